@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+STUBS := .venv/micropython-stubs
+
+.PHONY: demo test lint setup
+
+demo: $(BIN)/pacini
+	$(BIN)/pacini demo
+
+test: lint
+	$(BIN)/pytest -q -n auto
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy --config-file firmware/mypy.ini
+
+setup: .venv/dev-installed $(STUBS)
+
+$(BIN)/pacini: pyproject.toml $(wildcard boards/*.toml)
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/dev-installed: $(BIN)/pacini
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@
+
+# mypy wants the standard library's stubs and the port's own in separate folders.
+$(STUBS): | $(BIN)/pacini
+	rm -rf $@.part
+	$(BIN)/pip install -q --target $@.part/port micropython-rp2-stubs==1.29.0.post1
+	mv $@.part/port/stdlib $@.part/port/stubs $@.part
+	mv $@.part $@

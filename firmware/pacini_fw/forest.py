@@ -1,0 +1,30 @@
+"""The vote of a generated forest."""
+
+from .arrays import Words, words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Vote = Callable[[Words, Words], None]
+
+
+class Forest:
+    def __init__(self, vote: "Vote", classes: int) -> None:
+        self._vote = vote
+        self.votes = words(classes)
+        self.percent = 0
+
+    def classify(self, features: Words) -> int:
+        """The class with most votes. `percent` is then its share of them."""
+        votes = self.votes
+        for label in range(len(votes)):
+            votes[label] = 0
+        self._vote(features, votes)
+        best = total = 0
+        for label in range(len(votes)):
+            total += votes[label]
+            if votes[label] > votes[best]:
+                best = label
+        self.percent = (100 * votes[best] + total // 2) // total
+        return best

@@ -1,0 +1,51 @@
+"""Mean and variance of the raw samples, pooled group by group (Chan, Golub and LeVeque).
+
+A sum of squares less the square of a sum would lose a faint signal under a large offset.
+The record is a wide sum of squared deviations, followed by MEAN and WEIGHT.
+"""
+
+from ..arrays import Words
+from . import stage as staging
+from . import wide
+from .stage import BLOCK
+
+MEAN = 2  # with MEAN_BITS fraction bits
+WEIGHT = 3
+SIZE = 4
+MEAN_BITS = 8
+
+
+def pool(sums: Words, slot: int, mean: int, weight: int, frames: int) -> None:
+    """Take in the mean of `frames` samples, and the spread that its distance from ours adds."""
+    total = sums[slot + WEIGHT] + weight
+    gap = mean - sums[slot + MEAN]
+    move = (gap * weight + (total >> 1)) // total
+    sums[slot + MEAN] += move
+    sums[slot + WEIGHT] = total
+    if gap != move:
+        log = wide.log2(frames)
+        log += wide.log2(gap if gap > 0 else 0 - gap)
+        log += wide.log2(gap - move if gap > move else move - gap)
+        mantissa = wide.exp2((log & wide.OCTAVE - 1) + 24 * wide.OCTAVE)
+        wide.add(sums, slot, mantissa, (log >> wide.LOG_BITS) - 24 + wide.POINT - 2 * MEAN_BITS)
+
+
+def run(stage: Words, row: int, frames: int, sums: Words, slot: int) -> None:
+    """Add the staged frames of one channel."""
+    for done in range(0, frames, BLOCK):
+        first = row + 1 + done
+        count = frames - done if frames - done < BLOCK else BLOCK
+        total = 0
+        for at in range(first, first + count):
+            total += stage[at]
+        mean = (total << MEAN_BITS) // count
+        span = staging.span(stage, first, count) << MEAN_BITS
+        shift = 0
+        while span >> shift >= 1 << 12:
+            shift += 1
+        squares = 0
+        for at in range(first, first + count):
+            deviation = (stage[at] << MEAN_BITS) - mean + (1 << shift >> 1) >> shift
+            squares += deviation * deviation
+        wide.add(sums, slot, squares, 2 * shift + wide.POINT - 2 * MEAN_BITS)
+        pool(sums, slot, mean, count, count)

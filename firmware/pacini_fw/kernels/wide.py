@@ -1,0 +1,77 @@
+"""Long sums in two words, and base-2 logarithms to read them by.
+
+A wide sum is never negative. It lies at a `slot` of an array as a 29-bit mantissa followed by
+an exponent, in units of 2^-24. Logarithms count 1/1024 of an octave.
+"""
+
+from ..arrays import Words
+
+SIZE = 2
+FULL = 1 << 29
+POINT = 24
+LOG_BITS = 10
+OCTAVE = 1 << LOG_BITS
+
+
+def add(sums: Words, slot: int, mantissa: int, exponent: int) -> None:
+    """Add `mantissa * 2^exponent`, where the mantissa is below FULL."""
+    total = sums[slot]
+    gap = exponent - sums[slot + 1]
+    if gap > 0:
+        total = total >> gap if gap < 30 else 0
+    else:
+        mantissa = mantissa >> (0 - gap) if gap > -30 else 0
+        exponent -= gap
+    total += mantissa
+    if total >= FULL:
+        total >>= 1
+        exponent += 1
+    sums[slot] = total
+    sums[slot + 1] = exponent
+
+
+def fade(sums: Words, slot: int, parts: int) -> None:
+    """Take away one of `parts` equal parts."""
+    total = sums[slot]
+    total -= total // parts
+    # Bits freed at the top go back to the bottom, or a loud past would blunt a quiet present.
+    while sums[slot + 1] > 0 and total < FULL // 2:
+        total <<= 1
+        sums[slot + 1] -= 1
+    sums[slot] = total
+
+
+def log2(value: int) -> int:
+    """The logarithm of a positive value, to within one step. Zero counts as one."""
+    octaves = 14
+    value += 1 if value == 0 else 0
+    while value >= 1 << 19:
+        value >>= 4
+        octaves += 4
+    while value >= 1 << 15:
+        value >>= 1
+        octaves += 1
+    while value < 1 << 14:
+        value <<= 1
+        octaves -= 1
+    # log2(1 + f) = f + f(1 - f)(0.4381 - 0.2367 f + 0.0803 f^2), with 14 fraction bits.
+    f = value - (1 << 14)
+    bow = 7178 - (f * (3878 - (f * 1316 >> 14)) >> 14)
+    f += (f * ((1 << 14) - f) >> 14) * bow >> 14
+    return (octaves << LOG_BITS) + (f + 8 >> 4)
+
+
+def exp2(log: int) -> int:
+    """The inverse of `log2`, below 29 octaves."""
+    # 2^f = 1 + f - f(1 - f)(0.3043 + 0.0783 f), with 14 fraction bits.
+    f = (log & OCTAVE - 1) << 4
+    value = (1 << 14) + f - ((f * ((1 << 14) - f) >> 14) * (4986 + (f * 1283 >> 14)) >> 14)
+    up = (log >> LOG_BITS) - 14
+    return value << up if up >= 0 else value >> (0 - up) if up > -30 else 0
+
+
+def log_mean(sums: Words, slot: int, log_count: int, floor: int) -> int:
+    """The logarithm of a sum over its count of terms, and at least `floor`."""
+    log = log2(sums[slot])
+    log += (sums[slot + 1] - POINT) * OCTAVE - log_count
+    return log if log > floor else floor

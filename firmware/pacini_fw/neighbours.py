@@ -1,0 +1,87 @@
+"""Nearest neighbours among stored examples."""
+
+from array import array
+
+from .arrays import Shorts, Words, words
+from .kernels import nearest
+
+
+class Whitening:
+    """A linear map after which the windows of one class spread alike in all directions."""
+
+    def __init__(
+        self, centres: "tuple[int, ...]", shifts: "tuple[int, ...]", matrix: Shorts, shift: int
+    ) -> None:
+        self._centres = array("i", centres)
+        self._shifts = array("i", shifts)
+        self._matrix = matrix
+        self._shift = shift
+        self._inputs = words(len(centres))
+        self._point = words(len(matrix) // len(centres))
+
+    def apply(self, features: Words) -> Words:
+        inputs, point = self._inputs, self._point
+        nearest.centre(features, len(inputs), self._centres, self._shifts, inputs)
+        nearest.project(inputs, len(inputs), self._matrix, len(point), self._shift, point)
+        return point
+
+
+class Neighbours:
+    def __init__(
+        self,
+        class_count: int,
+        examples: Shorts,
+        classes: Shorts,
+        voters: int,
+        whitening: "Whitening | None",
+    ) -> None:
+        self._examples = examples
+        self._classes = classes
+        self._voters = voters
+        self._whitening = whitening
+        self._ranking = words(2 * voters)
+        self._closest = words(class_count)
+        self.percent = 0
+
+    def classify(self, features: Words) -> int:
+        """The class with most of the nearest examples; the nearer one where they tie.
+
+        `percent` is then 50 for a window as close to another class, and 100 for one far closer.
+        """
+        point = self._whitening.apply(features) if self._whitening else features
+        closest, classes = self._closest, self._classes
+        for label in range(len(closest)):
+            closest[label] = nearest.FAR
+        nearest.search(
+            point,
+            len(point),
+            self._examples,
+            classes,
+            len(classes),
+            self._voters,
+            self._ranking,
+            closest,
+        )
+        best = self._count_votes()
+        own, rival = closest[best], nearest.FAR
+        for label in range(len(closest)):
+            if label != best:
+                rival = min(rival, closest[label])
+        while (own | rival) >> 22:
+            own >>= 1
+            rival >>= 1
+        self.percent = (100 * rival + 50) // (own + rival + 1)
+        return best
+
+    def _count_votes(self) -> int:
+        ranking = self._ranking
+        best = most = 0
+        for at in range(1, len(ranking), 2):
+            votes = 0
+            for other in range(at, len(ranking), 2):
+                if ranking[other] == ranking[at]:
+                    votes += 1
+            if votes > most:
+                best = ranking[at]
+                most = votes
+        return best
