@@ -6,9 +6,10 @@ from .arrays import Shorts, words
 from .decisions import Decisions
 from .forest import Forest
 from .kernels import cmb
-from .neighbours import Neighbours, Whitening
+from .neighbours import Neighbours
 from .result import Result
 from .stream import Stream
+from .whitening import Whitening
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Pacini:
         self.features = words(sum(len(stream.features) for stream in self.streams))
         whitening = Whitening(**model["whitening"]) if model["whitening"] else None
         self.classifiers: dict[str, Forest | Neighbours] = {
-            "forest": Forest(vote, len(self.labels)),
+            "forest": Forest(vote, len(self.labels), whitening),
             "knn": Neighbours(len(self.labels), whitening=whitening, **model["neighbours"]),
         }
         self.classifier: str = model["classifier"]

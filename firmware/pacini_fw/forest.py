@@ -1,16 +1,20 @@
 """The vote of a generated forest."""
 
 from .arrays import Words, words
+from .whitening import Whitening
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    Vote = Callable[[Words, Words], None]
+    Vote = Callable[[Words, Words, Words], None]
 
 
 class Forest:
-    def __init__(self, vote: "Vote", classes: int) -> None:
+    """Trees that split on the features and, given a whitening, on its discriminants."""
+
+    def __init__(self, vote: "Vote", classes: int, whitening: "Whitening | None") -> None:
+        self._whitening = whitening
         self._vote = vote
         self.votes = words(classes)
         self.percent = 0
@@ -20,7 +24,8 @@ class Forest:
         votes = self.votes
         for label in range(len(votes)):
             votes[label] = 0
-        self._vote(features, votes)
+        point = self._whitening.apply(features, len(votes) - 1) if self._whitening else features
+        self._vote(features, point, votes)
         best = total = 0
         for label in range(len(votes)):
             total += votes[label]

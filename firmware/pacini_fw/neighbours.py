@@ -1,29 +1,8 @@
 """Nearest neighbours among stored examples."""
 
-from array import array
-
 from .arrays import Shorts, Words, words
 from .kernels import nearest
-
-
-class Whitening:
-    """A linear map after which the windows of one class spread alike in all directions."""
-
-    def __init__(
-        self, centres: "tuple[int, ...]", shifts: "tuple[int, ...]", matrix: Shorts, shift: int
-    ) -> None:
-        self._centres = array("i", centres)
-        self._shifts = array("i", shifts)
-        self._matrix = matrix
-        self._shift = shift
-        self._inputs = words(len(centres))
-        self._point = words(len(matrix) // len(centres))
-
-    def apply(self, features: Words) -> Words:
-        inputs, point = self._inputs, self._point
-        nearest.centre(features, len(inputs), self._centres, self._shifts, inputs)
-        nearest.project(inputs, len(inputs), self._matrix, len(point), self._shift, point)
-        return point
+from .whitening import Whitening
 
 
 class Neighbours:

@@ -1,0 +1,50 @@
+"""The `pacini` command. Heavy imports wait until a command needs them, so that it starts fast."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from .. import __version__
+from ..errors import PaciniError
+from . import board_commands, demo, model_commands
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (
+    demo.demo,
+    model_commands.inspect,
+    model_commands.train,
+    model_commands.evaluate,
+    model_commands.predict,
+    board_commands.export,
+    board_commands.flash,
+    board_commands.verify,
+    board_commands.monitor,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"pacini {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _pacini(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Teach a MicroPython board to tell vibrations and sounds apart."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="pacini")
+    except PaciniError as error:
+        sys.exit(f"pacini: {error}")
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        sys.exit(f"pacini: {where}{error.strerror or error}. Check the path and its permissions.")

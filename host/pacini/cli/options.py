@@ -1,0 +1,45 @@
+"""Arguments and options that several commands share."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..frontend import MOST_BANDS
+from ..model import Classifier
+
+
+def positive(value: float | None) -> float | None:
+    if value is not None and not (math.isfinite(value) and 1e-6 <= value <= 1e7):
+        raise typer.BadParameter("give a number above zero and up to ten million")
+    return value
+
+
+def column_names(text: str) -> tuple[str, ...]:
+    from ..recordings.units import split_heading
+
+    return tuple(split_heading(name.strip())[0] for name in text.split(",") if name.strip())
+
+
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file made by `train`.")]
+Data = Annotated[Path, typer.Argument(metavar="DATA", help="A folder with a subfolder a class.")]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or WAV recording.")]
+Rate = Annotated[
+    float | None,
+    typer.Option(metavar="HZ", callback=positive, help="The rate of files that carry no times."),
+]
+Columns = Annotated[
+    str, typer.Option(metavar="A,B", show_default=False, help="Use only these channels.")
+]
+Stride = Annotated[
+    int, typer.Option(min=1, max=MOST_BANDS, help="Keep every Nth band of an Eco-CMB model on.")
+]
+OtherClassifier = Annotated[
+    Classifier | None, typer.Option(help="Use this instead of the model's active one.")
+]
+Port = Annotated[
+    str,
+    typer.Option(help="A serial port or URL as mpremote takes it, `virtual` or `virtual:DIR`."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]

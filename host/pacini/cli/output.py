@@ -1,0 +1,85 @@
+"""What commands print. Labels and paths are users' text, and never act as markup."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.table import Table
+
+from ..scores import Confusion
+
+if TYPE_CHECKING:
+    from ..recordings.conform import Clip
+
+
+def printable(text: object) -> str:
+    """With control characters spelled out, since a terminal would obey them."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+
+
+def say(text: str = "") -> None:
+    print(printable(text), flush=True)
+
+
+def note(text: str) -> None:
+    print(printable(f"Note: {text}"), file=sys.stderr)
+
+
+def print_json(content: Mapping[str, Any]) -> None:
+    print(json.dumps(content), flush=True)
+
+
+def print_result(result: Mapping[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    elif result["best"] is None:
+        say(f"{result['t']:9.2f} s  (waiting for bands that are off or settling)")
+    else:
+        say(f"{result['t']:9.2f} s  {result['confidence']:4.0%}  {result['label']}")
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    table = Table(*headings, box=None, pad_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in rows:
+        table.add_row(*map(printable, row))
+    Console(markup=False, emoji=False, highlight=False).print(table)
+
+
+def print_confusion(confusion: Confusion) -> None:
+    recalls = confusion.recalls()
+    print_table(
+        ("Class", "Windows", "Right", "Taken for"),
+        [
+            (
+                label,
+                confusion.windows_of(label),
+                f"{recalls[label]:.0%}",
+                ", ".join(
+                    f"{other} ({count})" for other, count in guesses.items() if other != label
+                ),
+            )
+            for label, guesses in confusion.by_class().items()
+        ],
+    )
+
+
+def note_changes(clips: Sequence["Clip"]) -> int:
+    """Tell what was done to recordings to suit the model. Returns the samples clipped."""
+    resampled = [clip for clip in clips if clip.resampled]
+    if resampled:
+        note(f"{_some(resampled)} resampled to the model's rate.")
+    clipped = sum(clip.clipped for clip in clips)
+    if clipped:
+        note(
+            f"{clipped} samples of {_some([clip for clip in clips if clip.clipped])} clipped: "
+            "they are beyond the model's range. Check their unit, or train with louder recordings."
+        )
+    return clipped
+
+
+def _some(clips: Sequence["Clip"]) -> str:
+    return f"{clips[0].path}" + (f" and {len(clips) - 1} more" if len(clips) > 1 else "")

@@ -1,0 +1,36 @@
+"""A bundle as a folder that mpremote can copy."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from ..errors import PaciniError
+from ..files import write_whole
+from .bundle import MAIN, PACKAGE, Bundle
+
+
+def export(bundle: Bundle, folder: Path) -> bool:
+    """Write lib/pacini_fw, pacini_source and main.py. Returns False if it kept another main.py."""
+    sources = {name: text.encode() for name, text in bundle.sources.items()}
+    try:
+        _replace_folder(folder / "lib" / PACKAGE, bundle.files)
+        _replace_folder(folder / "pacini_source", sources)
+    except OSError as error:
+        raise PaciniError(f"Cannot write in {folder}: {error.strerror}. Choose another.") from None
+    main = folder / "main.py"
+    if not main.exists():
+        write_whole(main, MAIN)
+    return main.read_bytes() == MAIN
+
+
+def _replace_folder(folder: Path, files: dict[str, bytes]) -> None:
+    """Whole, since a module left from another export could be for another architecture."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as temporary:
+        fresh = Path(temporary, folder.name)
+        for name, content in files.items():
+            (fresh / name).parent.mkdir(parents=True, exist_ok=True)
+            (fresh / name).write_bytes(content)
+        if folder.exists():
+            shutil.rmtree(folder)
+        fresh.rename(folder)

@@ -1,0 +1,1 @@
+"""Talking to boards, physical and virtual, through the same mpremote and serial code."""

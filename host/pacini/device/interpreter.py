@@ -1,0 +1,62 @@
+"""Finding, or installing, MicroPython's unix port."""
+
+import asyncio
+import re
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+from ..errors import PaciniError
+
+OLDEST = (1, 27)  # the first with the raw REPL that mpremote speaks
+_PACKAGE = "micropython >=1.27,<2"
+
+
+@cache
+def find_interpreter() -> Path:
+    if sys.platform == "win32":
+        raise PaciniError("The virtual board needs Linux or macOS. On Windows, use WSL.")
+    on_path = shutil.which("micropython")
+    if on_path and _version(on_path) >= OLDEST:
+        return Path(on_path)
+    return _installed(platformdirs.user_cache_path("pacini", ensure_exists=True) / "micropython")
+
+
+def _version(program: str) -> tuple[int, ...]:
+    question = "import sys; print(sys.implementation.version)"
+    answer = subprocess.run([program, "-c", question], capture_output=True, text=True, timeout=10)
+    return tuple(map(int, re.findall(r"\d+", answer.stdout)[:2]))
+
+
+def _installed(prefix: Path) -> Path:
+    import fcntl
+
+    program, complete = prefix / "bin" / "micropython", prefix / "complete"
+    with prefix.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (complete.exists() and program.exists()):
+            print(f"Installing MicroPython from conda-forge in {prefix}", file=sys.stderr)
+            shutil.rmtree(prefix, ignore_errors=True)
+            try:
+                asyncio.run(_install(prefix))
+            except Exception as error:  # rattler's errors share no narrower base
+                raise PaciniError(
+                    f"The virtual board needs MicroPython's unix port, and installing it from "
+                    f"conda-forge failed: {str(error).strip()}\nCheck the network, or put "
+                    "`micropython` 1.27 or later on PATH: from your package manager, or built "
+                    "in ports/unix of its source."
+                ) from None
+            complete.touch()
+    return program
+
+
+async def _install(prefix: Path) -> None:
+    import rattler
+
+    host = rattler.VirtualPackage.detect()
+    records = await rattler.solve(["conda-forge"], [_PACKAGE], virtual_packages=host)
+    await rattler.install(records, prefix, show_progress=False)

@@ -1,0 +1,69 @@
+"""From `--port` to an open connection."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from mpremote.transport import TransportError
+from mpremote.transport_serial import SerialTransport
+from serial import SerialException
+from serial.tools.list_ports import comports
+
+from ..errors import PaciniError
+from .interpreter import find_interpreter
+
+_READ_S = 2
+_WRITE_S = 10
+_SHORTCUTS = {"a": "/dev/ttyACM", "u": "/dev/ttyUSB", "c": "COM"}
+
+
+@contextmanager
+def connect(port: str) -> Iterator[SerialTransport]:
+    with ExitStack() as stack:
+        device = _device(port, stack)
+        try:
+            transport = SerialTransport(device, timeout=_READ_S)
+        except (TransportError, ValueError):
+            raise PaciniError(
+                f"Cannot open {device}. Check that the board is plugged in there, that no other "
+                "program (Thonny, mpremote) has it open, and that you may use serial ports."
+            ) from None
+        transport.serial.write_timeout = _WRITE_S
+        try:
+            yield transport
+        except SerialException as error:
+            raise PaciniError(f"Lost the board on {port}: {error}. Plug it in again.") from None
+        finally:
+            with suppress(OSError):
+                transport.close()
+
+
+def _device(port: str, stack: ExitStack) -> str:
+    kind, _, detail = port.partition(":")
+    if kind == "virtual":
+        find_interpreter()  # first, for its message where there are no ptys
+        from .virtual import virtual_board
+
+        folder = detail or stack.enter_context(tempfile.TemporaryDirectory())
+        return stack.enter_context(virtual_board(Path(folder).expanduser()))
+    if port == "auto" or kind == "id":
+        return _attached(detail)
+    if re.fullmatch(r"[auc]\d+", port):
+        return _SHORTCUTS[port[0]] + port[1:]
+    return port.removeprefix("port:")
+
+
+def _attached(serial_number: str) -> str:
+    found = sorted(
+        port.device for port in comports() if port.vid and serial_number in ("", port.serial_number)
+    )
+    if not found:
+        raise PaciniError(
+            "No board was found. Plug one in with a data cable, name its port with --port, "
+            "or try the virtual board with --port virtual:FOLDER."
+        )
+    if len(found) > 1:
+        raise PaciniError(f"Several boards are attached: {', '.join(found)}. Pick one with --port.")
+    return found[0]

@@ -1,0 +1,81 @@
+"""Runs on the board during `flash`, so that an interruption leaves one program whole."""
+
+import binascii
+import gc
+import hashlib
+import os
+import sys
+
+LIVE = "/lib/pacini_fw"
+# The root comes before /lib in sys.path: a package here hides the live one in one step.
+SHADOW = "/pacini_fw"
+STAGING = "/.pacini-staging"
+STAGED = STAGING + "/pacini_fw"
+
+_FOLDER = 0x4000
+_buffer = memoryview(bytearray(512))
+
+
+def mode(path: str) -> int:
+    try:
+        return os.stat(path)[0]
+    except OSError:
+        return 0
+
+
+def digest(path: str) -> str:
+    sha = hashlib.sha256()
+    with open(path, "rb") as file:
+        while size := file.readinto(_buffer):
+            sha.update(_buffer[:size])
+    return binascii.hexlify(sha.digest()).decode()
+
+
+def digests(folder: str, prefix: str = "") -> "dict[str, str]":
+    found = {}
+    for name in os.listdir(folder) if mode(folder) & _FOLDER else ():
+        path = folder + "/" + name
+        if mode(path) & _FOLDER:
+            found.update(digests(path, prefix + name + "/"))
+        else:
+            found[prefix + name] = digest(path)
+    return found
+
+
+def make_folder(path: str) -> None:
+    if path and not mode(path):
+        make_folder(path.rpartition("/")[0])
+        os.mkdir(path)
+
+
+def copy(source: str, target: str) -> None:
+    with open(source, "rb") as old, open(target, "wb") as new:
+        while size := old.readinto(_buffer):
+            new.write(_buffer[:size])
+
+
+def remove(path: str) -> None:
+    if mode(path) & _FOLDER:
+        for name in os.listdir(path):
+            remove(path + "/" + name)
+        os.rmdir(path)
+    elif mode(path):
+        os.remove(path)
+
+
+def commit() -> None:
+    os.rename(STAGED, SHADOW)
+    finish_commit()
+
+
+def finish_commit() -> None:
+    if mode(SHADOW):
+        remove(LIVE)
+        make_folder("/lib")
+        os.rename(SHADOW, LIVE)
+
+
+def facts() -> "tuple[str, int, int]":
+    """The runtime's name, its .mpy flags and its free heap."""
+    gc.collect()
+    return sys.implementation.name, getattr(sys.implementation, "_mpy", 0), gc.mem_free()

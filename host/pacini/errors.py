@@ -1,0 +1,14 @@
+"""Failures that are the user's to mend."""
+
+from pydantic import ValidationError
+
+
+class PaciniError(Exception):
+    """Its message names the cause and the remedy, and is shown with no traceback."""
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    where = ".".join(map(str, problem["loc"][:6]))
+    what = problem["msg"].removeprefix("Value error, ")
+    return f"{where}: {what}" if where else what

@@ -1,0 +1,163 @@
+"""Bringing a take to a model's channels, units, rate and scale."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import PaciniError
+from ..frontend import Channel
+from . import units
+from .recording import Recording, Span, Take
+
+RATE_TOLERANCE = 0.03
+# Beyond these it is another kind of sensor; and a slower recording lacks the model's top bands.
+MOST_SLOWER = 2
+MOST_FASTER = 16
+
+
+@dataclass(frozen=True)
+class Input:
+    """What a model, or a board that runs one, expects of one sensor."""
+
+    channels: tuple[Channel, ...]
+    rate_hz: float
+    hop_frames: int
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A take as a board would sample it: for each sensor, int16 frames in whole hops."""
+
+    path: Path
+    counts: tuple[NDArray[np.int16], ...]  # hop, frame, channel
+    hop_s: float  # by the recording's own clock
+    spans: tuple[Span, ...]
+    clipped: int
+    resampled: bool
+
+    @property
+    def hops(self) -> int:
+        return len(self.counts[0])
+
+    def cut(self, first: int, last: int) -> "Clip":
+        lead = first * self.hop_s
+        return replace(
+            self,
+            counts=tuple(counts[first:last] for counts in self.counts),
+            spans=tuple(Span(a - lead, b - lead, label) for a, b, label in self.spans),
+        )
+
+    def chunks(self) -> Iterator[tuple[int, NDArray[np.int16]]]:
+        """(sensor, a hop of its frames), in the order that a board would meet them."""
+        for hop in range(self.hops):
+            for sensor, counts in enumerate(self.counts):
+                yield sensor, counts[hop]
+
+    def labels(self, window_hops: int) -> NDArray[np.object_]:
+        """For each window, the one label that covers all of it, or None."""
+        starts = np.arange(self.hops - window_hops + 1) * self.hop_s
+        ends = starts + window_hops * self.hop_s
+        slack = self.hop_s / self.counts[0].shape[1] / 2
+        labels = np.full(len(starts), None, dtype=object)
+        for start_s, end_s, label in self.spans:
+            first = np.searchsorted(starts, start_s - slack)
+            labels[first : np.searchsorted(ends, end_s + slack, side="right")] = label
+        return labels
+
+
+def conform(take: Take, inputs: Sequence[Input], window_hops: int) -> Clip:
+    parts, clipped, resampled, hop_times = [], 0, False, []
+    for wanted, recording in zip(inputs, match(take, [i.channels for i in inputs]), strict=True):
+        samples, rate_hz = recording.samples, recording.rate_hz
+        if abs(rate_hz / wanted.rate_hz - 1) > RATE_TOLERANCE:
+            samples, rate_hz, resampled = _resample(recording, wanted.rate_hz), wanted.rate_hz, True
+        hops = len(samples) // wanted.hop_frames
+        if hops < window_hops:
+            raise PaciniError(
+                f"{recording.path} lasts {recording.seconds:.4g} s, which is shorter than the "
+                f"window of {window_hops * wanted.hop_frames / wanted.rate_hz:.4g} s. "
+                "Record for longer, or train with a shorter --window."
+            )
+        scales = np.array([2.0**channel.scale_bits for channel in wanted.channels], samples.dtype)
+        scaled = samples[: hops * wanted.hop_frames] * scales
+        np.rint(scaled, out=scaled)
+        clipped += int(np.count_nonzero(scaled > 32767) + np.count_nonzero(scaled < -32768))
+        counts = np.clip(scaled, -32768, 32767, out=scaled).astype(np.int16, order="C")
+        parts.append(counts.reshape(hops, wanted.hop_frames, -1))
+        hop_times.append(wanted.hop_frames / rate_hz)
+    hops = min(map(len, parts))
+    whole = tuple(part[:hops] for part in parts)
+    return Clip(take.path, whole, hop_times[0], take.spans, clipped, resampled)
+
+
+def match(take: Take, sensors: Sequence[tuple[Channel, ...]]) -> list[Recording]:
+    """For each sensor, the recording that has its channels: those alone, in its order and units."""
+    free, matched = sorted(take.recordings, key=lambda r: (not r.named, r.rate_hz)), []
+    for channels in sensors:
+        found = ((at, _columns(recording, channels)) for at, recording in enumerate(free))
+        at, columns = next((pair for pair in found if pair[1]), (0, []))
+        if not columns:
+            has = [name for recording in take.recordings for name in recording.channels]
+            raise PaciniError(
+                f"{take.path} has the channels {', '.join(has)}, where "
+                f"{', '.join(c.name for sensor in sensors for c in sensor)} are needed. "
+                "Use recordings from the same sensors, or rename their columns."
+            )
+        matched.append(_select(free.pop(at), columns, channels))
+    return matched
+
+
+def _columns(recording: Recording, channels: tuple[Channel, ...]) -> list[int]:
+    names = [name.casefold() for name in recording.channels]
+    wanted = [channel.name.casefold() for channel in channels]
+    if set(wanted) <= set(names):
+        return [names.index(name) for name in wanted]
+    placeholders = all(name.rstrip("0123456789") in ("column", "sound") for name in wanted)
+    if len(names) == len(wanted) and (placeholders or not recording.named):
+        return list(range(len(names)))
+    return []
+
+
+def _select(recording: Recording, columns: list[int], channels: tuple[Channel, ...]) -> Recording:
+    factors = []
+    for column, channel in zip(columns, channels, strict=True):
+        factor = units.factor(recording.units[column], channel.unit)
+        if factor is None:
+            raise PaciniError(
+                f"{recording.path} has {channel.name} in {recording.units[column]}, where "
+                f"{channel.unit} is needed. Convert it, or use recordings from the same sensor."
+            )
+        factors.append(factor)
+    samples = recording.samples
+    if columns != list(range(samples.shape[1])) or set(factors) != {1}:
+        samples = samples[:, columns] * np.array(factors, samples.dtype)
+    return replace(
+        recording,
+        samples=samples,
+        channels=tuple(channel.name for channel in channels),
+        units=tuple(channel.unit for channel in channels),
+    )
+
+
+def _resample(recording: Recording, rate_hz: float) -> NDArray[Any]:
+    from scipy.signal import resample_poly
+
+    if not 1 / MOST_SLOWER <= recording.rate_hz / rate_hz <= MOST_FASTER:
+        raise PaciniError(
+            f"{recording.path} is sampled at {recording.rate_hz:g} Hz, too far from the model's "
+            f"{rate_hz:g} Hz to resample. Use recordings from the same kind of sensor, "
+            "and check --rate."
+        )
+    ratio = Fraction(rate_hz / recording.rate_hz).limit_denominator(1000)
+    # The filter's phases differ a little in gain, which would turn an offset into a tone.
+    offset = recording.samples.mean(axis=0)
+    even: NDArray[Any] = resample_poly(
+        recording.samples - offset, ratio.numerator, ratio.denominator, padtype="edge"
+    )
+    even += offset
+    return even

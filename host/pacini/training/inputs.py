@@ -1,0 +1,145 @@
+"""Choosing a model's channels, rates, scales and window from its recordings."""
+
+import math
+from collections import Counter
+from statistics import median_low
+
+import numpy as np
+
+from ..errors import PaciniError
+from ..frontend import MOST_CHANNELS, MOST_HOPS, MOST_WINDOW_FRAMES, Channel
+from ..recordings.conform import RATE_TOLERANCE, Input, match
+from ..recordings.recording import Recording, Take
+from .options import TrainOptions
+
+HEADROOM = 8
+SOUND_RATE_HZ = 2000  # from here up, a sensor is taken for a microphone
+_FEWEST_HOP_FRAMES = 4
+_ENOUGH_COUNTS = 16  # of deviation, for rounding to matter no more
+
+
+def choose_inputs(takes: list[Take], options: TrainOptions) -> tuple[list[Input], int]:
+    """Each sensor's input, and the number of hops in a window."""
+    sensors = _sensors(takes, options.columns)
+    by_sensor = list(zip(*(match(take, sensors) for take in takes), strict=True))
+    rates = [_common_rate([recording.rate_hz for recording in group]) for group in by_sensor]
+    hop_s, hops = _timing(rates, options.window_s, options.hop_s)
+    inputs = [
+        Input(_scaled(channels, group), rate_hz, round(hop_s * rate_hz))
+        for channels, group, rate_hz in zip(sensors, by_sensor, rates, strict=True)
+    ]
+    return inputs, hops
+
+
+def _sensors(takes: list[Take], columns: tuple[str, ...]) -> list[tuple[Channel, ...]]:
+    """The channels of a typical take, slowest sensor first."""
+    counts = Counter(map(_channel_count, takes))
+    usual = counts.most_common(1)[0][0]
+    typical = max(takes, key=lambda t: (_channel_count(t) == usual, t.recordings[0].named))
+    if len(counts) > 1 and not columns:
+        odd = next(take for take in takes if _channel_count(take) != usual)
+        raise PaciniError(
+            f"{odd.path} has the channels {_names(odd)}, but {typical.path} has {_names(typical)}. "
+            "Use recordings from the same sensors, or pick shared channels with --columns."
+        )
+    order = {name.casefold(): at for at, name in enumerate(columns)}
+    sensors = []
+    for recording in sorted(typical.recordings, key=lambda r: r.rate_hz):
+        channels = [
+            Channel(name=name, unit=unit or _stated_unit(takes, name))
+            for name, unit in zip(recording.channels, recording.units, strict=True)
+            if not order or name.casefold() in order
+        ]
+        if len(channels) > MOST_CHANNELS:
+            raise PaciniError(
+                f"{recording.path} has {len(channels)} channels, and the limit is {MOST_CHANNELS}. "
+                "Pick some with --columns."
+            )
+        if channels:
+            sensors.append(tuple(sorted(channels, key=lambda c: order.get(c.name.casefold(), 0))))
+    found = {channel.name.casefold() for sensor in sensors for channel in sensor}
+    for name in columns:
+        if name.casefold() not in found:
+            raise PaciniError(
+                f"{typical.path} has no channel {name!r}. Give --columns from: {_names(typical)}."
+            )
+    return sensors
+
+
+def _channel_count(take: Take) -> int:
+    return sum(len(recording.channels) for recording in take.recordings)
+
+
+def _names(take: Take) -> str:
+    return ", ".join(name for recording in take.recordings for name in recording.channels)
+
+
+def _stated_unit(takes: list[Take], name: str) -> str:
+    recordings = (recording for take in takes for recording in take.recordings)
+    pairs = (pair for r in recordings for pair in zip(r.channels, r.units, strict=True))
+    return next((unit for found, unit in pairs if unit and found.casefold() == name.casefold()), "")
+
+
+def _common_rate(rates: list[float]) -> float:
+    """The slowest kind of recording sets the rate: resampling cannot add what it lacks."""
+    slowest = [rate for rate in rates if rate <= min(rates) * (1 + RATE_TOLERANCE)]
+    return max(round(median_low(slowest), 3), 0.001)
+
+
+def _timing(rates: list[float], window_s: float | None, hop_s: float | None) -> tuple[float, int]:
+    slowest = min(rates)
+    usual_s = 2 if slowest < SOUND_RATE_HZ else 1
+    if window_s is None:
+        window_s = (
+            usual_s if hop_s is None else hop_s * min(max(round(usual_s / hop_s), 1), MOST_HOPS)
+        )
+    if hop_s is None:
+        frames = round(window_s * slowest)
+        # Prefer a hop that divides the window exactly, so that a file of that length holds one.
+        fitting = [n for n in (4, 5, 3, 2, 1) if frames >= n * _FEWEST_HOP_FRAMES] or [1]
+        parts = next((n for n in fitting if n > 1 and frames % n == 0), fitting[0])
+        hops, hop_frames = parts, frames // parts
+    else:
+        hops, hop_frames = max(round(window_s / hop_s), 1), round(hop_s * slowest)
+        if abs(hops * hop_s / window_s - 1) > 0.02 or hops > MOST_HOPS:
+            raise PaciniError(
+                f"A window is a whole number of hops, from 1 to {MOST_HOPS}, and {window_s:g} s "
+                f"is not with --hop {hop_s:g}. Try --hop {window_s / min(hops, MOST_HOPS):.4g}."
+            )
+    if hop_frames < _FEWEST_HOP_FRAMES:
+        raise PaciniError(
+            f"A hop needs {_FEWEST_HOP_FRAMES} samples or more, and at {slowest:g} Hz this one has "
+            f"{hop_frames}. Give a longer --window or --hop, and check --rate."
+        )
+    if hops * round(hop_frames / slowest * max(rates)) > MOST_WINDOW_FRAMES:
+        raise PaciniError(
+            f"A window may have at most {MOST_WINDOW_FRAMES} samples, which is "
+            f"{MOST_WINDOW_FRAMES / max(rates):.4g} s at {max(rates):g} Hz. Shorten --window."
+        )
+    return hop_frames / slowest, hops
+
+
+def _scaled(channels: tuple[Channel, ...], group: tuple[Recording, ...]) -> tuple[Channel, ...]:
+    """Counts that fit 16 bits stay as they are. Anything else gets a power of two."""
+    parts = [recording.samples for recording in group]
+    highs = np.max([part.max(axis=0) for part in parts], axis=0)
+    lows = np.min([part.min(axis=0) for part in parts], axis=0)
+    fits = highs.max() <= 32767 and lows.min() >= -32768
+    if fits and all(np.array_equal(part, np.rint(part)) for part in parts):
+        return channels
+    peaks = np.maximum(highs, -lows)
+    shared = _bits(32767 / HEADROOM, peaks.max())
+    # One scale for all lets gravity move to any axis. Only a channel that it would leave
+    # too faint, such as one in another unit, gets more.
+    deviations = np.max([part.std(axis=0) for part in parts], axis=0)
+    scaled = []
+    for channel, peak, deviation in zip(channels, peaks, deviations, strict=True):
+        wanted = min(_bits(2 * _ENOUGH_COUNTS, deviation), _bits(32767 / HEADROOM, peak))
+        bits = max(shared, wanted) if deviation > 1e-6 * peak else shared
+        scaled.append(channel.model_copy(update={"scale_bits": bits}))
+    return tuple(scaled)
+
+
+def _bits(counts: float, value: float) -> int:
+    """The largest power of two that takes `value` no further than `counts`."""
+    return min(max(math.floor(math.log2(counts / float(value))), -100), 100) if value else 0

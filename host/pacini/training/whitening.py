@@ -1,0 +1,79 @@
+"""The linear map under which plain distance tells classes apart."""
+
+import math
+from array import array
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacini_fw import whitening as firmware
+from pacini_fw.kernels import nearest
+
+from ..model import Whitening
+
+SHRINKAGE = 0.2
+# Directions that separate no trained class still count, so that a later class has room.
+OTHER_WEIGHT = 0.3
+MOST_DIMENSIONS = 48
+_LEAST_DEVIATION = 4  # feature steps; anything finer is rounding
+_STEPS_A_DEVIATION = 32
+
+
+def fit_whitening(features: NDArray[np.int32], classes: NDArray[Any]) -> Whitening:
+    values = features.astype(float)
+    groups = [values[classes == label] for label in np.unique(classes)]
+    means = np.array([group.mean(axis=0) for group in groups])
+    centres = np.rint(means.mean(axis=0))
+    sphere = _sphering(groups)
+    # A feature that never moved in training says nothing, however far it moves later.
+    sphere[np.ptp(values, axis=0) == 0] = 0
+    matrix = _directions((means - centres) @ sphere, (values - centres) @ sphere) @ sphere.T
+    return _in_integers(matrix, centres, values - centres)
+
+
+def whitened(whitening: Whitening, features: NDArray[np.int32]) -> NDArray[np.int32]:
+    matrix = array("h", chain.from_iterable(whitening.matrix))
+    mapping = firmware.Whitening(whitening.centres, whitening.shifts, matrix, whitening.shift)
+    return np.array([mapping.apply(array("i", row.tobytes()))[:] for row in features], np.int32)
+
+
+def _sphering(groups: list[NDArray[Any]]) -> NDArray[Any]:
+    """Whitens the within-class covariance, shrunk toward its diagonal."""
+    scatters = [np.atleast_2d(np.cov(group.T)) for group in groups if len(group) > 1]
+    # With one window a class, the spread between classes is all that there is.
+    within = np.mean(scatters or [np.diag(np.vstack(groups).var(axis=0))], axis=0)
+    diagonal = SHRINKAGE * np.diag(within) + _LEAST_DEVIATION**2
+    return np.linalg.inv(np.linalg.cholesky((1 - SHRINKAGE) * within + np.diag(diagonal))).T
+
+
+def _directions(means: NDArray[Any], points: NDArray[Any]) -> NDArray[Any]:
+    """Weighted orthogonal rows: first those that separate the means, then the widest others."""
+    basis = np.linalg.svd(means - means.mean(axis=0))[2]
+    telling, rest = basis[: len(means) - 1], basis[len(means) - 1 :]
+    if len(rest):
+        residue = points @ rest.T
+        rest = np.linalg.eigh(residue.T @ residue)[1].T[::-1] @ rest
+    rows = np.vstack([telling, OTHER_WEIGHT * rest])[:MOST_DIMENSIONS]
+    # A direction's sign is the linear algebra library's whim: fix it.
+    signed: NDArray[Any] = rows * np.sign(rows[range(len(rows)), np.abs(rows).argmax(axis=1), None])
+    return signed
+
+
+def _in_integers(matrix: NDArray[Any], centres: NDArray[Any], centred: NDArray[Any]) -> Whitening:
+    """Training windows use a quarter of the inputs' range and half of the outputs'."""
+    reach = np.abs(centred).max(axis=0) / (nearest.MOST_INPUT // 4)
+    shifts = np.ceil(np.log2(np.maximum(reach, 1)))
+    extent = max(np.abs(centred @ matrix.T).max(), 1)
+    matrix = (
+        matrix * np.exp2(shifts) * min(_STEPS_A_DEVIATION, nearest.MOST_COORDINATE / 2 / extent)
+    )
+    room = nearest.MOST_ROW_WEIGHT - matrix.shape[1]  # rounding adds under one a weight
+    shift = min(math.floor(math.log2(room / max(np.abs(matrix).sum(axis=1).max(), 1e-9))), 30)
+    return Whitening(
+        centres=centres.astype(int).tolist(),
+        shifts=shifts.astype(int).tolist(),
+        matrix=np.rint(matrix * 2.0**shift).astype(int).tolist(),
+        shift=shift,
+    )
