@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUBS := .venv/micropython-stubs
 
-.PHONY: demo test lint setup
+.PHONY: demo test test-pico lint setup
 
 demo: $(BIN)/pacini
 	$(BIN)/pacini demo
 
 test: lint
 	$(BIN)/pytest -q -n auto
+
+# Needs PACINI_PICO_IMAGE and PACINI_CIRCUITPYTHON_IMAGE: see docs/emulator.md.
+test-pico: setup
+	$(BIN)/pytest -q tests/pico
 
 lint: setup
 	$(BIN)/ruff check .

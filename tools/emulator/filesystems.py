@@ -1,0 +1,116 @@
+"""Files put straight into flash and read from it: copying over the REPL takes minutes."""
+
+import tempfile
+import warnings
+from collections.abc import Mapping
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import Protocol
+
+from littlefs import LittleFS, UserContext
+
+from .flash import FLASH_BYTES
+
+with warnings.catch_warnings(action="ignore"):  # PyFilesystem imports pkg_resources
+    from pyfatfs.PyFat import PyFat
+    from pyfatfs.PyFatFS import PyFatBytesIOFS
+
+Files = Mapping[str, bytes | str] | Path
+"""Contents by path from the root, such as `lib/a.py`; or a folder that holds them."""
+
+
+class FileSystem(Protocol):
+    start: int  # its place in flash, which it fills to the end
+
+    def pack(self, files: Mapping[str, bytes]) -> bytes: ...
+
+    def unpack(self, image: bytes) -> dict[str, bytes]: ...
+
+
+class LittleFs:
+    """MicroPython's."""
+
+    start = 0xA0000
+    _BLOCK_BYTES = 4096
+
+    def pack(self, files: Mapping[str, bytes]) -> bytes:
+        image = bytearray(b"\xff" * (FLASH_BYTES - self.start))
+        volume = self._volume(image)
+        volume.format()
+        volume.mount()
+        for path, content in files.items():
+            if folder := path.rpartition("/")[0]:
+                volume.makedirs(folder, exist_ok=True)
+            with volume.open(path, "wb") as file:
+                file.write(content)
+        return bytes(image)
+
+    def unpack(self, image: bytes) -> dict[str, bytes]:
+        volume = self._volume(bytearray(image))
+        volume.mount()
+        files = {}
+        for folder, _, names in volume.walk("/"):
+            for name in names:
+                path = str(PurePosixPath(folder, name)).lstrip("/")
+                with volume.open(path, "rb") as file:
+                    files[path] = file.read()
+        return files
+
+    def _volume(self, image: bytearray) -> LittleFS:
+        # The sizes that rp2's _boot.py mounts with.
+        return LittleFS(
+            UserContext(buffer=image),
+            mount=False,
+            block_size=self._BLOCK_BYTES,
+            block_count=len(image) // self._BLOCK_BYTES,
+            read_size=32,
+            prog_size=256,
+            cache_size=1024,
+        )
+
+
+class Fat:
+    """CircuitPython's CIRCUITPY drive. `microcontroller.nvm` lies just below it."""
+
+    start = 0x100000
+
+    def pack(self, files: Mapping[str, bytes]) -> bytes:
+        image = _LastingBytesIO(self._blank())
+        with PyFatBytesIOFS(image) as volume:
+            for path, content in files.items():
+                volume.makedirs(path.rpartition("/")[0], recreate=True)
+                volume.writebytes(path, content)
+        return image.getvalue()
+
+    def unpack(self, image: bytes) -> dict[str, bytes]:
+        with PyFatBytesIOFS(BytesIO(image)) as volume:
+            return {path.lstrip("/"): volume.readbytes(path) for path in volume.walk.files()}
+
+    def _blank(self) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:  # pyfatfs formats only named files
+            path = Path(folder, "drive")
+            path.touch()
+            volume = PyFat()
+            size = FLASH_BYTES - self.start
+            volume.mkfs(str(path), PyFat.FAT_TYPE_FAT12, size, label="CIRCUITPY")
+            volume.close()
+            return path.read_bytes()
+
+
+def contents(files: Files) -> dict[str, bytes]:
+    if isinstance(files, Path):
+        if not files.is_dir():
+            raise NotADirectoryError(files)
+        found = sorted(path for path in files.rglob("*") if path.is_file())
+        return {path.relative_to(files).as_posix(): path.read_bytes() for path in found}
+    return {
+        path.lstrip("/"): content.encode() if isinstance(content, str) else content
+        for path, content in files.items()
+    }
+
+
+class _LastingBytesIO(BytesIO):
+    """pyfatfs finishes writing only as it closes its file."""
+
+    def close(self) -> None:
+        pass

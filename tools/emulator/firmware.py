@@ -1,0 +1,69 @@
+"""Stock firmware images, and what differs between the two runtimes."""
+
+import os
+from pathlib import Path
+
+from rp2040py.device.load_flash import UF2_BLOCK_SIZE, decode_block
+from rp2040py.memory_map import FLASH_START_ADDRESS
+
+from .chip import Chip
+from .errors import EmulatorError
+from .filesystems import Fat, FileSystem, LittleFs
+from .flash import FLASH_BYTES
+
+_SAFE_MODE_WAIT_S = 1.0
+_RUN_S = 100e-6
+_SKIP_S = 0.005
+
+
+class Firmware:
+    def __init__(self, uf2: Path) -> None:
+        self.flash = _flashed(uf2)
+        self.is_circuitpython = b"Adafruit CircuitPython" in self.flash
+        self.filesystem: FileSystem = Fat() if self.is_circuitpython else LittleFs()
+
+    @classmethod
+    def micropython(cls) -> "Firmware":
+        return cls(_named_by("PACINI_PICO_IMAGE", "MicroPython"))
+
+    @classmethod
+    def circuitpython(cls) -> "Firmware":
+        return cls(_named_by("PACINI_CIRCUITPYTHON_IMAGE", "CircuitPython"))
+
+    def start(self, chip: Chip) -> None:
+        if self.is_circuitpython:
+            _skip_safe_mode_wait(chip)
+
+
+def _skip_safe_mode_wait(chip: Chip) -> None:
+    """CircuitPython spins through its first second, in case the user presses reset again.
+
+    That is half a minute of the host's time, and no user code runs in it: let the clock leap.
+    """
+    while chip.seconds + _SKIP_S < _SAFE_MODE_WAIT_S:
+        chip.step(_RUN_S)
+        chip.stall(_SKIP_S)
+
+
+def _named_by(variable: str, runtime: str) -> Path:
+    path = Path(os.environ.get(variable, ""))
+    if not path.is_file():
+        raise EmulatorError(f"Set {variable} to the path of {runtime}'s UF2 file for the Pico.")
+    return path
+
+
+def _flashed(uf2: Path) -> bytes:
+    flash, data = bytearray(b"\xff" * FLASH_BYTES), uf2.read_bytes()
+    refusal = EmulatorError(f"{uf2} is not a UF2 file for the Pico.")
+    if not data or len(data) % UF2_BLOCK_SIZE:
+        raise refusal
+    for at in range(0, len(data), UF2_BLOCK_SIZE):
+        try:
+            block = decode_block(data[at : at + UF2_BLOCK_SIZE])
+        except ValueError:
+            raise refusal from None
+        start = block.flash_address - FLASH_START_ADDRESS
+        if not 0 <= start <= FLASH_BYTES - len(block.payload):
+            raise refusal
+        flash[start : start + len(block.payload)] = block.payload
+    return bytes(flash)

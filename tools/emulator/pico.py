@@ -1,0 +1,129 @@
+"""A Raspberry Pi Pico with stock firmware, and the things wired to it."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from .chip import Chip, Cycles, Device
+from .errors import EmulatorError, PowerCutError
+from .filesystems import Files, contents
+from .firmware import Firmware
+from .flash import Flash
+from .port import Port
+from .repl import Repl
+from .usb import UsbHost
+
+_STEP_S = 0.002
+_WATCH_S = 0.002
+
+
+class Pico:
+    """Runs only when asked to: in the caller's thread, or in the background within `serve`.
+
+    Seconds are emulated ones throughout. They and the cycles count from the last power-up.
+    """
+
+    def __init__(self, firmware: Firmware, *devices: Device, files: Files | None = None) -> None:
+        self.usb = UsbHost()
+        self._firmware = firmware
+        self._devices = (self.usb, *devices)
+        self._port: Port | None = None
+        self._power_switch = threading.RLock()
+        self._power_up(self._with_files(firmware.flash, files or {}))
+
+    @property
+    def seconds(self) -> float:
+        return self._chip.seconds
+
+    @property
+    def cycles(self) -> Cycles:
+        return self._chip.cycles
+
+    @property
+    def powered(self) -> bool:
+        return self._chip.powered
+
+    def run_for(self, seconds: float) -> None:
+        self._run(lambda: False, self.seconds + seconds)
+
+    def run_until(self, condition: Callable[[], object], within_s: float) -> None:
+        if not self._run(condition, self.seconds + within_s):
+            said = bytes(self.usb.received[-300:])
+            raise TimeoutError(
+                f"Still waiting after {within_s} emulated s. Unread output: {said!r}"
+            )
+
+    def repl(self) -> Repl:
+        """Stop the board's program, and take its raw REPL."""
+        if self._port:
+            raise EmulatorError("The serial port is being served: use that, or leave `serve`.")
+        repl = Repl(self.usb, self.run_until)
+        repl.enter()
+        return repl
+
+    @contextmanager
+    def serve(self, real_time: bool = True) -> Iterator[str]:
+        """Run in the background, and yield a path for `--port`.
+
+        With `real_time`, a board that mostly sleeps does not get ahead of the wall clock.
+        """
+        if self._port:
+            raise EmulatorError("The serial port is already being served.")
+        port = self._port = Port(self.usb, self._step, real_time)
+        port.start()
+        try:
+            yield port.path
+        finally:
+            self._port = None
+            port.close()
+            self.usb.opened, self.usb.backed_up = True, False
+
+    def power_cycle(self) -> None:
+        """Only the flash survives. The devices start afresh too."""
+        with self._power_switch:
+            self._power_up(bytes(self.flash.memory))
+
+    def load(self, files: Files) -> None:
+        """Power-cycle with these files in place of all that the board had."""
+        with self._power_switch:
+            self._power_up(self._with_files(bytes(self.flash.memory), files))
+
+    def files(self) -> dict[str, bytes]:
+        """What the board would find if it started now."""
+        filesystem = self._firmware.filesystem
+        with self._chip.lock:
+            image = bytes(self.flash.memory[filesystem.start :])
+        return filesystem.unpack(image)
+
+    def _with_files(self, flash: bytes, files: Files) -> bytes:
+        filesystem = self._firmware.filesystem
+        return flash[: filesystem.start] + filesystem.pack(contents(files))
+
+    def _power_up(self, flash: bytes) -> None:
+        chip = Chip()
+        self.flash = Flash(chip, flash)
+        for device in self._devices:
+            device.attach(chip)
+        self._firmware.start(chip)
+        self._chip = chip
+
+    def _run(self, condition: Callable[[], object], deadline_s: float) -> bool:
+        while not condition():
+            left_s = deadline_s - self.seconds
+            if left_s <= 0:
+                return False
+            if not self._port:
+                self._step(min(left_s, _STEP_S))
+            elif self._port.is_alive():
+                time.sleep(_WATCH_S)
+            elif not condition():
+                raise EmulatorError("The board has stopped.") if self.powered else PowerCutError()
+        return True
+
+    def _step(self, most_s: float = _STEP_S) -> float:
+        with self._power_switch, self._chip.lock:
+            began_s = self.seconds
+            self.usb.poll()
+            self._chip.step(most_s)
+            return self.seconds - began_s
