@@ -125,7 +125,9 @@ class Pacini:
 
     def set_stride(self, stride: int) -> None:
         """Keep on only every `stride`th band, and bands 0 and 1, which Eco-CMB divides by."""
-        if stride != 1 and not self.streams[0].bins:
+        if not self.streams[0].bins:
+            if stride == 1:
+                return
             raise ValueError("a stride needs a model trained with --features eco")
         bands = min(stream.bank.width for stream in self.streams) - 1
         if not 1 <= stride <= bands:

@@ -11,15 +11,21 @@ class Layout:
     The bands' powers come first, then the probes' sums, then the channels' moments.
     """
 
-    def __init__(self, channels: int, width: int, features: "tuple[int, ...]") -> None:
+    def __init__(
+        self, channels: int, keeps: "tuple[int, ...]", features: "tuple[int, ...]"
+    ) -> None:
+        width = 1 + len(keeps)
+        gains = [0] + [2 * (wide.log2(keep) - 16 * wide.OCTAVE) for keep in keeps]
         self.rows = array("i")  # records for the measure kernel
         self.probes: list[tuple[int, int, int, int]] = []  # kind, slot, unit, other unit
         self.moments: dict[int, int] = {}  # channel: slot
+        self.used: set[int] = set()  # the units that some feature needs
         triples = range(0, len(features), 3)
         free = channels * width * wide.SIZE
         self.size = self.plain = free + sum(_probe_size(features[at]) for at in triples)
         for at in triples:
             kind, unit, other = features[at : at + 3]
+            self.used.update((unit, other))
             own = unit * wide.SIZE
             if kind >= kinds.MEAN_ABS:
                 own = free
@@ -27,7 +33,11 @@ class Layout:
                 self.probes.append((kind, own, unit, other))
             elif kind in (kinds.ECO, kinds.OFFSET):
                 own = self._moments_of(unit // width)
-            self.rows.extend(array("i", (kind, unit * wide.SIZE, other * wide.SIZE, own)))
+                self.used.add(unit - unit % width)
+            gain = gains[unit % width] if kind <= kinds.ECO else 0
+            if kind in (kinds.RATIO, kinds.ECO):
+                gain -= gains[other % width]
+            self.rows.extend(array("i", (kind, unit * wide.SIZE, other * wide.SIZE, own, gain)))
 
     def traced_units(self) -> "list[int]":
         return sorted({unit for probe in self.probes for unit in probe[2:]})

@@ -49,7 +49,7 @@ class Neighbours:
         while (own | rival) >> 22:
             own >>= 1
             rival >>= 1
-        self.percent = (100 * rival + 50) // (own + rival + 1)
+        self.percent = (200 * rival // (own + rival) + 1) // 2 if own + rival else 50
         return best
 
     def _count_votes(self) -> int:

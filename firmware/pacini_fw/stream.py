@@ -32,7 +32,7 @@ class Stream:
         self.units = units
         self.scale_bits = scale_bits  # one unit is 2^scale_bits counts
         self.rate_mhz = rate_mhz
-        layout = Layout(len(channels), 1 + len(keeps), features)
+        layout = Layout(len(channels), keeps, features)
         self.bank = Bank(len(channels), keeps, layout.traced_units())
         self.window = Window(layout.plain, layout.size, hop_frames, hops, exponential)
         self._layout = layout
@@ -46,6 +46,8 @@ class Stream:
         self._values = words(len(features) // 3)
         self.features = words(self.bins * len(channels)) if edges else self._values
         self.reset()
+        for unit in range(self.bank.units):
+            self.switch(unit // self.bank.width, unit % self.bank.width, unit in layout.used)
 
     def reset(self) -> None:
         """Forget all samples. The next one starts a window."""
@@ -125,8 +127,8 @@ class Stream:
             if bank.on[channel * bank.width]:
                 moments.run(bank.stage, channel * stage.ROW, frames, window.hop, slot)
         bank.run(window.hop)
-        if self._probes:
-            shape.run(self._probes, len(self._probes), window.waits, bank.trace, frames, window.hop)
+        if probes := len(self._layout.probes):
+            shape.run(self._probes, probes, window.waits, bank.trace, frames, window.hop)
 
     def _close_hop(self) -> None:
         window, values, channels = self.window, self._values, self.bank.channels

@@ -33,16 +33,12 @@ class Window:
         self.waits[slot] = max(self.waits[slot], settling_hops + self.hops)
 
     def close_hop(self) -> None:
-        hop, total, waits, plain, size = (
-            self.hop,
-            self.total,
-            self.waits,
-            self._plain,
-            len(self.hop),
-        )
+        hop, total, waits = self.hop, self.total, self.waits
+        plain, size, frames = self._plain, len(hop), self.hop_frames
         if self._ring is None:
-            window.blend(hop, total, waits, plain, size, self.hop_frames, self.hops)
+            window.blend(hop, total, waits, plain, size, frames, self.hops)
         else:
-            ring, newest = self._ring, self._newest
-            window.slide(hop, total, waits, plain, size, self.hop_frames, self.hops, ring, newest)
-            self._newest = (newest + 1) % self.hops
+            window.slide(
+                hop, total, waits, plain, size, frames, self.hops, self._ring, self._newest
+            )
+            self._newest = (self._newest + 1) % self.hops

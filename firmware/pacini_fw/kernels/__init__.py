@@ -5,7 +5,7 @@ itself and as viper for a board, so they keep to what all of those accept:
 
 - arguments and results are `int`, `Words` or `Shorts`, and there are no keywords;
 - names at module level are integer constants or other kernels;
-- no `abs`, `min` or `max`, and `range` takes only a constant step;
+- no `abs`, `min` or `max`, and `range` takes only a literal step;
 - every intermediate stays within +-2^30, past which a board allocates or wraps;
 - no shift is by more than 30, since processors disagree about longer ones.
 """

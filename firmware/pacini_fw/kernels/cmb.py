@@ -1,7 +1,7 @@
 """The CMB bank in block floating point.
 
 Within a block, |h| is at most its value before the block plus the span of the samples. Each
-band takes the smallest shift that keeps both under LIMIT. So it is as precise in a quiet block
+band takes the smallest shift that keeps both in limits. So it is as precise in a quiet block
 as in the loud one before, and its result does not depend on which other bands are on.
 """
 
@@ -32,19 +32,21 @@ except (ImportError, NameError, SyntaxError):  # a runtime without viper
 
 FRACTION = 12
 KEEP_ALL = 1 << 16  # band 0 filters nothing: h is the sample itself
-LIMIT = 2880  # 16 * (2 * LIMIT + rounding)^2 stays below wide.FULL
+# Sixteen squares of their sum, with its rounding errors, stay below 2^30.
+SPAN_LIMIT = 5600
+LEVEL_LIMIT = 2560
 
 
 def scale(stage: Words, before: int, span: int, level: int, block: Words) -> None:
     """Fill `block` with the steps after `stage[before]`, at the shift for a band at `level`."""
     shift = 0
-    while span >= LIMIT << shift:
+    while span >= SPAN_LIMIT << shift:
         shift += 1
     block[LEAST] = 0
-    while level >= LIMIT << shift or 0 - level >= LIMIT << shift:
-        block[LEAST] = LIMIT << shift
+    while level >= LEVEL_LIMIT << shift or 0 - level >= LEVEL_LIMIT << shift:
+        block[LEAST] = LEVEL_LIMIT << shift
         shift += 1
-    block[MOST] = LIMIT << shift
+    block[MOST] = LEVEL_LIMIT << shift
     block[SHIFT] = shift
     # Rounding distances from one sample, rather than each step, keeps errors from adding up.
     origin = (stage[before] << FRACTION) - (1 << shift >> 1)
@@ -72,7 +74,8 @@ def run(
     for channel in range(channels):
         last = listed[channel + 1]
         block[TRACE_OFFSET] = 0
-        for done in range(0, frames if listed[channel] < last else 0, BLOCK):
+        done = 0
+        while done < frames and listed[channel] < last:
             before = channel * ROW + done
             count = frames - done if frames - done < BLOCK else BLOCK
             block[COUNT] = count
@@ -84,4 +87,5 @@ def run(
                 scale(stage, before, span, bands[listed[first] + LEVEL], block)
                 first = sweep(first, last, listed, bands, block, trace, sums)
             block[TRACE_OFFSET] += TRACE_SIZE
+            done += count
         stage[channel * ROW] = stage[channel * ROW + frames]

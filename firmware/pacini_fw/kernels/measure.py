@@ -4,12 +4,13 @@ from ..arrays import Words
 from . import kinds, moments, wide
 from .shape import SILENCE
 
-# A feature's record. The last three are slots; those it has no use for repeat BAND.
+# A feature's record. BAND, OTHER and OWN are slots; those it has no use for repeat BAND.
 KIND = 0
 BAND = 1
 OTHER = 2
 OWN = 3
-FEATURE_SIZE = 4
+GAIN = 4  # added last: the factors 1 - a that the sums lack
+FEATURE_SIZE = 5
 
 MISSING = -(1 << 29)  # the value of a feature whose bands are off or still settling
 UNITY = 1 << 10  # a correlation of one, and the total of a histogram
@@ -54,7 +55,7 @@ def measure(rows: Words, count: int, window: Words, waits: Words, frames: int, o
             value = correlation(window, own, log_frames, value)
         elif kind != kinds.POWER:
             value = 2 * wide.log_mean(window, own, log_frames, SILENCE >> 1) - value
-        out[index] = value
+        out[index] = value + rows[row + GAIN]
     return missing
 
 

@@ -32,9 +32,9 @@ def pool(sums: Words, slot: int, mean: int, weight: int, frames: int) -> None:
 
 def run(stage: Words, row: int, frames: int, sums: Words, slot: int) -> None:
     """Add the staged frames of one channel."""
-    for done in range(0, frames, BLOCK):
-        first = row + 1 + done
-        count = frames - done if frames - done < BLOCK else BLOCK
+    first = row + 1
+    while frames:
+        count = frames if frames < BLOCK else BLOCK
         total = 0
         for at in range(first, first + count):
             total += stage[at]
@@ -49,3 +49,5 @@ def run(stage: Words, row: int, frames: int, sums: Words, slot: int) -> None:
             squares += deviation * deviation
         wide.add(sums, slot, squares, 2 * shift + wide.POINT - 2 * MEAN_BITS)
         pool(sums, slot, mean, count, count)
+        first += count
+        frames -= count

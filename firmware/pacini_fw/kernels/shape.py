@@ -51,18 +51,21 @@ def correlate(trace: Words, at: int, other: int, count: int, sums: Words, slot: 
     if product < 0:
         product = 0 - product
         slot += wide.SIZE
-    wide.add(sums, slot, product, trace[at + TRACE_SHIFT] + trace[other + TRACE_SHIFT])
+    wide.add(sums, slot, product >> 1, trace[at + TRACE_SHIFT] + trace[other + TRACE_SHIFT] + 1)
 
 
-def run(probes: Words, size: int, waits: Words, trace: Words, frames: int, sums: Words) -> None:
+def run(probes: Words, listed: int, waits: Words, trace: Words, frames: int, sums: Words) -> None:
     """Add the traced frames to the sums of every probe whose bands are on."""
-    for probe in range(0, size, PROBE_SIZE):
+    for number in range(listed):
+        probe = number * PROBE_SIZE
         kind = probes[probe + KIND]
         slot = probes[probe + SLOT]
         at = probes[probe + TRACE]
         apart = probes[probe + OTHER_TRACE] - at
-        for done in range(0, 0 if waits[slot] == OFF else frames, BLOCK):
-            count = frames - done if frames - done < BLOCK else BLOCK
+        left = 0 if waits[slot] == OFF else frames
+        while left:
+            count = left if left < BLOCK else BLOCK
+            left -= count
             if kind == kinds.CORRELATION:
                 correlate(trace, at, at + apart, count, sums, slot)
             elif kind == kinds.ENVELOPE:

@@ -1,7 +1,8 @@
 """The inner loop of the CMB bank: band after band over one scaled block.
 
 With h = x - S, the paper's `S += a(x - S)` is `h = (1 - a)(h + dx)`: one multiply, and no
-offset to carry. `sweep_viper.py` is this module's twin.
+offset to carry. The loop sums and traces h + dx, before the multiply makes it small and rounds
+it; features make up for the factor. `sweep_viper.py` is this module's twin.
 """
 
 from ..arrays import Words
@@ -21,8 +22,10 @@ MOST = 19
 TRACE_OFFSET = 20
 BLOCK_SIZE = 21
 
-# Steps are stored with this added, so that viper reads them alike on 32 and 64 bits.
-STEP_BIAS = 4096
+# Steps are stored with this added, and h with it taken off, so
+# that viper reads them alike on 32 and 64 bits.
+STEP_BIAS = 6000
+_ROUNDING = 0x8000 - (STEP_BIAS << 16)
 
 # A trace of one block: one h a sample, then these.
 TRACE_POWER = 16
@@ -43,17 +46,17 @@ def sweep(
         if size < block[LEAST] or size >= block[MOST]:
             break
         keep = bands[band + KEEP]
-        rounding = 0x8000 - STEP_BIAS * keep
         out = bands[band + TRACE] + block[TRACE_OFFSET]
-        h = level + (1 << shift >> 1) >> shift
+        h = (level + (1 << shift >> 1) >> shift) - STEP_BIAS
         power = 0
         for i in range(count):
-            h = (h + block[i]) * keep + rounding >> 16
+            h += block[i]
             power += h * h
             trace[out + i] = h
+            h = h * keep + _ROUNDING >> 16
         trace[out + TRACE_POWER] = power
         trace[out + TRACE_SHIFT] = shift
-        bands[band + LEVEL] = h << shift
-        wide.add(sums, band >> 1, power, 2 * shift)
+        bands[band + LEVEL] = h + STEP_BIAS << shift
+        wide.add(sums, band >> 1, power >> 1, 2 * shift + 1)
         first += 1
     return first

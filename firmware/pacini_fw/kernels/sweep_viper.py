@@ -15,7 +15,8 @@ _SHIFT = const(17)
 _LEAST = const(18)
 _MOST = const(19)
 _TRACE_OFFSET = const(20)
-_STEP_BIAS = const(4096)
+_STEP_BIAS = const(6000)
+_ROUNDING = const(0x8000 - (_STEP_BIAS << 16))
 _TRACE_POWER = const(16)
 _TRACE_SHIFT = const(17)
 _FULL = const(1 << 29)
@@ -40,27 +41,28 @@ def sweep(
         if power < block[_LEAST] or power >= block[_MOST]:
             break
         keep = bands[band + _KEEP]
-        rounding = 0x8000 - _STEP_BIAS * keep
         out = ptr32(int(trace) + (bands[band + _TRACE] + block[_TRACE_OFFSET] << 2))
-        h = h + (1 << shift >> 1) >> shift
+        h = (h + (1 << shift >> 1) >> shift) - _STEP_BIAS
         power = 0
         i = 0
         while i < count:
-            h = (h + block[i]) * keep + rounding >> 16
+            h += block[i]
             power += h * h
             out[i] = h
+            h = h * keep + _ROUNDING >> 16
             i += 1
         out[_TRACE_POWER] = power
         out[_TRACE_SHIFT] = shift
-        bands[band + _LEVEL] = h << shift
+        bands[band + _LEVEL] = h + _STEP_BIAS << shift
 
         # wide.add, in line: a call would cost as much as the block.
         slot = ptr32(int(sums) + (band << 1))
         h = slot[0]
-        gap = 2 * shift - slot[1]
+        power >>= 1
+        gap = 2 * shift + 1 - slot[1]
         if gap > 0:
             h = h >> gap if gap < 30 else 0
-            slot[1] = 2 * shift
+            slot[1] += gap
         else:
             power = power >> (0 - gap) if gap > -30 else 0
         h += power

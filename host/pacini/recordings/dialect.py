@@ -75,7 +75,7 @@ def _is_number(cell: str) -> bool:
 
 def _is_data(row: list[str], numeric: tuple[bool, ...]) -> bool:
     cells = [cell for cell, wanted in zip(row, numeric, strict=False) if wanted and cell]
-    return bool(cells) and all(map(_is_number, cells))
+    return 2 * sum(map(_is_number, cells)) > len(cells)
 
 
 def _headings(rows: list[list[str]], width: int) -> tuple[str, ...]:
@@ -86,7 +86,7 @@ def _headings(rows: list[list[str]], width: int) -> tuple[str, ...]:
     last = wide[-1]
     if last[0].startswith(";"):  # ";Headers, time, x, y, z"
         return tuple(cell.lstrip("; ") for cell in last[-width:])
-    bare = [cell.strip("()[]") for cell in last]
+    bare = [cell.strip("()[]-") for cell in last]
     if len(wide) > 1 and all(units.is_known(units.normal(cell)) for cell in bare if cell):
         return tuple(f"{name} ({unit})" for name, unit in zip(wide[-2], bare, strict=False))
     return tuple(last)

@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ _COMMENT = re.compile(r"^ *(#|//|;[ ]*[A-Za-z]).*", re.MULTILINE)
 
 def read_table(path: Path, options: ReadOptions) -> Recording:
     text = path.read_text(encoding="utf-8-sig", errors="replace")
+    text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
     head = text.split("\n", HEAD_LINES)[:HEAD_LINES]
     dialect = find_dialect(path, head)
     table = _parse(path, text, dialect)
@@ -79,7 +81,6 @@ def _parse(path: Path, text: str, dialect: Dialect) -> pd.DataFrame:
             keep_default_na=False,
             na_values=[""],
             low_memory=False,
-            float_precision="round_trip",
         )
     except ValueError:
         raise PaciniError(f"{path} has a quotation mark that is never closed. Remove it.") from None

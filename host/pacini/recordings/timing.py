@@ -77,8 +77,8 @@ def rate_of(
 
 
 def _likely_unit(step: float, hint: float | None) -> float | None:
-    if hint:
-        return next((unit for unit in _SECONDS_IN if 0.8 < step * unit * hint < 1.25), None)
+    if hint and (fitting := [unit for unit in _SECONDS_IN if 0.8 < step * unit * hint < 1.25]):
+        return fitting[0]
     # Any other reading of these would be a sensor slower than 2 Hz or faster than 10 kHz.
     if step <= 0.1:
         return 1.0

@@ -1,0 +1,84 @@
+import json
+import shutil
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from pacini import cli, modelfile, signals
+from pacini.recordings.folder import read_folder
+from pacini.recordings.recording import ReadOptions
+from pacini.training.options import TrainOptions
+from pacini.training.train import train
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def lines(self):
+        assert self.status == 0, self.err
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    def refused(self, *words):
+        return self.status != 0 and not self.out and all(word in self.err for word in words)
+
+
+@pytest.fixture
+def pacini(capsys):
+    """Runs the command in this process. An exception that would print a traceback escapes."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as exit_:
+            cli.main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        code = exit_.value.code
+        return Outcome(1, out, err + code) if isinstance(code, str) else Outcome(code, out, err)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def fan(tmp_path_factory):
+    """The demo's generated recordings: train/, test/ and tour.csv."""
+    folder = tmp_path_factory.mktemp("fan")
+    signals.write_demo(folder)
+    return folder
+
+
+@pytest.fixture
+def data(fan, tmp_path):
+    """A copy of one recording a class, for tests to spoil."""
+    return shutil.copytree(fan / "test", tmp_path / "data")
+
+
+@pytest.fixture(scope="session")
+def model(fan):
+    return train(read_folder(fan / "train", ReadOptions()), TrainOptions()).model
+
+
+@pytest.fixture(scope="session")
+def eco_model(fan):
+    return train(read_folder(fan / "train", ReadOptions()), TrainOptions(features="eco")).model
+
+
+@pytest.fixture(scope="session")
+def model_file(model, fan):
+    modelfile.save(model, fan / "fan.pacini")
+    return fan / "fan.pacini"
+
+
+@pytest.fixture(scope="session")
+def eco_file(eco_model, fan):
+    modelfile.save(eco_model, fan / "eco.pacini")
+    return fan / "eco.pacini"

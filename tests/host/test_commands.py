@@ -1,0 +1,132 @@
+import shutil
+
+import numpy as np
+import pytest
+import soundfile
+
+
+def test_inspect(pacini, fan):
+    found = pacini("inspect", fan / "tour.csv", "--json").json
+    assert (found["rate_hz"], found["channels"], found["seconds"]) == (200, ["x", "y", "z"], 20)
+
+
+def test_the_same_seed_gives_the_same_file(pacini, data, tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        assert pacini("train", data, "-o", tmp_path / name, "--seed", seed).status == 0
+    a, b, c = ((tmp_path / name).read_bytes() for name in "abc")
+    assert a == b != c
+
+
+def test_train_prints_accuracy_and_confusions(pacini, data, tmp_path):
+    shutil.copytree(data / "off", data / "[bold]off\x1b")
+    done = pacini("train", data, "-o", tmp_path / "m", "--classifier", "forest")
+    assert "Balanced accuracy" in done.out
+    assert "[bold]off\\x1b (" in done.out
+    assert "with forest active" in done.out
+    assert "one recording each" in done.err
+
+
+def test_evaluate(pacini, model_file, fan):
+    found = pacini("evaluate", model_file, fan / "test", "--json").json
+    assert (found["windows"], found["bands_on"], found["cost"]) == (105, 4, 2400)
+    assert found["balanced_accuracy"] > 0.9
+
+
+def test_a_stride_switches_bands_off_with_no_retraining(pacini, eco_file, fan):
+    found = pacini("evaluate", eco_file, fan / "test", "--stride", 5, "--json").json
+    assert found["bands_on"] == 21
+    assert found["balanced_accuracy"] > 0.7
+
+
+def test_predict_starts_at_the_first_sample(pacini, model_file, fan):
+    results = pacini("predict", model_file, fan / "tour.csv", "--json").lines
+    assert [result["t"] for result in results] == list(np.arange(2, 20.5, 0.5))
+    assert (results[0]["best"], results[-1]["label"]) == ("off", "rattling")
+
+
+def test_clipping_is_reported(pacini, model_file, tmp_path):
+    np.savetxt(tmp_path / "loud.csv", np.full((400, 3), 999.0), delimiter=",")
+    assert "1200 samples" in pacini("predict", model_file, tmp_path / "loud.csv", "--rate", 200).err
+
+
+def test_export_keeps_the_users_main(pacini, model_file, tmp_path):
+    (tmp_path / "main.py").write_text("mine")
+    done = pacini("export", model_file, "-o", tmp_path, "--board", "esp32")
+    assert "kept" in done.err
+    assert (tmp_path / "main.py").read_text() == "mine"
+    assert "    if " in (tmp_path / "pacini_source" / "trees.py").read_text()
+
+
+def empty_class(data):
+    (data / "new").mkdir()
+
+
+def one_class(data):
+    for folder in sorted(data.iterdir())[1:]:
+        shutil.rmtree(folder)
+
+
+def short_recording(data):
+    (data / "off" / "brief.csv").write_text("time,x,y,z\n0,1,2,3\n0.005,2,1,3\n")
+
+
+def other_channels(data):
+    soundfile.write(data / "off" / "sound.wav", np.zeros(32000), 8000)
+
+
+def other_rate(data):
+    soundfile.write(data / "off" / "sound.wav", np.zeros((32000, 3)), 8000)
+
+
+def unlabelled(data):
+    shutil.copy(data / "off" / "take1.csv", data)
+
+
+def not_sound(data):
+    (data / "off" / "a.wav").write_text("hello")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (empty_class, ["'new' is empty", "Add recordings"]),
+        (one_class, ["only one class", "add a subfolder"]),
+        (short_recording, ["brief.csv", "shorter than the window", "--window"]),
+        (other_channels, ["sound.wav has the channels sound", "--columns"]),
+        (other_rate, ["8000 Hz", "200 Hz", "same kind of sensor"]),
+        (unlabelled, ["has no label", "Move it"]),
+        (not_sound, ["not a readable sound file"]),
+        (shutil.rmtree, ["is not a folder"]),
+    ],
+)
+def test_bad_data_is_refused_and_the_old_model_kept(pacini, data, tmp_path, spoil, words):
+    spoil(data)
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "m.pacini").write_text("old")
+    assert pacini("train", data, "-o", tmp_path / "out" / "m.pacini").refused(*words)
+    assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--window", 1, "--hop", 0.3], "Try --hop 0.3333"),
+        (["--hop", 0.001], "A hop needs"),
+        (["--window", 1e5], "at most"),
+        (["--window", "nan"], "above zero"),
+        (["--columns", "x,w"], "no channel 'w'"),
+        (["--features", "eco", "--offset"], "Drop one"),
+    ],
+)
+def test_bad_options_are_refused(pacini, data, tmp_path, options, words):
+    assert pacini("train", data, "-o", tmp_path / "m", *options).refused(words)
+
+
+def test_train_does_not_write_over_a_recording(pacini, data):
+    assert pacini("train", data, "-o", data / "off" / "take1.csv").refused("is not a model")
+
+
+def test_other_refusals(pacini, model_file, data, tmp_path):
+    assert pacini("evaluate", tmp_path / "none", data).refused("no model file")
+    assert pacini("evaluate", model_file, data, "--stride", 2).refused("--features eco")
+    assert pacini("export", model_file, "-o", tmp_path, "--board", "uno").refused("pico")

@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+
+from pacini import evaluation, runtime
+from pacini.errors import PaciniError
+from pacini.recordings.conform import conform
+from pacini.recordings.recording import Span, Take
+from pacini.training import folds
+from pacini.training.inputs import choose_inputs
+from pacini.training.options import TrainOptions
+from pacini.training.train import train
+from support.build import hum, take
+
+
+def hums(**options):
+    return [take(hum(9), "low", **options), take(hum(40), "high", **options)]
+
+
+def clip_for(model, made):
+    return conform(made, runtime.inputs_of(model.frontend), model.frontend.hops)
+
+
+def scale_bits(samples):
+    return [c.scale_bits for c in choose_inputs([take(samples)], TrainOptions())[0][0].channels]
+
+
+@pytest.fixture(scope="module")
+def hum_model():
+    return train(hums(units=("m/s2",) * 3), TrainOptions()).model
+
+
+@pytest.mark.parametrize("features", ["default", "eco", "f", "r"])
+@pytest.mark.parametrize("classifier", ["forest", "knn"])
+def test_every_feature_set_learns(features, classifier):
+    model = train(hums(), TrainOptions(features=features, classifier=classifier)).model
+    unseen = [take(hum(9, seed=1), "low"), take(hum(40, seed=1), "high")]
+    found = evaluation.evaluate(model, [clip_for(model, made) for made in unseen])
+    assert (found.classifier, found.confusion.balanced_accuracy) == (classifier, 1)
+
+
+def test_validation_is_not_fooled_by_overlapping_windows():
+    """The classes are the same noise: only windows shared across a split could tell them."""
+    takes = [take(hum(0, 30, seed=seed), f"class {seed}") for seed in range(4)]
+    done = train(takes, TrainOptions(window_s=2, hop_s=0.1))
+    assert all(found.balanced_accuracy < 0.5 for found in done.validation.values())
+    assert len(done.single_recording) == 4
+
+
+def test_stretches_share_no_sample():
+    inputs, hops = choose_inputs(hums(), TrainOptions())
+    clip = conform(take(hum(9, 30), "a"), inputs, hops)
+    parts = folds.stretches(clip, hops, {"a"})
+    assert len(parts) == folds.FOLDS
+    assert np.array_equal(np.concatenate([part.counts[0] for part in parts]), clip.counts[0])
+    assert folds.stretches(clip, hops, set()) == [clip]
+
+
+def test_the_better_classifier_is_active():
+    takes = [take(hum(9 + n % 2 * 0.2, seed=n), "ab"[n % 2]) for n in range(6)]
+    done = train(takes, TrainOptions())
+    scores = {name: found.balanced_accuracy for name, found in done.validation.items()}
+    assert scores[done.model.classifier] == max(scores.values())
+
+
+def test_a_class_of_one_window_is_learned_but_not_validated():
+    done = train([*hums(), take(hum(70, 2), "brief")], TrainOptions())
+    assert done.unvalidated == ["brief"]
+    clip = clip_for(done.model, take(hum(70, 2, seed=1)))
+    assert next(runtime.classify(runtime.start(done.model, "knn"), clip)).best == "brief"
+
+
+def test_a_label_track_labels_only_the_windows_it_covers():
+    spans = (Span(0, 10, "low"), Span(12, 20, "high"))
+    done = train([take(np.vstack([hum(9), hum(40)]), spans=spans)], TrainOptions())
+    assert done.windows == 17 + 13
+    assert done.validation["knn"].recalls() == {"high": 1, "low": 1}
+
+
+def test_orientation_needs_the_offset_option():
+    takes = [take(hum(9, seed=n) + 9.8 * np.eye(3)[n % 2], "ab"[n % 2]) for n in range(8)]
+    assert train(takes, TrainOptions(offset=True)).validation["knn"].balanced_accuracy == 1
+    assert train(takes, TrainOptions()).validation["knn"].balanced_accuracy < 0.8
+
+
+def test_counts_stay_as_they_are_and_floats_get_headroom():
+    assert scale_bits(np.rint(9000 * hum(9))) == [0, 0, 0]
+    for samples in (hum(9) + np.array([0, 0, 9.8]), 1e-5 * hum(9), np.rint(1e6 * hum(9))):
+        (bits,) = set(scale_bits(samples))
+        assert 32767 / 16 < np.abs(samples).max() * 2.0**bits <= 32767 / 8
+
+
+def test_a_faint_channel_beside_a_loud_one_keeps_its_detail():
+    assert scale_bits(hum(9) * [500, 500, 0.01]) == [2, 2, 12]
+
+
+def test_other_rates_units_and_column_orders_give_the_same_labels(hum_model):
+    pacini = runtime.start(hum_model)
+    for made, resampled in [
+        (take(hum(40, rate_hz=204), rate_hz=204), False),
+        (take(hum(40, rate_hz=500) + 5, rate_hz=500), True),
+        (take(hum(40) / 9.80665, units=("g",) * 3), False),
+        (take(hum(40)[:, ::-1], channels="ZYX"), False),
+    ]:
+        clip = clip_for(hum_model, made)
+        assert {result.best for result in runtime.classify(pacini, clip)} == {"high"}
+        assert (clip.resampled, clip.clipped) == (resampled, 0)
+
+
+@pytest.mark.parametrize(
+    ("made", "words"),
+    [
+        (take(hum(9), rate_hz=50), "too far from the model's 200 Hz"),
+        (take(hum(9), channels="abc"), "where x, y, z are needed"),
+        (take(hum(9), units=("rad/s",) * 3), "where m/s2 is needed"),
+        (take(hum(9, 1.5)), "shorter than the window of 2 s"),
+    ],
+)
+def test_a_recording_that_does_not_suit_is_refused(hum_model, made, words):
+    with pytest.raises(PaciniError, match=words):
+        clip_for(hum_model, made)
+
+
+def test_clipping_is_counted(hum_model):
+    samples = hum(9)
+    samples[:7, 1] = 1000
+    assert clip_for(hum_model, take(samples)).clipped == 7
+
+
+def test_two_sensors_at_their_own_rates_make_one_model():
+    def both(label, shake_hz, sound_hz, seed=0):
+        sound = take(hum(sound_hz, seed=seed, rate_hz=8000, channels=1), label, 8000, ["mic"])
+        return Take(sound.recordings + take(hum(shake_hz, seed=seed)).recordings, sound.spans)
+
+    kinds = [("a", 9, 300), ("b", 9, 2000), ("c", 40, 300)]
+    model = train([both(*kind) for kind in kinds], TrainOptions()).model
+    assert [stream.hop_frames for stream in model.frontend.streams] == [100, 4000]
+    clips = [clip_for(model, both(*kind, seed=1)) for kind in kinds]
+    assert evaluation.evaluate(model, clips).confusion.balanced_accuracy == 1

@@ -1,0 +1,54 @@
+"""Small frontends, takes and models for tests."""
+
+import math
+from array import array
+from pathlib import Path
+
+import numpy as np
+
+from pacini import runtime
+from pacini.frontend import Channel
+from pacini.recordings.conform import Clip, Input
+from pacini.recordings.recording import Recording, Span, Take
+from pacini.training.featuresets import build_frontend
+from pacini.training.options import TrainOptions
+
+
+def frontend(channels=1, rate_hz=200, hop=80, hops=5, **options):
+    names = tuple(Channel(name=f"c{n}") for n in range(channels))
+    return build_frontend([Input(names, rate_hz, hop)], hops, TrainOptions(**options))
+
+
+def arguments(*args, **options):
+    built = frontend(*args, **options)
+    return built.arguments(built.streams[0])
+
+
+def as_counts(samples):
+    return np.clip(np.rint(samples), -32768, 32767).astype(np.int16).reshape(len(samples), -1)
+
+
+def shorts(samples):
+    return array("h", as_counts(samples).tobytes())
+
+
+def extract(built, samples):
+    hop, counts = built.streams[0].hop_frames, as_counts(samples)
+    hops = counts[: len(counts) // hop * hop].reshape(-1, hop, counts.shape[1])
+    return runtime.extract(built, Clip(Path("made"), (hops,), built.hop_s, (), 0, False))
+
+
+def take(samples, label=None, rate_hz=200, channels="xyz", units=None, spans=None):
+    samples = np.asarray(samples, float).reshape(len(samples), -1)
+    names = tuple(channels[: samples.shape[1]])
+    recording = Recording(
+        Path("made.csv"), rate_hz, samples, names, units or ("",) * len(names), True
+    )
+    return Take((recording,), spans or (Span(0, math.inf, label),))
+
+
+def hum(hz, seconds=10, level=1.0, seed=0, rate_hz=200, channels=3):
+    """A tone in a little noise."""
+    t = np.arange(round(seconds * rate_hz))[:, None] / rate_hz
+    noise = np.random.default_rng(seed).normal(0, 0.2, (len(t), channels))
+    return level * (np.sin(2 * np.pi * hz * t + np.arange(channels)) + noise)

@@ -1,0 +1,41 @@
+"""Running code on the real interpreter."""
+
+import json
+import subprocess
+from functools import cache
+from typing import get_args
+
+from pacini.compiler.target import Architecture, Target
+from pacini.device.interpreter import find_interpreter
+
+
+def run(code, folder=None, text_in=None):
+    done = subprocess.run(
+        [find_interpreter(), "-X", "heapsize=16M", "-c", code],
+        cwd=folder,
+        input=text_in,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def answer(code, folder=None):
+    return json.loads(run(code, folder))
+
+
+@cache
+def target(native=True):
+    number = answer("import sys; print(sys.implementation._mpy >> 10 & 15)")
+    architecture = dict(enumerate(get_args(Architecture), 1)).get(number)
+    return Target(architecture if native else None, 10_000_000)
+
+
+def install(files, folder):
+    for name, content in files.items():
+        path = folder / "pacini_fw" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    return folder
