@@ -7,12 +7,14 @@ from typing import Any, Protocol
 
 from rp2040py.device.bootrom import BOOTROM_B1
 from rp2040py.execute_batch import execute_batch
+from rp2040py.peripherals import reset
 from rp2040py.rp2040 import RP2040
 
 from .errors import EmulatorError, PowerCutError
 
 CLOCK_HZ = 125_000_000
 _CYCLE_NS = 1e9 / CLOCK_HZ
+_RESETS_PAGE = 0x4000C
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Chip:
         self.rp2040.logger = _Silence()
         self.rp2040.on_break = self._crash
         self.rp2040.watchdog.on_watchdog_trigger = self._reset
+        self.rp2040.resets = self.rp2040.peripherals[_RESETS_PAGE] = _Resets(self.rp2040, "RESETS")
         self._keep_divider_off_the_count()
         self.rp2040.load_bootrom(BOOTROM_B1)
         self.rp2040.leave_reset()
@@ -122,6 +125,21 @@ class Device(Protocol):
 
     def attach(self, chip: Chip) -> None:
         """Called at every power-up."""
+
+
+class _Resets(reset.RPReset):
+    """Drivers reset these blocks to start afresh, which rp2040py only takes note of."""
+
+    def write_uint32(self, offset: int, value: int) -> None:
+        super().write_uint32(offset, value)
+        if offset != reset.RESET:
+            return
+        if value & reset.RESET_ADC:
+            self.rp2040.adc.reset()
+            self.rp2040.dma.clear_dreq(self.rp2040.adc.dreq)
+        for bit, i2c in zip((reset.RESET_I2C0, reset.RESET_I2C1), self.rp2040.i2c, strict=True):
+            if value & bit:
+                i2c.reset()
 
 
 class _Silence:

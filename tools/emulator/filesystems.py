@@ -2,7 +2,7 @@
 
 import tempfile
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import Protocol
@@ -73,6 +73,7 @@ class Fat:
     """CircuitPython's CIRCUITPY drive. `microcontroller.nvm` lies just below it."""
 
     start = 0x100000
+    _LOWER_STEM, _LOWER_SUFFIX = 0x08, 0x10
 
     def pack(self, files: Mapping[str, bytes]) -> bytes:
         image = _LastingBytesIO(self._blank())
@@ -84,7 +85,20 @@ class Fat:
 
     def unpack(self, image: bytes) -> dict[str, bytes]:
         with PyFatBytesIOFS(BytesIO(image)) as volume:
-            return {path.lstrip("/"): volume.readbytes(path) for path in volume.walk.files()}
+            return dict(self._walk(volume, "/", ""))
+
+    def _walk(self, volume: PyFatBytesIOFS, folder: str, shown: str) -> Iterator[tuple[str, bytes]]:
+        for name in volume.listdir(folder):
+            path = folder + name
+            # FatFs stores `boot_out.txt` in capitals, with two flags that pyfatfs ignores.
+            flags = volume._get_dir_entry(path).ntres
+            stem, dot, suffix = name.partition(".")
+            stem = stem.lower() if flags & self._LOWER_STEM else stem
+            suffix = suffix.lower() if flags & self._LOWER_SUFFIX else suffix
+            if volume.isdir(path):
+                yield from self._walk(volume, f"{path}/", f"{shown}{stem}{dot}{suffix}/")
+            else:
+                yield f"{shown}{stem}{dot}{suffix}", volume.readbytes(path)
 
     def _blank(self) -> bytes:
         with tempfile.TemporaryDirectory() as folder:  # pyfatfs formats only named files

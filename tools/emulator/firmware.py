@@ -11,9 +11,9 @@ from .errors import EmulatorError
 from .filesystems import Fat, FileSystem, LittleFs
 from .flash import FLASH_BYTES
 
-_SAFE_MODE_WAIT_S = 1.0
-_RUN_S = 100e-6
-_SKIP_S = 0.005
+_SPIN_S = 1.3
+_LEAP_S = 0.002
+_BETWEEN_LEAPS_S = 20e-6
 
 
 class Firmware:
@@ -31,18 +31,13 @@ class Firmware:
         return cls(_named_by("PACINI_CIRCUITPYTHON_IMAGE", "CircuitPython"))
 
     def start(self, chip: Chip) -> None:
-        if self.is_circuitpython:
-            _skip_safe_mode_wait(chip)
+        """CircuitPython starts by spinning on the clock, in case reset is pressed again.
 
-
-def _skip_safe_mode_wait(chip: Chip) -> None:
-    """CircuitPython spins through its first second, in case the user presses reset again.
-
-    That is half a minute of the host's time, and no user code runs in it: let the clock leap.
-    """
-    while chip.seconds + _SKIP_S < _SAFE_MODE_WAIT_S:
-        chip.step(_RUN_S)
-        chip.stall(_SKIP_S)
+        No user code runs in that time, which would take the host half a minute: leap through it.
+        """
+        while self.is_circuitpython and chip.seconds + _LEAP_S < _SPIN_S:
+            chip.step(_BETWEEN_LEAPS_S)
+            chip.stall(_LEAP_S)
 
 
 def _named_by(variable: str, runtime: str) -> Path:

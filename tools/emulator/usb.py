@@ -87,6 +87,7 @@ class _Controller(usb.RPUSBController):
         chip.rp2040.usb_ctrl = chip.rp2040.peripherals[_USB_PAGE] = self
         self.held_packet: tuple[int, int] | None = None
         self._held_register: int | None = None
+        self._frame_awaited = False
         self._next_frame = chip.clock.create_alarm(self._start_frame)
         self._start_frame()
 
@@ -111,10 +112,20 @@ class _Controller(usb.RPUSBController):
             self.check_interrupts()
         return super().read_uint32(offset)
 
+    def write_uint32(self, offset: int, value: int) -> None:
+        self._frame_awaited |= offset == usb.INTE
+        super().write_uint32(offset, value)
+
     def _start_frame(self) -> None:
-        # MicroPython counts frames after the port opens, and then sends what it had kept.
+        """MicroPython counts 16 frames after the port opens, then sends the output it had kept.
+
+        Frames that come while it is busy fill TinyUSB's event queue, and the port hangs. Here
+        every client starts work within those 16 ms, so a busy core gets only frames it asked for.
+        """
         self._sof_frame_number += 1
-        if self._int_enable & usb.INTR_DEV_SOF:
+        welcome = self._frame_awaited or self.rp2040.core.waiting
+        if welcome and self._int_enable & usb.INTR_DEV_SOF:
             self._int_raw |= usb.INTR_DEV_SOF
             self.check_interrupts()
+        self._frame_awaited = False
         self._next_frame.schedule(_FRAME_NS)

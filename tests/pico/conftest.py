@@ -1,0 +1,37 @@
+"""Emulated boards with stock firmware. Without the images these fail: see docs/emulator.md."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from emulator import Firmware, Pico
+
+
+@pytest.fixture(scope="session")
+def micropython():
+    return Firmware.micropython()
+
+
+@pytest.fixture(scope="session")
+def circuitpython():
+    return Firmware.circuitpython()
+
+
+@pytest.fixture
+def pico(micropython):
+    """MicroPython, with no files and nothing wired to it."""
+    return Pico(micropython)
+
+
+@pytest.fixture
+def port(pico):
+    """The `--port` of `pico`, which runs in the background."""
+    with pico.serve() as path:
+        yield path
+
+
+@pytest.fixture(scope="session")
+def adafruit_lis3dh_files():
+    """Adafruit's driver, unmodified, for a CIRCUITPY drive. Its bus device is in the firmware."""
+    return {"lib/adafruit_lis3dh.py": Path(find_spec("adafruit_lis3dh").origin).read_bytes()}

@@ -1,0 +1,68 @@
+"""`python -m emulator`: serve an emulated Pico on a pty until Ctrl-C."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+from numpy.typing import NDArray
+
+from pacini.errors import PaciniError
+from pacini.recordings import units
+from pacini.recordings.folder import read_recording
+from pacini.recordings.recording import ReadOptions
+from pacini.recordings.sound import FULL_SCALE
+
+from . import Accelerometer, AnalogMicrophone, Button, EmulatorError, Firmware, I2sMicrophone, Pico
+
+_PRESS_S = 0.2
+
+Played = tuple[NDArray[np.float64], float]
+
+
+def main(
+    image: Annotated[Path, typer.Argument(envvar="PACINI_PICO_IMAGE", help="A stock UF2 file.")],
+    files: Annotated[Path | None, typer.Option(help="A folder to copy to the board.")] = None,
+    motion: Annotated[Path | None, typer.Option(help="A recording for the LIS3DH.")] = None,
+    sound: Annotated[Path | None, typer.Option(help="A recording for both microphones.")] = None,
+    rate: Annotated[float | None, typer.Option(help="Hz, for a file without times.")] = None,
+    real_time: Annotated[bool, typer.Option(help="Never outrun the wall clock.")] = True,
+) -> None:
+    """Print the port of an emulated Pico, and run it until Ctrl-C. Enter presses its button."""
+    try:
+        heard = _sound(sound, rate) if sound else ()
+        button = Button()
+        pico = Pico(
+            Firmware(image),
+            Accelerometer(*_motion(motion, rate)) if motion else Accelerometer(),
+            I2sMicrophone(*heard),
+            AnalogMicrophone(*heard),
+            button,
+            files=files,
+        )
+        with pico.serve(real_time) as port, suppress(KeyboardInterrupt):
+            print(port, flush=True)
+            for _ in sys.stdin:
+                button.press(_PRESS_S)
+            pico.run_for(float("inf"))
+    except (EmulatorError, PaciniError, OSError) as error:
+        sys.exit(str(error))
+
+
+def _motion(path: Path, rate_hz: float | None) -> Played:
+    recording = read_recording(path, ReadOptions(rate_hz))
+    to_g = [factor for unit in recording.units[:3] if (factor := units.factor(unit, "g"))]
+    if len(to_g) < 3:
+        raise EmulatorError(f"The first three channels of {path} must be accelerations.")
+    return recording.samples[:, :3] * np.array(to_g), recording.rate_hz
+
+
+def _sound(path: Path, rate_hz: float | None) -> Played:
+    recording = read_recording(path, ReadOptions(rate_hz))
+    return recording.samples[:, 0] / FULL_SCALE, recording.rate_hz
+
+
+if __name__ == "__main__":
+    typer.run(main)

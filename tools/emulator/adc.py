@@ -1,0 +1,44 @@
+"""An analogue microphone on the ADC."""
+
+from numpy.typing import ArrayLike
+from rp2040py.peripherals.adc import CS_START_ONE
+
+from .chip import Chip
+from .playback import Playback, quantise
+
+_FIRST_PIN, _LAST_PIN = 26, 28
+_BITS = 12
+_MID_SCALE = 1 << _BITS - 1
+
+
+class AnalogMicrophone:
+    """Plays a sound about half the supply: -1 is ground, and 1 is 3.3 V.
+
+    `delivered` holds the 12-bit result of each conversion since power-up.
+    """
+
+    def __init__(self, sound: ArrayLike = 0, rate_hz: float | None = None, pin: int = 26) -> None:
+        if not _FIRST_PIN <= pin <= _LAST_PIN:
+            raise ValueError(f"The ADC's pins are {_FIRST_PIN} to {_LAST_PIN}, not {pin}.")
+        self._channel = pin - _FIRST_PIN
+        self.delivered: list[int] = []
+        self.play(sound, rate_hz)
+
+    def play(self, sound: ArrayLike, rate_hz: float | None = None) -> None:
+        self._playback = Playback(sound, rate_hz, channels=1)
+
+    def attach(self, chip: Chip) -> None:
+        adc = chip.rp2040.adc
+        convert = adc.on_adc_read
+
+        def sample_and_convert(channel: int) -> None:
+            adc.cs &= ~CS_START_ONE  # rp2040py keeps it set, and would convert twice for each read
+            if channel == self._channel:
+                (level,) = self._playback.sample(chip.seconds)
+                adc.channel_values[channel] = _MID_SCALE + quantise(level * _MID_SCALE, _BITS)
+                self.delivered.append(adc.channel_values[channel])
+            convert(channel)
+
+        self.delivered = []
+        self._playback.rewind()
+        adc.on_adc_read = sample_and_convert

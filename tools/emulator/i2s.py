@@ -1,0 +1,89 @@
+"""An INMP441 microphone on I2S.
+
+Emulating the bus bit by bit would take a million PIO instructions for each second of sound. So
+the state machine that clocks the microphone is parked at its first edge, and its RX FIFO is fed
+whole slots at the pace that its clock divider sets.
+"""
+
+from numpy.typing import ArrayLike
+from rp2040py.gpio_pin import GPIOPinState
+from rp2040py.peripherals.state_machine import StateMachine
+
+from .chip import CLOCK_HZ, Chip
+from .playback import Playback, quantise
+
+_BITS = 24
+_SLOT_BITS = 32
+_FRAME_CLOCKS = 2 * _SLOT_BITS
+_PIO_CYCLES_PER_CLOCK = 2
+_WAKING_CLOCKS = 1 << 18
+
+
+class I2sMicrophone:
+    """Plays a sound, with full scale at 1, in the left slot. WS is the pin after `sck`.
+
+    Each time its clock starts it sends zeros for 2^18 clocks (0.512 s at 8 kHz), unless it is
+    `awake`. `delivered` holds the 24-bit samples sent after those, since power-up.
+    """
+
+    def __init__(
+        self,
+        sound: ArrayLike = 0,
+        rate_hz: float | None = None,
+        sck: int = 10,
+        sd: int = 12,
+        awake: bool = False,
+    ) -> None:
+        self._sck, self._sd = sck, sd
+        self._waking_frames = 0 if awake else _WAKING_CLOCKS // _FRAME_CLOCKS
+        self.plugged = True  # if not, the data line reads as zeros
+        self.delivered: list[int] = []
+        self.play(sound, rate_hz)
+
+    def play(self, sound: ArrayLike, rate_hz: float | None = None) -> None:
+        self._playback = Playback(sound, rate_hz, channels=1)
+
+    def attach(self, chip: Chip) -> None:
+        self._chip = chip
+        self._next_frame = chip.clock.create_alarm(self._send_frame)
+        self.delivered = []
+        self._playback.rewind()
+        chip.rp2040.gpio[self._sck].add_listener(self._clocked)
+
+    def _clocked(self, _: GPIOPinState, __: GPIOPinState) -> None:
+        for pio in self._chip.rp2040.pio:
+            running = [machine for machine in pio.machines if machine.enabled]
+            for machine in running:
+                if machine.sideset_base == self._sck and not machine.waiting:
+                    pio.stopped = len(running) == 1  # spares a call for each CPU instruction
+                    self._take_over(machine)
+
+    def _take_over(self, machine: StateMachine) -> None:
+        machine.waiting = True
+        divider = machine.clock_div_int + machine.clock_div_frac / 256
+        self._machine = machine
+        self._frame_ns = divider * _PIO_CYCLES_PER_CLOCK * _FRAME_CLOCKS * 1e9 / CLOCK_HZ
+        self._silent_frames = self._waking_frames
+        self._next_frame.schedule(self._frame_ns)
+
+    def _send_frame(self) -> None:
+        machine = self._machine
+        if not machine.enabled:
+            machine.waiting = False
+            return
+        left = self._sample() if machine.in_base == self._sd else 0
+        machine.rx_fifo.push(left << _SLOT_BITS - _BITS & 0xFFFFFFFF)
+        machine.rx_fifo.push(0)
+        self._chip.rp2040.dma.set_dreq(machine.dreq_rx)
+        self._next_frame.schedule(self._frame_ns)
+
+    def _sample(self) -> int:
+        if not self.plugged:
+            self._silent_frames = self._waking_frames
+            return 0
+        if self._silent_frames:
+            self._silent_frames -= 1
+            return 0
+        (level,) = self._playback.sample(self._chip.seconds)
+        self.delivered.append(quantise(level * (1 << _BITS - 1), _BITS))
+        return self.delivered[-1]

@@ -1,0 +1,182 @@
+"""ST's LIS3DH accelerometer, register by register, after its datasheet (DocID17530 Rev 2)."""
+
+import struct
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .playback import Playback, quantise
+
+WHO_AM_I = 0x0F
+CTRL_REG0 = 0x1E
+CTRL_REG1 = 0x20
+CTRL_REG4 = 0x23
+CTRL_REG5 = 0x24
+STATUS_REG = 0x27
+OUT_X_L = 0x28
+OUT_Z_H = 0x2D
+FIFO_CTRL_REG = 0x2E
+FIFO_SRC_REG = 0x2F
+
+AUTO_INCREMENT = 0x80  # in the register's address
+LP_EN = 0x08  # CTRL_REG1
+HR = 0x08  # CTRL_REG4
+BOOT, FIFO_EN = 0x80, 0x40  # CTRL_REG5
+OVERWRITTEN, AVAILABLE = 0xF0, 0x0F  # STATUS_REG
+BYPASS, FIFO, STREAM = 0x00, 0x40, 0x80  # FIFO_CTRL_REG
+WTM, OVRN_FIFO, EMPTY, FSS = 0x80, 0x40, 0x20, 0x1F  # FIFO_SRC_REG
+
+FIFO_SAMPLES = 32
+BOOT_S = 0.005
+
+_FIFO_BITS = 10
+_POWER_ON = {WHO_AM_I: 0x33, CTRL_REG0: 0x10, CTRL_REG1: 0x07}
+_WRITABLE = {*range(CTRL_REG0, STATUS_REG), FIFO_CTRL_REG, *range(0x30, 0x40)} - {0x31, 0x35, 0x39}
+_RATES_HZ = {0: 0, 1: 1, 2: 10, 3: 25, 4: 50, 5: 100, 6: 200, 7: 400, 9: 1344}
+_LOW_POWER_RATES_HZ = _RATES_HZ | {8: 1620, 9: 5376}
+_MG_PER_DIGIT = (1, 2, 4, 12)  # at 12 bits, for 2, 4, 8 and 16 g
+
+
+class Sample(NamedTuple):
+    number: int  # counts from 0 at power-on, whether or not a sample was read
+    counts: tuple[int, ...]  # x, y and z as the registers hold them: left-justified in 16 bits
+
+
+class Lis3dh:
+    """The chip as an I2C target. It takes its samples when it is next asked about them."""
+
+    def __init__(
+        self, now_s: Callable[[], float], playback: Playback, address: int, clock_error: float
+    ) -> None:
+        self.playback = playback
+        self.delivered: list[Sample] = []
+        self.lost = 0  # samples that found the FIFO full
+        self.misuses: list[str] = []
+        self._now_s = now_s
+        self._address = address
+        self._pace = 1 + clock_error
+        self._taken = 0
+        self.power_on()
+
+    def power_on(self) -> None:
+        self.powered = True
+        self.registers = bytearray(_POWER_ON.get(register, 0) for register in range(0x80))
+        self._booted_s = self._now_s() + BOOT_S
+        self._fifo: deque[Sample] = deque(maxlen=FIFO_SAMPLES)
+        self._output = Sample(-1, (0, 0, 0))
+        self._unread = False  # whether `_output` has yet to be read to its last byte
+        self._pointer = 0
+        self._pointer_is_next = False
+        self._restart_clock()
+
+    @property
+    def rate_hz(self) -> float:
+        """The true rate, with the clock's error."""
+        rates = _LOW_POWER_RATES_HZ if self.registers[CTRL_REG1] & LP_EN else _RATES_HZ
+        return rates.get(self.registers[CTRL_REG1] >> 4, 0) * self._pace
+
+    def select(self, address: int) -> bool:
+        if not self.powered or address != self._address or self._now_s() < self._booted_s:
+            return False
+        self._pointer_is_next = True
+        self.catch_up()
+        return True
+
+    def write(self, byte: int) -> bool:
+        if not self.powered:
+            return False
+        if self._pointer_is_next:
+            self._pointer, self._pointer_is_next = byte, False
+        else:
+            self._store(self._next_register(), byte)
+        return True
+
+    def read(self) -> int:
+        if not self.powered:
+            return 0xFF
+        register = self._next_register()
+        if OUT_X_L <= register <= OUT_Z_H:
+            return self._output_byte(register)
+        return self._fifo_status() if register == FIFO_SRC_REG else self.registers[register]
+
+    def catch_up(self) -> None:
+        rate_hz = self.rate_hz if self.powered else 0
+        while self._periods + 1 <= (self._now_s() - self._clock_began_s) * rate_hz:
+            self._periods += 1
+            self._keep(self._measure(self._clock_began_s + self._periods / rate_hz))
+
+    @property
+    def _fifo_mode(self) -> int:
+        enabled = self.registers[CTRL_REG5] & FIFO_EN
+        return self.registers[FIFO_CTRL_REG] & (FIFO | STREAM) if enabled else BYPASS
+
+    def _restart_clock(self) -> None:
+        self._clock_began_s, self._periods = self._now_s(), 0
+
+    def _next_register(self) -> int:
+        register = self._pointer & ~AUTO_INCREMENT
+        if self._pointer & AUTO_INCREMENT:
+            wraps = register == OUT_Z_H and self._fifo_mode != BYPASS
+            self._pointer = AUTO_INCREMENT | (OUT_X_L if wraps else register + 1) & 0x7F
+        return register
+
+    def _store(self, register: int, byte: int) -> None:
+        if register not in _WRITABLE:
+            self.misuses.append(f"wrote to {register:#04x}, which is reserved or read-only")
+            return
+        self.catch_up()
+        rate_hz, mode = self.rate_hz, self._fifo_mode
+        self.registers[register] = byte & ~BOOT if register == CTRL_REG5 else byte
+        if self.rate_hz != rate_hz:
+            self._restart_clock()
+        if self._fifo_mode != mode and BYPASS in (mode, self._fifo_mode):
+            self._fifo.clear()
+            self._unread = False
+        if register == CTRL_REG1 and byte >> 4 and not self.rate_hz:
+            self.misuses.append(f"chose data rate {byte >> 4}, which this mode does not have")
+        both = self.registers[CTRL_REG1] & LP_EN and self.registers[CTRL_REG4] & HR
+        if both and register in (CTRL_REG1, CTRL_REG4):
+            self.misuses.append("set LPen and HR together")
+
+    def _measure(self, at_s: float) -> Sample:
+        control1, control4 = self.registers[CTRL_REG1], self.registers[CTRL_REG4]
+        bits = 8 if control1 & LP_EN else 12 if control4 & HR else 10
+        mg_per_digit = _MG_PER_DIGIT[control4 >> 4 & 3] << 12 - bits
+        counts = tuple(
+            quantise(g * 1000 / mg_per_digit, bits) << 16 - bits if control1 >> axis & 1 else 0
+            for axis, g in enumerate(self.playback.sample(at_s))
+        )
+        self._taken += 1
+        return Sample(self._taken - 1, counts)
+
+    def _keep(self, sample: Sample) -> None:
+        self.registers[STATUS_REG] |= OVERWRITTEN if self.registers[STATUS_REG] else AVAILABLE
+        if self._fifo_mode == BYPASS:
+            self._output, self._unread = sample, True
+            return
+        full = len(self._fifo) == FIFO_SAMPLES
+        self.lost += full
+        if not (full and self._fifo_mode == FIFO):
+            kept = tuple(count & -(1 << 16 - _FIFO_BITS) for count in sample.counts)
+            self._fifo.append(Sample(sample.number, kept))
+
+    def _output_byte(self, register: int) -> int:
+        if self._fifo_mode != BYPASS and not self._unread:
+            self.catch_up()
+            if self._fifo:
+                self._output, self._unread = self._fifo.popleft(), True
+            elif register == OUT_X_L:
+                self.misuses.append("read from an empty FIFO")
+        if register == OUT_Z_H and self._unread:
+            self.delivered.append(self._output)
+            self.registers[STATUS_REG], self._unread = 0, False
+        return struct.pack("<3h", *self._output.counts)[register - OUT_X_L]
+
+    def _fifo_status(self) -> int:
+        stored = len(self._fifo)
+        return (
+            WTM * (stored > self.registers[FIFO_CTRL_REG] & FSS)
+            | OVRN_FIFO * (stored == FIFO_SAMPLES)
+            | EMPTY * (stored == 0)
+            | min(stored, FSS)
+        )
