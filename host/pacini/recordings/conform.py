@@ -1,5 +1,6 @@
 """Bringing a take to a model's channels, units, rate and scale."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..errors import PaciniError
 from ..frontend import Channel
-from . import units
+from .channels import match
 from .recording import Recording, Span, Take
 
 RATE_TOLERANCE = 0.03
@@ -39,6 +40,9 @@ class Clip:
     spans: tuple[Span, ...]
     clipped: int
     resampled: bool
+    start_s: float = 0.0  # after the file's first sample; `spans` are timed from here
+    context: str = ""
+    notes: tuple[str, ...] = ()
 
     @property
     def hops(self) -> int:
@@ -48,6 +52,7 @@ class Clip:
         lead = first * self.hop_s
         return replace(
             self,
+            start_s=self.start_s + lead,
             counts=tuple(counts[first:last] for counts in self.counts),
             spans=tuple(Span(a - lead, b - lead, label) for a, b, label in self.spans),
         )
@@ -70,15 +75,43 @@ class Clip:
         return labels
 
 
+class _TooShortError(PaciniError):
+    pass
+
+
+def conform_all(takes: Sequence[Take], inputs: Sequence[Input], window_hops: int) -> list[Clip]:
+    """A clip for each take, but for pieces shorter than a window in a file that has longer ones."""
+    files = defaultdict(list)
+    for take in takes:
+        files[take.path].append(take)
+    clips = []
+    for pieces in files.values():
+        kept, refusals = [], {}
+        for piece in pieces:
+            try:
+                kept.append(conform(piece, inputs, window_hops))
+            except _TooShortError as error:
+                refusals[piece.recordings[0].seconds] = str(error)
+        if not kept:
+            gaps = f" Gaps split it in {len(pieces)}, and that is its longest piece."
+            raise PaciniError(refusals[max(refusals)] + (gaps if len(pieces) > 1 else ""))
+        note = (
+            f"{len(pieces) - len(kept)} of {len(pieces)} pieces fell short of a window: left out."
+        )
+        clips += [replace(clip, notes=(*clip.notes, note)) for clip in kept] if refusals else kept
+    return clips
+
+
 def conform(take: Take, inputs: Sequence[Input], window_hops: int) -> Clip:
     parts, clipped, resampled, hop_times = [], 0, False, []
-    for wanted, recording in zip(inputs, match(take, [i.channels for i in inputs]), strict=True):
+    matched = match(take, [wanted.channels for wanted in inputs])
+    for wanted, recording in zip(inputs, matched, strict=True):
         samples, rate_hz = recording.samples, recording.rate_hz
         if abs(rate_hz / wanted.rate_hz - 1) > RATE_TOLERANCE:
             samples, rate_hz, resampled = _resample(recording, wanted.rate_hz), wanted.rate_hz, True
         hops = len(samples) // wanted.hop_frames
         if hops < window_hops:
-            raise PaciniError(
+            raise _TooShortError(
                 f"{recording.path} lasts {recording.seconds:.4g} s, which is shorter than the "
                 f"window of {window_hops * wanted.hop_frames / wanted.rate_hz:.4g} s. "
                 "Record for longer, or train with a shorter --window."
@@ -92,55 +125,10 @@ def conform(take: Take, inputs: Sequence[Input], window_hops: int) -> Clip:
         hop_times.append(wanted.hop_frames / rate_hz)
     hops = min(map(len, parts))
     whole = tuple(part[:hops] for part in parts)
-    return Clip(take.path, whole, hop_times[0], take.spans, clipped, resampled)
-
-
-def match(take: Take, sensors: Sequence[tuple[Channel, ...]]) -> list[Recording]:
-    """For each sensor, the recording that has its channels: those alone, in its order and units."""
-    free, matched = sorted(take.recordings, key=lambda r: (not r.named, r.rate_hz)), []
-    for channels in sensors:
-        found = ((at, _columns(recording, channels)) for at, recording in enumerate(free))
-        at, columns = next((pair for pair in found if pair[1]), (0, []))
-        if not columns:
-            has = [name for recording in take.recordings for name in recording.channels]
-            raise PaciniError(
-                f"{take.path} has the channels {', '.join(has)}, where "
-                f"{', '.join(c.name for sensor in sensors for c in sensor)} are needed. "
-                "Use recordings from the same sensors, or rename their columns."
-            )
-        matched.append(_select(free.pop(at), columns, channels))
-    return matched
-
-
-def _columns(recording: Recording, channels: tuple[Channel, ...]) -> list[int]:
-    names = [name.casefold() for name in recording.channels]
-    wanted = [channel.name.casefold() for channel in channels]
-    if set(wanted) <= set(names):
-        return [names.index(name) for name in wanted]
-    placeholders = all(name.rstrip("0123456789") in ("column", "sound") for name in wanted)
-    if len(names) == len(wanted) and (placeholders or not recording.named):
-        return list(range(len(names)))
-    return []
-
-
-def _select(recording: Recording, columns: list[int], channels: tuple[Channel, ...]) -> Recording:
-    factors = []
-    for column, channel in zip(columns, channels, strict=True):
-        factor = units.factor(recording.units[column], channel.unit)
-        if factor is None:
-            raise PaciniError(
-                f"{recording.path} has {channel.name} in {recording.units[column]}, where "
-                f"{channel.unit} is needed. Convert it, or use recordings from the same sensor."
-            )
-        factors.append(factor)
-    samples = recording.samples
-    if columns != list(range(samples.shape[1])) or set(factors) != {1}:
-        samples = samples[:, columns] * np.array(factors, samples.dtype)
-    return replace(
-        recording,
-        samples=samples,
-        channels=tuple(channel.name for channel in channels),
-        units=tuple(channel.unit for channel in channels),
+    notes = tuple(dict.fromkeys([*take.notes, *(note for r in matched for note in r.notes)]))
+    start_s, context = take.start_s, take.context
+    return Clip(
+        take.path, whole, hop_times[0], take.spans, clipped, resampled, start_s, context, notes
     )
 
 

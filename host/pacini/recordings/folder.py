@@ -2,100 +2,140 @@
 
 import math
 import unicodedata
-from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import PaciniError
+from ..model import MOST_CLASSES
 from ..progress import each
-from .recording import ReadOptions, Recording, Span, Take
-from .sound import read_sound
-from .table import read_table
+from .formats import FORMS, recordings_among
+from .recording import ReadOptions, Span, Take
+from .takes import namesakes_in, read_together, split_at_gaps, visible_in
 from .tracks import read_track
 
-MOST_FILE_BYTES = 2 << 30
-_READERS = {".csv": read_table, ".tsv": read_table, ".wav": read_sound, ".flac": read_sound}
-_FORMS = "CSV, TSV, WAV or FLAC"
+_SPLITS = ({"training", "testing"}, {"train", "test"})
 
 
-def read_recording(path: Path, options: ReadOptions) -> Recording:
-    if not path.is_file():
-        found = "is a folder" if path.is_dir() else "does not exist"
-        raise PaciniError(f"{path} {found}. Name a {_FORMS} file.")
-    if path.suffix.lower() not in _READERS:
-        raise PaciniError(f"{path} is not a kind of file that Pacini reads. Save it as {_FORMS}.")
-    if path.stat().st_size > MOST_FILE_BYTES:
-        raise PaciniError(f"{path} is over the limit of {MOST_FILE_BYTES >> 30} GB. Split it.")
-    return _READERS[path.suffix.lower()](path, options)
+class _Files(NamedTuple):
+    recordings: list[Path]
+    track: Path | None
 
 
-def read_take(path: Path, options: ReadOptions, sensors: int = 1) -> Take:
-    """One file; or, for several `sensors`, the files that share its stem."""
-    paths = [path]
-    if sensors > 1 and path.exists():
-        paths += [p for p in _recordings_in(path.parent) if p.stem == path.stem and p != path]
-    return Take(tuple(read_recording(found, options) for found in paths))
+class _Labelled(NamedTuple):
+    recordings: list[Path]
+    spans: tuple[Span, ...]
+    notes: tuple[str, ...] = ()
 
 
-def read_folder(folder: Path, options: ReadOptions) -> list[Take]:
-    """Every labelled take: a subfolder names its class, unless a label track lies beside it."""
+def read_folder(folder: Path, options: ReadOptions, contexts: bool = False) -> list[Take]:
+    """Every labelled take. With `contexts`, each subfolder is a data folder, and names one."""
     if not folder.is_dir():
         raise PaciniError(
             f"{folder} is not a folder. Name one with a subfolder of recordings for each class."
         )
-    groups = [(paths, None) for paths in _by_stem(_recordings_in(folder))]
-    classes: list[tuple[list[Path], str | None]] = []
-    for subfolder in filter(Path.is_dir, _visible(folder)):
-        paths = _recordings_below(subfolder)
-        if not paths:
+    _refuse_splits(folder)
+    parts = _contexts(folder) if contexts else {"": folder}
+    found = [(context, files) for context, part in parts.items() for files in _labelled_in(part)]
+    labels = {span.label for _, files in found for span in files.spans}
+    if len(labels) > MOST_CLASSES:
+        raise PaciniError(
+            f"{folder} has {len(labels)} classes, and the limit is {MOST_CLASSES}. "
+            "Merge some, or leave some out."
+        )
+    takes = []
+    for context, (paths, spans, notes) in each(found, "Reading"):
+        take = read_together(paths, options)
+        takes += split_at_gaps(
+            replace(take, spans=spans, context=context, notes=take.notes + notes)
+        )
+    return takes
+
+
+def _refuse_splits(folder: Path) -> None:
+    """Edge Impulse exports `training` and `testing`, which are neither classes nor contexts."""
+    inner = {path.name.casefold(): path for path in _subfolders(folder)}
+    if inner.keys() in _SPLITS or inner.keys() == {"training"}:
+        training = inner.get("training") or inner["train"]
+        testing = inner.get("testing") or inner.get("test")
+        raise PaciniError(
+            f"{folder} is divided for training and testing, not into classes. Name {training} "
+            f"to train{f', and {testing} to evaluate' if testing else ''}."
+        )
+
+
+def _contexts(folder: Path) -> dict[str, Path]:
+    loose = next(_files_in(folder), None)
+    if loose or not _subfolders(folder):
+        raise PaciniError(
+            f"{loose.recordings[0] if loose else folder} has no context. Put the recordings of "
+            "each context in a subfolder named after it, or do without --contexts."
+        )
+    return {_name(path.name, path): path for path in _subfolders(folder)}
+
+
+def _labelled_in(folder: Path) -> list[_Labelled]:
+    classes = _subfolders(folder)
+    found = []
+    for files in _files_in(folder):
+        path = files.recordings[0]
+        label, dot, _ = path.stem.partition(".")
+        found.append(_labelled(files, _name(label, path) if dot and not classes else None))
+    for subfolder in classes:
+        below = [_labelled(f, _name(subfolder.name, subfolder)) for f in _files_below(subfolder)]
+        if not below:
             raise PaciniError(
-                f"The class {subfolder.name!r} is empty: {subfolder} holds no {_FORMS} file. "
+                f"The class {subfolder.name!r} is empty: {subfolder} holds no {FORMS} file. "
                 "Add recordings, or remove the folder."
             )
-        classes += [(group, _label(subfolder)) for group in _by_stem(paths)]
-    found = [(paths, _spans(paths[0], label)) for paths, label in [*groups, *classes]]
+        found += below
     if not found:
-        raise PaciniError(f"{folder} holds no recordings. Put each class's in a subfolder of it.")
-    return [
-        Take(tuple(read_recording(path, options) for path in paths), spans)
-        for paths, spans in each(found, "Reading")
-    ]
-
-
-def _spans(path: Path, label: str | None) -> tuple[Span, ...]:
-    for track in (path.with_suffix(".txt"), path.with_suffix(".TXT")):
-        if track.is_file():
-            return read_track(track)
-    if label is None:
         raise PaciniError(
-            f"{path} has no label. Move it into a subfolder named after its class, "
-            f"or put an Audacity label track beside it as {path.stem}.txt."
+            f"{folder} holds no {FORMS} file. Put each class's recordings in a subfolder of it."
         )
-    return (Span(0, math.inf, label),)
+    return found
 
 
-def _label(folder: Path) -> str:
+def _labelled(files: _Files, label: str | None) -> _Labelled:
+    """By its label track, if that labels anything; or else with `label` throughout."""
+    paths, track = files
+    if track and (spans := read_track(track)):
+        return _Labelled(paths, spans)
+    if label is None:
+        remedy = (
+            f"or select stretches in Audacity, label them and export {track.name} again"
+            if track
+            else f"or put an Audacity label track beside it as {paths[0].stem}.txt"
+        )
+        raise PaciniError(
+            f"{paths[0]} has no label. Move it into a subfolder named after its class, {remedy}."
+        )
+    note = f"the .txt file beside it labels no stretch, so all of it was taken as {label!r}."
+    return _Labelled(paths, (Span(0, math.inf, label),), (note,) if track else ())
+
+
+def _name(text: str, path: Path) -> str:
     try:
-        folder.name.encode()
+        text.encode()
     except UnicodeEncodeError:
-        raise PaciniError(f"The name of the folder {folder!a} is not UTF-8. Rename it.") from None
-    return unicodedata.normalize("NFC", folder.name)  # macOS stores accents decomposed
+        raise PaciniError(f"The name of {str(path)!a} is not UTF-8. Rename it.") from None
+    return unicodedata.normalize("NFC", text)  # macOS stores accents decomposed
 
 
-def _by_stem(paths: list[Path]) -> list[list[Path]]:
-    groups = defaultdict(list)
-    for path in paths:
-        groups[path.parent, path.stem].append(path)
-    return list(groups.values())
+def _subfolders(folder: Path) -> list[Path]:
+    return [path for path in visible_in(folder) if path.is_dir()]
 
 
-def _visible(folder: Path) -> list[Path]:
-    return sorted(p for p in folder.iterdir() if not p.name.startswith((".", "__MACOSX", "~$")))
+def _files_in(folder: Path) -> Iterator[_Files]:
+    for namesakes in namesakes_in(folder).values():
+        if recordings := recordings_among(namesakes):
+            texts = (p for p in namesakes if p.suffix.lower() == ".txt" and p not in recordings)
+            yield _Files(recordings, next(texts, None))
 
 
-def _recordings_in(folder: Path) -> list[Path]:
-    return [p for p in _visible(folder) if p.suffix.lower() in _READERS and not p.is_dir()]
-
-
-def _recordings_below(folder: Path) -> list[Path]:
-    inner = [p for p in _visible(folder) if p.is_dir() and not p.is_symlink()]
-    return _recordings_in(folder) + [path for p in inner for path in _recordings_below(p)]
+def _files_below(folder: Path) -> Iterator[_Files]:
+    yield from _files_in(folder)
+    for inner in _subfolders(folder):
+        if not inner.is_symlink():
+            yield from _files_below(inner)

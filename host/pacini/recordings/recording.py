@@ -1,4 +1,4 @@
-"""Samples as a file holds them."""
+"""Recordings as their files hold them."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,10 +6,19 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+MOST_VALUE = 1e18  # far beyond any sensor, and its square still fits a float32
+
+
+class Gap(NamedTuple):
+    """Where sampling resumes: at which frame, and how long after the file's first."""
+
+    frame: int
+    start_s: float
+
 
 @dataclass(frozen=True)
 class Recording:
-    """One sensor's evenly spaced samples: a row a frame, a column a channel."""
+    """One sensor's samples, evenly spaced between any gaps: a row a frame, a column a channel."""
 
     path: Path
     rate_hz: float
@@ -17,6 +26,8 @@ class Recording:
     channels: tuple[str, ...]
     units: tuple[str, ...]
     named: bool  # whether the file names its channels; if not, they match by position
+    gaps: tuple[Gap, ...] = ()
+    notes: tuple[str, ...] = ()  # what was guessed or changed; each reads on from the file's name
 
     @property
     def seconds(self) -> float:
@@ -31,10 +42,16 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Take:
-    """What was recorded at one time: a recording for each sensor, and what they are of."""
+    """What was recorded at one time, with no gap: a recording for each sensor, and its labels.
+
+    A file with gaps gives several takes of one `path`.
+    """
 
     recordings: tuple[Recording, ...]
-    spans: tuple[Span, ...] = ()
+    spans: tuple[Span, ...] = ()  # timed from `start_s`
+    start_s: float = 0.0  # after the file's first sample
+    context: str = ""
+    notes: tuple[str, ...] = ()  # its recordings', and any on its labels
 
     @property
     def path(self) -> Path:
@@ -43,5 +60,5 @@ class Take:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    rate_hz: float | None = None  # for files that carry no times
+    rate_hz: float | None = None  # for files that carry no times, or times in no stated unit
     columns: tuple[str, ...] = ()  # where given, faults in other columns do not matter

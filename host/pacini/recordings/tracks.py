@@ -7,28 +7,47 @@ from pathlib import Path
 from ..errors import PaciniError
 from .recording import Span
 
-_LINE = re.compile(r"(\d+(?:[.,]\d*)?)\s+(\d+(?:[.,]\d*)?)(?:\s+(.*))?")
+MOST_BYTES = 16 << 20
+_TIME = r"(\d+(?:[.,]\d*)?(?:[eE][-+]?\d+)?|[.,]\d+)"
+_LINE = re.compile(rf"{_TIME}[\s;]+{_TIME}(?:[\s;]+(.*))?")
+# Looser than a line, so that a spoilt one is refused rather than taken for a title.
+_TWO_NUMBERS = re.compile(rf'"?-?{_TIME}"?(\t|\s*[\s,;|]\s*"?-?\.?\d)|[^\t]*\t"?{_TIME}"?\t')
+
+
+def is_track(path: Path, beside_recording: bool) -> bool:
+    """Whether a file of numbers is a track. Only beside a recording may labels be numbers too."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        lines = [line.strip() for line in file.read(1 << 16).splitlines()]
+    spans = [_span(line) for line in lines if _TWO_NUMBERS.match(line)]
+    label = r"\d*$|.*[^\W\deE]" if beside_recording else r"[^\W\d]"
+    return 10 * sum(bool(span and re.match(label, span.label)) for span in spans) > 9 * len(spans)
 
 
 def read_track(path: Path) -> tuple[Span, ...]:
-    """The labelled stretches in order, with those of one label that touch joined."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise PaciniError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    found = []
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if not line or line.startswith("\\"):  # a backslash starts a label's frequency range
+    """The labelled stretches in order, with those of one label that touch joined.
+
+    Points label nothing, and nor does a file of prose.
+    """
+    if path.stat().st_size > MOST_BYTES:
+        raise PaciniError(
+            f"{path} is over a label track's limit of {MOST_BYTES >> 20} MB. Split it."
+        )
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    found, started = [], False
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        started = started or bool(_TWO_NUMBERS.match(line))
+        if "\0" in line or (started and "\N{REPLACEMENT CHARACTER}" in line):
+            raise PaciniError(f"{path}, line {number}: this is not UTF-8 text. Save it as UTF-8.")
+        # A backslash starts a label's frequency range.
+        if not line or line.startswith(("\\", "#")) or not started:
             continue
-        match = _LINE.fullmatch(line)
-        times = [float(time.replace(",", ".")) for time in match.group(1, 2)] if match else []
-        if not match or times[0] > times[1]:
+        if not (span := _span(line)):
             raise PaciniError(
                 f"{path}, line {number}: a label track has a start, an end and a label on each "
                 "line. Export the labels from Audacity again, or rename this file."
             )
-        if match[3] and times[0] < times[1]:
-            found.append((Span(times[0], times[1], unicodedata.normalize("NFC", match[3])), number))
+        if span.label and span.start_s < span.end_s:
+            found.append((span, number))
 
     spans: list[Span] = []
     for span, number in sorted(found):
@@ -42,3 +61,12 @@ def read_track(path: Path) -> tuple[Span, ...]:
         else:
             spans.append(span)
     return tuple(spans)
+
+
+def _span(line: str) -> Span | None:
+    if not (match := _LINE.fullmatch(line.replace('"', "") if line.startswith('"') else line)):
+        return None
+    start_s, end_s = (float(time.replace(",", ".")) for time in match.group(1, 2))
+    label = unicodedata.normalize("NFC", match[3] or "").rstrip("\t;")
+    label = label[1:-1] if re.fullmatch(r'".*"', label) else label  # as a spreadsheet quotes it
+    return Span(start_s, end_s, label) if start_s <= end_s else None

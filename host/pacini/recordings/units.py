@@ -4,21 +4,23 @@ import math
 import re
 
 _GRAVITY = 9.80665
-# unit: (quantity, size)
+# unit: (base unit, size)
 _KNOWN = {
-    "m/s2": ("acceleration", 1.0),
-    "g": ("acceleration", _GRAVITY),
-    "mg": ("acceleration", _GRAVITY / 1000),
-    "rad/s": ("rotation", 1.0),
-    "deg/s": ("rotation", math.pi / 180),
-    "v": ("voltage", 1.0),
-    "mv": ("voltage", 1e-3),
-    "s": ("time", 1.0),
-    "ms": ("time", 1e-3),
-    "us": ("time", 1e-6),
-    "ns": ("time", 1e-9),
+    "m/s2": ("m/s2", 1.0),
+    "g": ("m/s2", _GRAVITY),
+    "mg": ("m/s2", _GRAVITY / 1000),
+    "rad/s": ("rad/s", 1.0),
+    "deg/s": ("rad/s", math.pi / 180),
+    "v": ("v", 1.0),
+    "mv": ("v", 1e-3),
+    "min": ("s", 60.0),
+    "s": ("s", 1.0),
+    "ms": ("s", 1e-3),
+    "us": ("s", 1e-6),
+    "ns": ("s", 1e-9),
 }
 _SPELLINGS = {
+    "": r"n/a|none|-",
     "m/s2": r"m/s(\^?2|/s|s|\ufffd)|ms\^?-2",
     "mg": r"milli-?g",
     "deg/s": r"dps|[°\ufffd]/s|degrees?/s(ec)?",
@@ -47,10 +49,14 @@ def split_heading(heading: str) -> tuple[str, str]:
     return heading, ""
 
 
+def base(unit: str) -> tuple[str, float]:
+    """The unit that its quantity is reckoned in, and its size in that. An unknown is its own."""
+    return _KNOWN.get(unit, (unit, 1.0))
+
+
 def factor(unit: str, wanted: str) -> float | None:
     """What turns values in `unit` into `wanted`, if anything does. No unit goes with any."""
-    if unit == wanted or not unit or not wanted:
+    if not unit or not wanted:
         return 1.0
-    if unit in _KNOWN and wanted in _KNOWN and _KNOWN[unit][0] == _KNOWN[wanted][0]:
-        return _KNOWN[unit][1] / _KNOWN[wanted][1]
-    return None
+    (has, size), (needs, wanted_size) = base(unit), base(wanted)
+    return size / wanted_size if has == needs else None

@@ -1,0 +1,88 @@
+"""Finding the channels that are wanted among those that were recorded."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import PaciniError
+from ..frontend import Channel
+from . import units
+from .recording import Recording, Take
+from .sound import MONO, is_sound, mixed_down
+
+
+def with_sound_alike(takes: list[Take], columns: Sequence[str]) -> list[Take]:
+    """With all sound mixed down, if it differs in its number of channels or `columns` says so."""
+    counts = {len(r.channels) for take in takes for r in take.recordings if is_sound(r)}
+    if len(counts) < 2 and MONO not in map(str.casefold, columns):
+        return takes
+    return [replace(take, recordings=tuple(map(mixed_down, take.recordings))) for take in takes]
+
+
+def match(take: Take, sensors: Sequence[tuple[Channel, ...]]) -> list[Recording]:
+    """For each sensor, the recording that has its channels: those alone, in its order and units."""
+    free, matched = sorted(take.recordings, key=lambda r: (not r.named, r.rate_hz)), []
+    for channels in sensors:
+        offers = [r if len(channels) > 1 or _columns(r, channels) else mixed_down(r) for r in free]
+        found = ((at, _columns(recording, channels)) for at, recording in enumerate(offers))
+        at, columns = next((pair for pair in found if pair[1]), (0, []))
+        if not columns:
+            has = [name for recording in take.recordings for name in recording.channels]
+            stereo = channels[0].name == f"{MONO}1" and MONO in has
+            remedy = f"train with --columns {MONO}" if stereo else "rename their columns"
+            raise PaciniError(
+                f"{take.path} has the channels {', '.join(has)}, where "
+                f"{', '.join(c.name for sensor in sensors for c in sensor)} are needed. "
+                f"Use recordings from the same sensors, or {remedy}."
+            )
+        matched.append(_select(offers[at], columns, channels))
+        del free[at]
+    return matched
+
+
+def only(recording: Recording, names: Sequence[str]) -> Recording:
+    """The channels that --columns names."""
+    recording = mixed_down(recording) if MONO in map(str.casefold, names) else recording
+    has = {name.casefold(): at for at, name in enumerate(recording.channels)}
+    for name in names:
+        if name.casefold() not in has:
+            raise PaciniError(
+                f"{recording.path} has no channel {name!r}. "
+                f"Give --columns from: {', '.join(recording.channels)}."
+            )
+    columns = [has[name.casefold()] for name in names]
+    channels = (Channel(name=recording.channels[at], unit=recording.units[at]) for at in columns)
+    return _select(recording, columns, tuple(channels)) if names else recording
+
+
+def _columns(recording: Recording, channels: tuple[Channel, ...]) -> list[int]:
+    names = [name.casefold() for name in recording.channels]
+    wanted = [channel.name.casefold() for channel in channels]
+    if set(wanted) <= set(names):
+        return [names.index(name) for name in wanted]
+    placeholders = all(name.rstrip("0123456789") in ("column", "sound") for name in wanted)
+    if len(names) == len(wanted) and (placeholders or not recording.named):
+        return list(range(len(names)))
+    return []
+
+
+def _select(recording: Recording, columns: list[int], channels: tuple[Channel, ...]) -> Recording:
+    factors = []
+    for column, channel in zip(columns, channels, strict=True):
+        factor = units.factor(recording.units[column], channel.unit)
+        if factor is None:
+            raise PaciniError(
+                f"{recording.path} has {channel.name} in {recording.units[column]}, where "
+                f"{channel.unit} is needed. Convert it, or use recordings from the same sensor."
+            )
+        factors.append(factor)
+    samples = recording.samples
+    if columns != list(range(samples.shape[1])) or set(factors) != {1}:
+        samples = samples[:, columns] * np.array(factors, samples.dtype)
+    return replace(
+        recording,
+        samples=samples,
+        channels=tuple(channel.name for channel in channels),
+        units=tuple(channel.unit for channel in channels),
+    )

@@ -1,0 +1,87 @@
+"""Putting together the files of one take, and splitting it at their gaps."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import PaciniError
+from .formats import is_sound_file, read_recording, recordings_among
+from .recording import Gap, ReadOptions, Recording, Span, Take
+
+
+def read_takes(path: Path, options: ReadOptions, sensors: int = 1) -> list[Take]:
+    """The pieces of one file; or, for several `sensors`, of the files that share its stem."""
+    paths = [path]
+    if sensors > 1 and path.is_file():
+        paths += [p for p in recordings_among(namesakes_in(path.parent)[path.stem]) if p != path]
+    return split_at_gaps(read_together(paths, options))
+
+
+def namesakes_in(folder: Path) -> dict[str, list[Path]]:
+    files = defaultdict(list)
+    for path in visible_in(folder):
+        if not path.is_dir():
+            files[path.stem].append(path)
+    return files
+
+
+def visible_in(folder: Path) -> list[Path]:
+    hidden = (".", "__MACOSX", "~$", "$RECYCLE.BIN", "System Volume Information")
+    return sorted(path for path in folder.iterdir() if not path.name.startswith(hidden))
+
+
+def read_together(paths: list[Path], options: ReadOptions) -> Take:
+    """Files of one stem, as a sensor each."""
+    recordings = tuple(read_recording(path, options) for path in paths)
+    seen: dict[object, Path] = {}
+    for recording in recordings:
+        sensor = is_sound_file(recording.path) or frozenset(map(str.casefold, recording.channels))
+        if seen.setdefault(sensor, recording.path) != recording.path:
+            raise PaciniError(
+                f"{seen[sensor]} and {recording.path.name} have one name, but are not of two "
+                "different sensors. Remove one if it is a copy, or else rename it."
+            )
+    return Take(recordings, notes=tuple(note for found in recordings for note in found.notes))
+
+
+def split_at_gaps(take: Take) -> list[Take]:
+    """A take for each stretch that all its sensors recorded."""
+    if not any(recording.gaps for recording in take.recordings):
+        return [take]
+    first, *others = take.recordings
+    shared = [(start_s, [piece]) for start_s, piece in _pieces(first)]
+    for recording in others:
+        pieces = list(_pieces(recording))
+        shared = [
+            (max(a, b), [*(_from(part, b - a) for part in parts), _from(piece, a - b)])
+            for a, parts in shared
+            for b, piece in pieces
+            if a < b + piece.seconds and b < a + min(part.seconds for part in parts)
+        ]
+    takes = []
+    for start_s, parts in shared:
+        seconds = min(part.seconds for part in parts)
+        recordings = tuple(_until(part, seconds) for part in parts)
+        spans = _within(take.spans, start_s, seconds)
+        takes.append(replace(take, recordings=recordings, spans=spans, start_s=start_s))
+    return takes
+
+
+def _pieces(recording: Recording) -> Iterator[tuple[float, Recording]]:
+    ends = [*(gap.frame for gap in recording.gaps), len(recording.samples)]
+    for (frame, start_s), end in zip((Gap(0, 0.0), *recording.gaps), ends, strict=True):
+        yield start_s, replace(recording, samples=recording.samples[frame:end], gaps=())
+
+
+def _from(recording: Recording, start_s: float) -> Recording:
+    return replace(recording, samples=recording.samples[max(int(start_s * recording.rate_hz), 0) :])
+
+
+def _until(recording: Recording, end_s: float) -> Recording:
+    return replace(recording, samples=recording.samples[: max(round(end_s * recording.rate_hz), 1)])
+
+
+def _within(spans: tuple[Span, ...], start_s: float, seconds: float) -> tuple[Span, ...]:
+    moved = (Span(max(a - start_s, 0), b - start_s, label) for a, b, label in spans)
+    return tuple(span for span in moved if span.start_s < seconds and span.end_s > 0)

@@ -1,0 +1,101 @@
+import math
+
+import numpy as np
+import pytest
+import soundfile
+
+from pacini.errors import PaciniError
+from pacini.recordings.conform import conform_all
+from pacini.recordings.folder import read_folder
+from pacini.recordings.recording import ReadOptions, Span
+from pacini.recordings.tracks import read_track
+from pacini.training.inputs import choose_inputs
+from pacini.training.options import TrainOptions
+
+
+def table(rows=range(200)):
+    return "time (s),x (mg),y (mg)\n" + "".join(f"{n / 100},{n % 7},{n % 5}\n" for n in rows)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(files, contexts=False):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, str):
+                (tmp_path / name).write_text(content)
+            else:
+                soundfile.write(tmp_path / name, content.astype(np.int16), 8000)
+        return read_folder(tmp_path, ReadOptions(), contexts)
+
+    return read
+
+
+def labels(takes):
+    return [span.label for take in takes for span in take.spans]
+
+
+def test_label_tracks(tmp_path):
+    track = "0\t1,5\ta b\r\n\\\t100\t900\r\n3\t3\tpoint\r\n4\t5\tc\r\n1.5\t2\ta b\r\n"
+    (tmp_path / "t.txt").write_bytes(track.encode("utf-8-sig"))
+    assert read_track(tmp_path / "t.txt") == (Span(0, 2, "a b"), Span(4, 5, "c"))
+
+
+def test_stray_files_are_passed_over(read):
+    names = (".DS_Store", "README.txt", "off/._a.csv", "off/notes.md", ".git/HEAD", "off/b.json")
+    assert labels(read({"off/a.csv": table(), **dict.fromkeys(names, "stray")})) == ["off"]
+
+
+@pytest.mark.parametrize("text", ["", "1.0\t1.0\tbump\n", "Fan on the desk.\n3 blades, 12 V\n"])
+def test_a_text_that_labels_nothing_leaves_the_folders_label(read, text):
+    (take,) = read({"off/a.csv": table(), "off/a.txt": text})
+    assert take.spans == (Span(0, math.inf, "off"),)
+    assert "labels no stretch" in take.notes[0]
+
+
+def test_tables_and_tracks_may_both_be_txt(read):
+    track = "".join(f"{n / 10:.6f}\t{(n + 1) / 10:.6f}\t{n % 2}\n" for n in range(20))
+    takes = read({"a/t.txt": table(), "b/t.csv": table(), "b/t.txt": track})
+    assert labels(takes) == ["a"] + ["0", "1"] * 10
+
+
+def test_labels_in_file_names(read):
+    assert labels(read({"idle.1.csv": table(), "wave.a.b.csv": table()})) == ["idle", "wave"]
+
+
+def test_contexts(read):
+    takes = read({"car/on/a.csv": table(), "home/off.1.csv": table()}, contexts=True)
+    assert ([take.context for take in takes], labels(takes)) == (["car", "home"], ["on", "off"])
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"training/a.1.csv": table(), "testing/a.2.csv": table()}, "training to train"),
+        ({"on/a.wav": np.ones(9), "on/a.flac": np.ones(9)}, "Remove one if it is a copy"),
+        ({"a.csv": table(), "a.txt": ""}, "a.csv has no label"),
+        ({"on/a.csv": table(), "a.1.csv": table()}, "a.1.csv has no label"),
+        ({"on/a.csv": table(), "on/a.txt": "0\t1\ton\n2\toff\n"}, "a.txt, line 2"),
+        ({"on/a.csv": table(), "on/a.txt": "?\t1\ton\n2\t3\toff\n"}, "a.txt, line 1"),
+        ({f"{n}.a.csv": "" for n in range(101)}, "the limit is 100"),
+    ],
+)
+def test_a_faulty_folder_is_named(read, files, words):
+    with pytest.raises(PaciniError, match=words):
+        read(files)
+
+
+def test_a_gap_in_one_sensor_splits_both(read):
+    rows = [*range(100), *range(250, 400)]
+    _, last = read({"on/a.csv": table(rows), "on/a.wav": np.arange(32000)})
+    shaking, sound = last.recordings
+    assert (last.start_s, shaking.seconds, sound.seconds) == (2.5, 1.5, 1.5)
+    assert (shaking.samples[0, 0], sound.samples[0, 0]) == (250 % 7, 20000)
+
+
+def test_stereo_is_mixed_down_among_mono(read):
+    stereo = np.tile([100, 300], (8000, 1))
+    takes = read({"a/1.wav": stereo, "a/2.wav": stereo, "b/1.wav": np.full(8000, 200)})
+    clips = conform_all(takes, *choose_inputs(takes, TrainOptions()))
+    assert all(clip.counts[0].shape[2] == 1 and (clip.counts[0] == 200).all() for clip in clips)
+    assert "mixed down" in clips[0].notes[0]

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+
+from pacini.errors import PaciniError
+from pacini.frontend import Channel
+from pacini.recordings.clips import read_clip, read_clips
+from pacini.recordings.conform import Input
+from pacini.recordings.formats import read_recording
+from pacini.recordings.recording import ReadOptions, Span
+
+INPUTS = [Input((Channel(name="x", scale_bits=10),), 100, 50)]
+
+
+def tone(times, hz=7):
+    return np.sin(2 * np.pi * hz * times)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(times, values):
+        rows = np.column_stack([times, values])
+        np.savetxt(tmp_path / "a.csv", rows, "%.17g", ",", header="time (s),x", comments="")
+        return tmp_path / "a.csv"
+
+    return write
+
+
+@pytest.fixture
+def read(write):
+    return lambda times, values: read_recording(write(times, values), ReadOptions())
+
+
+@pytest.mark.parametrize(
+    ("rate_hz", "places"), [(150, 6), (400, 3), (997, 3), (3200, 3), (104, 2), (100, 0)]
+)
+@pytest.mark.parametrize("start_s", [0, 1.7e9])
+def test_rounded_times_leave_samples_untouched(read, rate_hz, places, start_s):
+    times = np.arange(3000) / rate_hz
+    found = read(start_s + times.round(places), tone(times))
+    assert found.rate_hz == pytest.approx(rate_hz, rel=0.003)
+    assert np.allclose(found.samples[:, 0], tone(times), rtol=0, atol=1e-12)
+    assert not found.gaps
+
+
+def test_jitter_is_resampled_away(read):
+    times = (np.arange(1000) + np.random.default_rng(0).uniform(-0.4, 0.4, 1000)) / 100
+    found = read(times, tone(times))
+    even = times[0] + np.arange(len(found.samples)) / found.rate_hz
+    assert found.rate_hz == pytest.approx(100, rel=0.002)
+    assert np.abs(found.samples[:, 0] - tone(even)).max() < 0.01
+    assert "resampled" in found.notes[0]
+
+
+def test_lost_samples_are_filled_in(read):
+    times = np.arange(1000) / 100
+    kept = np.delete(times, [300, 301, 700])
+    found = read(kept, tone(kept))
+    assert found.rate_hz == 100
+    assert np.abs(found.samples[:, 0] - tone(times)).max() < 0.01
+
+
+def test_one_skipped_step_is_noted(read):
+    times = np.delete(np.arange(1000) / 100, 500)
+    assert "line 502" in read(times, tone(times)).notes[0]
+
+
+def test_a_faster_stretch_is_filtered(read):
+    times = np.concatenate([np.arange(0, 2, 1 / 400), np.arange(2, 20, 1 / 100)])
+    found = read(times, np.where(times < 2, tone(times, 110), 0))
+    assert found.rate_hz == pytest.approx(130, rel=0.01)
+    assert found.samples[20:200].std() < 0.01
+
+
+def test_stamps_that_come_in_batches_leave_samples_untouched(read):
+    times = np.arange(2000) / 200
+    found = read(np.ceil(times / 0.0337) * 0.0337, tone(times))
+    assert found.rate_hz == pytest.approx(200, rel=0.002)
+    assert np.allclose(found.samples[:, 0], tone(times))
+
+
+def test_a_clock_that_starts_again_splits_the_recording(read):
+    times = np.arange(600) / 100
+    found = read(times % 4, tone(times))
+    assert (found.rate_hz, found.gaps) == (100, ((400, pytest.approx(4)),))
+
+
+def test_gaps_split_a_recording_and_its_labels(write, tmp_path):
+    times = np.r_[0:300, 500:520, 1000:1400] / 100
+    write(times, tone(times))
+    (tmp_path / "a.txt").write_text("1\t11\ton\n12\t14\toff\n")
+    first, last = read_clips(tmp_path, INPUTS, 2, None)
+    assert (first.path, first.start_s, first.hops, first.spans) == (
+        last.path,
+        0,
+        6,
+        ((1, 11, "on"),),
+    )
+    assert (last.start_s, last.spans) == (10, (Span(0, 1, "on"), Span(2, 4, "off")))
+    assert np.array_equal(last.counts[0].ravel(), np.rint(1024 * tone(times[320:])))
+    assert "2 gaps, the first before line 302" in last.notes[0]
+    assert "1 of 3 pieces" in last.notes[1]
+
+
+def test_a_file_with_no_piece_long_enough_is_refused(write):
+    times = np.r_[0:60, 500:580] / 100
+    with pytest.raises(PaciniError, match=r"lasts 0\.8 s.*Gaps split it in 2"):
+        read_clip(write(times, tone(times)), INPUTS, 2, None)
