@@ -125,15 +125,15 @@ def monitor(
         if replay:
             from ..recordings.clips import read_clip
 
-            clip = read_clip(replay, inputs_in(status), status["streams"][0]["hops"], rate)
-            note_changes([clip])
-            results = link.replay(clip)
+            clips = read_clip(replay, inputs_in(status), status["streams"][0]["hops"], rate)
+            note_changes(clips)
+            results = ((result, clip.start_s) for clip in clips for result in link.replay(clip))
         elif port.partition(":")[0] == "virtual":
             raise PaciniError("The virtual board has no sensor. Feed it with --replay FILE.")
         else:
-            results = (message for message in link.messages(float("inf")) if "t" in message)
-        for result in results:
-            print_result(result, as_json)
+            results = ((message, 0) for message in link.messages(float("inf")) if "t" in message)
+        for result, start_s in results:
+            print_result(result, as_json, start_s)
 
 
 def _facts(bundle: "Bundle") -> dict[str, object]:

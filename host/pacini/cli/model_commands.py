@@ -16,19 +16,26 @@ if TYPE_CHECKING:
     from ..training.train import Training
 
 
-def inspect(file: opt.File, rate: opt.Rate = None, as_json: opt.Json = False) -> None:
+def inspect(
+    file: opt.File, rate: opt.Rate = None, columns: opt.Columns = "", as_json: opt.Json = False
+) -> None:
     """Show what Pacini reads from a recording."""
-    from ..recordings.folder import read_recording
+    from ..recordings.channels import only
+    from ..recordings.formats import read_recording
     from ..recordings.recording import ReadOptions
 
-    found = read_recording(file, ReadOptions(rate))
+    names = opt.column_names(columns)
+    found = only(read_recording(file, ReadOptions(rate, names)), names)
+    for text in found.notes:
+        note(f"{file}: {text}")
     figures = {
         name: [float(f"{value:.6g}") for value in getattr(found.samples, name)(axis=0)]
         for name in ("min", "max", "mean", "std")
     }
     if as_json:
         size = {"rate_hz": found.rate_hz, "seconds": found.seconds, "frames": len(found.samples)}
-        print_json({**size, "channels": found.channels, "units": found.units, **figures})
+        read = {"pieces": len(found.gaps) + 1, "notes": found.notes}
+        print_json({**size, "channels": found.channels, "units": found.units, **figures, **read})
         return
     say(f"{len(found.samples)} samples at {found.rate_hz:g} Hz: {found.seconds:.4g} s")
     rows = list(zip(found.channels, found.units, *figures.values(), strict=True))
@@ -173,7 +180,9 @@ def predict(
     from .. import runtime
     from ..recordings.clips import read_clip
 
-    clip = read_clip(file, runtime.inputs_of(model.frontend), model.frontend.hops, rate)
-    note_changes([clip])
-    for result in runtime.classify(runtime.start(model, classifier, stride), clip):
-        print_result(json.loads(result.json()), as_json)
+    clips = read_clip(file, runtime.inputs_of(model.frontend), model.frontend.hops, rate)
+    note_changes(clips)
+    pacini = runtime.start(model, classifier, stride)
+    for clip in clips:
+        for result in runtime.classify(pacini, clip):
+            print_result(json.loads(result.json()), as_json, clip.start_s)

@@ -13,6 +13,8 @@ from ..scores import Confusion
 if TYPE_CHECKING:
     from ..recordings.conform import Clip
 
+MOST_NOTES = 10
+
 
 def printable(text: object) -> str:
     """With control characters spelled out, since a terminal would obey them."""
@@ -31,7 +33,8 @@ def print_json(content: Mapping[str, Any]) -> None:
     print(json.dumps(content), flush=True)
 
 
-def print_result(result: Mapping[str, Any], as_json: bool) -> None:
+def print_result(result: Mapping[str, Any], as_json: bool, start_s: float = 0) -> None:
+    result = {**result, "t": round(start_s + result["t"], 3)}
     if as_json:
         print_json(result)
     elif result["best"] is None:
@@ -69,6 +72,11 @@ def print_confusion(confusion: Confusion) -> None:
 
 def note_changes(clips: Sequence["Clip"]) -> int:
     """Tell what was done to recordings to suit the model. Returns the samples clipped."""
+    notes = list(dict.fromkeys(text for clip in clips for text in clip.notes))
+    for text in notes[:MOST_NOTES]:
+        note(f"{_some([clip for clip in clips if text in clip.notes])}: {text}")
+    if len(notes) > MOST_NOTES:
+        note(f"{len(notes) - MOST_NOTES} more like these. `pacini inspect FILE` shows a file's.")
     resampled = [clip for clip in clips if clip.resampled]
     if resampled:
         note(f"{_some(resampled)} resampled to the model's rate.")
@@ -82,4 +90,5 @@ def note_changes(clips: Sequence["Clip"]) -> int:
 
 
 def _some(clips: Sequence["Clip"]) -> str:
-    return f"{clips[0].path}" + (f" and {len(clips) - 1} more" if len(clips) > 1 else "")
+    others = len({clip.path for clip in clips}) - 1
+    return f"{clips[0].path}" + (f" and {others} more" if others else "")
