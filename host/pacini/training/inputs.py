@@ -8,7 +8,8 @@ import numpy as np
 
 from ..errors import PaciniError
 from ..frontend import MOST_CHANNELS, MOST_HOPS, MOST_WINDOW_FRAMES, Channel
-from ..recordings.conform import RATE_TOLERANCE, Input, match
+from ..recordings.channels import match, with_sound_alike
+from ..recordings.conform import RATE_TOLERANCE, Input
 from ..recordings.recording import Recording, Take
 from .options import TrainOptions
 
@@ -33,6 +34,7 @@ def choose_inputs(takes: list[Take], options: TrainOptions) -> tuple[list[Input]
 
 def _sensors(takes: list[Take], columns: tuple[str, ...]) -> list[tuple[Channel, ...]]:
     """The channels of a typical take, slowest sensor first."""
+    takes = with_sound_alike(takes, columns)
     counts = Counter(map(_channel_count, takes))
     usual = counts.most_common(1)[0][0]
     typical = max(takes, key=lambda t: (_channel_count(t) == usual, t.recordings[0].named))
