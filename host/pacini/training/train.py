@@ -13,7 +13,7 @@ from ..errors import PaciniError
 from ..frontend import Frontend
 from ..model import MOST_CLASSES, Classifier, Model
 from ..progress import each
-from ..recordings.conform import Clip, conform
+from ..recordings.conform import Clip, conform_all
 from ..recordings.recording import Take
 from ..scores import Confusion
 from . import folds
@@ -48,7 +48,7 @@ def train(takes: list[Take], options: TrainOptions) -> Training:
     labels = _labels(takes)
     inputs, hops = choose_inputs(takes, options)
     frontend = build_frontend(inputs, hops, options)
-    clips = [conform(take, inputs, hops) for take in takes]
+    clips = conform_all(takes, inputs, hops)
     scarce = folds.classes_with_one_recording(clips, hops)
     whole, pieces = [], []
     for clip in each(clips, "Measuring"):
