@@ -1,0 +1,1 @@
+"""A model's CMB bank as hardware, described in Amaranth. Only `export --verilog` imports it."""

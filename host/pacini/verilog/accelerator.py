@@ -1,0 +1,79 @@
+"""The whole bank: a stream of frames in, and each hop's sums out through registers."""
+
+from amaranth.hdl import Module, Signal
+from amaranth.lib import data, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from .band import Band
+from .beat import SAMPLE, Phase
+from .design import Design, Setting
+from .sequencer import Sequencer
+
+WORD_BITS = 32
+
+# Word addresses.
+STATUS = 0x000  # reads 1 while a hop's sums wait; writing 1 releases them
+HOLD = 0x001  # 1 skips repeated samples
+CONTROL = 0x100  # the vector C: module n is bit n % 32 of word n // 32
+SUMS = 0x200  # module n's mantissa is word 2n, and its exponent the next
+
+
+def writes_for(setting: Setting) -> dict[int, int]:
+    """The word to write at each address."""
+    vector = sum(on << n for n, on in enumerate(setting.on))
+    words = (vector >> first & (1 << WORD_BITS) - 1 for first in range(0, len(setting.on), WORD_BITS))
+    return {HOLD: int(setting.hold), **dict(enumerate(words, CONTROL))}
+
+
+class Accelerator(wiring.Component):
+    """HOLD and CONTROL take effect when a hop ends. `read_data` follows `address` by a clock."""
+
+    def __init__(self, design: Design) -> None:
+        channels = len(design.channels)
+        super().__init__(
+            {
+                "frames": In(stream.Signature(data.ArrayLayout(SAMPLE, channels))),
+                "address": In(16),
+                "write": In(1),
+                "write_data": In(WORD_BITS),
+                "read_data": Out(WORD_BITS),
+                "done": Out(1),  # STATUS as a wire, for an interrupt
+            }
+        )
+        self._design = design
+        self._sequencer = Sequencer(channels, design.hop_frames)
+        self.bands = [Band(design.keeps[band]) for _, band in design.modules]
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.sequencer = sequencer = self._sequencer
+        wiring.connect(m, wiring.flipped(self.frames), sequencer.frames)
+        # Sums are never lost: a late reader stalls the stream.
+        m.d.comb += sequencer.may_publish.eq(~self.done)
+        with m.If(sequencer.beats[0].phase == Phase.PUBLISH):
+            m.d.sync += self.done.eq(1)
+        with m.Elif(self.write & (self.address == STATUS) & self.write_data[0]):
+            m.d.sync += self.done.eq(0)
+
+        control, hold = Signal(len(self.bands), init=(1 << len(self.bands)) - 1), Signal()
+        m.d.comb += sequencer.hold.eq(hold)
+        writable = {HOLD: hold}
+        for address, first in enumerate(range(0, len(control), WORD_BITS), CONTROL):
+            writable[address] = control[first : first + WORD_BITS]
+        readable = {STATUS: self.done, **writable}
+
+        for n, (channel, k) in enumerate(self._design.modules):
+            m.submodules[f"channel{channel}_band{k}"] = band = self.bands[n]
+            m.d.comb += [band.beat.eq(sequencer.beats[channel]), band.enable.eq(control[n])]
+            readable |= {SUMS + 2 * n: band.sum.mantissa, SUMS + 2 * n + 1: band.sum.exponent}
+
+        for address, register in writable.items():
+            with m.If(self.write & (self.address == address)):
+                m.d.sync += register.eq(self.write_data)
+        with m.Switch(self.address):
+            for address, register in readable.items():
+                with m.Case(address):
+                    m.d.sync += self.read_data.eq(register)
+            with m.Default():
+                m.d.sync += self.read_data.eq(0)
+        return m

@@ -1,0 +1,45 @@
+"""Combinational arithmetic from shifts and adders, so that no tool reaches for a DSP block."""
+
+from collections.abc import Iterator
+
+from amaranth.hdl import Cat, Const, Mux, Value
+
+
+def square(value: Value) -> Value:
+    """Of an unsigned value. Each product of two bits comes twice, so half of them are enough."""
+    return sum(
+        Mux(value[i], Cat(Const(1, 2), value[i + 1 :]), 0).shift_left(2 * i)
+        for i in range(len(value))
+    )
+
+
+def times(value: Value, constant: int) -> Value:
+    """One adder for each signed digit: at most nine for a 16-bit constant."""
+    product = Const(0)
+    for place, digit in _signed_digits(constant):
+        term = value.shift_left(place)
+        product = product + term if digit > 0 else product - term
+    return product
+
+
+def _signed_digits(number: int) -> Iterator[tuple[int, int]]:
+    """The places and values of the fewest digits, each 1 or -1, that make the number."""
+    for place in range(number.bit_length() + 1):
+        if number & 1:
+            digit = 2 - (number & 3)
+            number -= digit
+            yield place, digit
+        number >>= 1
+
+
+def rounded(value: Value, places: int) -> Value:
+    """Without its lowest bits. Halves go up, as in the firmware."""
+    return value.shift_right(places) + value[places - 1]
+
+
+def first_above(value: Value, limits: list[int]) -> Value:
+    """The position of the first of the rising limits that the value is below, or their count."""
+    position = Const(0)
+    for passed, limit in enumerate(limits, 1):
+        position = Mux(value >= limit, passed, position)
+    return position

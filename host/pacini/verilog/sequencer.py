@@ -1,0 +1,81 @@
+"""The paper's control unit. One serves all bands, so their number costs no clocks."""
+
+from amaranth.hdl import Module, Mux, Signal, Value
+from amaranth.lib import data, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from .arithmetic import first_above
+from .beat import BEAT, SAMPLE, Phase
+from .constants import FRACTION, SPAN_LIMIT
+from .intake import Intake
+
+# For each shift, the least span in counts that is too wide for it.
+_SPAN_LIMITS = [-(-SPAN_LIMIT << shift >> FRACTION) for shift in range(SAMPLE.width)]
+
+
+class Sequencer(wiring.Component):
+    """Turns frames into each channel's beats. A hop ends once `may_publish` allows."""
+
+    def __init__(self, channels: int, hop_frames: int) -> None:
+        super().__init__(
+            {
+                "frames": In(stream.Signature(data.ArrayLayout(SAMPLE, channels))),
+                "hold": In(1),
+                "may_publish": In(1),
+                "beats": Out(BEAT).array(channels),
+            }
+        )
+        self._intake = Intake(channels, hop_frames)
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.intake = intake = self._intake
+        wiring.connect(m, wiring.flipped(self.frames), intake.frames)
+        frame, spans = intake.queued.payload, intake.spans
+
+        state, phase = Signal(Phase, init=Phase.CHOOSE), Signal(Phase)
+        ends_hop, holding, primed = Signal(), Signal(), Signal()
+        waiting = (state == Phase.CHOOSE) & ~spans.valid
+        waiting |= (state == Phase.PUBLISH) & ~self.may_publish
+        m.d.comb += phase.eq(Mux(waiting, Phase.IDLE, state))
+        with m.Switch(phase):
+            with m.Case(Phase.CHOOSE):
+                m.d.sync += [state.eq(Phase.RESCALE), primed.eq(1)]
+            with m.Case(Phase.RESCALE):
+                m.d.sync += state.eq(Phase.STEP)
+            with m.Case(Phase.STEP):
+                m.d.sync += state.eq(Phase.FILTER)
+            with m.Case(Phase.FILTER):
+                m.d.comb += intake.queued.ready.eq(1)
+                m.d.sync += state.eq(Mux(frame.ends_block, Phase.ALIGN, Phase.STEP))
+                m.d.sync += ends_hop.eq(frame.ends_hop)
+            with m.Case(Phase.ALIGN):
+                m.d.sync += state.eq(Phase.ADD)
+            with m.Case(Phase.ADD):
+                m.d.comb += spans.ready.eq(1)
+                m.d.sync += state.eq(Mux(ends_hop, Phase.PUBLISH, Phase.CHOOSE))
+            with m.Case(Phase.PUBLISH):
+                m.d.sync += [state.eq(Phase.CHOOSE), holding.eq(self.hold)]
+
+        for channel, beat in enumerate(self.beats):
+            sample, span = frame.samples[channel], spans.payload[channel]
+            previous = Signal(SAMPLE, name=f"previous{channel}")
+            held = holding & _is_repeat(phase, sample, previous, span)
+            # Registered, since a beat fans out to a hundred bands.
+            m.d.sync += beat.phase.eq(Mux(held, Phase.IDLE, phase))
+            with m.Switch(phase):
+                with m.Case(Phase.CHOOSE):
+                    # The filters start from the first sample, as the paper's S does.
+                    m.d.sync += beat.origin.eq(Mux(primed, previous, sample))
+                    m.d.sync += beat.span_shift.eq(first_above(span, _SPAN_LIMITS))
+                with m.Case(Phase.STEP):
+                    m.d.sync += beat.offset.eq(sample - beat.origin)
+                with m.Case(Phase.FILTER):
+                    m.d.sync += previous.eq(sample)
+        return m
+
+
+def _is_repeat(phase: Value, sample: Value, previous: Value, span: Value) -> Value:
+    """Whether this phase is for a repeated sample, or for a block of nothing else."""
+    for_sample = (phase == Phase.STEP) | (phase == Phase.FILTER)
+    return Mux(for_sample, sample == previous, (span == 0) & (phase != Phase.PUBLISH))

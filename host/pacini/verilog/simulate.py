@@ -1,0 +1,87 @@
+"""Running a bank in Amaranth's simulator, through its ports alone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
+
+import numpy as np
+from amaranth.hdl import Cat
+from amaranth.sim import Simulator, SimulatorContext
+
+from .accelerator import STATUS, SUMS, Accelerator, writes_for
+from .design import Counts, Design, Setting, Sums
+
+
+@dataclass
+class Run:
+    sums: Sums
+    toggles: Sums  # by hop and module: changes of a register's bit, where they were counted
+    hop_ends: list[int] = field(default_factory=list)  # the clocks on which `done` rose
+    stalls: int = 0  # clocks on which a frame had to wait
+
+
+def simulate(
+    design: Design,
+    counts: Counts,
+    settings: Sequence[Setting],
+    pauses: Iterable[int] = repeat(0),
+    *,
+    read_sums: bool = True,
+    count_toggles: bool = False,
+) -> Run:
+    """Each frame follows its pause, in clocks. The first hop has the setting that reset gives."""
+    bank = Accelerator(design)
+    shape = len(counts), len(design.modules)
+    run = Run(np.zeros((*shape, 2), np.int32), np.zeros(shape, np.int32))
+
+    async def sensor(ctx: SimulatorContext) -> None:
+        await prepare(ctx, 1)
+        for frame, pause in zip(counts.reshape(-1, counts.shape[2]), pauses, strict=False):
+            for _ in range(pause):
+                await ctx.tick()
+            ctx.set(bank.frames.payload, frame.tolist())
+            ctx.set(bank.frames.valid, 1)
+            while not (await ctx.tick().sample(bank.frames.ready))[-1]:
+                run.stalls += 1
+            ctx.set(bank.frames.valid, 0)
+
+    async def processor(ctx: SimulatorContext) -> None:
+        for hop, sums in enumerate(run.sums):
+            await ctx.tick().until(bank.done)
+            for word in range(sums.size if read_sums else 0):
+                ctx.set(bank.address, SUMS + word)
+                await ctx.tick()
+                sums.flat[word] = ctx.get(bank.read_data)
+            await prepare(ctx, hop + 2)  # the next hop has its setting already
+            await write(ctx, STATUS, 1)
+
+    async def prepare(ctx: SimulatorContext, hop: int) -> None:
+        if hop < len(settings):
+            for address, word in writes_for(settings[hop]).items():
+                await write(ctx, address, word)
+
+    async def write(ctx: SimulatorContext, address: int, word: int) -> None:
+        ctx.set(bank.address, address)
+        ctx.set(bank.write_data, word)
+        ctx.set(bank.write, 1)
+        await ctx.tick()
+        ctx.set(bank.write, 0)
+
+    async def observer(ctx: SimulatorContext) -> None:
+        watched = [Cat(band.registers) for band in bank.bands if count_toggles]
+        before, was_done, clock = [ctx.get(bits) for bits in watched], 0, 0
+        async for _, _, done, *now in ctx.tick().sample(bank.done, *watched):
+            if len(run.hop_ends) < len(counts):
+                for module, (old, new) in enumerate(zip(before, now, strict=True)):
+                    run.toggles[len(run.hop_ends), module] += (old ^ new).bit_count()
+            if done > was_done:
+                run.hop_ends.append(clock)
+            before, was_done, clock = now, done, clock + 1
+
+    simulator = Simulator(bank)
+    simulator.add_clock(1e-6)
+    simulator.add_testbench(sensor, background=True)
+    simulator.add_testbench(observer, background=True)
+    simulator.add_testbench(processor)
+    simulator.run()
+    return run

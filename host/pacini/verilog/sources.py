@@ -1,0 +1,67 @@
+"""A bank, its test bench and its vectors, as text."""
+
+import json
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+
+from amaranth.back import verilog
+
+from .accelerator import STATUS, SUMS, Accelerator, writes_for
+from .design import Counts, Design, Setting
+from .reference import firmware_sums
+
+
+def sources(
+    name: str, design: Design, counts: Counts, settings: Sequence[Setting]
+) -> dict[str, str]:
+    """By file name. The first hop has the setting that reset gives."""
+    writes = [writes_for(setting).items() for setting in settings]
+    frames = counts.reshape(-1, len(design.channels))[:, ::-1]  # channel 0 is in the low bits
+    sums = firmware_sums(design, counts, settings)
+    vectors = {
+        "frames": _lines(frame.astype(">i2").tobytes().hex() for frame in frames),
+        "writes": _lines(f"{address:04x}_{word:08x}" for hop in writes for address, word in hop),
+        "sums": _lines(f"{mantissa:08x} {exponent:02x}" for hop in sums for mantissa, exponent in hop),
+    }
+    macros = {
+        "BANK": name,
+        "BENCH": f"{name}_bench",
+        "CHANNELS": len(design.channels),
+        "MODULES": len(design.modules),
+        "HOP_FRAMES": design.hop_frames,
+        "HOPS": len(counts),
+        "WRITES": len(writes[0]),
+        "STATUS": STATUS,
+        "SUMS": SUMS,
+        **{f"{kind.upper()}_FILE": f'"{name}_{kind}.hex"' for kind in vectors},
+    }
+    defined = _lines(f"`define {macro} {value}" for macro, value in macros.items())
+    bench = files(__package__).joinpath("bench.v").read_text(encoding="ascii")
+    bank = verilog.convert(Accelerator(design), name=name, emit_src=False)
+    return {
+        f"{name}.v": f"{_legend(design)}\n{bank}",
+        f"{name}_bench.v": f"{defined}\n{bench}",
+        **{f"{name}_{kind}.hex": text for kind, text in vectors.items()},
+    }
+
+
+def _legend(design: Design) -> str:
+    rows = ["", f"A hop is {design.hop_frames} frames.", ""]
+    for n, channel in enumerate(design.channels):
+        rows.append(
+            f"Channel {n} is {_quoted(channel.name)}, in frames__payload[{16 * n + 15}:{16 * n}], "
+            f"at 2^{channel.scale_bits} counts to one {_quoted(channel.unit or 'unit')}."
+        )
+    rows += ["", "Module  Channel  Band   Keep  Sum at"]
+    for n, (channel, band) in enumerate(design.modules):
+        rows.append(f"{n:6}  {channel:7}  {band:4}  {design.keeps[band]:5}  {SUMS + 2 * n:#06x}")
+    return _lines(f"// {row}".rstrip() for row in rows)
+
+
+def _quoted(text: str) -> str:
+    """One line of ASCII, with nothing that a preprocessor could take for its own."""
+    return json.dumps(text).replace("`", "\\u0060").replace("*", "\\u002a")
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,21 @@
+"""What an exported test bench plays."""
+
+import numpy as np
+
+from .design import Counts, Design, Setting
+
+HOPS = 5
+
+
+def tour(design: Design, hops: int) -> list[Setting]:
+    """All modules on, then every other, then all again; then the hold, and without it."""
+    everything = Setting.at_reset(design)
+    alternate = Setting(tuple(n % 2 == 0 for n in range(len(design.modules))))
+    return [everything, alternate, everything, Setting(everything.on, hold=True), everything][:hops]
+
+
+def noise(design: Design) -> Counts:
+    """In place of a recording: from full scale down to single counts, which often repeat."""
+    shape = HOPS, design.hop_frames, len(design.channels)
+    loud = np.random.default_rng(0).integers(-(1 << 15), 1 << 15, shape, np.int16)
+    return loud >> np.array([0, 4, 9, 14, 2], np.int16).reshape(HOPS, 1, 1)
