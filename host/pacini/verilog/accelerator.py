@@ -21,7 +21,9 @@ SUMS = 0x200  # module n's mantissa is word 2n, and its exponent the next
 def writes_for(setting: Setting) -> dict[int, int]:
     """The word to write at each address."""
     vector = sum(on << n for n, on in enumerate(setting.on))
-    words = (vector >> first & (1 << WORD_BITS) - 1 for first in range(0, len(setting.on), WORD_BITS))
+    words = (
+        vector >> first & (1 << WORD_BITS) - 1 for first in range(0, len(setting.on), WORD_BITS)
+    )
     return {HOLD: int(setting.hold), **dict(enumerate(words, CONTROL))}
 
 

@@ -34,7 +34,7 @@ def _signed_digits(number: int) -> Iterator[tuple[int, int]]:
 
 def rounded(value: Value, places: int) -> Value:
     """Without its lowest bits. Halves go up, as in the firmware."""
-    return value.shift_right(places) + value[places - 1]
+    return value.shift_right(places) + value.shift_right(places - 1)[0]
 
 
 def first_above(value: Value, limits: list[int]) -> Value:

@@ -21,7 +21,9 @@ def sources(
     vectors = {
         "frames": _lines(frame.astype(">i2").tobytes().hex() for frame in frames),
         "writes": _lines(f"{address:04x}_{word:08x}" for hop in writes for address, word in hop),
-        "sums": _lines(f"{mantissa:08x} {exponent:02x}" for hop in sums for mantissa, exponent in hop),
+        "sums": _lines(
+            f"{mantissa:08x} {exponent:02x}" for hop in sums for mantissa, exponent in hop
+        ),
     }
     macros = {
         "BANK": name,
@@ -37,12 +39,15 @@ def sources(
     }
     defined = _lines(f"`define {macro} {value}" for macro, value in macros.items())
     bench = files(__package__).joinpath("bench.v").read_text(encoding="ascii")
-    bank = verilog.convert(Accelerator(design), name=name, emit_src=False)
     return {
-        f"{name}.v": f"{_legend(design)}\n{bank}",
+        f"{name}.v": bank_source(name, design),
         f"{name}_bench.v": f"{defined}\n{bench}",
         **{f"{name}_{kind}.hex": text for kind, text in vectors.items()},
     }
+
+
+def bank_source(name: str, design: Design) -> str:
+    return f"{_legend(design)}\n{verilog.convert(Accelerator(design), name=name, emit_src=False)}"
 
 
 def _legend(design: Design) -> str:
@@ -53,8 +58,8 @@ def _legend(design: Design) -> str:
             f"at 2^{channel.scale_bits} counts to one {_quoted(channel.unit or 'unit')}."
         )
     rows += ["", "Module  Channel  Band   Keep  Sum at"]
-    for n, (channel, band) in enumerate(design.modules):
-        rows.append(f"{n:6}  {channel:7}  {band:4}  {design.keeps[band]:5}  {SUMS + 2 * n:#06x}")
+    for n, (of, band) in enumerate(design.modules):
+        rows.append(f"{n:6}  {of:7}  {band:4}  {design.keeps[band]:5}  {SUMS + 2 * n:#06x}")
     return _lines(f"// {row}".rstrip() for row in rows)
 
 

@@ -18,4 +18,5 @@ def noise(design: Design) -> Counts:
     """In place of a recording: from full scale down to single counts, which often repeat."""
     shape = HOPS, design.hop_frames, len(design.channels)
     loud = np.random.default_rng(0).integers(-(1 << 15), 1 << 15, shape, np.int16)
-    return loud >> np.array([0, 4, 9, 14, 2], np.int16).reshape(HOPS, 1, 1)
+    fading: Counts = loud >> np.array([0, 4, 9, 14, 2], np.int16).reshape(HOPS, 1, 1)
+    return fading
