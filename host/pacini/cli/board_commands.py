@@ -19,9 +19,23 @@ def export(
     model_file: opt.ModelFile,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write in.")],
     board: Annotated[str, typer.Option(help="A board's name, or its TOML file.")] = "pico",
+    verilog: Annotated[
+        bool, typer.Option("--verilog", help="Write the CMB bank for an FPGA instead.")
+    ] = False,
+    vectors: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A recording for the Verilog test bench.")
+    ] = None,
+    rate: opt.Rate = None,
     as_json: opt.Json = False,
 ) -> None:
     """Write the files that a board needs, to copy with mpremote."""
+    if verilog:
+        from ..verilog.command import export_verilog
+
+        export_verilog(modelfile.load(model_file), output, vectors, rate, as_json)
+        return
+    if vectors or rate:
+        raise PaciniError("--vectors and --rate are for the Verilog test bench. Add --verilog.")
     from ..boards import find_board
     from ..compiler import bundle, export
 
