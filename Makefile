@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUBS := .venv/micropython-stubs
 
-.PHONY: demo test test-pico lint setup
+.PHONY: demo test test-pico test-verilog lint setup
 
 demo: $(BIN)/pacini
 	$(BIN)/pacini demo
@@ -13,6 +13,10 @@ test: lint
 # Needs PACINI_PICO_IMAGE and PACINI_CIRCUITPYTHON_IMAGE: see docs/emulator.md.
 test-pico: setup
 	$(BIN)/pytest -q tests/pico
+
+# Needs Icarus Verilog: see docs/verilog.md.
+test-verilog: setup
+	$(BIN)/pytest -q tests/verilog/icarus
 
 lint: setup
 	$(BIN)/ruff check .
