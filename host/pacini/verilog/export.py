@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import PaciniError
+from ..progress import each
 from . import vectors
 from .design import Counts, Design
 
@@ -24,7 +25,7 @@ def export(
 
     banks = {f"{NAME}{n if n > 1 else ''}": design for n, design in enumerate(designs, 1)}
     texts: dict[str, str] = {}
-    for sensor, (name, design) in enumerate(banks.items()):
+    for sensor, (name, design) in enumerate(each(list(banks.items()), "Writing Verilog")):
         counts = recorded[sensor][: vectors.HOPS] if recorded else vectors.noise(design)
         texts |= sources(name, design, counts, vectors.tour(design, len(counts)))
     try:
