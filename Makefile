@@ -23,8 +23,9 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy --config-file firmware/mypy.ini
+	$(BIN)/mypy --config-file firmware/mypy-circuitpython.ini
 
-setup: .venv/dev-installed $(STUBS)
+setup: .venv/dev-installed $(STUBS) .venv/circuitpython-stubs
 
 $(BIN)/pacini: pyproject.toml $(wildcard boards/*.toml)
 	$(PYTHON) -m venv .venv
@@ -40,4 +41,11 @@ $(STUBS): | $(BIN)/pacini
 	rm -rf $@.part
 	$(BIN)/pip install -q --target $@.part/port micropython-rp2-stubs==1.29.0.post1
 	mv $@.part/port/stdlib $@.part/port/stubs $@.part
+	mv $@.part $@
+
+# On a search path, mypy wants them without the -stubs that their folders end in.
+.venv/circuitpython-stubs: | $(BIN)/pacini
+	rm -rf $@.part
+	$(BIN)/pip install -q --no-deps --target $@.part 'circuitpython-stubs==9.2.*'
+	cd $@.part && for folder in *-stubs; do mv $$folder $${folder%-stubs}; done
 	mv $@.part $@

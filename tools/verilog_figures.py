@@ -159,7 +159,7 @@ def _trained(folder: Path, features: FeatureSet) -> Model:
 
 def _accuracy(model: Model, clips: list[Clip], classifier: str, held: bool) -> float:
     (design,) = designs_of(model)
-    pacini, confusion = runtime.start(model, classifier), Confusion()
+    pacini, confusion = runtime.start(model, runtime.Running(classifier)), Confusion()
     setting = replace(Setting.at_reset(design), hold=held)
     for clip in clips:
         sums = firmware_sums(design, clip.counts[0], [setting] * clip.hops)

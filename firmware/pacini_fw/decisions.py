@@ -3,7 +3,7 @@
 from .arrays import words
 
 _CAPACITY = 64
-_FIELDS = 3
+_FIELDS = 6
 
 
 class Decisions:
@@ -11,16 +11,18 @@ class Decisions:
 
     def __init__(self) -> None:
         self._ring = words(_CAPACITY * _FIELDS)
-        self._next = 0
-        self.waiting = 0
-        self.dropped = 0
+        self.clear()
+
+    def clear(self) -> None:
+        self._next = self.waiting = self.dropped = 0
         self.any = False
 
-    def push(self, hops: int, best: int, percent: int) -> None:
+    def push(
+        self, hops: int, best: int, known: int, percent: int, bands: int, context: int
+    ) -> None:
         ring, at = self._ring, self._next * _FIELDS
-        ring[at] = hops
-        ring[at + 1] = best
-        ring[at + 2] = percent
+        ring[at], ring[at + 1], ring[at + 2] = hops, best, known
+        ring[at + 3], ring[at + 4], ring[at + 5] = percent, bands, context
         self._next = (self._next + 1) % _CAPACITY
         self.any = True
         if self.waiting < _CAPACITY:
@@ -28,7 +30,7 @@ class Decisions:
         else:
             self.dropped += 1
 
-    def recent(self, age: int) -> "tuple[int, int, int]":
+    def recent(self, age: int) -> "list[int]":
         """The newest decision is at age 1, and the oldest unread one at age `waiting`."""
-        ring, at = self._ring, (self._next - age) % _CAPACITY * _FIELDS
-        return ring[at], ring[at + 1], ring[at + 2]
+        at = (self._next - age) % _CAPACITY * _FIELDS
+        return [self._ring[at + field] for field in range(_FIELDS)]

@@ -1,55 +1,120 @@
 """The object that a user's program, the REPL and the console all drive."""
 
+import time
 from array import array
 
-from .arrays import Shorts, words
-from .decisions import Decisions
-from .forest import Forest
-from .kernels import cmb
-from .neighbours import Neighbours
+from .arrays import Shorts
+from .habits import Smoother
+from .kernels import filters
+from .pipeline import Pipeline
 from .result import Result
-from .stream import Stream
-from .whitening import Whitening
+from .teaching.store import Store
+from .teaching.teacher import EXAMPLES, Teacher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    from .forest import Vote
+    from .sensors.sampler import Sampler
+    from .teaching.media import FileMedium, MemoryMedium
+    from .teaching.panel import Panel
 
-_UNDECIDED = -1
+_PAUSE_MS = 1000  # for the press of a button to die away
+_MOST_EVENTS = 16
 
 
 class Pacini:
-    """Feed it samples, and poll it for results."""
+    """Poll it for results. It reads the board's sensors, until it is fed samples instead."""
 
-    def __init__(self, model: "dict[str, Any]", vote: "Vote") -> None:
+    def __init__(self, model: "dict[str, Any]", medium: "FileMedium | MemoryMedium") -> None:
         self.model_id: str = model["id"]
-        self.labels: tuple[str, ...] = model["labels"]
-        self.streams = [Stream(**stream) for stream in model["streams"]]
-        self.features = words(sum(len(stream.features) for stream in self.streams))
-        whitening = Whitening(**model["whitening"]) if model["whitening"] else None
-        self.classifiers: dict[str, Forest | Neighbours] = {
-            "forest": Forest(vote, len(self.labels), whitening),
-            "knn": Neighbours(len(self.labels), whitening=whitening, **model["neighbours"]),
-        }
-        self.classifier: str = model["classifier"]
-        self.stride = 1
+        self.events: list[dict[str, object]] = []  # the newest few, for whoever takes them
+        self.pipeline = pipeline = Pipeline(model)
+        self.sampler: Sampler | None = None
+        self.listening = False
+        self.clipped = 0
+        self._trained: tuple[str, ...] = model["labels"]
+        self._panel: Panel | None = None
         self._checked: Shorts | None = None
+        self.teacher = Teacher(pipeline, Store(medium), self._before_write)
+        self.set_context(None)
+        self.set_smoothing(model["smooth"])
+        self.set_stride(model["stride"])
+        if model["regulate"]:
+            self.set_regulation(True)
+        if model["sensors"]:
+            from .sensors import sampler
+
+            wirings = model["sensors"]
+            self.sampler = sampler.Sampler(wirings, pipeline.take, pipeline.resume, self.report)
+            self.listening = True
+        if model["panel"]:
+            from .teaching import panel
+
+            self._panel = panel.Panel(self, model["panel"])
+
+    def poll(self) -> "Result | None":
+        """Attend to the sensors and the button, and return the oldest unread result, if any."""
+        self.attend()
+        return self.unread()
+
+    def attend(self) -> None:
+        if self.listening and self.sampler:
+            self.sampler.poll()
+        if self._panel:
+            self._panel.poll()
+        if outcome := self.teacher.finish():
+            self.report(outcome)
+
+    def unread(self) -> "Result | None":
+        decisions = self.pipeline.decisions
+        if not decisions.waiting:
+            return None
+        decisions.waiting -= 1
+        return self.pipeline.result(decisions.waiting + 1)
+
+    @property
+    def last(self) -> "Result | None":
+        """The newest result, polled or not."""
+        return self.pipeline.result(1) if self.pipeline.decisions.any else None
+
+    @property
+    def labels(self) -> "tuple[str, ...]":
+        taught = sorted(label for label in self.teacher.counts() if label not in self._trained)
+        return self._trained + tuple(taught)
+
+    def run(self) -> None:
+        """Print results and obey commands on the serial port, until Ctrl-C."""
+        from .console import Console
+
+        self.listen(True)
+        try:
+            Console(self).run()
+        finally:
+            self.rest()
+
+    def listen(self, on: bool) -> None:
+        """Start afresh, with the board's own sensors or with samples from `feed`."""
+        self.rest()
+        self.listening = on and self.sampler is not None
         self.reset()
 
+    def rest(self) -> None:
+        """Stop the sensors until the next poll. Do so before writing to flash."""
+        if self.sampler:
+            self.sampler.stop()
+
     def reset(self) -> None:
-        """Forget all samples and results. Flags and the choice of classifier stay."""
-        for stream in self.streams:
-            stream.reset()
+        """Forget all samples and results. Settings stay."""
+        self.pipeline.reset()
         self.clipped = 0
-        self._decisions = Decisions()
-        self._fresh = 0  # a bit for each stream whose newest window is still to be classified
 
     def feed(self, values: "Iterable[float]", sensor: int = 0) -> None:
         """Take whole frames (x, y, z, x, y, z, ...) in the unit of the training recordings."""
-        bits = self.streams[sensor].scale_bits
+        if self.listening:
+            self.listen(False)
+        bits = self.pipeline.streams[sensor].scale_bits
         counts = array("h")
         for value in values:
             count = round(value * 2.0 ** bits[len(counts) % len(bits)])
@@ -64,7 +129,6 @@ class Pacini:
 
         Given the same array each time, this allocates nothing.
         """
-        stream = self.streams[sensor]
         if counts is not self._checked:
             # Viper would read any other buffer as if it held 16-bit counts.
             if not isinstance(counts, array) or repr(counts[:0]) != "array('h')":
@@ -72,97 +136,99 @@ class Pacini:
             self._checked = counts
         if size < 0:
             size = len(counts)
-        if size > len(counts) or size % len(stream.channels):
-            raise ValueError(f"give whole frames of {len(stream.channels)} values")
-        at = 0
-        while at < size:
-            hops = stream.hops_done
-            at = stream.feed(counts, at, size)
-            if stream.hops_done > hops and stream.hops_done >= stream.window.hops:
-                self._fresh |= 1 << sensor
-                if self._fresh == (1 << len(self.streams)) - 1:
-                    self._classify()
+        channels = len(self.pipeline.streams[sensor].channels)
+        if size > len(counts) or size % channels:
+            raise ValueError(f"give whole frames of {channels} values")
+        if self.listening:
+            self.listen(False)
+        self.pipeline.take(counts, size, sensor)
 
-    def poll(self) -> "Result | None":
-        """The oldest result not yet returned, if there is one."""
-        decisions = self._decisions
-        if not decisions.waiting:
-            return None
-        decisions.waiting -= 1
-        return self._result(decisions.waiting + 1)
+    def teach(self, label: str, examples: int = EXAMPLES, wait: bool = True) -> None:
+        """Store the next windows as examples. Fed by hand, it stores them at a later poll."""
+        pause_hops = -(-_PAUSE_MS // max(1, self.pipeline.streams[0].time_ms(1)))
+        self.teacher.begin(label, examples, pause_hops if self.listening else 0)
+        self.report({"event": "teaching", "class": label})
+        if wait and self.listening and self.sampler:
+            try:
+                while not (outcome := self.teacher.finish()):
+                    self.sampler.poll()
+                    self.sampler.check()
+                    time.sleep(self.sampler.nap_ms / 1000)
+            finally:
+                self.teacher.cancel()
+            self.report(outcome)
+            if "problem" in outcome:
+                raise ValueError(outcome["problem"])
 
-    @property
-    def waiting(self) -> int:
-        """How many results `poll` still has to return."""
-        return self._decisions.waiting
+    def undo(self) -> None:
+        """Take back the last teaching."""
+        self.report({"event": "undone", "class": self.teacher.undo()})
 
-    @property
-    def last(self) -> "Result | None":
-        """The newest result, polled or not."""
-        return self._result(1) if self._decisions.any else None
+    def forget(self, label: "str | None") -> None:
+        """Drop what was taught of one class; or, for None, of all."""
+        self.teacher.forget(label)
 
-    def run(self) -> None:
-        """Print results and obey commands on the serial port, until Ctrl-C."""
-        from .console import Console
-
-        Console(self).run()
+    def rename(self, old: str, new: str) -> None:
+        self.teacher.rename(old, new)
 
     def set_classifier(self, name: str) -> None:
-        if name not in self.classifiers:
-            raise ValueError("the classifiers are " + ", ".join(sorted(self.classifiers)))
-        self.classifier = name
+        pipeline = self.pipeline
+        pipeline.choose(name, None if pipeline.detecting else pipeline.context)
+        pipeline.flags.release()
+
+    def set_context(self, name: "str | None") -> None:
+        """Use the tree of one context; or, for None, recognise the context."""
+        pipeline = self.pipeline
+        if name is not None and name not in pipeline.contexts:
+            raise ValueError("the contexts are: " + (", ".join(pipeline.contexts) or "none"))
+        pipeline.choose(
+            pipeline.judge.name, None if name is None else pipeline.contexts.index(name)
+        )
 
     def set_band(self, band: int, on: bool, channel: "str | None" = None) -> None:
         """Switch a band on or off, on the named channel or on all."""
-        found = False
-        for stream in self.streams:
-            for position, name in enumerate(stream.channels):
-                if channel in (None, name) and 0 <= band < stream.bank.width:
-                    stream.switch(position, band, on)
-                    found = True
-        if not found:
-            raise ValueError("no such band or channel; status lists them")
+        self.pipeline.flags.set_band(band, on, channel)
 
     def set_stride(self, stride: int) -> None:
-        """Keep on only every `stride`th band, and bands 0 and 1, which Eco-CMB divides by."""
-        if not self.streams[0].bins:
-            if stride == 1:
-                return
-            raise ValueError("a stride needs a model trained with --features eco")
-        bands = min(stream.bank.width for stream in self.streams) - 1
-        if not 1 <= stride <= bands:
-            raise ValueError(f"the stride must be from 1 to {bands}")
-        for stream in self.streams:
-            for channel in range(len(stream.channels)):
-                for band in range(stream.bank.width):
-                    stream.switch(channel, band, band < 2 or band % stride == 0)
-        self.stride = stride
+        self.pipeline.flags.set_stride(stride)
+        self.pipeline.regulator = None
+
+    def set_regulation(self, on: bool) -> None:
+        """Let the stride follow how stable the results are."""
+        self.pipeline.regulate(on)
+
+    def set_smoothing(self, windows: int) -> None:
+        """Give a result only when a new label has lasted for `windows`; or, for 0, always."""
+        self.pipeline.smoother = Smoother(windows) if windows > 0 else None
+
+    def report(self, event: "dict[str, object]") -> None:
+        self.events.append(event)
+        del self.events[:-_MOST_EVENTS]
+        if self._panel:
+            self._panel.show(event["event"])
 
     def status(self) -> "dict[str, Any]":
+        pipeline, store = self.pipeline, self.teacher.store
         return {
             "model": self.model_id,
-            "kernel": cmb.KERNEL,
+            "kernel": filters.KERNEL,  # type: ignore[attr-defined]
             "labels": self.labels,
-            "classifier": self.classifier,
-            "stride": self.stride,
-            "streams": [stream.status() for stream in self.streams],
+            "classifier": pipeline.judge.name,
+            "contexts": pipeline.contexts,
+            "context": pipeline.contexts[pipeline.context] if pipeline.contexts else None,
+            "stride": pipeline.flags.stride,
+            "smooth": pipeline.smoother.windows if pipeline.smoother else 0,
+            "streams": [stream.status() for stream in pipeline.streams],
+            "sensors": [source.status() for source in self.sampler.sources] if self.sampler else [],
+            "taught": self.teacher.counts(),
+            "set_aside": len(store.lessons) - len(self.teacher.lessons()),
+            "damaged_bytes": store.damaged_bytes,
             "clipped": self.clipped,
-            "unread": self._decisions.dropped,
+            "unread": pipeline.decisions.dropped,
         }
 
-    def _classify(self) -> None:
-        self._fresh = 0
-        features, at, complete = self.features, 0, True
-        for stream in self.streams:
-            complete = complete and stream.complete
-            for value in stream.features:
-                features[at] = value
-                at += 1
-        classifier = self.classifiers[self.classifier]
-        best = classifier.classify(features) if complete else _UNDECIDED
-        self._decisions.push(self.streams[0].hops_done, best, classifier.percent if complete else 0)
-
-    def _result(self, age: int) -> Result:
-        hops, best, percent = self._decisions.recent(age)
-        label = None if best == _UNDECIDED else self.labels[best]
-        return Result(self.streams[0].time_ms(hops), label, percent)
+    def _before_write(self) -> None:
+        """A write stalls the processor, and an I2S transfer would then overrun its buffer."""
+        if self.listening and self.sampler and self.sampler.steady:
+            self.report({"event": "dropped", "cause": "writing to flash"})
+        self.rest()

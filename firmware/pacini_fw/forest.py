@@ -1,4 +1,4 @@
-"""The vote of a generated forest."""
+"""The vote of generated trees."""
 
 from .arrays import Words, words
 from .whitening import Whitening
@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
 
 class Forest:
-    """Trees that split on the features and, given a whitening, on its discriminants."""
+    """One tree or many. They split on the features and, given a whitening, its discriminants."""
 
-    def __init__(self, vote: "Vote", classes: int, whitening: "Whitening | None") -> None:
+    def __init__(self, vote: "Vote", classes: int, whitening: "Whitening | None" = None) -> None:
         self._whitening = whitening
         self._vote = vote
         self.votes = words(classes)
@@ -25,7 +25,7 @@ class Forest:
         for label in range(len(votes)):
             votes[label] = 0
         point = self._whitening.apply(features, len(votes) - 1) if self._whitening else features
-        self._vote(features, point, votes)
+        self._vote(features, votes, point)
         best = total = 0
         for label in range(len(votes)):
             total += votes[label]

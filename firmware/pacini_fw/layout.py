@@ -1,52 +1,52 @@
 """Where the sums of each band and each feature lie in a window."""
 
-from array import array
-
-from .kernels import kinds, moments, wide
+from .arrays import words
+from .kernels import kinds, measure, moments, wide
 
 
 class Layout:
     """Slots for `features`, given as flat (kind, unit, other unit) triples.
 
-    The bands' powers come first, then the probes' sums, then the channels' moments.
+    The bands' powers come first, then the probes' sums, then the channels' moments. `gains` has,
+    for each band of a channel, the logarithm that makes its sum a true power.
     """
 
-    def __init__(
-        self, channels: int, keeps: "tuple[int, ...]", features: "tuple[int, ...]"
-    ) -> None:
-        width = 1 + len(keeps)
-        gains = [0] + [2 * (wide.log2(keep) - 16 * wide.OCTAVE) for keep in keeps]
-        self.rows = array("i")  # records for the measure kernel
+    def __init__(self, channels: int, gains: "list[int]", features: "tuple[int, ...]") -> None:
+        width, triples = len(gains), range(0, len(features), 3)
+        self.rows = rows = words(len(triples) * measure.FEATURE_SIZE)
         self.probes: list[tuple[int, int, int, int]] = []  # kind, slot, unit, other unit
-        self.moments: dict[int, int] = {}  # channel: slot
-        self.used: set[int] = set()  # the units that some feature needs
-        triples = range(0, len(features), 3)
         free = channels * width * wide.SIZE
         self.size = self.plain = free + sum(_probe_size(features[at]) for at in triples)
         for at in triples:
             kind, unit, other = features[at : at + 3]
-            self.used.update((unit, other))
             own = unit * wide.SIZE
             if kind >= kinds.MEAN_ABS:
                 own = free
                 free += _probe_size(kind)
                 self.probes.append((kind, own, unit, other))
             elif kind in (kinds.ECO, kinds.OFFSET):
-                own = self._moments_of(unit // width)
-                self.used.add(unit - unit % width)
-            gain = gains[unit % width] if kind <= kinds.ECO else 0
-            if kind in (kinds.RATIO, kinds.ECO):
-                gain -= gains[other % width]
-            self.rows.extend(array("i", (kind, unit * wide.SIZE, other * wide.SIZE, own, gain)))
+                own = self._moments_of(unit - unit % width)
+            row = at // 3 * measure.FEATURE_SIZE
+            rows[row + measure.KIND], rows[row + measure.OWN] = kind, own
+            rows[row + measure.BAND], rows[row + measure.OTHER] = (
+                unit * wide.SIZE,
+                other * wide.SIZE,
+            )
+            rows[row + measure.GAIN] = gains[unit % width]
+            rows[row + measure.OTHER_GAIN] = gains[other % width]
+        self.probes_by_unit: dict[int, list[int]] = {}
+        for number, probe in enumerate(self.probes):
+            for unit in set(probe[2:]):
+                self.probes_by_unit.setdefault(unit, []).append(number)
 
-    def traced_units(self) -> "list[int]":
-        return sorted({unit for probe in self.probes for unit in probe[2:]})
-
-    def _moments_of(self, channel: int) -> int:
-        if channel not in self.moments:
-            self.moments[channel] = self.size
-            self.size += moments.SIZE
-        return self.moments[channel]
+    def _moments_of(self, raw_unit: int) -> int:
+        """A channel has one probe for its moments, which goes on and off with its band 0."""
+        for kind, slot, unit, _ in self.probes:
+            if kind == kinds.OFFSET and unit == raw_unit:
+                return slot
+        self.probes.append((kinds.OFFSET, self.size, raw_unit, raw_unit))
+        self.size += moments.SIZE
+        return self.size - moments.SIZE
 
 
 def _probe_size(kind: int) -> int:

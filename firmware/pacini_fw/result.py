@@ -2,15 +2,27 @@
 
 import json
 
+_LINE = '{{"t": {}.{:03}, "best": {}, "label": {}, "confidence": {}.{:02}, "bands_on": {}{}}}'
+
 
 class Result:
-    """`best` is the likeliest class, or None while a band that the model needs is off."""
+    """`best` is the likeliest class, if there can be a guess. `label` is None when unknown."""
 
-    def __init__(self, t_ms: int, best: "str | None", percent: int) -> None:
+    def __init__(
+        self,
+        t_ms: int,
+        best: "str | None",
+        known: bool,
+        percent: int,
+        bands_on: int,
+        context: "str | None",
+    ) -> None:
         self.t_ms = t_ms
         self.best = best
-        self.label = best
+        self.label = best if known else None
         self.percent = percent
+        self.bands_on = bands_on
+        self.context = context
 
     @property
     def t(self) -> float:
@@ -22,16 +34,12 @@ class Result:
         return self.percent / 100
 
     def json(self, more: str = "") -> str:
+        if self.context is not None:
+            more = ', "context": ' + json.dumps(self.context) + more
         # Numbers are printed from integers: a board's floats hold only seven digits.
-        return '{{"t": {}.{:03}, "best": {}, "label": {}, "confidence": {}.{:02}{}}}'.format(
-            self.t_ms // 1000,
-            self.t_ms % 1000,
-            json.dumps(self.best),
-            json.dumps(self.label),
-            self.percent // 100,
-            self.percent % 100,
-            more,
-        )
+        t, confidence = divmod(self.t_ms, 1000), divmod(self.percent, 100)
+        names = json.dumps(self.best), json.dumps(self.label)
+        return _LINE.format(*(t + names + confidence + (self.bands_on, more)))
 
     def __repr__(self) -> str:
         return self.json()

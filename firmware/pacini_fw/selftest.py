@@ -1,5 +1,7 @@
 """A known-answer test: the host runs it too, and the two checksums must agree."""
 
+from array import array
+
 from .arrays import Shorts, shorts
 from .engine import Pacini
 
@@ -12,20 +14,26 @@ _PRIME = 4194301
 def checksum(pacini: Pacini) -> int:
     """Fold the features and every classifier's verdicts on made-up noise into one number."""
     pacini.reset()
-    total = 0
-    for hop in range(pacini.streams[0].window.hops + len(_QUIETNESS)):
-        for sensor, stream in enumerate(pacini.streams):
+    active = pacini.pipeline.judge.name
+    if pacini.pipeline.judge.classifiers:
+        pacini.set_classifier("forest")
+    pipeline, total = pacini.pipeline, 0
+    none = pipeline.flags.none
+    pipeline.flags.need(none, b"\1" * len(none), none)
+    for hop in range(pipeline.window_hops + len(_QUIETNESS)):
+        for stream in pipeline.streams:
             noise = _noise(_FRAMES * len(stream.channels), hop)
             for done in range(0, stream.window.hop_frames, _FRAMES):
                 frames = min(_FRAMES, stream.window.hop_frames - done)
-                pacini.feed_counts(noise, frames * len(stream.channels), sensor)
-        if pacini.poll():
-            for value in pacini.features:
-                total = (total * 127 + value) % _PRIME
-            for name in sorted(pacini.classifiers):
-                classifier = pacini.classifiers[name]
-                total = (total * 127 + classifier.classify(pacini.features)) % _PRIME
-                total = (total * 127 + classifier.percent) % _PRIME
+                stream.feed(noise, 0, frames * len(stream.channels))
+        if hop + 1 >= pipeline.window_hops:
+            features = array("i", [value for s in pipeline.streams for value in s.features])
+            numbers = list(features)
+            for _, classifier in sorted(pipeline.judge.classifiers.items()):
+                numbers += [classifier.classify(features), classifier.percent]
+            for number in numbers:
+                total = (total * 127 + number) % _PRIME
+    pacini.set_classifier(active)
     pacini.reset()
     return total
 

@@ -4,15 +4,15 @@ from array import array
 
 from .arrays import Shorts, words
 from .bank import Bank
-from .kernels import kinds, measure, moments, shape, stage, wide
+from .kernels import batch, kinds, measure, shape, wide, work
 from .layout import Layout
 from .window import Window
 
 
 class Stream:
-    """After each hop, `features` describes the window that ends there.
+    """After each hop, `features` describes the window that ends there. All bands start off.
 
-    With `edges`, they are each channel's histogram of the listed features.
+    With `edges`, each channel's histogram of its `pooled` first features follows the others.
     """
 
     def __init__(
@@ -25,86 +25,87 @@ class Stream:
         hops: int,
         exponential: bool,
         keeps: "tuple[int, ...]",
+        resonators: "tuple[tuple[int, ...], ...]",
         features: "tuple[int, ...]",
+        pooled: int,
         edges: "tuple[int, ...]",
     ) -> None:
         self.channels = channels
         self.units = units
         self.scale_bits = scale_bits  # one unit is 2^scale_bits counts
         self.rate_mhz = rate_mhz
-        layout = Layout(len(channels), keeps, features)
-        self.bank = Bank(len(channels), keeps, layout.traced_units())
+        self._hop_ns = hop_frames * 10**12 // rate_mhz
+        self.pooled = pooled
+        self._gains = [0] + [2 * (wide.log2(k) - work.KEEP_BITS * wide.OCTAVE) for k in keeps]
+        self._gains += [resonator[3] for resonator in resonators]
+        self._layout = layout = Layout(len(channels), self._gains, features)
+        self.bank = Bank(len(channels), keeps, resonators, layout.probes)
         self.window = Window(layout.plain, layout.size, hop_frames, hops, exponential)
-        self._layout = layout
-        self._moments = list(layout.moments.items())
-        self._probes = array("i")
-        for kind, slot, unit, other in layout.probes:
-            traces = self.bank.trace_of(unit), self.bank.trace_of(other)
-            self._probes.extend(array("i", (kind, slot, traces[0], traces[1])))
         self._edges = array("i", edges)
-        self.bins = len(edges) // len(channels) + 1 if edges else 0
-        self._values = words(len(features) // 3)
-        self.features = words(self.bins * len(channels)) if edges else self._values
+        self._bins = len(edges) // len(channels) + 1 if edges else 0
+        self._measured = len(features) // 3
+        self.features = words(self._measured + self._bins * len(channels))
         self.reset()
-        for unit in range(self.bank.units):
-            self.switch(unit // self.bank.width, unit % self.bank.width, unit in layout.used)
 
     def reset(self) -> None:
         """Forget all samples. The next one starts a window."""
         self.bank.reset()
         self.window.reset()
+        for index in range(self._measured):
+            self._layout.rows[index * measure.FEATURE_SIZE + measure.FLOOR] = measure.MISSING
         self.hops_done = 0
-        self.complete = False  # whether every feature has a value
-        self._hop_left = self.window.hop_frames
+        self.bank.work[work.HOP_LEFT] = self.window.hop_frames
 
     def feed(self, samples: Shorts, start: int, stop: int) -> int:
         """Take whole frames from `samples[start:stop]` as far as the end of a hop.
 
-        Returns the position reached. Batches are counted from the start of the hop, so
-        results do not depend on how the samples arrive.
+        Returns the position reached.
         """
-        bank = self.bank
-        while stop - start >= bank.channels:
-            frames = min(
-                (stop - start) // bank.channels, stage.FRAMES - bank.staged, self._hop_left
-            )
-            bank.take(samples, start, frames)
-            start += frames * bank.channels
-            self._hop_left -= frames
-            if bank.staged == stage.FRAMES or not self._hop_left:
-                self._run_batch()
-            if not self._hop_left:
-                self._close_hop()
-                break
+        if self.bank.list_is_stale:
+            self.bank.list_bands()
+        start = batch.advance(samples, start, stop, self.bank.work, self.window.hop)
+        if not self.bank.work[work.HOP_LEFT]:
+            self._close_hop()
         return start
 
-    def switch(self, channel: int, band: int, on: bool) -> None:
+    def switch(self, unit: int, on: bool) -> None:
         """Set a band's flag. Features that need it are missing until it has settled."""
         bank, window = self.bank, self.window
-        unit = channel * bank.width + band
         if bank.on[unit] == on:
             return
         bank.switch(unit, on)
-        slots = [unit * wide.SIZE]
-        for kind, slot, first, second in self._layout.probes:
-            if unit in (first, second) and (not on or (bank.on[first] and bank.on[second])):
-                slots.append(slot)
-                if kind == kinds.CORRELATION:
-                    slots.append(slot + wide.SIZE)
-        if band == 0 and channel in self._layout.moments:
-            slots.append(self._layout.moments[channel])
-        # The hop under way is incomplete for this band, whatever its settling time.
-        settling = 2 + bank.settling_frames // window.hop_frames
-        started = self.hops_done or self._hop_left < window.hop_frames
-        for slot in slots:
-            if on:
-                window.start(slot, settling if started else 0)
-            else:
-                window.stop(slot)
+        settling = 0
+        if bank.work[work.STAGED] >= 0:
+            into_hop = window.hop_frames - bank.work[work.HOP_LEFT]
+            frames = into_hop + bank.settling_frames[unit % bank.width]
+            settling = (frames - 1) // window.hop_frames + 1
+        window.switch(unit * wide.SIZE, on, settling)
+        for number in self._layout.probes_by_unit.get(unit, ()):
+            kind, slot, first, second = self._layout.probes[number]
+            both_on = bank.on[first] + bank.on[second] == 2
+            bank.switch_probe(number, both_on)
+            window.switch(slot, both_on, settling)
+            if kind == kinds.CORRELATION:
+                window.switch(slot + wide.SIZE, both_on, settling)
 
     def time_ms(self, hops: int) -> int:
         """The time at which that many hops end."""
-        return (hops * self.window.hop_frames * 1_000_000 + self.rate_mhz // 2) // self.rate_mhz
+        return (hops * self._hop_ns + 500_000) // 1_000_000
+
+    def levels_db(self) -> "list[int | None]":
+        """Each band's power over the last window against one count, on its loudest channel."""
+        window, width = self.window, self.bank.width
+        log_frames = wide.log2(window.frames)
+        levels: list[int | None] = []
+        for band in range(width):
+            slots = range(band * wide.SIZE, self.bank.units * wide.SIZE, width * wide.SIZE)
+            logs = [
+                wide.log_mean(window.total, slot, log_frames, shape.SILENCE)
+                for slot in slots
+                if not window.waits[slot]
+            ]
+            levels.append((max(logs) + self._gains[band]) * 301 // 102_400 if logs else None)
+        return levels
 
     def status(self) -> "dict[str, object]":
         on, width = self.bank.on, self.bank.width
@@ -115,32 +116,22 @@ class Stream:
             "rate_mhz": self.rate_mhz,
             "hop_frames": self.window.hop_frames,
             "hops": self.window.hops,
-            "bands": [
-                "".join(str(flag) for flag in on[at : at + width])
-                for at in range(0, len(on), width)
-            ],
+            "first_band_pass": self.bank.cmb_width,
+            "bands": ["".join(map(str, on[at : at + width])) for at in range(0, len(on), width)],
         }
 
-    def _run_batch(self) -> None:
-        bank, window, frames = self.bank, self.window, self.bank.staged
-        for channel, slot in self._moments:
-            if bank.on[channel * bank.width]:
-                moments.run(bank.stage, channel * stage.ROW, frames, window.hop, slot)
-        bank.run(window.hop)
-        if probes := len(self._layout.probes):
-            shape.run(self._probes, probes, window.waits, bank.trace, frames, window.hop)
-
     def _close_hop(self) -> None:
-        window, values, channels = self.window, self._values, self.bank.channels
-        window.close_hop()
-        self._hop_left = window.hop_frames
+        self.window.close_hop()
+        self.bank.work[work.HOP_LEFT] = self.window.hop_frames
         self.hops_done += 1
-        frames = window.hops * window.hop_frames
-        missing = measure.measure(
-            self._layout.rows, len(values), window.total, window.waits, frames, values
+        if self.hops_done >= self.window.hops:
+            self._measure()
+
+    def _measure(self) -> None:
+        window, count = self.window, self._measured
+        measure.measure(
+            self._layout.rows, count, window.total, window.waits, window.frames, self.features
         )
-        if self.bins:
-            missing = measure.histogram(
-                values, len(values) // channels, self._edges, self.bins, channels, self.features
-            )
-        self.complete = not missing
+        if self._bins:
+            channels = self.bank.channels
+            measure.histogram(self.features, self.pooled, self._edges, self._bins, channels, count)

@@ -13,19 +13,29 @@ class Whitening:
     """
 
     def __init__(
-        self, centres: "tuple[int, ...]", shifts: "tuple[int, ...]", matrix: Shorts, shift: int
+        self,
+        inputs: Shorts,
+        centres: "tuple[int, ...]",
+        shifts: "tuple[int, ...]",
+        matrix: Shorts,
+        shift: int,
     ) -> None:
+        """With no `matrix`, the point is just the features at `inputs`, centred and shifted."""
+        self.inputs = inputs
         self._centres = array("i", centres)
         self._shifts = array("i", shifts)
         self._matrix = matrix
         self._shift = shift
-        self._inputs = words(len(centres))
-        self._point = words(len(matrix) // len(centres))
+        self._centred = words(len(inputs))
+        self._point = words(len(matrix) // len(inputs)) if len(matrix) else self._centred
+        self.dimensions = len(self._point)
 
-    def apply(self, features: Words, most: int = nearest.MOST_DIMENSIONS) -> Words:
-        """The point for `features`, of which only the first `most` coordinates are worked out."""
-        inputs, point = self._inputs, self._point
-        nearest.centre(features, len(inputs), self._centres, self._shifts, inputs)
-        rows = min(most, len(point))
-        nearest.project(inputs, len(inputs), self._matrix, rows, self._shift, point)
+    def apply(self, features: Words, rows: int = -1) -> Words:
+        """The point for `features`; or only the first `rows` of its coordinates."""
+        centred, point, size = self._centred, self._point, len(self.inputs)
+        most = nearest.MOST_COORDINATE if point is centred else nearest.MOST_INPUT
+        nearest.centre(features, self.inputs, size, self._centres, self._shifts, most, centred)
+        if point is not centred:
+            rows = rows if 0 <= rows < len(point) else len(point)
+            nearest.project(centred, size, self._matrix, rows, self._shift, point)
         return point

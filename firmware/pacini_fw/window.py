@@ -1,44 +1,33 @@
 """Running sums over a window, kept a hop at a time. No sample is stored."""
 
+from array import array
+
 from .arrays import words
 from .kernels import window
-from .kernels.window import OFF
 
 
 class Window:
-    """`plain` words of wide sums and then moments, `size` words in all."""
+    """`plain` words of wide sums and then moments, `size` words in all. All slots start off."""
 
     def __init__(self, plain: int, size: int, hop_frames: int, hops: int, blend: bool) -> None:
         self.hop_frames = hop_frames
         self.hops = hops
+        self.frames = hops * hop_frames
         self.hop = words(size)
         self.total = words(size)
-        self.waits = words(size)
-        self._plain = plain
-        self._ring = None if blend else words(size * hops)
-        self.reset()
+        self.waits = array("i", [window.OFF] * size)
+        self._ring = words(0 if blend else size * hops)
+        self._shape = array("i", (plain, size, hop_frames, hops, 0))
 
     def reset(self) -> None:
-        self._newest = 0
-        for word in range(len(self.hop)):
-            self.hop[word] = 0
-            if self.waits[word] != OFF:
-                self.waits[word] = self.hops
+        window.restart(self.hop, self.waits, self._shape)
 
-    def stop(self, slot: int) -> None:
-        self.waits[slot] = OFF
-
-    def start(self, slot: int, settling_hops: int) -> None:
-        """Sum into `slot` again, and hold it back until a whole window follows the settling."""
-        self.waits[slot] = max(self.waits[slot], settling_hops + self.hops)
+    def switch(self, slot: int, on: bool, settling_hops: int) -> None:
+        """A slot that is switched on is held back until a whole window follows its settling."""
+        self.waits[slot] = settling_hops + self.hops if on else window.OFF
 
     def close_hop(self) -> None:
-        hop, total, waits = self.hop, self.total, self.waits
-        plain, size, frames = self._plain, len(hop), self.hop_frames
-        if self._ring is None:
-            window.blend(hop, total, waits, plain, size, frames, self.hops)
+        if self._ring:
+            window.slide(self.hop, self.total, self.waits, self._shape, self._ring)
         else:
-            window.slide(
-                hop, total, waits, plain, size, frames, self.hops, self._ring, self._newest
-            )
-            self._newest = (self._newest + 1) % self.hops
+            window.blend(self.hop, self.total, self.waits, self._shape)

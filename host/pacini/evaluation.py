@@ -1,8 +1,11 @@
 """Scoring a model on labelled recordings."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
+from statistics import mean
 
 from . import runtime
 from .errors import PaciniError
@@ -17,32 +20,60 @@ from .scores import Confusion
 class Evaluation:
     classifier: str
     confusion: Confusion
-    bands_on: int  # on one channel, for each sensor
-    cost: float  # band updates a second
+    unknown: float  # the share of windows
+    # Means over time, and then over contexts.
+    bands_on: float
+    cost: float
+    context_accuracy: float | None  # where the context was left to be recognised
 
 
 def labelled_clips(model: Model, data: Path, rate_hz: float | None = None) -> list[Clip]:
-    return read_clips(data, runtime.inputs_of(model.frontend), model.frontend.hops, rate_hz)
+    inputs = runtime.inputs_of(model.frontend)
+    return read_clips(data, inputs, model.frontend.hops, rate_hz, contexts=bool(model.contexts))
+
+
+def context_for(model: Model, clip: Clip, detect: bool) -> str | None:
+    """The context to set for a clip, or None to have it recognised."""
+    if detect and len(model.contexts) < 2:
+        raise PaciniError("--detect-context needs a model trained on two or more --contexts.")
+    if detect or not model.contexts:
+        return None
+    if clip.context not in model.contexts:
+        raise PaciniError(
+            f"{clip.path} is in the context {clip.context!r}, and the model knows "
+            f"{', '.join(model.contexts)}. Rename the folder, or give --detect-context."
+        )
+    return clip.context
 
 
 def evaluate(
-    model: Model, clips: Sequence[Clip], classifier: str | None = None, stride: int = 1
+    model: Model,
+    clips: Sequence[Clip],
+    how: runtime.Running = runtime.AS_TRAINED,
+    detect_context: bool = False,
 ) -> Evaluation:
-    pacini, confusion = runtime.start(model, classifier, stride), Confusion()
+    pacini, confusion, unknown = runtime.start(model, how), Confusion(), 0
+    prices = [model.cost_of([unit]) for unit in model.frontend.units()]
+    banks = [stream.bank for stream in pacini.pipeline.streams]
+    spent: dict[str, list[tuple[int, float, bool]]] = defaultdict(list)
     for clip in each(clips, "Scoring"):
+        pacini.set_context(context_for(model, clip, detect_context))
         results = runtime.classify(pacini, clip)
         for label, result in zip(clip.labels(model.frontend.hops), results, strict=True):
+            cost = sum(compress(prices, b"".join(bank.on for bank in banks)))
+            bands_on = pacini.pipeline.flags.count
+            spent[clip.context].append((bands_on, cost, result.context == clip.context))
             if label is not None:
-                confusion.add([label], [str(result.best)])
+                confusion.add([label], ["" if result.best is None else result.best])
+                unknown += result.label is None
     if not confusion.windows:
         raise PaciniError(
             f"No labelled stretch covers a whole window of {model.frontend.window_s:g} s. "
             "Label longer stretches."
         )
-    banks = [(stream.bank, stream.rate_mhz / 1000) for stream in pacini.streams]
-    return Evaluation(
-        pacini.classifier,
-        confusion,
-        bands_on=sum(sum(bank.on[1 : bank.width]) for bank, _ in banks),
-        cost=sum(sum(bank.on) * rate_hz for bank, rate_hz in banks),
+    bands, cost, right = (
+        mean(mean(row[n] for row in rows) for rows in spent.values()) for n in range(3)
     )
+    name = pacini.pipeline.judge.name
+    recognised = right if detect_context and name == "tree" else None
+    return Evaluation(name, confusion, unknown / confusion.windows, bands, cost, recognised)

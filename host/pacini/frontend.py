@@ -1,12 +1,14 @@
 """The part of a model that turns samples into features."""
 
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from pacini_fw.kernels import cmb, kinds
+from pacini_fw.kernels import filters, kinds
 
 MOST_BANDS = 100
+BASIS_BANDS = 4  # of the default features, which every model has for teaching
 MOST_CHANNELS = 63
 MOST_HOPS = 64
 MOST_WINDOW_FRAMES = 1 << 20
@@ -14,14 +16,32 @@ MOST_WINDOW_FRAMES = 1 << 20
 FeatureSet = Literal["default", "eco", "f", "r"]
 Averaging = Literal["sum", "exponential"]
 Kind = Literal[
-    "power", "ratio", "eco", "offset", "mean_abs", "peak", "trough", "envelope", "correlation"
-]
+    "power", "ratio", "eco", "offset", "shifted", "above_floor", "smoothed",
+    "mean_abs", "peak", "trough", "envelope", "correlation",
+]  # fmt: skip
 Index = Annotated[int, Field(ge=0)]
 Value = Annotated[int, Field(gt=-(1 << 24), lt=1 << 24)]
 
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Unit(NamedTuple):
+    """One band of one channel: what has a flag and a cost."""
+
+    stream: int
+    channel: int
+    band: int
+
+
+class Resonator(NamedTuple):
+    """A band-pass band's coefficients, and the logarithm that makes its peak gain one."""
+
+    keep: Annotated[int, Field(gt=0, lt=1 << 13)]
+    gain: Annotated[int, Field(gt=0, lt=1 << 16)]
+    pull: Annotated[int, Field(gt=0, lt=1 << 17)]
+    log_gain: Value
 
 
 class Channel(Record):
@@ -46,6 +66,11 @@ class Feature(Record):
             self.band if self.other_band is None else self.other_band,
         )
 
+    def bands(self) -> set[tuple[int, int]]:
+        """(channel, band) for all that it needs. The samples' moments belong to band 0."""
+        own = {(self.channel, self.band), self.other}
+        return own | {(self.channel, 0)} if self.kind == "eco" else own
+
     def describe(self, channels: tuple[Channel, ...]) -> str:
         text = f"{self.kind} of {channels[self.channel].name} band {self.band}"
         if self.other_channel is not None:
@@ -59,33 +84,53 @@ class Stream(Record):
     channels: tuple[Channel, ...] = Field(min_length=1, max_length=MOST_CHANNELS)
     rate_mhz: int = Field(gt=0)
     hop_frames: int = Field(gt=0)
-    keeps: tuple[Annotated[int, Field(gt=0, lt=cmb.KEEP_ALL)], ...] = Field(
-        min_length=1, max_length=MOST_BANDS
+    keeps: tuple[Annotated[int, Field(gt=0, lt=filters.KEEP_ALL)], ...] = Field(
+        min_length=1, max_length=MOST_BANDS + BASIS_BANDS
     )
+    resonators: tuple[Resonator, ...] = Field(default=(), max_length=MOST_BANDS)
     features: tuple[Feature, ...] = Field(min_length=1)
-    edges: tuple[tuple[Value, ...], ...] = ()  # of each channel's histogram
+    pooled: Index = 0  # how many of the first features go into each channel's histogram
+    edges: tuple[tuple[Value, ...], ...] = ()
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         for feature in self.features:
             for channel, band in ((feature.channel, feature.band), feature.other):
-                if channel >= len(self.channels) or band > len(self.keeps):
+                if channel >= len(self.channels) or band >= self.width:
                     raise ValueError("a feature names a channel or band that is not there")
-        if self.edges and (
-            len(self.edges) != len(self.channels) or len(set(map(len, self.edges))) > 1
+        if self.pooled * len(self.channels) > len(self.features) or (
+            self.edges
+            and (len(self.edges) != len(self.channels) or len(set(map(len, self.edges))) > 1)
         ):
-            raise ValueError("every channel needs the same number of histogram edges")
+            raise ValueError("the histograms do not fit the channels")
         return self
 
     @property
     def rate_hz(self) -> float:
         return self.rate_mhz / 1000
 
+    @property
+    def width(self) -> int:
+        """Band 0, the CMB bands and the band-pass bands, numbered in that order."""
+        return 1 + len(self.keeps) + len(self.resonators)
+
+    @property
+    def bins(self) -> int:
+        return len(self.edges[0]) + 1 if self.edges else 0
+
     def feature_names(self) -> list[str]:
-        if not self.edges:
-            return [feature.describe(self.channels) for feature in self.features]
-        bins = range(len(self.edges[0]) + 1)
-        return [f"{channel.name} histogram bin {at}" for channel in self.channels for at in bins]
+        return [feature.describe(self.channels) for feature in self.features] + [
+            f"{channel.name} histogram bin {at}"
+            for channel in self.channels
+            for at in range(self.bins)
+        ]
+
+    def bands_by_feature(self) -> list[set[tuple[int, int]]]:
+        bands = [feature.bands() for feature in self.features]
+        for channel in range(len(self.channels)):
+            pooled = bands[channel * self.pooled : (channel + 1) * self.pooled]
+            bands += [set().union(*pooled)] * self.bins
+        return bands
 
 
 class Frontend(Record):
@@ -111,9 +156,29 @@ class Frontend(Record):
     def feature_names(self) -> list[str]:
         return [name for stream in self.streams for name in stream.feature_names()]
 
+    def units(self) -> list[Unit]:
+        """In the order of a mask."""
+        return [
+            Unit(number, channel, band)
+            for number, stream in enumerate(self.streams)
+            for channel in range(len(stream.channels))
+            for band in range(stream.width)
+        ]
+
+    def units_by_feature(self) -> list[frozenset[Unit]]:
+        return [
+            frozenset(Unit(number, *pair) for pair in pairs)
+            for number, stream in enumerate(self.streams)
+            for pairs in stream.bands_by_feature()
+        ]
+
+    def units_for(self, features: Iterable[int]) -> frozenset[Unit]:
+        by_feature = self.units_by_feature()
+        return frozenset(unit for feature in features for unit in by_feature[feature])
+
     def arguments(self, stream: Stream) -> dict[str, Any]:
         """What the firmware's Stream is built from."""
-        width = 1 + len(stream.keeps)
+        width = stream.width
         return {
             "channels": tuple(channel.name for channel in stream.channels),
             "units": tuple(channel.unit for channel in stream.channels),
@@ -123,6 +188,7 @@ class Frontend(Record):
             "hops": self.hops,
             "exponential": self.averaging == "exponential",
             "keeps": stream.keeps,
+            "resonators": tuple(map(tuple, stream.resonators)),
             "features": tuple(
                 number
                 for feature in stream.features
@@ -132,5 +198,6 @@ class Frontend(Record):
                     feature.other[0] * width + feature.other[1],
                 )
             ),
+            "pooled": stream.pooled,
             "edges": tuple(edge for edges in stream.edges for edge in edges),
         }

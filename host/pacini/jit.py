@@ -1,24 +1,13 @@
 """Makes the firmware's kernels fast on the host, by compiling them in place with numba."""
 
 import hashlib
-import importlib
 import inspect
-import pkgutil
 from functools import cache
-from types import ModuleType
 
 import numba
 import platformdirs
 
-from pacini_fw import kernels
-
-
-def portable_kernels() -> list[ModuleType]:
-    return [
-        importlib.import_module(f"{kernels.__name__}.{found.name}")
-        for found in pkgutil.iter_modules(kernels.__path__)
-        if not found.name.endswith("_viper")
-    ]
+from .kernels import portable_kernels
 
 
 @cache

@@ -1,21 +1,22 @@
 """A trained model: all the integers that a board will use."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from pacini_fw.kernels import nearest
 
-from .frontend import Frontend, Index, Record, Value
+from .frontend import Frontend, Index, Record, Unit, Value
 
 MOST_CLASSES = 100
 # CPython, which also runs the generated trees, refuses about 100 nested blocks.
 MOST_DEPTH = 64
 FULL_VOTE = 1 << 12
 
-Classifier = Literal["forest", "knn"]
+Classifier = Literal["forest", "knn", "tree"]
+TreeFeatures = Literal["energy", "difference", "shifted", "floor"]
 Coordinate = Annotated[int, Field(ge=-nearest.MOST_COORDINATE, le=nearest.MOST_COORDINATE)]
 Weight = Annotated[int, Field(gt=-(1 << 15), lt=1 << 15)]
 Shift = Annotated[int, Field(ge=0, le=30)]
@@ -26,12 +27,10 @@ class Leaf(Record):
 
 
 class Split(Record):
-    """Goes `low` where the feature is at most the threshold.
-
-    The discriminants count as features, after the frontend's.
-    """
+    """Goes `low` where the feature, or that discriminant, is at most the threshold."""
 
     feature: Index
+    discriminant: bool = False
     threshold: Value
     low: "Split | Leaf"
     high: "Split | Leaf"
@@ -48,63 +47,120 @@ def walk(tree: Tree, depth: int = 0) -> Iterator[tuple[Tree, int]]:
         yield from walk(tree.high, depth + 1)
 
 
-class Whitening(Record):
-    """point = (matrix @ ((features - centres) >> shifts)) >> shift"""
+def features_of(*trees: Tree) -> set[int]:
+    nodes = (node for tree in trees for node, _ in walk(tree))
+    return {node.feature for node in nodes if isinstance(node, Split) and not node.discriminant}
 
+
+class Whitening(Record):
+    """point = (matrix @ ((features[inputs] - centres) >> shifts)) >> shift"""
+
+    inputs: tuple[Index, ...] = Field(min_length=1)
     centres: tuple[Value, ...]
     shifts: tuple[Shift, ...]
-    matrix: tuple[tuple[Weight, ...], ...] = Field(min_length=1, max_length=nearest.MOST_DIMENSIONS)
-    shift: Shift
+    matrix: tuple[tuple[Weight, ...], ...] = ()
+    shift: Shift = 0
 
     @model_validator(mode="after")
     def _cannot_overflow(self) -> Self:
-        if {len(self.centres), len(self.shifts)} | set(map(len, self.matrix)) != {len(self.shifts)}:
+        if set(map(len, (self.centres, self.shifts, *self.matrix))) != {len(self.inputs)}:
             raise ValueError("its rows differ in length")
         if any(sum(map(abs, row)) > nearest.MOST_ROW_WEIGHT for row in self.matrix):
             raise ValueError("its weights would overflow")
         return self
 
+    @property
+    def dimensions(self) -> int:
+        return len(self.matrix or self.inputs)
+
 
 class Neighbours(Record):
-    voters: int = Field(ge=1)
+    whitening: Whitening
     classes: tuple[Index, ...]
     examples: tuple[tuple[Coordinate, ...], ...]
+    voters: int = Field(default=1, ge=1, le=99)
+    radius: int = Field(ge=0, lt=nearest.FAR)  # squared
+
+    @model_validator(mode="after")
+    def _examples_fit(self) -> Self:
+        sizes = set(map(len, self.examples)) - {self.whitening.dimensions}
+        if sizes or len(self.classes) != len(self.examples):
+            raise ValueError("the examples do not fit the whitening")
+        return self
+
+    def fits(self, features: int, classes: int) -> bool:
+        return max(self.whitening.inputs) < features and all(c < classes for c in self.classes)
+
+
+class ContextTree(Record):
+    context: str = ""
+    feature_set: TreeFeatures
+    tree: Tree
+
+
+class Background(Record):
+    """What recognises the context: see the firmware's `background` module."""
+
+    bands: tuple[Index, ...]
+    windows: int = Field(ge=1, le=1000)
+    rest: int = Field(ge=1, le=1_000_000)
+    contexts: Neighbours
 
 
 class Model(Record):
-    labels: tuple[str, ...] = Field(min_length=2, max_length=MOST_CLASSES)
+    """With no labels, it is a blank: one that learns everything on the board."""
+
+    labels: tuple[str, ...] = Field(max_length=MOST_CLASSES)
     classifier: Classifier
     frontend: Frontend
-    whitening: Whitening | None
-    forest: tuple[Tree, ...] = Field(min_length=1, max_length=1000)
+    costs: tuple[tuple[Annotated[float, Field(ge=0, allow_inf_nan=False)], ...], ...]
+    stride: int = Field(default=1, ge=1)
     neighbours: Neighbours
+    forest: tuple[Tree, ...] = Field(default=(), max_length=1000)
+    trees: tuple[ContextTree, ...] = ()
+    background: Background | None = None
+    reference: Neighbours | None = None  # in the basis of taught examples, if `neighbours` is not
 
     @model_validator(mode="after")
     def _indexes_are_in_range(self) -> Self:
         # Viper checks no bounds, so this is the only guard.
         features, classes = len(self.frontend.feature_names()), len(self.labels)
-        inputs = features + self.discriminants
-        for node, depth in (found for tree in self.forest for found in walk(tree)):
-            stray = (
-                node.feature >= inputs if isinstance(node, Split) else max(node.votes) >= classes
-            )
-            if stray or depth > MOST_DEPTH:
-                raise ValueError(
-                    "a tree is too deep, or names a feature or class that is not there"
-                )
-        knn, whitening = self.neighbours, self.whitening
-        if (
-            not knn.voters <= len(knn.classes) == len(knn.examples)
-            or max(knn.classes) >= classes
-            or set(map(len, knn.examples)) != {len(whitening.matrix) if whitening else features}
-            or (whitening and len(whitening.centres) != features)
-        ):
+        slant = min(classes - 1, len(self.neighbours.whitening.matrix))
+        trees = [(tree, slant) for tree in self.forest] + [(one.tree, 0) for one in self.trees]
+        for tree, discriminants in trees:
+            for node, depth in walk(tree):
+                if isinstance(node, Leaf):
+                    stray = max(node.votes) >= classes
+                else:
+                    stray = node.feature >= (discriminants if node.discriminant else features)
+                if stray or depth > MOST_DEPTH:
+                    raise ValueError("a tree is too deep, or names a feature or class not there")
+        if not (self.neighbours.fits(features, classes) and self.basis.fits(features, classes)):
             raise ValueError("the stored examples do not fit the features or classes")
+        if (found := self.background) and not (
+            found.contexts.fits(len(found.bands), len(self.trees)) and max(found.bands) < features
+        ):
+            raise ValueError("the background does not fit the features or contexts")
+        if classes and not (self.forest and self.neighbours.classes):
+            raise ValueError("a classifier is missing")
+        if [len(costs) for costs in self.costs] != [s.width for s in self.frontend.streams]:
+            raise ValueError("the costs do not fit the bands")
         return self
 
     @property
-    def discriminants(self) -> int:
-        return min(len(self.labels) - 1, len(self.whitening.matrix)) if self.whitening else 0
+    def basis(self) -> Neighbours:
+        return self.reference or self.neighbours
+
+    @property
+    def contexts(self) -> tuple[str, ...]:
+        return tuple(one.context for one in self.trees if one.context)
+
+    def shared_features(self) -> set[int]:
+        """What the forest and the nearest neighbours read."""
+        return set(self.neighbours.whitening.inputs) | features_of(*self.forest)
+
+    def cost_of(self, units: Iterable[Unit]) -> float:
+        return sum(self.costs[unit.stream][unit.band] for unit in units)
 
     def fingerprint(self) -> str:
         """How a board says which model it runs."""

@@ -65,5 +65,6 @@ def _digest(content: Any) -> str:
 
 def _unreadable(path: Path, reason: str) -> PaciniError:
     return PaciniError(
-        f"{path} is damaged or not a Pacini model: {reason}. Restore it, or train it again."
+        f"{path} is damaged or not a Pacini model: {reason}. Check the order of the arguments; "
+        "or restore it, or train it again."
     )

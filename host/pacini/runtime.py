@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,31 @@ from numpy.typing import NDArray
 from pacini_fw import stream as firmware
 from pacini_fw.engine import Pacini
 from pacini_fw.result import Result
+from pacini_fw.teaching.media import MemoryMedium
 
-from .compiler.source import model_source
-from .compiler.trees import trees_source
+from .compiler.source import Setup, model_source
+from .compiler.trees import cost_trees, module_source
 from .errors import PaciniError
 from .frontend import Frontend
 from .jit import compile_kernels
 from .model import Model
 from .recordings.conform import Clip, Input
+
+_STORE_BYTES = 4096
+
+
+@dataclass(frozen=True)
+class Running:
+    """Settings of a running model; by default, its own."""
+
+    classifier: str | None = None
+    stride: int | None = None
+    regulate: bool = False
+    smooth: int = 0
+    context: str | None = None
+
+
+AS_TRAINED = Running()
 
 
 def inputs_of(frontend: Frontend) -> list[Input]:
@@ -26,23 +44,32 @@ def inputs_of(frontend: Frontend) -> list[Input]:
     ]
 
 
-def start(model: Model, classifier: str | None = None, stride: int = 1) -> Pacini:
-    """The object that a board would hold, built from the very source that it would be sent."""
+def tables_of(model: Model) -> dict[str, Any]:
+    """From the very source that a board would be sent."""
+    generated: dict[str, Any] = {}
+    trees = module_source(model, {"forest": model.forest, **cost_trees(model)})
+    exec(trees + model_source(model, Setup()), generated)
+    return dict(generated["MODEL"])
+
+
+def start(model: Model, how: Running = AS_TRAINED) -> Pacini:
+    """The object that a board would hold."""
     compile_kernels()
-    modules: dict[str, Any] = {}
-    exec(model_source(model), modules)
-    exec(trees_source(model.forest, model.labels, model.frontend.feature_names()), modules)
-    pacini = Pacini(modules["MODEL"], modules["vote"])
+    pacini = Pacini(tables_of(model), MemoryMedium(bytearray(b"\xff" * _STORE_BYTES)))
     try:
-        pacini.set_classifier(classifier or model.classifier)
-        pacini.set_stride(stride)
+        pacini.set_classifier(how.classifier or model.classifier)
+        pacini.set_stride(how.stride or model.stride)
+        pacini.set_smoothing(how.smooth)
+        pacini.set_context(None if how.context == "auto" else how.context)
+        if how.regulate:
+            pacini.set_regulation(True)
     except ValueError as error:
         raise PaciniError(f"Cannot run the model that way: {error}.") from None
     return pacini
 
 
 def classify(pacini: Pacini, clip: Clip) -> Iterator[Result]:
-    """Each window's result, from fresh state. `pacini.features` are those of the latest."""
+    """Each window's result, from fresh state. The pipeline has the latest features."""
     pacini.reset()
     for sensor, frames in clip.chunks():
         pacini.feed_counts(array("h", frames.tobytes()), sensor=sensor)
@@ -56,6 +83,8 @@ def extract(frontend: Frontend, clip: Clip) -> NDArray[np.int32]:
     parts = []
     for description, counts in zip(frontend.streams, clip.counts, strict=True):
         stream = firmware.Stream(**frontend.arguments(description))
+        for unit in range(stream.bank.units):
+            stream.switch(unit, True)
         rows = np.empty((len(counts), len(stream.features)), np.int32)
         for row, frames in zip(rows, counts, strict=True):
             stream.feed(array("h", frames.tobytes()), 0, frames.size)

@@ -10,6 +10,10 @@ from run import raises
 import pacini_fw
 
 
+def load():
+    return pacini_fw.load("examples.bin")
+
+
 def shake(frames, level=0.03):
     return [
         level * math.sin(at * at * 0.37) + (9.8 if at % 3 == 2 else 0) for at in range(3 * frames)
@@ -17,19 +21,19 @@ def shake(frames, level=0.03):
 
 
 def test_the_first_result_comes_with_the_first_whole_window():
-    pacini = pacini_fw.load()
+    pacini = load()
     pacini.feed(shake(399))
     assert pacini.poll() is None and pacini.last is None
     pacini.feed(shake(1))
     result = pacini.poll()
-    assert (result.t, result.best, result.label) == (2, "off", "off")
+    assert (result.t, result.best) == (2, "off")
     assert 0.5 < result.confidence <= 1
     assert pacini.poll() is None
     assert json.loads(pacini.last.json())["t"] == 2
 
 
 def test_results_wait_in_order_and_those_never_read_are_counted():
-    pacini = pacini_fw.load()
+    pacini = load()
     for _ in range(3 + 70):
         pacini.feed(shake(100))
     assert [pacini.poll().t_ms for _ in range(64)] == list(range(5000, 37000, 500))
@@ -37,13 +41,13 @@ def test_results_wait_in_order_and_those_never_read_are_counted():
 
 
 def test_values_out_of_range_are_clipped_and_counted():
-    pacini = pacini_fw.load()
+    pacini = load()
     pacini.feed([1e6, -1e6, 0])
     assert pacini.status()["clipped"] == 2
 
 
 def test_counts_must_be_whole_frames_of_shorts():
-    pacini = pacini_fw.load()
+    pacini = load()
     for wrong in ([1, 2, 3], array("i", [1, 2, 3]), array("H", [1, 2, 3]), bytearray(6)):
         with raises(TypeError):
             pacini.feed_counts(wrong)
@@ -53,7 +57,7 @@ def test_counts_must_be_whole_frames_of_shorts():
 
 
 def test_there_is_no_guess_while_a_needed_band_is_off_or_settling():
-    pacini = pacini_fw.load()
+    pacini = load()
     pacini.set_band(2, False, "y")
     pacini.feed(shake(400))
     assert (pacini.last.best, pacini.last.confidence) == (None, 0)
@@ -69,10 +73,11 @@ def test_the_sample_loop_allocates_nothing():
         return
     import micropython
 
-    pacini = pacini_fw.load()
+    pacini = load()
     counts = array("h", ((at * at * 7919) % 65536 - 32768 for at in range(3 * 37)))
     pacini.feed_counts(counts)
-    for name in ("forest", "knn"):
+    pacini.teach("noise", 32)
+    for name in ("forest", "tree", "knn"):
         pacini.set_classifier(name)
         pacini.set_band(0, name == "knn")
         micropython.heap_lock()
@@ -81,4 +86,4 @@ def test_the_sample_loop_allocates_nothing():
                 pacini.feed_counts(counts)
         finally:
             micropython.heap_unlock()
-    assert pacini.waiting == 19
+    assert pacini.pipeline.decisions.waiting == 30

@@ -1,13 +1,16 @@
 """The commands, with the real mpremote against the real interpreter."""
 
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from pacini import runtime
-from pacini.device import deploy, install, ports
+from pacini.device import checks, install, ports
+from pacini.device.flash import Request, flash
+from pacini.device.install import Installer
 from pacini.device.link import Link
 from pacini.device.ports import connect
 from pacini.device.repl import Repl, borrowed
@@ -36,7 +39,7 @@ def test_monitor_replays_what_predict_predicts(pacini, model_file, fan, port):
     assert replayed == pacini("predict", model_file, fan / "tour.csv", "--json").lines
 
 
-@pytest.mark.parametrize("classifier", ["forest", "knn"])
+@pytest.mark.parametrize("classifier", ["forest", "knn", "tree"])
 def test_verify(pacini, model_file, fan, classifier):
     options = ("--port", "virtual", "--classifier", classifier, "--seconds", 5, "--json")
     kernel = "viper" if micropython.target().architecture else "portable"
@@ -57,7 +60,7 @@ def test_verify_notices_one_wrong_integer(pacini, model_file, fan, monkeypatch):
 
     def one_off(host, clip):
         for result in classify(host, clip):
-            host.features[3] += result.t == 3
+            host.pipeline.features[3] += result.t == 3
             yield result
 
     monkeypatch.setattr(runtime, "classify", one_off)
@@ -69,14 +72,14 @@ def test_only_what_changed_is_sent(pacini, model_file, eco_file, port):
     pacini("flash", model_file, "--port", port)
     assert pacini("flash", model_file, "--port", port, "--json").json["sent"] == []
     sent = pacini("flash", eco_file, "--port", port, "--json").json["sent"]
-    assert sent == ["model.mpy", "trees.mpy"]
+    assert sorted(sent) == ["model.mpy", "model_forest.mpy", "model_trees.mpy"]
 
 
 def test_a_failed_self_test_leaves_the_old_model(
     pacini, model, model_file, eco_file, port, monkeypatch
 ):
     pacini("flash", model_file, "--port", port)
-    monkeypatch.setattr(install.selftest, "checksum", lambda _: -1)
+    monkeypatch.setattr(checks.selftest, "checksum", lambda _: -1)
     assert pacini("flash", eco_file, "--port", port).refused("self-test failed")
     assert running_model(port) == model.fingerprint()
 
@@ -97,12 +100,12 @@ def test_a_full_flash_is_named(pacini, model_file, port):
 
 def test_after_ctrl_c_the_repl_has_the_same_object(model, port):
     with connect(port) as transport:
-        deploy.flash(transport, model)
+        flash(transport, Request(model))
         Link(transport.serial).ask("classifier forest")
         transport.enter_raw_repl(soft_reset=False)
         repl = Repl(transport)
         repl.run("pacini.feed([0, 0, 9.8] * 400)")
-        assert repl.value("pacini.classifier") == "forest"
+        assert repl.value("pacini.status()['classifier']") == "forest"
         assert repl.value("pacini.poll().t") == repl.value("pacini.last.t") == 2
         # Left in the raw REPL, the board is started again for whoever wants its results.
         assert Link(transport.serial).greet()["model"] == model.fingerprint()
@@ -145,3 +148,27 @@ def test_no_board(pacini, model_file, fan, tmp_path, monkeypatch):
 def test_a_virtual_board_serves_one_command_at_a_time(pacini, model_file, port):
     with connect(port):
         assert pacini("flash", model_file, "--port", port).refused("in use")
+
+
+def test_a_flash_cut_off_in_its_commit_leaves_one_program_whole(model, eco_model, tmp_path):
+    """The board dies at its first, second, ... rename or removal."""
+    with connect(f"virtual:{tmp_path / 'staged'}") as transport:
+        flash(transport, Request(model))
+        with borrowed(transport) as repl:
+            Installer(repl).stage(micropython.bundle(eco_model))
+    dying = """
+real, left = os, list(range(%d))
+def step(name):
+    return lambda *arguments: [left.pop(), getattr(real, name)(*arguments)]
+class os:
+    stat, listdir, mkdir = real.stat, real.listdir, real.mkdir
+    rename, remove, rmdir = step("rename"), step("remove"), step("rmdir")
+try: commit()
+except IndexError: pass
+"""
+    found = []
+    for steps in (0, 1, 2, 30, *range(60, 74, 3), 99):
+        port = f"virtual:{shutil.copytree(tmp_path / 'staged', tmp_path / str(steps))}"
+        on_board(port, install._INSTALLER.read_text() + dying % steps)
+        found.append(running_model(port))
+    assert found == [model.fingerprint()] + [eco_model.fingerprint()] * (len(found) - 1)

@@ -7,26 +7,31 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pacini.compiler.source import model_source
-from pacini.compiler.trees import trees_source
+from pacini import runtime
+from pacini.training.bandpass import centres_hz
 from pacini_fw.kernels import nearest
+from pacini_fw.kernels.measure import MISSING
 from support import build, checked
 from support.extremes import HIGH, LOW, extreme_signal
 
-Stream = checked.module("stream").Stream
 wide = checked.module("kernels.wide")
 SETS = [
     {"offset": True},
+    {"band_pass": 3},
     {"features": "eco", "bands": 3, "averaging": "exponential"},
     {"features": "f", "bands": 3, "rate_hz": 8000},
 ]
+
+
+def stream_of(arguments):
+    return build.switched_on(checked.module("stream").Stream(**arguments))
 
 
 def feed(stream, samples):
     counts, at = build.shorts(samples), 0
     while at < len(counts):
         at = stream.feed(counts, at, len(counts))
-    assert stream.complete
+    assert MISSING not in stream.features
 
 
 def test_the_checks_do_fire():
@@ -36,7 +41,7 @@ def test_the_checks_do_fire():
 
 @given(st.integers(0, 1000), st.sampled_from(SETS), st.integers(4, 150))
 def test_extreme_signals(seed, options, hop):
-    feed(Stream(**build.arguments(2, hop=hop, hops=2, **options)), extreme_signal(seed, 500, 2))
+    feed(stream_of(build.arguments(2, hop=hop, hops=2, **options)), extreme_signal(seed, 500, 2))
 
 
 @pytest.mark.parametrize("keep", [1, 65535])
@@ -44,18 +49,16 @@ def test_extreme_signals(seed, options, hop):
 @pytest.mark.parametrize("options", SETS)
 def test_steps_and_quiet_after_loud_at_the_limits_of_a_band(options, at, keep):
     arguments = build.arguments(2, hop=48, hops=2, **options)
-    stream = Stream(**arguments | {"keeps": (keep,) * len(arguments["keeps"])})
+    stream = stream_of(arguments | {"keeps": (keep,) * len(arguments["keeps"])})
     loud = np.repeat([LOW, HIGH, LOW, 0, 2559, 8158, 0], [at, 64, 64, 16, 16, 16, 16])
     x = np.concatenate([loud, np.tile([LOW, HIGH], 40), np.tile([0, 4], 100)])
     feed(stream, np.column_stack([x, -x]))
 
 
 def test_the_longest_window_at_full_scale():
-    """One real hop, then 63 copies of its sums, with as many frames as a window may have."""
-    stream = Stream(**build.arguments(2, hop=1 << 14, hops=64, bands=2, offset=True))
-    stream._hop_left = 256
+    """Two real batches, their sums doubled up to a hop, and as many hops as a window may have."""
+    stream = stream_of(build.arguments(2, hop=1 << 14, hops=64, bands=2, offset=True))
     loud = build.shorts(np.tile([[LOW, HIGH], [HIGH, LOW]], (128, 1)))
-    stream._close_hop, close = (lambda: None), stream._close_hop
     stream.feed(loud, 0, len(loud))
     sums = stream.window.hop[:]
     for slot in range(0, stream._layout.plain, 2):
@@ -63,8 +66,8 @@ def test_the_longest_window_at_full_scale():
             wide.add(sums, slot, sums[slot], sums[slot + 1])
     for _ in range(64):
         stream.window.hop[:] = sums
-        close()
-    assert stream.complete
+        stream._close_hop()
+    assert MISSING not in stream.features
 
 
 @given(st.integers(1, checked.LIMIT - 1))
@@ -74,25 +77,39 @@ def test_logarithms(value):
         assert wide.exp2(wide.log2(value)) == pytest.approx(value, rel=0.001, abs=1)
 
 
+@pytest.mark.parametrize("rate_hz", [25, 8000, 48000])
+@pytest.mark.parametrize("bands", [2, 8, 24])
+def test_band_pass_bands_driven_at_resonance(rate_hz, bands):
+    """A full-scale square wave at a band's own frequency, from silence and back to it."""
+    arguments = build.arguments(rate_hz=rate_hz, hop=100, hops=1, band_pass=bands, lean=True)
+    for band, hz in zip(arguments["resonators"], centres_hz(rate_hz, bands), strict=True):
+        stream = stream_of(arguments | {"resonators": (band,), "features": (0, 5, 5)})
+        wave = np.sign(np.sin(2 * np.pi * hz / rate_hz * np.arange(900) + 0.1))
+        feed(stream, np.concatenate([np.zeros(16), 699 * wave[:84], HIGH * wave, np.zeros(100)]))
+
+
 @pytest.mark.parametrize("trained", ["model", "eco_model"])
 def test_classifiers_on_extreme_signals(trained, request):
-    model, generated = request.getfixturevalue(trained), {}
-    exec(model_source(model), generated)
-    exec(trees_source(model.forest, model.labels, model.frontend.feature_names()), generated)
-    pacini = checked.module("engine").Pacini(generated["MODEL"], generated["vote"])
+    memory = checked.module("teaching.media").MemoryMedium(bytearray(b"\xff" * 4096))
+    pacini = checked.module("engine").Pacini(
+        runtime.tables_of(request.getfixturevalue(trained)), memory
+    )
     pacini.set_stride(20 if trained == "eco_model" else 1)
-    for seed, name in enumerate(pacini.classifiers):
+    pacini.teach("loud", 1)
+    for seed, name in enumerate(["knn", "forest", "tree"]):
         pacini.set_classifier(name)
         pacini.feed_counts(build.shorts(extreme_signal(seed, 700, 3)))
-        assert 0 <= pacini.last.percent <= 100
+        assert 0 <= pacini.poll().percent <= 100
+    assert pacini.teacher.counts() == {"loud": 1}
     assert checked.module("selftest").checksum(pacini) > 0
 
 
 def test_distances_between_opposite_corners():
-    size, most = nearest.MOST_DIMENSIONS, nearest.MOST_COORDINATE
+    size, most = 200, nearest.MOST_COORDINATE
     matrix = array("h", [nearest.MOST_ROW_WEIGHT // 2] * 2 * size)
-    whitening = checked.module("whitening").Whitening((0, 0), (0, 0), matrix, 0)
-    examples = array("h", [-most] * size + [1 - most] * size)
-    knn = checked.module("neighbours").Neighbours(2, examples, array("h", [0, 1]), 1, whitening)
-    assert knn.classify(array("i", [1 << 24] * 2)) == 1
-    assert knn.classify(array("i", [-1 << 24] * 2)) == 0
+    whitening = checked.module("whitening").Whitening(array("h", [0, 1]), (0, 0), (0, 0), matrix, 0)
+    examples = array("h", [1 - most] * size + [-most] * size)
+    knn = checked.module("neighbours").Neighbours(2, whitening, examples, array("h", [0, 1]), 1, 0)
+    knn.classify(array("i", [1 << 24] * 2))
+    assert knn.distance == nearest.FAR
+    assert (knn.classify(array("i", [-1 << 24] * 2)), knn.distance) == (1, 0)

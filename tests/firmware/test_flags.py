@@ -17,7 +17,7 @@ compile_kernels()
 
 def run(arguments, samples, chunk=10**6, switches=()):
     """The features after each hop. A switch is (frame, channel, band, on)."""
-    stream, counts, rows = Stream(**arguments), build.shorts(samples), []
+    stream, counts, rows = build.switched_on(Stream(**arguments)), build.shorts(samples), []
     width = samples.shape[1]
     stops = sorted({*range(0, len(samples), chunk), *(s[0] for s in switches), len(samples)})
     at = 0
@@ -26,10 +26,12 @@ def run(arguments, samples, chunk=10**6, switches=()):
             at = stream.feed(counts, at, stop * width)
             if stream.hops_done > len(rows):
                 rows.append(list(stream.features))
-        for frame, *switch in switches:
+        for frame, channel, band, on in switches:
             if frame == stop:
-                stream.switch(*switch)
-    return np.array(rows)
+                stream.switch(channel * stream.bank.width + band, on)
+    rows = np.array(rows)
+    rows[: arguments["hops"] - 1] = MISSING
+    return rows
 
 
 @given(st.integers(0, 1000), st.integers(1, 200), st.integers(4, 300), st.booleans())
@@ -55,7 +57,7 @@ def test_a_band_switched_on_is_missing_until_it_is_right(features, frame):
     x = 3000 * build.hum(1) + 200 * build.hum(40)
     switches = [(at, 1, band, on) for band in (0, 4) for at, on in ((130, False), (frame, True))]
     found, steady = run(arguments, x, switches=switches), run(arguments, x)
-    assert (found[frame // 20 + 5] == MISSING).any()
+    assert (found[frame // 20 + 4] == MISSING).any()
     assert (found[frame // 20 + 14 :] != MISSING).all()
     known = found != MISSING
     assert decibels(found[known]) == pytest.approx(decibels(steady[known]), abs=0.02)
@@ -80,6 +82,15 @@ def test_a_histogram_is_the_share_of_the_bands_that_are_on():
     values = run(arguments, x)[-1]
     edges = np.linspace(values.min(), values.max(), 6)[1:-1].astype(int)
     switches = [(0, 0, band, False) for band in range(2, 101) if band % 5]
-    found = run(arguments | {"edges": tuple(edges)}, x, switches=switches)[-1]
+    found = run(arguments | {"edges": tuple(edges)}, x, switches=switches)[-1, -5:]
     counts = np.bincount(np.searchsorted(edges, values[3::5], side="right"), minlength=5)
     assert list(found) == list(1024 * counts // 20)
+
+
+@given(st.integers(0, 1000), st.sets(st.integers(0, 10), max_size=8), st.integers(1, 200))
+def test_nor_does_a_band_pass_band(seed, off, chunk):
+    powers = tuple(number for band in range(11) for number in (0, band, band))
+    arguments = build.arguments(band_pass=6, lean=True) | {"features": powers}
+    x, on = extreme_signal(seed, 900, 1), sorted(set(range(11)) - off)
+    some = run(arguments, x, chunk, [(0, 0, band, False) for band in off])
+    assert np.array_equal(some[:, on], run(arguments, x)[:, on])

@@ -28,7 +28,7 @@ def test_train_prints_accuracy_and_confusions(pacini, data, tmp_path):
 
 def test_evaluate(pacini, model_file, fan):
     found = pacini("evaluate", model_file, fan / "test", "--json").json
-    assert (found["windows"], found["bands_on"], found["cost"]) == (105, 4, 2400)
+    assert (found["windows"], found["bands_on"]) == (105, 4)
     assert found["balanced_accuracy"] > 0.9
 
 
@@ -54,7 +54,7 @@ def test_export_keeps_the_users_main(pacini, model_file, tmp_path):
     done = pacini("export", model_file, "-o", tmp_path, "--board", "esp32")
     assert "kept" in done.err
     assert (tmp_path / "main.py").read_text() == "mine"
-    assert "    if " in (tmp_path / "pacini_source" / "trees.py").read_text()
+    assert "    if " in (tmp_path / "pacini_source" / "model_forest.py").read_text()
 
 
 def empty_class(data):

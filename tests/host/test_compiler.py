@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from pacini.boards import board_names, find_board
 from pacini.compiler import bundle
 from pacini.compiler.mpy import compile_module
+from pacini.compiler.source import Setup
 from pacini.compiler.target import Target
-from pacini.compiler.trees import trees_source
-from pacini.errors import PaciniError
+from pacini.compiler.trees import function_source
 from pacini.model import FULL_VOTE, Split, walk
 from pacini.training.forest import integer_trees
 from support import micropython
@@ -26,61 +25,63 @@ def fitted():
     x = random.integers(-40, 40, (600, 4)) * [1, 2, 1000, 3]
     y = np.array([0, 2, 3])[(x[:, 0] + x[:, 1] + random.integers(-30, 30, 600)) // 25 % 3]
     forest = RandomForestClassifier(7, min_samples_leaf=9, random_state=0).fit(x, y)
-    trees, rows = integer_trees(forest), []
+    trees, rows = integer_trees(forest, [0, 1]), []
     for node, _ in (found for tree in trees for found in walk(tree)):
         if isinstance(node, Split):
             for value in range(node.threshold - 1, node.threshold + 3):
                 probes = x[random.integers(0, 600, 3)]
-                probes[:, node.feature] = value
+                probes[:, node.feature + 2 * node.discriminant] = value
                 rows += probes.tolist()
     return forest, trees, rows
 
 
 def assert_agrees(forest, rows, votes):
-    votes = np.array(votes)
-    assert not votes[:, 1].any()
-    shares = votes[:, forest.classes_] / FULL_VOTE / len(forest.estimators_)
+    shares = np.array(votes) / FULL_VOTE / len(forest.estimators_)
     assert shares == pytest.approx(forest.predict_proba(rows), abs=0.5 / FULL_VOTE)
 
 
 def test_trees_agree_with_scikit_learn_at_every_threshold(fitted):
     forest, trees, rows = fitted
-    module, votes = {}, [array("i", [0] * 4) for _ in rows]
-    exec(trees_source(trees, "abcd", ["f0", "f1"]), module)
+    module, votes = {}, [array("i", [0] * 3) for _ in rows]
+    exec(function_source("vote", trees, "abc", ["f0", "f1"]), module)
     for row, tally in zip(rows, votes, strict=True):
-        module["vote"](row[:2], row[2:], tally)
+        module["vote"](row[:2], tally, row[2:])
     assert_agrees(forest, rows, votes)
 
 
 @pytest.mark.parametrize("native", [True, False])
 def test_so_do_compiled_trees_on_micropython(fitted, native, tmp_path):
     (forest, trees, rows), target = fitted, micropython.target(native)
-    source = trees_source(trees, "abcd", ["f0", "f1"], target.word_bits * bool(target.architecture))
+    source = function_source(
+        "vote", trees, "abc", ["f0", "f1"], target.word_bits * bool(target.architecture)
+    )
     (tmp_path / "trees.mpy").write_bytes(compile_module("trees.py", source, target.architecture))
     (tmp_path / "rows.json").write_text(json.dumps(rows))
     code = """
 import json, trees
 from array import array
 def tally(row):
-    votes = array("i", [0] * 4)
-    trees.vote(array("i", row[:2]), array("i", row[2:]), votes)
+    votes = array("i", [0] * 3)
+    trees.vote(array("i", row[:2]), votes, array("i", row[2:]))
     return list(votes)
 print([tally(row) for row in json.load(open("rows.json"))])"""
     assert_agrees(forest, rows, micropython.answer(code, tmp_path))
 
 
 def test_names_add_nothing_to_the_code_of_trees(fitted):
-    plain, awkward = (trees_source(fitted[1], names, names[:4]) for names in ("abcd", AWKWARD[2:]))
+    plain, awkward = (
+        function_source("vote", fitted[1], names, names[:4]) for names in ("abcd", AWKWARD[2:])
+    )
     assert ast.dump(ast.parse(plain)) == ast.dump(ast.parse(awkward))
 
 
 @pytest.mark.parametrize("labels", [AWKWARD[:5], AWKWARD[2:]])
 def test_labels_reach_the_board_as_text(model, labels, tmp_path):
-    built = bundle.build(model.model_copy(update={"labels": labels}), micropython.target())
+    built = micropython.bundle(model.model_copy(update={"labels": labels}))
     code = """
 import pacini_fw
 from pacini_fw.result import Result
-print([Result(0, label, 0) for label in pacini_fw.load().labels])"""
+print([Result(0, label, True, 0, 0, None) for label in pacini_fw.load("none").labels])"""
     results = micropython.answer(code, micropython.install(built.files, tmp_path))
     assert tuple(result["best"] for result in results) == labels
 
@@ -89,22 +90,10 @@ print([Result(0, label, 0) for label in pacini_fw.load().labels])"""
     ("architecture", "number"),
     [("armv6m", 4), ("armv7emsp", 7), ("xtensawin", 10), ("rv32imc", 11)],
 )
-def test_everything_cross_compiles_to_native_code(model, architecture, number):
-    files = bundle.build(model, Target(architecture, 1_000_000)).files
-    for name in ("trees", "kernels/sweep_viper", "kernels/cmb", "kernels/nearest"):
+@pytest.mark.parametrize("assembler", [True, False])
+def test_everything_cross_compiles_to_native_code(model, architecture, number, assembler):
+    target = Target(architecture, 1_000_000, assembler=assembler)
+    files = bundle.build(model, target, Setup(), viper_forest=True).files
+    loops = "kernels/thumb" if target.kernel == "thumb" else "kernels/sweep_viper"
+    for name in ("model_forest", "model_trees", loops, "kernels/batch", "kernels/nearest"):
         assert files[name + ".mpy"][:3] == bytes([ord("M"), 6, number << 2 | 3])
-
-
-@pytest.mark.parametrize("name", board_names())
-def test_the_demo_model_fits_every_board(model, name):
-    target = find_board(name).target
-    assert bundle.build(model, target).size < target.heap_bytes
-
-
-def test_a_forest_too_large_for_viper_is_bytecode_and_beyond_that_refused(model):
-    large = model.model_copy(update={"forest": model.forest * 12})
-    assert bundle.build(model, Target("armv6m", 220_000)).viper_forest
-    assert not bundle.build(large, Target("armv6m", 220_000)).viper_forest
-    assert not bundle.build(large, Target("xtensawin", 4_000_000, 32_000)).viper_forest
-    with pytest.raises(PaciniError, match="the board has 60 kB"):
-        bundle.build(large, Target("armv6m", 60_000))

@@ -31,7 +31,7 @@ def test_a_spoiled_file_is_refused(model_file, tmp_path, spoil, words):
 
 def test_indexes_that_viper_would_follow_out_of_bounds_are_refused(model, tmp_path):
     stray_feature = model.forest[0].model_copy(update={"feature": 999})
-    for change in ({"forest": (stray_feature,)}, {"labels": ("a", "b")}, {"whitening": None}):
+    for change in ({"forest": (stray_feature,)}, {"labels": ("a", "b")}, {"costs": ((1.0,),)}):
         modelfile.save(model.model_copy(update=change), tmp_path / "m")
         with pytest.raises(PaciniError, match="damaged"):
             modelfile.load(tmp_path / "m")

@@ -30,7 +30,7 @@ def hum_model():
 
 
 @pytest.mark.parametrize("features", ["default", "eco", "f", "r"])
-@pytest.mark.parametrize("classifier", ["forest", "knn"])
+@pytest.mark.parametrize("classifier", ["forest", "knn", "tree"])
 def test_every_feature_set_learns(features, classifier):
     model = train(hums(), TrainOptions(features=features, classifier=classifier)).model
     unseen = [take(hum(9, seed=1), "low"), take(hum(40, seed=1), "high")]
@@ -42,7 +42,7 @@ def test_validation_is_not_fooled_by_overlapping_windows():
     """The classes are the same noise: only windows shared across a split could tell them."""
     takes = [take(hum(0, 30, seed=seed), f"class {seed}") for seed in range(4)]
     done = train(takes, TrainOptions(window_s=2, hop_s=0.1))
-    assert all(found.balanced_accuracy < 0.5 for found in done.validation.values())
+    assert all(found.confusion.balanced_accuracy < 0.5 for found in done.validation.values())
     assert len(done.single_recording) == 4
 
 
@@ -52,13 +52,12 @@ def test_stretches_share_no_sample():
     parts = folds.stretches(clip, hops, {"a"})
     assert len(parts) == folds.FOLDS
     assert np.array_equal(np.concatenate([part.counts[0] for part in parts]), clip.counts[0])
-    assert folds.stretches(clip, hops, set()) == [clip]
 
 
 def test_the_better_classifier_is_active():
     takes = [take(hum(9 + n % 2 * 0.2, seed=n), "ab"[n % 2]) for n in range(6)]
     done = train(takes, TrainOptions())
-    scores = {name: found.balanced_accuracy for name, found in done.validation.items()}
+    scores = {name: found.confusion.balanced_accuracy for name, found in done.validation.items()}
     assert scores[done.model.classifier] == max(scores.values())
 
 
@@ -66,20 +65,25 @@ def test_a_class_of_one_window_is_learned_but_not_validated():
     done = train([*hums(), take(hum(70, 2), "brief")], TrainOptions())
     assert done.unvalidated == ["brief"]
     clip = clip_for(done.model, take(hum(70, 2, seed=1)))
-    assert next(runtime.classify(runtime.start(done.model, "knn"), clip)).best == "brief"
+    assert (
+        next(runtime.classify(runtime.start(done.model, runtime.Running("knn")), clip)).best
+        == "brief"
+    )
 
 
 def test_a_label_track_labels_only_the_windows_it_covers():
     spans = (Span(0, 10, "low"), Span(12, 20, "high"))
     done = train([take(np.vstack([hum(9), hum(40)]), spans=spans)], TrainOptions())
-    assert done.windows == 17 + 13
-    assert done.validation["knn"].recalls() == {"high": 1, "low": 1}
+    assert len(done.windows) == 17 + 13
+    assert done.validation["knn"].confusion.recalls() == {"high": 1, "low": 1}
 
 
 def test_orientation_needs_the_offset_option():
     takes = [take(hum(9, seed=n) + 9.8 * np.eye(3)[n % 2], "ab"[n % 2]) for n in range(8)]
-    assert train(takes, TrainOptions(offset=True)).validation["knn"].balanced_accuracy == 1
-    assert train(takes, TrainOptions()).validation["knn"].balanced_accuracy < 0.8
+    assert (
+        train(takes, TrainOptions(offset=True)).validation["knn"].confusion.balanced_accuracy == 1
+    )
+    assert train(takes, TrainOptions()).validation["knn"].confusion.balanced_accuracy < 0.8
 
 
 def test_counts_stay_as_they_are_and_floats_get_headroom():
@@ -136,3 +140,14 @@ def test_two_sensors_at_their_own_rates_make_one_model():
     assert [stream.hop_frames for stream in model.frontend.streams] == [100, 4000]
     clips = [clip_for(model, both(*kind, seed=1)) for kind in kinds]
     assert evaluation.evaluate(model, clips).confusion.balanced_accuracy == 1
+
+
+def test_a_lone_glitch_clips_and_does_not_set_the_scale():
+    samples = hum(9)
+    samples[700, 0] = 4294967295
+    assert scale_bits(samples) == scale_bits(hum(9))
+
+
+def test_a_hop_rounded_to_whole_samples_leaves_the_window_as_asked():
+    inputs, hops = choose_inputs([take(hum(9), rate_hz=100)], TrainOptions(window_s=1, hop_s=0.045))
+    assert hops * inputs[0].hop_frames == 100

@@ -10,18 +10,30 @@ from pacini import runtime
 from pacini.frontend import Channel
 from pacini.recordings.conform import Clip, Input
 from pacini.recordings.recording import Recording, Span, Take
-from pacini.training.featuresets import build_frontend
+from pacini.training.featuresets import build_catalogue
 from pacini.training.options import TrainOptions
 
 
 def frontend(channels=1, rate_hz=200, hop=80, hops=5, **options):
     names = tuple(Channel(name=f"c{n}") for n in range(channels))
-    return build_frontend([Input(names, rate_hz, hop)], hops, TrainOptions(**options))
+    options = TrainOptions(**{"band_pass": 0} | options)
+    catalogue = build_catalogue([Input(names, rate_hz, hop)], hops, options)
+    stream = catalogue.frontend.streams[0]
+    if not options.band_pass:  # only what --features chooses, before any histogram
+        count = stream.pooled * channels or len(catalogue.groups["chosen"])
+        stream = stream.model_copy(update={"features": stream.features[:count], "edges": ()})
+    return catalogue.frontend.model_copy(update={"streams": (stream,)})
 
 
 def arguments(*args, **options):
     built = frontend(*args, **options)
     return built.arguments(built.streams[0])
+
+
+def switched_on(stream):
+    for unit in range(stream.bank.units):
+        stream.switch(unit, True)
+    return stream
 
 
 def as_counts(samples):

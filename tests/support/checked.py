@@ -12,8 +12,8 @@ import pacini_fw
 PACKAGE = "checked_fw"
 LIMIT = 1 << 30
 _ROOT = Path(pacini_fw.__file__).parent
-# These run when a result is read, not when a sample arrives, and may allocate.
-_EXEMPT = {"time_ms"}
+# These do not run when a sample arrives, and may allocate.
+_EXEMPT = {"time_ms", "__init__", "learn"}
 
 
 def small(value):

@@ -5,6 +5,8 @@ import subprocess
 from functools import cache
 from typing import get_args
 
+from pacini.compiler.bundle import build
+from pacini.compiler.source import Setup
 from pacini.compiler.target import Architecture, Target
 from pacini.device.interpreter import find_interpreter
 
@@ -31,6 +33,10 @@ def target(native=True):
     number = answer("import sys; print(sys.implementation._mpy >> 10 & 15)")
     architecture = dict(enumerate(get_args(Architecture), 1)).get(number)
     return Target(architecture if native else None, 10_000_000)
+
+
+def bundle(model, native=True):
+    return build(model, target(native), Setup(), viper_forest=True)
 
 
 def install(files, folder):

@@ -82,14 +82,16 @@ def test_under_the_hold_a_still_signal_moves_nothing(trial):
 def test_the_hardwares_sums_give_the_boards_features_and_results(small_model, fan, features):
     model = small_model(features)
     (design,) = designs_of(model)
-    clip = read_clip(fan / "tour.csv", runtime.inputs_of(model.frontend), 1, None).cut(39, 42)
+    clip = read_clip(fan / "tour.csv", runtime.inputs_of(model.frontend), 1, None)[0].cut(39, 42)
     sums = simulate(design, clip.counts[0], []).sums
     board = runtime.start(model)
-    expected = [(result.json(), list(board.features)) for result in runtime.classify(board, clip)]
+    expected = [
+        (result.json(), list(board.pipeline.features)) for result in runtime.classify(board, clip)
+    ]
 
     def given(sums):
         results = classify_sums(board, design, clip.counts[0], sums)
-        return [(result.json(), list(board.features)) for result in results]
+        return [(result.json(), list(board.pipeline.features)) for result in results]
 
     assert len(expected) == 2
     assert given(sums) == expected

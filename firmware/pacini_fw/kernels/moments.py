@@ -5,9 +5,8 @@ The record is a wide sum of squared deviations, followed by MEAN and WEIGHT.
 """
 
 from ..arrays import Words
-from . import stage as staging
-from . import wide
-from .stage import BLOCK
+from . import blocks, wide
+from .work import BLOCK
 
 MEAN = 2  # with MEAN_BITS fraction bits
 WEIGHT = 3
@@ -39,7 +38,7 @@ def run(stage: Words, row: int, frames: int, sums: Words, slot: int) -> None:
         for at in range(first, first + count):
             total += stage[at]
         mean = (total << MEAN_BITS) // count
-        span = staging.span(stage, first, count) << MEAN_BITS
+        span = blocks.span(stage, first, first + count) << MEAN_BITS
         shift = 0
         while span >> shift >= 1 << 12:
             shift += 1

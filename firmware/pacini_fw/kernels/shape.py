@@ -1,38 +1,46 @@
 """Sums that describe the shape of a band's output, taken block by block from its trace."""
 
 from ..arrays import Words
-from . import kinds, wide
-from .cmb import FRACTION
-from .stage import BLOCK
-from .sweep import TRACE_POWER, TRACE_SHIFT, TRACE_SIZE
-from .window import OFF
-
-# A probe's record.
-KIND = 0
-SLOT = 1
-TRACE = 2
-OTHER_TRACE = 3
-PROBE_SIZE = 4
+from . import kinds, moments, wide
+from .filters import FRACTION
+from .work import (
+    BLOCK,
+    KIND,
+    ON,
+    OTHER_TRACE,
+    PROBE_SIZE,
+    PROBES,
+    PROBES_END,
+    SLOT,
+    TRACE,
+    TRACE_POWER,
+    TRACE_SHIFT,
+    TRACE_SIZE,
+)
 
 # Powers below this count as silence, so that rounding residue never becomes a feature.
 SILENCE = -14 * wide.OCTAVE
 
 
-def amplitude(trace: Words, at: int, count: int, kind: int) -> int:
+def amplitude(trace: Words, at: int, end: int, kind: int) -> int:
     """A block's sum of |h|; or its highest or lowest h, once for each sample."""
     total = 0
     if kind == kinds.MEAN_ABS:
-        for i in range(at, at + count):
+        for i in range(at, end):
             h = trace[i]
-            total += h if h > 0 else 0 - h
-    else:
-        sign = 1 if kind == kinds.PEAK else -1
-        for i in range(at, at + count):
-            h = sign * trace[i]
-            if h > total:
-                total = h
-        total *= count
-    return total
+            if h < 0:
+                h = 0 - h
+            total += h
+        return total
+    if kind == kinds.PEAK:
+        for i in range(at, end):
+            if trace[i] > total:
+                total = trace[i]
+        return total * (end - at)
+    for i in range(at, end):
+        if trace[i] < total:
+            total = trace[i]
+    return total * (at - end)
 
 
 def loudness(trace: Words, at: int, count: int) -> int:
@@ -54,24 +62,31 @@ def correlate(trace: Words, at: int, other: int, count: int, sums: Words, slot: 
     wide.add(sums, slot, product >> 1, trace[at + TRACE_SHIFT] + trace[other + TRACE_SHIFT] + 1)
 
 
-def run(probes: Words, listed: int, waits: Words, trace: Words, frames: int, sums: Words) -> None:
-    """Add the traced frames to the sums of every probe whose bands are on."""
-    for number in range(listed):
-        probe = number * PROBE_SIZE
-        kind = probes[probe + KIND]
-        slot = probes[probe + SLOT]
-        at = probes[probe + TRACE]
-        apart = probes[probe + OTHER_TRACE] - at
-        left = 0 if waits[slot] == OFF else frames
-        while left:
-            count = left if left < BLOCK else BLOCK
-            left -= count
-            if kind == kinds.CORRELATION:
-                correlate(trace, at, at + apart, count, sums, slot)
-            elif kind == kinds.ENVELOPE:
-                total = loudness(trace, at, count)
-                wide.add(sums, slot, total, 0)
+def follow(kind: int, at: int, other: int, left: int, trace: Words, sums: Words, slot: int) -> None:
+    while left:
+        count = left if left < BLOCK else BLOCK
+        if kind == kinds.CORRELATION:
+            correlate(trace, at, other, count, sums, slot)
+        elif kind == kinds.ENVELOPE:
+            total = loudness(trace, at, count)
+            wide.add(sums, slot, total, 0)
+        else:
+            total = amplitude(trace, at, at + count, kind)
+            wide.add(sums, slot, total << wide.POINT - FRACTION, trace[at + TRACE_SHIFT])
+        at += TRACE_SIZE
+        other += TRACE_SIZE
+        left -= count
+
+
+def run(frames: int, work: Words, sums: Words) -> None:
+    """Add a batch to the sums of every probe that is on."""
+    probe = work[PROBES]
+    while probe < work[PROBES_END]:
+        if work[probe + ON]:
+            kind = work[probe + KIND]
+            at = work[probe + TRACE]
+            if kind == kinds.OFFSET:
+                moments.run(work, at, frames, sums, work[probe + SLOT])
             else:
-                total = amplitude(trace, at, count, kind)
-                wide.add(sums, slot, total << wide.POINT - FRACTION, trace[at + TRACE_SHIFT])
-            at += TRACE_SIZE
+                follow(kind, at, work[probe + OTHER_TRACE], frames, work, sums, work[probe + SLOT])
+        probe += PROBE_SIZE

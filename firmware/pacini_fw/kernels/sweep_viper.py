@@ -1,65 +1,74 @@
-"""The viper twin of `sweep.py`, which explains the arithmetic and the layouts.
+"""The viper twin of `sweep.py`, which explains the arithmetic; `work.py` has the layout.
 
-It compiles on a board as well as with mpy-cross, so it avoids what MicroPython 1.23 to 1.28
-miscompile: unary minus, and an argument used as an index.
+Only the first two arguments live in registers: they bring the range of bands in, and then serve
+the sample loop. The host unrolls the loop over a whole block. The module also compiles on a
+board, so it avoids what MicroPython 1.23 to 1.28 miscompile: unary minus, and an argument used
+as an index.
 """
 
 import micropython
 from micropython import const
 
-_KEEP = const(0)
-_LEVEL = const(1)
-_TRACE = const(2)
+KERNEL = "viper"
+
+_BLOCK = const(16)
 _COUNT = const(16)
 _SHIFT = const(17)
 _LEAST = const(18)
 _MOST = const(19)
 _TRACE_OFFSET = const(20)
-_STEP_BIAS = const(6000)
-_ROUNDING = const(0x8000 - (_STEP_BIAS << 16))
+_HALF = const(21)
+_UNREAD_TRACE = const(29)
 _TRACE_POWER = const(16)
 _TRACE_SHIFT = const(17)
+_KEEP = const(0)
+_LEVEL = const(1)
+_TRACE = const(2)
+_SLOT = const(3)
+_STEP_BIAS = const(6000)
 _FULL = const(1 << 29)
 
 
 @micropython.viper
-def sweep(
-    h: int, power: int, listed: ptr32, bands: ptr32, block: ptr32, trace: ptr32, sums: ptr32
-) -> int:
-    # Only the first two arguments live in registers: they bring the range of bands in,
-    # and then serve the sample loop.
+def sweep(h: int, power: int, work: ptr32, sums: ptr32) -> int:
     first = h
     last = power
-    count = block[_COUNT]
-    shift = block[_SHIFT]
+    count = work[_COUNT]
+    shift = work[_SHIFT]
+    half = work[_HALF]
+    rounding = 0x8000 - (_STEP_BIAS << 16)
     sign = 1
     sign <<= 31  # a 64-bit port loads words unsigned
     while first < last:
-        band = listed[first]
-        h = (bands[band + _LEVEL] ^ sign) - sign
+        band = ptr32(int(work) + (work[first] << 2))
+        h = (band[_LEVEL] ^ sign) - sign
         power = h if h > 0 else 0 - h
-        if power < block[_LEAST] or power >= block[_MOST]:
+        if power < work[_LEAST] or power >= work[_MOST]:
             break
-        keep = bands[band + _KEEP]
-        out = ptr32(int(trace) + (bands[band + _TRACE] + block[_TRACE_OFFSET] << 2))
-        h = (h + (1 << shift >> 1) >> shift) - _STEP_BIAS
+        keep = band[_KEEP]
+        h = (h + half >> shift) - _STEP_BIAS
         power = 0
-        i = 0
-        while i < count:
-            h += block[i]
-            power += h * h
-            out[i] = h
-            h = h * keep + _ROUNDING >> 16
-            i += 1
-        out[_TRACE_POWER] = power
-        out[_TRACE_SHIFT] = shift
-        bands[band + _LEVEL] = h + _STEP_BIAS << shift
+        if count == _BLOCK and band[_TRACE] == _UNREAD_TRACE:
+            for i in range(_BLOCK):
+                h += work[i]
+                power += h * h
+                h = h * keep + rounding >> 16
+        else:
+            out = ptr32(int(work) + (band[_TRACE] + work[_TRACE_OFFSET] << 2))
+            for i in range(count):
+                h += work[i]
+                power += h * h
+                out[i] = h
+                h = h * keep + rounding >> 16
+            out[_TRACE_POWER] = power
+            out[_TRACE_SHIFT] = shift
+        band[_LEVEL] = h + _STEP_BIAS << shift
 
         # wide.add, in line: a call would cost as much as the block.
-        slot = ptr32(int(sums) + (band << 1))
+        slot = ptr32(int(sums) + (band[_SLOT] << 2))
         h = slot[0]
         power >>= 1
-        gap = 2 * shift + 1 - slot[1]
+        gap = shift + shift + 1 - slot[1]
         if gap > 0:
             h = h >> gap if gap < 30 else 0
             slot[1] += gap

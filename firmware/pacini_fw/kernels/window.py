@@ -1,7 +1,7 @@
 """From the sums of a hop to the sums of a window.
 
-Slots below `plain` are wide sums and the rest are moments. `waits[slot]` is OFF, or the number
-of hops still to come before that slot covers a whole window of settled output.
+`waits[slot]` is OFF, or the number of hops still to come before that slot covers a whole window
+of settled output.
 """
 
 from ..arrays import Words
@@ -9,55 +9,62 @@ from . import moments, wide
 
 OFF = -1
 
+# A window's shape. Slots below PLAIN are wide sums, and the rest are moments.
+PLAIN = 0
+SIZE = 1
+HOP_FRAMES = 2
+HOPS = 3
+NEWEST = 4  # the next row of the ring
 
-def merge(window: Words, slot: int, plain: int, hop: Words, at: int, frames: int) -> None:
+
+def restart(hop: Words, waits: Words, shape: Words) -> None:
+    shape[NEWEST] = 0
+    for word in range(shape[SIZE]):
+        hop[word] = 0
+        if waits[word] != OFF:
+            waits[word] = shape[HOPS]
+
+
+def merge(window: Words, slot: int, hop: Words, at: int, shape: Words) -> None:
     wide.add(window, slot, hop[at], hop[at + 1])
-    if slot >= plain:
-        moments.pool(window, slot, hop[at + moments.MEAN], 1, frames)
+    if slot >= shape[PLAIN]:
+        moments.pool(window, slot, hop[at + moments.MEAN], 1, shape[HOP_FRAMES])
 
 
-def slide(
-    hop: Words,
-    window: Words,
-    waits: Words,
-    plain: int,
-    size: int,
-    frames: int,
-    hops: int,
-    ring: Words,
-    newest: int,
-) -> None:
+def slide(hop: Words, window: Words, waits: Words, shape: Words, ring: Words) -> None:
     """Equation 8: the window is the sum of its last hops, which `ring` remembers."""
+    newest = shape[NEWEST] * shape[SIZE]
     slot = 0
-    while slot < size:
-        end = slot + (wide.SIZE if slot < plain else moments.SIZE)
+    while slot < shape[SIZE]:
+        end = slot + (wide.SIZE if slot < shape[PLAIN] else moments.SIZE)
         if waits[slot] != OFF:
             for word in range(slot, end):
-                ring[newest * size + word] = hop[word]
+                ring[newest + word] = hop[word]
                 hop[word] = window[word] = 0
-            for row in range(hops):
-                merge(window, slot, plain, ring, row * size + slot, frames)
-            waits[slot] -= 1 if waits[slot] > 0 else 0
+            if waits[slot] > 0:
+                waits[slot] -= 1
+            for row in range(0 if waits[slot] else shape[HOPS]):
+                merge(window, slot, ring, row * shape[SIZE] + slot, shape)
         slot = end
+    shape[NEWEST] = shape[NEWEST] + 1 if shape[NEWEST] + 1 < shape[HOPS] else 0
 
 
-def blend(
-    hop: Words, window: Words, waits: Words, plain: int, size: int, frames: int, hops: int
-) -> None:
+def blend(hop: Words, window: Words, waits: Words, shape: Words) -> None:
     """Equation 7 with beta = 1 / hops, starting from the plain sum of the first window."""
     slot = 0
-    while slot < size:
-        end = slot + (wide.SIZE if slot < plain else moments.SIZE)
+    while slot < shape[SIZE]:
+        end = slot + (wide.SIZE if slot < shape[PLAIN] else moments.SIZE)
         if waits[slot] != OFF:
-            if waits[slot] >= hops:
+            if waits[slot] >= shape[HOPS]:
                 for word in range(slot, end):
                     window[word] = 0
             elif waits[slot] == 0:
-                wide.fade(window, slot, hops)
-                if slot >= plain:
-                    window[slot + moments.WEIGHT] = hops - 1
-            merge(window, slot, plain, hop, slot, frames)
+                wide.fade(window, slot, shape[HOPS])
+                if slot >= shape[PLAIN]:
+                    window[slot + moments.WEIGHT] = shape[HOPS] - 1
+            merge(window, slot, hop, slot, shape)
             for word in range(slot, end):
                 hop[word] = 0
-            waits[slot] -= 1 if waits[slot] > 0 else 0
+            if waits[slot] > 0:
+                waits[slot] -= 1
         slot = end

@@ -8,21 +8,25 @@ import typer
 
 from .. import __version__
 from ..errors import PaciniError
-from . import board_commands, demo, model_commands
+from . import demo, evaluate, export, flash, inspect, monitor, record, teach, train
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
     demo.demo,
-    model_commands.inspect,
-    model_commands.train,
-    model_commands.evaluate,
-    model_commands.predict,
-    board_commands.export,
-    board_commands.flash,
-    board_commands.verify,
-    board_commands.monitor,
+    export.boards,
+    record.record,
+    inspect.inspect,
+    train.train,
+    evaluate.evaluate,
+    evaluate.predict,
+    export.export,
+    flash.flash,
+    flash.verify,
+    monitor.monitor,
+    teach.teach,
 ):
     app.command()(command)
+app.add_typer(teach.examples_app, name="examples")
 
 
 def _show_version(wanted: bool) -> None:
@@ -37,7 +41,7 @@ def _pacini(
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Teach a MicroPython board to tell vibrations and sounds apart."""
+    """Teach a MicroPython or CircuitPython board to tell vibrations and sounds apart."""
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,14 +1,19 @@
 """The whole job, on generated signals and the virtual board."""
 
 import shlex
+import shutil
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..errors import PaciniError
-from . import board_commands, model_commands
+from .evaluate import evaluate
+from .flash import flash, verify
+from .monitor import monitor
 from .output import say
+from .train import train
 
 _MARK = "GENERATED.txt"
 
@@ -33,23 +38,25 @@ def demo(
 
     model, port = output / "fan.pacini", f"virtual:{output / 'board'}"
     _show("train", output / "train", "-o", model)
-    model_commands.train(output / "train", model)
+    train(output / "train", model)
     _show("evaluate", model, output / "test")
-    model_commands.evaluate(model, output / "test")
+    evaluate(model, output / "test")
     _show("flash", model, "--port", port)
-    board_commands.flash(model, port)
+    flash(model, port)
     _show("verify", model, output / "test", "--port", port)
-    board_commands.verify(model, output / "test", port)
+    verify(model, output / "test", port)
     _show("monitor", "--port", port, "--replay", output / "tour.csv")
     say(f"# 4 s each of {', '.join(signals.STATES)}; a window across a change holds two of them")
-    board_commands.monitor(port, output / "tour.csv")
+    monitor(port, output / "tour.csv")
 
     say()
-    say("Next, put recordings of your own (CSV or WAV) in data/, a subfolder for each class:")
-    say("  pacini inspect data/CLASS/FILE       # check what is read")
-    say("  pacini train data -o my.pacini       # add --rate HZ if the files carry no times")
-    say("  pacini flash my.pacini               # with a MicroPython board plugged in")
-    say("  pacini verify my.pacini data")
+    say("Next, with a board wired as `pacini boards` shows:")
+    if not shutil.which("pacini"):
+        say(f"  source {shlex.quote(str(Path(sys.executable).with_name('activate')))}")
+    say("  pacini record data --label idle    # for each class; or put your own files in data/idle")
+    say("  pacini train data -o my.pacini")
+    say("  pacini flash my.pacini")
+    say("  pacini monitor                     # then press the button to teach it something new")
 
 
 def _show(*command: object) -> None:

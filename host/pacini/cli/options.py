@@ -24,7 +24,9 @@ def column_names(text: str) -> tuple[str, ...]:
 
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file made by `train`.")]
 Data = Annotated[Path, typer.Argument(metavar="DATA", help="A folder with a subfolder a class.")]
-File = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or WAV recording.")]
+File = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A recording: CSV, WAV, FLAC, .npy or JSON.")
+]
 Rate = Annotated[
     float | None,
     typer.Option(metavar="HZ", callback=positive, help="The rate of files that carry no times."),
@@ -33,7 +35,8 @@ Columns = Annotated[
     str, typer.Option(metavar="A,B", show_default=False, help="Use only these channels.")
 ]
 Stride = Annotated[
-    int, typer.Option(min=1, max=MOST_BANDS, help="Keep every Nth band of an Eco-CMB model on.")
+    int | None,
+    typer.Option(min=1, max=MOST_BANDS, help="Keep every Nth band of an Eco-CMB model on."),
 ]
 OtherClassifier = Annotated[
     Classifier | None, typer.Option(help="Use this instead of the model's active one.")
@@ -41,5 +44,32 @@ OtherClassifier = Annotated[
 Port = Annotated[
     str,
     typer.Option(help="A serial port or URL as mpremote takes it, `virtual` or `virtual:DIR`."),
+]
+Regulate = Annotated[
+    bool, typer.Option("--regulate", help="Raise the stride while Eco-CMB's results are stable.")
+]
+Smooth = Annotated[
+    int, typer.Option(metavar="N", min=0, max=1000, help="Report only changes that last N windows.")
+]
+Context = Annotated[str | None, typer.Option(help="Use this context's tree; `auto` recognises it.")]
+DetectContext = Annotated[
+    bool, typer.Option("--detect-context", help="Recognise the context instead of being told.")
+]
+BoardName = Annotated[
+    str | None, typer.Option(help="A board's name or TOML file; by default, what it says it is.")
+]
+Drive = Annotated[Path | None, typer.Option(help="A CircuitPython board's drive.")]
+Sensor = Annotated[
+    str | None, typer.Option(metavar="A,B", help="From lis3dh, i2s and adc; or none.")
+]
+SensorRate = Annotated[
+    float | None,
+    typer.Option(metavar="HZ", callback=positive, help="Of the LIS3DH; by default 200."),
+]
+Replay = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Feed this in place of the sensor.")
+]
+Duration = Annotated[
+    float | None, typer.Option(metavar="S", callback=positive, help="Stop after this long.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]

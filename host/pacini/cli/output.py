@@ -11,9 +11,23 @@ from rich.table import Table
 from ..scores import Confusion
 
 if TYPE_CHECKING:
+    from ..compiler.bundle import Bundle
+    from ..footprint import Footprint
     from ..recordings.conform import Clip
 
 MOST_NOTES = 10
+_EVENTS = {
+    "lost": "The {sensor} lost {samples} samples. No window spans the gap.",
+    "unplugged": "The {sensor} is not working: {problem}.",
+    "plugged": "The {sensor} is working again.",
+    "teaching": "Teaching {class}: keep it going.",
+    "taught": "Stored {examples} examples of {class}.",
+    "not taught": "Nothing of {class} was stored: {problem}.",
+    "selected": "A press now teaches {class}.",
+    "undone": "Took back the last teaching of {class}.",
+    "refused": "The button did nothing: {problem}.",
+    "dropped": "A window was dropped for {cause}.",
+}
 
 
 def printable(text: object) -> str:
@@ -38,13 +52,36 @@ def print_result(result: Mapping[str, Any], as_json: bool, start_s: float = 0) -
     if as_json:
         print_json(result)
     elif result["best"] is None:
-        say(f"{result['t']:9.2f} s  (waiting for bands that are off or settling)")
+        say(f"{result['t']:9.2f} s  (no guess: nothing is taught yet, or its bands are not ready)")
     else:
-        say(f"{result['t']:9.2f} s  {result['confidence']:4.0%}  {result['label']}")
+        label = (
+            f"unknown, nearest to {result['best']}" if result["label"] is None else result["label"]
+        )
+        where = (
+            f"  [{result['context']}, {result['bands_on']} bands on]" if "context" in result else ""
+        )
+        say(f"{result['t']:9.2f} s  {result['confidence']:4.0%}  {label}{where}")
+
+
+def event_text(event: Mapping[str, Any]) -> str:
+    return _EVENTS.get(event["event"], "{event}").format_map(event)
+
+
+def note_event(event: Mapping[str, Any]) -> None:
+    note(event_text(event))
+
+
+def bundle_facts(bundle: "Bundle") -> dict[str, object]:
+    forest = "viper" if bundle.viper_forest else "bytecode"
+    return {"architecture": bundle.target.architecture, "bytes": bundle.size, "forest": forest}
+
+
+def footprint_facts(found: "Footprint") -> dict[str, object]:
+    return {"load": found.load, "ram_bytes": found.ram_bytes, "flash_bytes": found.flash_bytes}
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    table = Table(*headings, box=None, pad_edge=False)
+    table = Table(*headings, show_header=bool(headings), box=None, pad_edge=False)
     for column in table.columns:
         column.overflow = "fold"
     for row in rows:

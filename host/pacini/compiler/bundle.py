@@ -1,19 +1,14 @@
 """The firmware and a model as one package, compiled for a board."""
 
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
-from pathlib import Path
 
-import pacini_fw
-
-from ..errors import PaciniError
-from ..model import Model
-from .mpy import CompileError, compile_module
-from .source import model_source
+from ..model import Model, Tree, walk
+from .firmware import firmware_files, loadable
+from .source import Setup, model_source
 from .target import Target
-from .trees import trees_source
-from .viper import viper_source
+from .trees import cost_trees, module_source
 
 PACKAGE = "pacini_fw"
 MAIN = b"""import pacini_fw
@@ -21,9 +16,8 @@ MAIN = b"""import pacini_fw
 pacini = pacini_fw.load()
 pacini.run()
 """
-# The share of the heap that the program may take with its forest as viper. The rest is for
-# loading it, for its working arrays and for the user's own code.
-_VIPER_HEAP_SHARE = 0.5
+# A board that compiles source holds a whole module's parse tree at once.
+_NODES_A_MODULE = 300
 
 
 @dataclass(frozen=True)
@@ -31,65 +25,51 @@ class Bundle:
     files: dict[str, bytes]  # by path within the package
     sources: dict[str, str]  # the generated modules, for reading
     viper_forest: bool
+    target: Target
 
     @property
     def size(self) -> int:
         return sum(map(len, self.files.values()))
 
-
-def build(model: Model, target: Target, viper_forest: bool = True) -> Bundle:
-    """With the forest as viper where that is allowed and fits, otherwise as bytecode."""
-    if viper_forest and target.architecture:
-        try:
-            bundle = _bundle(model, target, viper_forest=True)
-        except CompileError:  # a tree longer than the architecture's branches reach
-            pass
-        else:
-            if _fits_as_viper(bundle, target):
-                return bundle
-    bundle = _bundle(model, target, viper_forest=False)
-    if bundle.size > target.heap_bytes:
-        raise PaciniError(
-            f"The model and firmware take {bundle.size // 1000} kB, and the board has "
-            f"{target.heap_bytes // 1000} kB. Train with fewer classes, --columns or --bands."
-        )
-    return bundle
+    @property
+    def main_name(self) -> str:
+        return "code.py" if self.target.runtime == "circuitpython" else "main.py"
 
 
-@cache
-def firmware_files(target: Target) -> dict[str, bytes]:
-    root, files = Path(pacini_fw.__file__).parent, {}
-    for path in sorted(root.rglob("*.py")):
-        name, source = path.relative_to(root).with_suffix(""), path.read_text(encoding="utf-8")
-        if path.stem.endswith("_viper"):
-            if not target.architecture:
-                continue
-        elif target.architecture and path.parent.name == "kernels" and not _has_twin(path):
-            module = import_module(".".join((PACKAGE, *name.parts)).removesuffix(".__init__"))
-            source = viper_source(module, target.word_bits)
-        files[f"{name.as_posix()}.mpy"] = compile_module(path.name, source, target.architecture)
-    return files
+def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bundle:
+    word_bits = target.word_bits if target.architecture else 0
+    sources: dict[str, str] = {}
+
+    def add(name: str, source: str) -> str:
+        if target.runtime == "circuitpython":
+            # Named by content, so that replacing model.py alone switches from old to new.
+            name += f"_{hashlib.sha256(source.encode()).hexdigest()[:8]}"
+        sources[name] = source
+        return f"{PACKAGE}.{name}"
+
+    if target.runtime == "circuitpython":
+        groups = (module_source(model, {"forest": group}) for group in _groups(model.forest))
+        parts = [add("model_forest", source) for source in groups]
+        imports = [f"from {part} import forest as part_{n}" for n, part in enumerate(parts)]
+        calls = [f"    part_{n}(x, votes, d)" for n in range(len(parts))] or ["    pass"]
+        forest = "\n".join([*imports, "", "", "def forest(x, votes, d):", *calls, ""])
+    else:
+        forest = module_source(model, {"forest": model.forest}, word_bits * viper_forest)
+    trees = add("model_trees", module_source(model, cost_trees(model), word_bits))
+    sources["model"] = model_source(model, setup, trees, add("model_forest", forest))
+    generated = dict(loadable(name, source, target) for name, source in sources.items())
+    readable = {f"{name}.py": source for name, source in sources.items()}
+    return Bundle(firmware_files(target) | generated, readable, viper_forest, target)
 
 
-def _has_twin(path: Path) -> bool:
-    return path.with_stem(path.stem + "_viper").exists()
-
-
-def _bundle(model: Model, target: Target, viper_forest: bool) -> Bundle:
-    names, word_bits = model.frontend.feature_names(), target.word_bits if viper_forest else 0
-    sources = {
-        "model.py": model_source(model),
-        "trees.py": trees_source(model.forest, model.labels, names, word_bits),
-    }
-    generated = {
-        name.replace(".py", ".mpy"): compile_module(name, source, target.architecture)
-        for name, source in sources.items()
-    }
-    return Bundle(firmware_files(target) | generated, sources, viper_forest)
-
-
-def _fits_as_viper(bundle: Bundle, target: Target) -> bool:
-    if target.native_bytes is None:
-        return bundle.size <= _VIPER_HEAP_SHARE * target.heap_bytes
-    native = (name for name in bundle.files if name.startswith(("kernels/", "trees.")))
-    return sum(len(bundle.files[name]) for name in native) <= target.native_bytes
+def _groups(trees: Sequence[Tree]) -> list[list[Tree]]:
+    groups: list[list[Tree]] = []
+    nodes = _NODES_A_MODULE
+    for tree in trees:
+        size = sum(1 for _ in walk(tree))
+        if nodes + size > _NODES_A_MODULE:
+            groups.append([])
+            nodes = 0
+        groups[-1].append(tree)
+        nodes += size
+    return groups

@@ -7,17 +7,21 @@ from pathlib import Path
 from ..errors import PaciniError
 from ..files import write_whole
 from .bundle import MAIN, PACKAGE, Bundle
+from .firmware import driver_files
 
 
 def export(bundle: Bundle, folder: Path) -> bool:
-    """Write lib/pacini_fw, pacini_source and main.py. Returns False if it kept another main.py."""
+    """Write lib/, pacini_source/ and the main program. Returns False if it kept the user's."""
     sources = {name: text.encode() for name, text in bundle.sources.items()}
     try:
         _replace_folder(folder / "lib" / PACKAGE, bundle.files)
         _replace_folder(folder / "pacini_source", sources)
+        for name, content in driver_files().items() if bundle.main_name == "code.py" else ():
+            if not (folder / "lib" / name).exists():
+                write_whole(folder / "lib" / name, content)
     except OSError as error:
         raise PaciniError(f"Cannot write in {folder}: {error.strerror}. Choose another.") from None
-    main = folder / "main.py"
+    main = folder / bundle.main_name
     if not main.exists():
         write_whole(main, MAIN)
     return main.read_bytes() == MAIN

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Runtime = Literal["micropython", "circuitpython"]
+# In the order of their numbers in an .mpy file, from one.
 Architecture = Literal[
     "x86", "x64", "armv6", "armv6m", "armv7m", "armv7em", "armv7emsp", "armv7emdp", "xtensa",
     "xtensawin", "rv32imc",
@@ -14,7 +16,16 @@ class Target:
     architecture: Architecture | None  # None: the runtime loads no native code
     heap_bytes: int
     native_bytes: int | None = None  # where native code has a memory of its own
+    runtime: Runtime = "micropython"
+    assembler: bool = True
 
     @property
     def word_bits(self) -> int:
         return 64 if self.architecture == "x64" else 32
+
+    @property
+    def kernel(self) -> str:
+        if not self.architecture:
+            return "portable"
+        thumb = self.architecture.startswith("armv") and self.architecture != "armv6"
+        return "thumb" if thumb and self.assembler else "viper"

@@ -4,24 +4,39 @@
 """
 
 import ast
-import inspect
 from types import ModuleType
+
+from pacini_fw.kernels.work import BLOCK
+
+from .fold import folded_module
 
 _POINTERS = {"Words": ("ptr32", 32), "Shorts": ("ptr16", 16)}
 
 
 def viper_source(module: ModuleType, word_bits: int) -> str:
-    tree = ast.parse(inspect.getsource(module))
+    tree = folded_module(module)
     for function in tree.body:
         if isinstance(function, ast.FunctionDef):
-            _Translator(function, module, word_bits).translate()
+            _Translator(function, word_bits).translate()
     return ast.unparse(ast.fix_missing_locations(tree))
 
 
+def unrolled_twin(source: str) -> str:
+    """A hand-written viper module, with its loops over a whole block written out."""
+    return ast.unparse(ast.fix_missing_locations(_Unroller().visit(ast.parse(source))))
+
+
+class _Unroller(ast.NodeTransformer):
+    def visit_For(self, node: ast.For) -> list[ast.stmt] | ast.AST:
+        if ast.unparse(node.iter) != "range(_BLOCK)":
+            return self.generic_visit(node)
+        body, index = "\n".join(map(ast.unparse, node.body)), f"[{ast.unparse(node.target)}]"
+        return ast.parse("\n".join(body.replace(index, f"[{i}]") for i in range(BLOCK))).body
+
+
 class _Translator(ast.NodeTransformer):
-    def __init__(self, function: ast.FunctionDef, module: ModuleType, word_bits: int) -> None:
+    def __init__(self, function: ast.FunctionDef, word_bits: int) -> None:
         self._function = function
-        self._globals = vars(module)
         self._word_bits = word_bits
         self._item_bits: dict[str, int] = {}
 
@@ -35,15 +50,6 @@ class _Translator(ast.NodeTransformer):
         function.decorator_list = [ast.Attribute(ast.Name("micropython"), "viper")]
         if isinstance(function.returns, ast.Constant):  # viper rejects `-> None`
             function.returns = None
-
-    def visit_Name(self, node: ast.Name) -> ast.expr:
-        """Constants become literals: to viper, a global is an object to be looked up."""
-        value = self._globals.get(node.id) if node.id.isupper() else None
-        return ast.Constant(value) if isinstance(value, int) else node
-
-    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
-        value = getattr(self._globals[ast.unparse(node.value)], node.attr)
-        return ast.Constant(value) if isinstance(value, int) else node
 
     def visit_Expr(self, node: ast.Expr) -> ast.Expr:
         self.generic_visit(node.value)  # a call whose result is unused needs no cast

@@ -15,9 +15,10 @@ from ..recordings.conform import Clip, Input
 
 Message = dict[str, Any]
 
-ANSWER_S = 15
+ANSWER_S = 60
 _GREETING_S = 2
-_GREETINGS = 4
+_PATIENCE_S = 20
+_QUIET_S = 5
 _CHUNK_BYTES = 168  # as base64, with its command, within the board's longest line
 
 
@@ -31,26 +32,49 @@ class Link:
         self._unread = bytearray()
         self._chatter = ""  # the last line that was not a message, such as an exception
 
-    def greet(self) -> Message:
+    def greet(self, patience_s: float = _PATIENCE_S) -> Message:
         """The board's status. A board left at its REPL is restarted; a busy one is let be."""
-        for attempt in range(_GREETINGS):
+        deadline, restarted = time.monotonic() + patience_s, False
+        while time.monotonic() < deadline:
             with suppress(SilenceError):
                 # The first return ends any half-typed line.
                 self._serial.write(b"\rstatus\r")
-                return next(m for m in self.messages(_GREETING_S) if m.get("ok") == "status")
-            if self._unread.endswith(b">>> "):
-                if attempt > 1:
-                    break
+                status = next(m for m in self.messages(_GREETING_S) if m.get("ok") == "status")
+                self._skip_stale_answers()
+                return status
+            if not self._unread.endswith(b">>> "):
+                self._serial.write(b"\x02")  # leaves the raw REPL, should it be there
+            elif restarted:
+                break
+            else:
                 self._serial.write(b"\x04")
                 self._unread.clear()
-            else:
-                self._serial.write(b"\x02")  # leaves the raw REPL, should it be there
+                restarted = True
         said = "" if "'status'" in self._chatter else self._chatter
         raise PaciniError(
             "Pacini is not running on the board. Put a model on it with `pacini flash MODEL`; "
-            "a main.py of your own must call `pacini.run()`."
+            "a main program of your own must call `pacini.run()`."
             + (f" The board last said: {said!r}" if "Error" in said else "")
         )
+
+    def _skip_stale_answers(self) -> None:
+        """A board that was slow to start has several greetings to answer."""
+        self._serial.write(b"features off\r")
+        next(m for m in self.messages(ANSWER_S) if m.get("ok") == "features")
+
+    def set_context(self, name: str | None) -> None:
+        self.ask("context " + ("auto" if name is None else json.dumps(name, ensure_ascii=False)))
+
+    def live(self) -> Iterator[Message]:
+        """Results and events for as long as the board answers."""
+        while True:
+            try:
+                message = next(self.messages(_QUIET_S))
+            except SilenceError:  # perhaps it reports only changes: see that it is alive
+                yield from self.exchange("levels")
+                continue
+            if _is_news(message):
+                yield message
 
     def ask(self, command: str) -> Message:
         """The answer to a command. Results that come before it are passed over."""
@@ -70,13 +94,15 @@ class Link:
                 raise PaciniError(f"The board refused `{command[:30]}`: {message['error']}.")
             if message.get("ok") == command.split()[0]:
                 break
-            if "t" in message:
+            if _is_news(message):
                 yield message
         return message
 
-    def replay(self, clip: Clip) -> Iterator[Message]:
-        """The board's results for a clip, from fresh filter state."""
+    def replay(self, clip: Clip, first: str | None = None) -> Iterator[Message]:
+        """The board's news for a clip, from fresh filter state and after the command `first`."""
         self.ask("replay on")
+        if first:
+            self.ask(first)
         for sensor, frames in clip.chunks():
             step = _CHUNK_BYTES // frames[0].nbytes
             for at in range(0, len(frames), step):
@@ -93,7 +119,7 @@ class Link:
         while True:
             line = self._line(deadline)
             try:
-                message = json.loads(line)
+                message = json.loads(line[line.find("{") :])  # CircuitPython may put a title first
             except ValueError:
                 message = None
             if isinstance(message, dict):
@@ -111,6 +137,10 @@ class Link:
             self._unread += self._serial.read(self._serial.in_waiting or 1)
         line, _, self._unread = self._unread.partition(b"\n")
         return line.decode(errors="replace")
+
+
+def _is_news(message: Message) -> bool:
+    return "t" in message or "event" in message
 
 
 def inputs_in(status: Message) -> list[Input]:

@@ -19,6 +19,10 @@ _WRITE_S = 10
 _SHORTCUTS = {"a": "/dev/ttyACM", "u": "/dev/ttyUSB", "c": "COM"}
 
 
+class NoBoardError(PaciniError):
+    pass
+
+
 @contextmanager
 def connect(port: str) -> Iterator[SerialTransport]:
     with ExitStack() as stack:
@@ -60,7 +64,7 @@ def _attached(serial_number: str) -> str:
         port.device for port in comports() if port.vid and serial_number in ("", port.serial_number)
     )
     if not found:
-        raise PaciniError(
+        raise NoBoardError(
             "No board was found. Plug one in with a data cable, name its port with --port, "
             "or try the virtual board with --port virtual:FOLDER."
         )

@@ -38,8 +38,8 @@ class Repl:
             except TransportError:
                 continue
         raise PaciniError(
-            "The board does not answer as MicroPython. Reset it, check --port, and check that "
-            "it has MicroPython 1.23 or later."
+            "The board does not answer as MicroPython or CircuitPython. Reset it, check --port, "
+            "and check that one of them is installed."
         )
 
     def run(self, code: str) -> str:

@@ -1,80 +1,150 @@
-"""The bands and features of each feature set."""
+"""Every feature that training may choose from."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 
-from pacini_fw.kernels import cmb
+from pacini_fw.kernels import filters
 
 from ..errors import PaciniError
-from ..frontend import MOST_BANDS, Feature, Frontend, Kind, Stream
+from ..frontend import BASIS_BANDS, MOST_BANDS, Feature, Frontend, Kind, Stream
+from ..model import TreeFeatures
 from ..recordings.conform import Input
+from . import bandpass
 from .inputs import SOUND_RATE_HZ
 from .options import TrainOptions
 
-_DEFAULT_BANDS = 4
+_ADDITIONS = 8
 _ENVELOPE: tuple[Kind, ...] = ("envelope", "peak", "trough")
 
 
-def build_frontend(inputs: list[Input], hops: int, options: TrainOptions) -> Frontend:
-    """A frontend whose histograms, if it is to have any, are still to be fitted."""
+@dataclass(frozen=True)
+class Catalogue:
+    """A frontend, and groups of its features by number.
+
+    The groups are `chosen` (by --features), `basis` (of taught examples), `additions` (band-pass
+    features for the default set) and one for each of the tree's feature sets.
+    """
+
+    frontend: Frontend
+    groups: dict[str, list[int]]
+
+
+def build_catalogue(inputs: list[Input], hops: int, options: TrainOptions) -> Catalogue:
+    """Histograms get their bins here, and their edges in training."""
     if options.offset and options.features == "eco":
         raise PaciniError("The Eco-CMB histogram has no place for --offset. Drop one of the two.")
-    streams = []
+    streams, first = [], 0
+    groups: dict[str, list[int]] = {}
     for wanted in inputs:
-        channels = len(wanted.channels)
-        cutoffs = _cutoffs_hz(wanted.rate_hz, options)
-        features = [
-            feature
-            for channel in range(channels)
-            for feature in _features(channel, channels, len(cutoffs), options)
-        ]
-        streams.append(
-            Stream(
-                channels=wanted.channels,
-                rate_mhz=round(1000 * wanted.rate_hz),
-                hop_frames=wanted.hop_frames,
-                keeps=tuple(keep_for(cutoff, wanted.rate_hz) for cutoff in cutoffs),
-                features=tuple(features),
-            )
-        )
-    return Frontend(
+        stream, own = _stream(wanted, options)
+        for name, numbers in own.items():
+            groups.setdefault(name, []).extend(first + number for number in numbers)
+        streams.append(stream)
+        first += len(stream.feature_names())
+    frontend = Frontend(
         feature_set=options.features, averaging=options.averaging, hops=hops, streams=tuple(streams)
     )
+    return Catalogue(frontend, groups)
 
 
 def keep_for(cutoff_hz: float, rate_hz: float) -> int:
-    """The band's 1 - a, where a = w / (1 + w)."""
-    return round(cmb.KEEP_ALL / (1 + 2 * math.pi * cutoff_hz / rate_hz))
+    """A CMB band's 1 - a, where a = w / (1 + w)."""
+    return round(filters.KEEP_ALL / (1 + 2 * math.pi * cutoff_hz / rate_hz))
 
 
-def _cutoffs_hz(rate_hz: float, options: TrainOptions) -> list[float]:
-    """Highest first, as the paper numbers them."""
-    if options.features == "default":
-        return list(np.geomspace(rate_hz / 2, rate_hz / 100, options.bands or _DEFAULT_BANDS))
-    # The paper has 100 to 2 Hz for its accelerometer at 200 Hz, and 800 to 16 Hz for 8 kHz sound.
-    top = rate_hz / 2 if rate_hz < SOUND_RATE_HZ else rate_hz / 10
-    return list(np.linspace(top, top / 50, options.bands or MOST_BANDS))
+def cutoff_hz(keep: int, rate_hz: float) -> float:
+    return (filters.KEEP_ALL / keep - 1) * rate_hz / (2 * math.pi)
 
 
-def _features(channel: int, channels: int, bands: int, options: TrainOptions) -> Iterator[Feature]:
-    def of(kind: Kind, band: int, **other: int) -> Feature:
-        return Feature(kind=kind, channel=channel, band=band, **other)
-
-    if options.features == "f":
-        yield from (of("power", band) for band in range(bands + 1))
-    elif options.features in ("r", "eco"):
-        kind: Kind = "ratio" if options.features == "r" else "eco"
-        yield from (of(kind, band, other_band=1) for band in range(2, bands + 1))
+def _keeps(rate_hz: float, feature_set: str, bands: int | None) -> tuple[int, ...]:
+    """The highest cut-off first, as in the paper."""
+    if feature_set == "default":
+        cutoffs = np.geomspace(rate_hz / 2, rate_hz / 100, bands or BASIS_BANDS)
     else:
-        yield of("power", 1)
-        yield from (of("ratio", band, other_band=band - 1) for band in range(2, bands + 1))
-        yield from (of(kind, bands) for kind in _ENVELOPE)
-        for band in (1, bands):
-            yield of("mean_abs", band)
-            # Every pair of three axes, and no more than two pairs a channel for larger sensors.
-            for other in range(channel + 1, min(channel + 3, channels)):
-                yield of("correlation", band, other_channel=other)
+        # The paper has 100 to 2 Hz for its accelerometer, and 800 to 16 Hz for 8 kHz sound.
+        top = rate_hz / 2 if rate_hz < SOUND_RATE_HZ else rate_hz / 10
+        cutoffs = np.linspace(top, top / 50, bands or MOST_BANDS)
+    return tuple(keep_for(hz, rate_hz) for hz in cutoffs)
+
+
+def _stream(wanted: Input, options: TrainOptions) -> tuple[Stream, dict[str, list[int]]]:
+    channels, eco = len(wanted.channels), options.features == "eco"
+    keeps = _keeps(wanted.rate_hz, options.features, options.bands)
+    own = range(1, len(keeps) + 1)
+    if keeps != (basis_keeps := _keeps(wanted.rate_hz, "default", None)):
+        keeps += basis_keeps
+    basis = range(len(keeps) + 1 - BASIS_BANDS, len(keeps) + 1)
+    narrow = bandpass.resonators(wanted.rate_hz, options.band_pass)
+    # The default set's additions have fewer and wider bands of their own, with no gaps between.
+    adding = options.features == "default" and options.band_pass and not options.lean
+    resonators = narrow + bandpass.resonators(wanted.rate_hz, _ADDITIONS if adding else 0)
+    passes = range(basis.stop, basis.stop + len(narrow))
+    wide = range(passes.stop, basis.stop + len(resonators))
+
+    groups: dict[str, list[Feature]] = {"chosen": [], "basis": [], "additions": []}
+    for channel in range(channels):
+        groups["chosen"] += _chosen(channel, channels, own, options)
+        groups["basis"] += _default(channel, channels, basis)
+        groups["additions"] += (_of("ratio", channel, band, basis[-1]) for band in wide)
+        for name in get_args(TreeFeatures):
+            groups.setdefault(name, []).extend(_for_tree(name, channel, passes, basis[-1]))
+    features = list(dict.fromkeys(feature for group in groups.values() for feature in group))
+    places = {feature: number for number, feature in enumerate(features)}
+    numbers = {name: [places[feature] for feature in group] for name, group in groups.items()}
+    if eco:
+        numbers["chosen"] = list(range(len(features), len(features) + channels * options.bins))
+    stream = Stream(
+        channels=wanted.channels,
+        rate_mhz=round(1000 * wanted.rate_hz),
+        hop_frames=wanted.hop_frames,
+        keeps=keeps,
+        resonators=resonators,
+        features=tuple(features),
+        pooled=len(own) - 1 if eco else 0,
+        edges=((0,) * (options.bins - 1),) * channels if eco else (),
+    )
+    return stream, numbers
+
+
+def _of(kind: Kind, channel: int, band: int, other_band: int | None = None) -> Feature:
+    return Feature(kind=kind, channel=channel, band=band, other_band=other_band)
+
+
+def _chosen(channel: int, channels: int, bands: range, options: TrainOptions) -> Iterator[Feature]:
+    if options.features == "default":
+        yield from _default(channel, channels, bands)
+    elif options.features == "f":
+        yield from (_of("power", channel, band) for band in (0, *bands))
+    else:
+        kind: Kind = "ratio" if options.features == "r" else "eco"
+        yield from (_of(kind, channel, band, bands[0]) for band in bands[1:])
     if options.offset:
-        yield of("offset", 0)
+        yield _of("offset", channel, 0)
+
+
+def _default(channel: int, channels: int, bands: range) -> Iterator[Feature]:
+    """Taught examples are stored as these, in this order: a change needs a new basis.VERSION."""
+    yield _of("power", channel, bands[0])
+    yield from (_of("ratio", channel, band, band - 1) for band in bands[1:])
+    yield from (_of(kind, channel, bands[-1]) for kind in _ENVELOPE)
+    for band in (bands[0], bands[-1]):
+        yield _of("mean_abs", channel, band)
+        # Every pair of three axes, and no more than two pairs a channel for larger sensors.
+        for other in range(channel + 1, min(channel + 3, channels)):
+            yield Feature(kind="correlation", channel=channel, band=band, other_channel=other)
+
+
+def _for_tree(name: TreeFeatures, channel: int, bands: range, total: int) -> list[Feature]:
+    """The second paper's three sets, and energy above a tracked noise floor."""
+    if name == "energy":
+        return [_of("power", channel, band) for band in bands]
+    if name == "difference":
+        return [_of("ratio", channel, band, band - 1) for band in bands[1:]]
+    if name == "shifted":
+        return [_of("shifted", channel, band, total) for band in bands]
+    kinds: tuple[Kind, ...] = ("above_floor", "smoothed")
+    return [_of(kind, channel, band) for band in bands for kind in kinds]

@@ -1,13 +1,15 @@
 """scikit-learn's random forest, and its trees in integers."""
 
 import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
 
-from ..model import FULL_VOTE, Leaf, Split, Tree
+from ..model import FULL_VOTE, Leaf, Split, Tree, Whitening
+from .whitening import whitened
 
 TREES = 30
 # With these a forest fits a Pico as bytecode however much data there is.
@@ -15,31 +17,46 @@ MOST_LEAVES = 64
 MOST_DEPTH = 20
 
 
-def fit_forest(features: NDArray[np.int32], classes: NDArray[Any], seed: int) -> tuple[Tree, ...]:
+def fit_forest(
+    values: NDArray[np.int32], classes: NDArray[Any], whitening: Whitening, seed: int
+) -> tuple[Tree, ...]:
+    """On the whitening's inputs and, if it has a matrix, on its discriminants."""
+    columns, count = values[:, whitening.inputs], len(set(classes))
+    if whitening.matrix:
+        # A tree cuts across one input at a time: the discriminants let it cut aslant.
+        columns = np.hstack([columns, whitened(whitening, values)[:, : count - 1]])
     forest = RandomForestClassifier(
         TREES,
         max_depth=MOST_DEPTH,
-        max_leaf_nodes=max(MOST_LEAVES, 2 * len(set(classes))),
+        max_leaf_nodes=max(MOST_LEAVES, 2 * count),
         class_weight="balanced",
         random_state=seed,
     )
-    return integer_trees(forest.fit(features, classes))
+    return integer_trees(forest.fit(columns, classes), whitening.inputs)
 
 
-def integer_trees(forest: Any) -> tuple[Tree, ...]:
-    """The trees of a forest that was fitted on integer features and class numbers."""
-    return tuple(_node(tree.tree_, 0, forest.classes_) for tree in forest.estimators_)
+def integer_trees(fitted: Any, inputs: Sequence[int]) -> tuple[Tree, ...]:
+    """The trees of a scikit-learn tree or forest, with its classes numbered as it orders them.
+
+    Its columns were the integer features `inputs`, and then any discriminants.
+    """
+
+    def node(tree: Any, at: int) -> Tree:
+        if tree.children_left[at] < 0:
+            return integer_leaf(range(len(fitted.classes_)), tree.value[at, 0])
+        column = int(tree.feature[at])
+        return Split(
+            feature=inputs[column] if column < len(inputs) else column - len(inputs),
+            discriminant=column >= len(inputs),
+            # For a whole x, `x <= t` is `x <= floor(t)`. Truncating would be wrong below zero.
+            threshold=math.floor(tree.threshold[at]),
+            low=node(tree, tree.children_left[at]),
+            high=node(tree, tree.children_right[at]),
+        )
+
+    return tuple(node(one.tree_, 0) for one in getattr(fitted, "estimators_", [fitted]))
 
 
-def _node(tree: Any, at: int, classes: NDArray[Any]) -> Tree:
-    if tree.children_left[at] < 0:
-        shares = tree.value[at, 0] / tree.value[at, 0].sum()
-        votes = zip(classes, np.rint(FULL_VOTE * shares), strict=True)
-        return Leaf(votes={int(label): int(count) for label, count in votes if count})
-    return Split(
-        feature=int(tree.feature[at]),
-        # For a whole x, `x <= t` is `x <= floor(t)`. Truncating would be wrong below zero.
-        threshold=math.floor(tree.threshold[at]),
-        low=_node(tree, tree.children_left[at], classes),
-        high=_node(tree, tree.children_right[at], classes),
-    )
+def integer_leaf(classes: Iterable[int], weights: NDArray[Any]) -> Leaf:
+    votes = zip(classes, np.rint(FULL_VOTE * weights / weights.sum()), strict=True)
+    return Leaf(votes={int(label): int(count) for label, count in votes if count})

@@ -3,27 +3,45 @@
 import math
 from collections import Counter
 from statistics import median_low
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import PaciniError
 from ..frontend import MOST_CHANNELS, MOST_HOPS, MOST_WINDOW_FRAMES, Channel
+from ..recordings import units
 from ..recordings.channels import match, with_sound_alike
 from ..recordings.conform import RATE_TOLERANCE, Input
 from ..recordings.recording import Recording, Take
+from ..recordings.sound import MONO
 from .options import TrainOptions
+from .windows import spread
 
 HEADROOM = 8
 SOUND_RATE_HZ = 2000  # from here up, a sensor is taken for a microphone
 _FEWEST_HOP_FRAMES = 4
+_GLITCH = 100
 _ENOUGH_COUNTS = 16  # of deviation, for rounding to matter no more
 
 
 def choose_inputs(takes: list[Take], options: TrainOptions) -> tuple[list[Input], int]:
     """Each sensor's input, and the number of hops in a window."""
     sensors = _sensors(takes, options.columns)
+    if options.unit:
+        unit = {"unit": units.normal(options.unit)}
+        sensors = [
+            tuple(
+                c if c.unit or c.name.startswith(MONO) else c.model_copy(update=unit)
+                for c in sensor
+            )
+            for sensor in sensors
+        ]
     by_sensor = list(zip(*(match(take, sensors) for take in takes), strict=True))
     rates = [_common_rate([recording.rate_hz for recording in group]) for group in by_sensor]
+    if len(options.rates_hz) not in (0, len(rates)):
+        raise PaciniError(f"Give --model-rate once for each of the {len(rates)} sensors.")
+    rates = sorted(options.rates_hz) or rates
     hop_s, hops = _timing(rates, options.window_s, options.hop_s)
     inputs = [
         Input(_scaled(channels, group), rate_hz, round(hop_s * rate_hz))
@@ -108,6 +126,8 @@ def _timing(rates: list[float], window_s: float | None, hop_s: float | None) -> 
                 f"A window is a whole number of hops, from 1 to {MOST_HOPS}, and {window_s:g} s "
                 f"is not with --hop {hop_s:g}. Try --hop {window_s / min(hops, MOST_HOPS):.4g}."
             )
+        if hop_frames:  # whole samples may have moved the hop: keep the window as asked
+            hops = min(max(round(window_s * slowest / hop_frames), 1), MOST_HOPS)
     if hop_frames < _FEWEST_HOP_FRAMES:
         raise PaciniError(
             f"A hop needs {_FEWEST_HOP_FRAMES} samples or more, and at {slowest:g} Hz this one has "
@@ -124,22 +144,37 @@ def _timing(rates: list[float], window_s: float | None, hop_s: float | None) -> 
 def _scaled(channels: tuple[Channel, ...], group: tuple[Recording, ...]) -> tuple[Channel, ...]:
     """Counts that fit 16 bits stay as they are. Anything else gets a power of two."""
     parts = [recording.samples for recording in group]
-    highs = np.max([part.max(axis=0) for part in parts], axis=0)
-    lows = np.min([part.min(axis=0) for part in parts], axis=0)
-    fits = highs.max() <= 32767 and lows.min() >= -32768
-    if fits and all(np.array_equal(part, np.rint(part)) for part in parts):
+    whole = all(np.array_equal(part, np.rint(part)) for part in parts)
+    peaks, deviations = np.max([_extent(part) for part in parts], axis=0)
+    if whole and peaks.max() <= 32768:
         return channels
-    peaks = np.maximum(highs, -lows)
     shared = _bits(32767 / HEADROOM, peaks.max())
     # One scale for all lets gravity move to any axis. Only a channel that it would leave
     # too faint, such as one in another unit, gets more.
-    deviations = np.max([part.std(axis=0) for part in parts], axis=0)
     scaled = []
     for channel, peak, deviation in zip(channels, peaks, deviations, strict=True):
         wanted = min(_bits(2 * _ENOUGH_COUNTS, deviation), _bits(32767 / HEADROOM, peak))
         bits = max(shared, wanted) if deviation > 1e-6 * peak else shared
         scaled.append(channel.model_copy(update={"scale_bits": bits}))
     return tuple(scaled)
+
+
+def _extent(samples: NDArray[Any]) -> NDArray[Any]:
+    """Each channel's peak and deviation, leaving out glitches so that they clip instead.
+
+    A glitch stands alone, far above both its neighbours and the rest. A real knock rings.
+    """
+    found = []
+    for column in samples.T:
+        sizes = np.abs(column)
+        suspects = np.flatnonzero(sizes > _GLITCH * np.quantile(spread(sizes, 10_000), 0.99))
+        padded = np.pad(sizes, 1)
+        lone = suspects[
+            sizes[suspects] > _GLITCH * np.maximum(padded[suspects], padded[suspects + 2])
+        ]
+        sound = np.delete(column, lone) if 0 < len(lone) <= len(column) // 100 else column
+        found.append((np.abs(sound).max(), sound.std()))
+    return np.transpose(found)
 
 
 def _bits(counts: float, value: float) -> int:

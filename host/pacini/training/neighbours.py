@@ -1,28 +1,76 @@
-"""Choosing the examples that a board keeps."""
+"""Choosing the examples that a board keeps, and how far from them a window is unknown."""
 
+from array import array
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans
 
-from ..model import Neighbours
+from pacini_fw.judge import neighbours_from
+from pacini_fw.kernels import nearest
 
-VOTERS = 5
+from ..compiler.source import neighbours_tables
+from ..model import Neighbours, Whitening
+from .whitening import fit_whitening, whitened
+from .windows import spread
+
 MOST_EXAMPLES = 300
 
 
-def fit_neighbours(points: NDArray[np.int32], classes: NDArray[Any], voters: int) -> Neighbours:
-    groups = [np.flatnonzero(classes == label) for label in np.unique(classes)]
-    share = max(MOST_EXAMPLES // len(groups), VOTERS)
-    kept = np.concatenate([_spread(group, share) for group in groups])
+def fit_neighbours(
+    values: NDArray[np.int32], classes: NDArray[Any], inputs: Sequence[int], most: int
+) -> Neighbours:
+    """In whitened space, with each class thinned to at `most` that many cluster centres."""
+    whitening = fit_whitening(values, classes, inputs)
+    groups = _by_class(whitened(whitening, values), classes)
+    return _neighbours(whitening, groups, {c: _centres(g, most) for c, g in groups.items()})
+
+
+def fit_plain_neighbours(
+    values: NDArray[np.int32], classes: NDArray[Any], inputs: Sequence[int]
+) -> Neighbours:
+    """The first paper's way: training windows as they are, by plain distance."""
+    zeros = (0,) * len(inputs)
+    groups = _by_class(values[:, inputs], classes)
+    kept = {label: spread(group, MOST_EXAMPLES // len(groups)) for label, group in groups.items()}
+    return _neighbours(Whitening(inputs=tuple(inputs), centres=zeros, shifts=zeros), groups, kept)
+
+
+def guesses_of(knn: Neighbours, values: NDArray[np.int32]) -> NDArray[Any]:
+    """By the firmware's own code."""
+    classifier = neighbours_from(neighbours_tables(knn), max(knn.classes) + 1)
+    return np.array([classifier.classify(array("i", row.tobytes())) for row in values])
+
+
+def _by_class(points: NDArray[Any], classes: NDArray[Any]) -> dict[int, NDArray[Any]]:
+    return {int(label): points[classes == label].astype(float) for label in np.unique(classes)}
+
+
+def _centres(points: NDArray[Any], most: int) -> NDArray[Any]:
+    points = spread(points, 2000)
+    count = min(most, len(np.unique(points, axis=0)))
+    if count == 1:
+        return np.array([points.mean(axis=0)])
+    return np.array(KMeans(count, n_init=1, random_state=0).fit(points).cluster_centers_)
+
+
+def _neighbours(
+    whitening: Whitening, groups: dict[int, NDArray[Any]], kept: dict[int, NDArray[Any]]
+) -> Neighbours:
+    to_mean = np.concatenate([((g - g.mean(axis=0)) ** 2).sum(axis=1) for g in groups.values()])
+    to_kept = [cdist(groups[c], kept[c], "sqeuclidean").min(axis=1) for c in groups]
+    # Twice the usual distance from a class's mean; more where that would doubt the training
+    # windows themselves, as it does with few features or one class much wider than the rest.
+    radius = max(4 * np.median(to_mean), np.quantile(np.concatenate(to_kept), 0.99))
+    examples = np.vstack(list(kept.values()))
+    if not radius:  # with one window a class: a quarter of the way to the furthest
+        radius = np.median(np.sort(cdist(examples, examples, "sqeuclidean"))[:, -1]) / 16
     return Neighbours(
-        # A class must be able to win the vote.
-        voters=min(voters, *map(len, groups)),
-        classes=classes[kept].tolist(),
-        examples=points[kept].tolist(),
+        whitening=whitening,
+        classes=tuple(label for label, points in kept.items() for _ in points),
+        examples=np.rint(examples).astype(int).tolist(),
+        radius=min(round(radius), nearest.FAR - 1),
     )
-
-
-def _spread(windows: NDArray[Any], most: int) -> NDArray[Any]:
-    picks = np.linspace(0, len(windows) - 1, min(most, len(windows))).round().astype(int)
-    return np.take(windows, picks)

@@ -1,89 +1,121 @@
-"""Fitting and validating a model."""
+"""From takes to a validated model."""
 
 from array import array
-from dataclasses import dataclass
-from typing import Any, NamedTuple, get_args
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import get_args
 
 import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from .. import runtime
 from ..errors import PaciniError
-from ..frontend import Frontend
-from ..model import MOST_CLASSES, Classifier, Model
+from ..examples import Lesson
+from ..model import MOST_CLASSES, Classifier, ContextTree, Model
 from ..progress import each
 from ..recordings.conform import Clip, conform_all
 from ..recordings.recording import Take
 from ..scores import Confusion
 from . import folds
-from .featuresets import build_frontend
-from .forest import fit_forest
-from .histogram import fit_histograms, histograms
+from .background import fit_background
+from .featuresets import build_catalogue
+from .fitting import Design, Fitter
+from .histogram import with_histograms
 from .inputs import choose_inputs
-from .neighbours import VOTERS, fit_neighbours
 from .options import TrainOptions
-from .whitening import fit_whitening, whitened
+from .prune import pruned
+from .taught import taught_windows
+from .tree import Choice, Trial
+from .windows import Windows, joined
+
+MOST_CONTEXTS = 32
+_MOST_WINDOWS = 20_000  # to fit on; more adds time and nothing else
+_TREE_MARGIN = 0.02
+
+
+@dataclass
+class Validation:
+    confusion: Confusion = field(default_factory=Confusion)
+    by_clip: dict[int, Confusion] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Training:
     model: Model
     clips: list[Clip]
-    windows: int
-    validation: dict[Classifier, Confusion]  # empty where no class could be held out
+    windows: Windows  # with every feature of `catalogue_model`
+    catalogue_model: Model  # the model before its unused features were dropped
+    design: Design
+    validation: dict[Classifier, Validation]  # empty where no class could be held out
     single_recording: list[str]  # classes validated on stretches of their only recording
     unvalidated: list[str]  # classes too short for even that
 
+    def trade_off(self) -> list[tuple[ContextTree, Choice, Trial]]:
+        """For each context's tree and the choice behind it, the trials that differ."""
+        parts = zip(self.model.trees, self.design.trees, self.design.trade_offs, strict=True)
+        return [
+            (tree, choice, trial)
+            for tree, choice, trials in parts
+            for at, trial in enumerate(trials)
+            if trial.choice == choice or not at or trial.cost != trials[at - 1].cost
+        ]
 
-class Windows(NamedTuple):
-    values: NDArray[np.int32]
-    classes: NDArray[Any]
 
-    def where(self, wanted: NDArray[np.bool_]) -> "Windows":
-        return Windows(self.values[wanted], self.classes[wanted])
-
-
-def train(takes: list[Take], options: TrainOptions) -> Training:
-    labels = _labels(takes)
+def train(takes: list[Take], options: TrainOptions, lessons: Sequence[Lesson] = ()) -> Training:
+    labels, contexts = _labels(takes, lessons), _contexts(takes)
     inputs, hops = choose_inputs(takes, options)
-    frontend = build_frontend(inputs, hops, options)
+    catalogue = build_catalogue(inputs, hops, options)
+    taught = [taught_windows(catalogue, lessons, labels)] if lessons else []
     clips = conform_all(takes, inputs, hops)
-    scarce = folds.classes_with_one_recording(clips, hops)
-    whole, pieces = [], []
-    for clip in each(clips, "Measuring"):
-        whole.append(_windows(frontend, clip, labels))
-        parts = folds.stretches(clip, hops, scarce)
-        pieces += [whole[-1] if p is clip else _windows(frontend, p, labels) for p in parts]
-    everything = _joined(whole)
-    for absent in sorted(set(range(len(labels))) - set(everything.classes)):
-        raise PaciniError(
-            f"No stretch labelled {labels[absent]!r} covers a whole window of "
-            f"{frontend.window_s:g} s. Label longer stretches, or give a shorter --window."
-        )
+    measured = folds.measure(catalogue.frontend, clips, labels, contexts)
+    windows = joined([measured.whole.labelled(), *taught])
+    _check_coverage(windows, labels, contexts, catalogue.frontend.window_s)
+    most = _MOST_WINDOWS // len(labels)
+    folded = joined([measured.folded, *taught])
 
     # With one thread, sums are taken in one order, and a seed gives one model.
     with threadpool_limits(1):
-        validation = _validate(frontend, pieces, labels, options)
-        model = _fit(frontend, everything, labels, options)
-    # Where they tie, nearest neighbours: they make more of few recordings.
-    scores = {name: confusion.balanced_accuracy for name, confusion in validation.items()}
-    better: Classifier = "forest" if scores and scores["forest"] > scores["knn"] else "knn"
-    validated = set(validation["knn"].recalls()) if validation else set()
+        fitter = Fitter(catalogue, labels, contexts, options)
+        design = fitter.design((folded if folded.splits() else windows).thinned(most))
+        validation = _validate(fitter, design, folded.thinned(most)) if folded.splits() else {}
+        model = fitter.fit(windows.thinned(most), design)
+        if len(contexts) > 1:
+            background = fit_background(model, catalogue.groups["energy"], measured.whole)
+            model = model.model_copy(update={"background": background})
+    best = _best(validation, tree_may=options.features == "default" and not lessons)
+    model = model.model_copy(update={"classifier": options.classifier or best})
+    validated = set(validation["knn"].confusion.recalls()) if validation else set()
     return Training(
-        model.model_copy(update={"classifier": options.classifier or better}),
+        pruned(model),
         clips,
-        len(everything.classes),
+        windows,
+        model,
+        design,
         validation,
-        single_recording=sorted(scarce & validated),
+        single_recording=sorted(measured.single_recording & validated),
         unvalidated=sorted(set(labels) - validated),
     )
 
 
-def _labels(takes: list[Take]) -> tuple[str, ...]:
-    labels = sorted({span.label for take in takes for span in take.spans})
+def _best(validation: dict[Classifier, Validation], tree_may: bool) -> Classifier:
+    """Where they tie, nearest neighbours: they make most of few recordings.
+
+    The tree has features of its own, so it cannot stand in for the paper's or learn from taught
+    examples. It calls nothing unknown, so it must win clearly.
+    """
+    scores = {name: found.confusion.balanced_accuracy for name, found in validation.items()}
+    if not scores:
+        return "knn"
+    if tree_may and scores["tree"] > max(scores["knn"], scores["forest"]) + _TREE_MARGIN:
+        return "tree"
+    return "forest" if scores["forest"] > scores["knn"] else "knn"
+
+
+def _labels(takes: list[Take], lessons: Sequence[Lesson]) -> tuple[str, ...]:
+    labels = {span.label for take in takes for span in take.spans}
+    labels.update(lesson.label for lesson in lessons)
     if len(labels) < 2:
-        found = f"only one class, {labels[0]!r}" if labels else "no labelled stretch"
+        found = f"only one class, {labels.pop()!r}" if labels else "no labelled stretch"
         raise PaciniError(
             f"The recordings have {found}. Telling classes apart takes two or more: "
             "add a subfolder for another, such as the machine at rest."
@@ -93,63 +125,48 @@ def _labels(takes: list[Take]) -> tuple[str, ...]:
             f"The recordings have {len(labels)} classes, and the limit is {MOST_CLASSES}. "
             "Put all recordings of one class in one subfolder."
         )
-    return tuple(labels)
+    return tuple(sorted(labels))
 
 
-def _windows(frontend: Frontend, clip: Clip, labels: tuple[str, ...]) -> Windows:
-    numbers = {label: number for number, label in enumerate(labels)}
-    classes = np.array([numbers.get(label, -1) for label in clip.labels(frontend.hops)])
-    return Windows(runtime.extract(frontend, clip), classes).where(classes >= 0)
+def _contexts(takes: list[Take]) -> tuple[str, ...]:
+    contexts = sorted({take.context for take in takes})
+    if len(contexts) > MOST_CONTEXTS:
+        raise PaciniError(f"There are {len(contexts)} contexts; the limit is {MOST_CONTEXTS}.")
+    return tuple(contexts)
 
 
-def _joined(parts: list[Windows]) -> Windows:
-    return Windows(np.vstack([p.values for p in parts]), np.concatenate([p.classes for p in parts]))
+def _check_coverage(
+    windows: Windows, labels: tuple[str, ...], contexts: tuple[str, ...], window_s: float
+) -> None:
+    absent = [f"labelled {name!r}" for n, name in enumerate(labels) if n not in windows.classes]
+    recorded = windows.contexts[windows.sources >= 0]
+    absent += [f"with a label in {name!r}" for n, name in enumerate(contexts) if n not in recorded]
+    if absent:
+        raise PaciniError(
+            f"No stretch {absent[0]} covers a whole window of {window_s:g} s. "
+            "Label longer stretches, or give a shorter --window."
+        )
 
 
-def _fit(
-    frontend: Frontend, windows: Windows, labels: tuple[str, ...], options: TrainOptions
-) -> Model:
-    features, classes = windows
-    if options.features == "eco":
-        # As in the paper: plain distance between histograms, and the one nearest decides.
-        frontend = fit_histograms(frontend, features, options.bins)
-        inputs = points = histograms(frontend, features)
-        whitening, voters = None, 1
-    else:
-        whitening, voters = fit_whitening(features, classes), VOTERS
-        points = whitened(whitening, features)
-        # A tree cuts across one input at a time: the discriminants let it cut aslant.
-        inputs = np.hstack([features, points[:, : len(labels) - 1]])
-    return Model(
-        labels=labels,
-        classifier="knn",
-        frontend=frontend,
-        whitening=whitening,
-        forest=fit_forest(inputs, classes, options.seed),
-        neighbours=fit_neighbours(points, classes, voters),
-    )
-
-
-def _validate(
-    frontend: Frontend, pieces: list[Windows], labels: tuple[str, ...], options: TrainOptions
-) -> dict[Classifier, Confusion]:
+def _validate(fitter: Fitter, design: Design, windows: Windows) -> dict[Classifier, Validation]:
     """Score each fold with the compiled integer form of a model fitted on the others."""
-    windows = _joined(pieces)
-    assigned = folds.assign_folds([piece.classes for piece in pieces], len(labels))
-    fold_of = np.repeat(assigned, [len(piece.classes) for piece in pieces])
-    # A class that lies in one fold cannot be both learned and tested: it is only learned.
-    testable = [c for c in range(len(labels)) if len(set(fold_of[windows.classes == c])) > 1]
-    fold_of[~np.isin(windows.classes, testable)] = -1
-
-    confusions: dict[Classifier, Confusion] = {}
-    for fold in each(sorted(set(fold_of) - {-1}), "Validating"):
-        model = _fit(frontend, windows.where(fold_of != fold), labels, options)
-        features, classes = windows.where(fold_of == fold)
-        if options.features == "eco":
-            features = histograms(model.frontend, features)
-        classifiers = runtime.start(model).classifiers
-        for name in get_args(Classifier):
-            guesses = [classifiers[name].classify(array("i", row.tobytes())) for row in features]
-            confusion = confusions.setdefault(name, Confusion())
-            confusion.add((labels[c] for c in classes), (labels[c] for c in guesses))
-    return confusions
+    found = {name: Validation() for name in get_args(Classifier)}
+    for learned, tested in each(windows.splits(), "Validating"):
+        model = fitter.fit(learned, design)
+        judge, values = (
+            runtime.start(model).pipeline.judge,
+            with_histograms(model.frontend, tested.values),
+        )
+        judge.choose("forest", 0)  # loads it
+        for source in np.unique(tested.sources):
+            rows = tested.sources == source
+            judge.choose("tree", int(tested.contexts[rows][0]))
+            truths = [model.labels[label] for label in tested.classes[rows]]
+            for name, validation in found.items():
+                classify = judge.classifiers[name].classify
+                guesses = [
+                    model.labels[classify(array("i", row.tobytes()))] for row in values[rows]
+                ]
+                validation.confusion.add(truths, guesses)
+                validation.by_clip.setdefault(int(source), Confusion()).add(truths, guesses)
+    return found

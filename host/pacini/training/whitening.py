@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from itertools import chain
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pacini_fw import whitening as firmware
 from pacini_fw.kernels import nearest
 
+from ..compiler.source import whitening_tables
 from ..model import Whitening
 
 SHRINKAGE = 0.2
@@ -21,8 +22,10 @@ _LEAST_DEVIATION = 4  # feature steps; anything finer is rounding
 _STEPS_A_DEVIATION = 32
 
 
-def fit_whitening(features: NDArray[np.int32], classes: NDArray[Any]) -> Whitening:
-    values = features.astype(float)
+def fit_whitening(
+    features: NDArray[np.int32], classes: NDArray[Any], inputs: Sequence[int]
+) -> Whitening:
+    values = features[:, inputs].astype(float)
     groups = [values[classes == label] for label in np.unique(classes)]
     means = np.array([group.mean(axis=0) for group in groups])
     centres = np.rint(means.mean(axis=0))
@@ -30,12 +33,11 @@ def fit_whitening(features: NDArray[np.int32], classes: NDArray[Any]) -> Whiteni
     # A feature that never moved in training says nothing, however far it moves later.
     sphere[np.ptp(values, axis=0) == 0] = 0
     matrix = _directions((means - centres) @ sphere, (values - centres) @ sphere) @ sphere.T
-    return _in_integers(matrix, centres, values - centres)
+    return _in_integers(inputs, matrix, centres, values - centres)
 
 
 def whitened(whitening: Whitening, features: NDArray[np.int32]) -> NDArray[np.int32]:
-    matrix = array("h", chain.from_iterable(whitening.matrix))
-    mapping = firmware.Whitening(whitening.centres, whitening.shifts, matrix, whitening.shift)
+    mapping = firmware.Whitening(**whitening_tables(whitening))
     return np.array([mapping.apply(array("i", row.tobytes()))[:] for row in features], np.int32)
 
 
@@ -61,7 +63,9 @@ def _directions(means: NDArray[Any], points: NDArray[Any]) -> NDArray[Any]:
     return signed
 
 
-def _in_integers(matrix: NDArray[Any], centres: NDArray[Any], centred: NDArray[Any]) -> Whitening:
+def _in_integers(
+    inputs: Sequence[int], matrix: NDArray[Any], centres: NDArray[Any], centred: NDArray[Any]
+) -> Whitening:
     """Training windows use a quarter of the inputs' range and half of the outputs'."""
     reach = np.abs(centred).max(axis=0) / (nearest.MOST_INPUT // 4)
     shifts = np.ceil(np.log2(np.maximum(reach, 1)))
@@ -72,6 +76,7 @@ def _in_integers(matrix: NDArray[Any], centres: NDArray[Any], centred: NDArray[A
     room = nearest.MOST_ROW_WEIGHT - matrix.shape[1]  # rounding adds under one a weight
     shift = min(math.floor(math.log2(room / max(np.abs(matrix).sum(axis=1).max(), 1e-9))), 30)
     return Whitening(
+        inputs=tuple(inputs),
         centres=centres.astype(int).tolist(),
         shifts=shifts.astype(int).tolist(),
         matrix=np.rint(matrix * 2.0**shift).astype(int).tolist(),

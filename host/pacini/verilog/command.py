@@ -15,7 +15,8 @@ def export_verilog(
     model: Model, folder: Path, recording: Path | None, rate_hz: float | None, as_json: bool
 ) -> None:
     designs = designs_of(model)
-    clip = read_clip(recording, inputs_of(model.frontend), 1, rate_hz) if recording else None
+    pieces = read_clip(recording, inputs_of(model.frontend), 1, rate_hz) if recording else []
+    clip = max(pieces, key=lambda piece: piece.hops, default=None)
     banks = export(designs, clip.counts if clip else None, folder)
     if clip:
         note_changes([clip])

@@ -42,17 +42,23 @@ class Setting:
 
 def designs_of(model: Model) -> list[Design]:
     """A design for each sensor, with a module for each band that a feature uses."""
-    designs = []
-    for stream in model.frontend.streams:
-        kinds = {feature.kind for feature in stream.features}
-        if beyond := sorted(kinds - _SERVED):
+    frontend, designs, first = model.frontend, [], 0
+    read = model.shared_features()  # by the forest and the nearest neighbours
+    for stream in frontend.streams:
+        pooled = stream.pooled * len(stream.channels)
+        features = [f for at, f in enumerate(stream.features) if first + at in read or at < pooled]
+        kinds = {feature.kind for feature in features}
+        used = {pair for f in features for pair in ((f.channel, f.band), f.other)}
+        beyond = sorted(kinds - _SERVED) + ["the tree"] * (model.classifier == "tree")
+        beyond += ["band-pass bands"] * any(band > len(stream.keeps) for _, band in used)
+        if beyond:
             raise PaciniError(
                 f"The Verilog bank gives CMB sums only, and this model also needs "
-                f"{', '.join(beyond)}. Train with --features eco, f or r, and without --offset."
+                f"{', '.join(beyond)}. Train with --features eco, f or r, --classifier knn or "
+                "forest, and without --offset."
             )
-        used = {unit for f in stream.features for unit in ((f.channel, f.band), f.other)}
-        keeps = (KEEP_ALL, *stream.keeps)
-        designs.append(
-            Design(stream.channels, keeps, stream.hop_frames, tuple(sorted(used)), "eco" in kinds)
-        )
+        keeps = (KEEP_ALL, *stream.keeps[: max(band for _, band in used)])
+        modules = tuple(sorted(used))
+        designs.append(Design(stream.channels, keeps, stream.hop_frames, modules, "eco" in kinds))
+        first += len(stream.feature_names())
     return designs

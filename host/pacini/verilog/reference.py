@@ -8,7 +8,7 @@ import numpy as np
 from pacini_fw.arrays import words
 from pacini_fw.bank import Bank
 from pacini_fw.engine import Pacini
-from pacini_fw.kernels import wide
+from pacini_fw.kernels import batch, wide, work
 from pacini_fw.result import Result
 
 from ..jit import compile_kernels
@@ -24,27 +24,28 @@ def firmware_sums(design: Design, counts: Counts, settings: Sequence[Setting]) -
         modules = {n: band for n, (of, band) in enumerate(design.modules) if of == channel}
         samples = counts[:, :, channel]
         fresh = np.append(False, samples.flat[1:] != samples.flat[:-1]).reshape(samples.shape)
-        bank = Bank(1, design.keeps[1:], [])
-        bank.take(array("h", samples[0, :1]), 0, 0)  # the filters start from the first sample
+        bank = Bank(1, design.keeps[1:], (), [])
+        bank.work[bank.work[work.STAGE]] = samples[0, 0]  # the filters start from the first sample
         for hop, setting in enumerate(settings):
             wanted = {band for n, band in modules.items() if setting.on[n]}
             for band in range(bank.units):
                 if bank.on[band] != (band in wanted):
                     bank.switch(band, band in wanted)
+            bank.list_bands()
             slots = words(bank.units * wide.SIZE)
             for start in range(0, design.hop_frames, BLOCK):
                 block = samples[hop, start : start + BLOCK]
                 if setting.hold:
                     block = block[fresh[hop, start : start + BLOCK]]
-                bank.take(array("h", block.tobytes()), 0, len(block))
-                bank.run(slots)
+                bank.work[work.HOP_LEFT] = len(block)
+                batch.advance(array("h", block.tobytes()), 0, len(block), bank.work, slots)
             sums[hop, list(modules)] = np.reshape(slots, (-1, wide.SIZE))[list(modules.values())]
     return sums
 
 
 def classify_sums(pacini: Pacini, design: Design, counts: Counts, sums: Sums) -> Iterator[Result]:
     """One sensor's results, with the modules' sums in place of the firmware's own filtering."""
-    (stream,) = pacini.streams
+    (stream,) = pacini.pipeline.streams
     units = [channel * stream.bank.width + band for channel, band in design.modules]
     pacini.reset()
     for unit in units:

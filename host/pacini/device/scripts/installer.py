@@ -1,10 +1,8 @@
 """Runs on the board during `flash`, so that an interruption leaves one program whole."""
 
 import binascii
-import gc
 import hashlib
 import os
-import sys
 
 LIVE = "/lib/pacini_fw"
 # The root comes before /lib in sys.path: a package here hides the live one in one step.
@@ -73,9 +71,3 @@ def finish_commit() -> None:
         remove(LIVE)
         make_folder("/lib")
         os.rename(SHADOW, LIVE)
-
-
-def facts() -> "tuple[str, int, int]":
-    """The runtime's name, its .mpy flags and its free heap."""
-    gc.collect()
-    return sys.implementation.name, getattr(sys.implementation, "_mpy", 0), gc.mem_free()

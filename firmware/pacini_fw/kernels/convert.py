@@ -1,0 +1,55 @@
+"""From a sensor's raw values to a model's counts."""
+
+from ..arrays import Shorts, Words
+
+# A plan starts with what the driver says of its values.
+WIDTH = 0
+WRAP = 1
+ZERO = 2
+SPARE_BITS = 3
+FULL_SCALE = 4
+CHANNELS = 5
+HEAD_SIZE = 6
+# Then, for each of the model's channels: count = value[SOURCE] * GAIN >> SHIFT, rounded.
+SOURCE = 0
+GAIN = 1  # at most 2^14
+SHIFT = 2
+CHANNEL_SIZE = 3
+
+
+def convert(raw: Shorts, first: int, frames: int, plan: Words, counts: Shorts) -> int:
+    """Returns how many values were clipped, by the sensor or to fit 16 bits."""
+    width = plan[WIDTH]
+    wrap = plan[WRAP]
+    zero = plan[ZERO]
+    spare_bits = plan[SPARE_BITS]
+    top = plan[FULL_SCALE] - 1
+    channels = plan[CHANNELS]
+    clipped = 0
+    for channel in range(channels):
+        row = HEAD_SIZE + channel * CHANNEL_SIZE
+        at = first + plan[row + SOURCE]
+        gain = plan[row + GAIN]
+        shift = plan[row + SHIFT]
+        half = 1 << shift >> 1
+        to = channel
+        for _ in range(frames):
+            value = raw[at & wrap] - zero >> spare_bits
+            count = value * gain + half >> shift
+            if count > 32767 or count < -32768:
+                count = 32767 if count > 0 else -32768
+                clipped += 1
+            elif value >= top or value + top < 0:
+                clipped += 1
+            counts[to] = count
+            at += width
+            to += channels
+    return clipped
+
+
+def idle_tail(raw: Shorts, count: int) -> int:
+    """How many values at the end repeat a word of all zeros or all ones."""
+    at = count
+    while at > 0 and raw[at - 1] == raw[count - 1] and raw[at - 1] + 1 >> 1 == 0:
+        at -= 1
+    return count - at

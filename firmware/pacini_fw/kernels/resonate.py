@@ -1,0 +1,57 @@
+"""The inner loop of the band-pass bank."""
+
+from ..arrays import Words
+from . import wide
+from .work import (
+    COUNT,
+    ERROR,
+    GAIN,
+    HALF,
+    KEEP,
+    LEAST,
+    LEVEL,
+    MOST,
+    PULL,
+    RESONATOR_BITS,
+    SHIFT,
+    SLOT,
+    STEP_BIAS,
+)
+
+EXPONENT = 9  # of half a square of values with 8 fraction bits, in a wide sum
+_ROUNDING = 1 << RESONATOR_BITS - 1
+_PULL_ROUNDING = _ROUNDING + (STEP_BIAS << RESONATOR_BITS)
+
+
+def resonate(first: int, last: int, work: Words, sums: Words) -> int:
+    """A two-pole band-pass filter: `e += dx - pull * b`, then `b = keep * b + gain * e`.
+
+    Unlike a direct form, it stays precise for bands far below the sample rate. Runs the
+    bands listed in `work[first:last]` until one needs another shift, and returns its position.
+    """
+    count = work[COUNT]
+    shift = work[SHIFT]
+    while first < last:
+        band = work[first]
+        b = work[band + LEVEL]
+        e = work[band + ERROR]
+        size = b if b > 0 else 0 - b
+        if e > size or 0 - e > size:
+            size = e if e > 0 else 0 - e
+        if size < work[LEAST] or size >= work[MOST]:
+            break
+        keep = work[band + KEEP]
+        gain = work[band + GAIN]
+        pull = work[band + PULL]
+        b = b + work[HALF] >> shift
+        e = e + work[HALF] >> shift
+        power = 0
+        for i in range(count):
+            e += work[i] - (b * pull + _PULL_ROUNDING >> RESONATOR_BITS)
+            b = b * keep + e * gain + _ROUNDING >> RESONATOR_BITS
+            power += b * b
+        work[band + LEVEL] = b << shift
+        work[band + ERROR] = e << shift
+        wide.add(sums, work[band + SLOT], power >> 1, 2 * shift + EXPONENT)
+        first += 1
+    return first

@@ -1,0 +1,151 @@
+"""The sample loop: counts in, decisions out, and nothing allocated on the way."""
+
+from .arrays import Shorts, words
+from .background import Background
+from .decisions import Decisions
+from .flags import Flags
+from .habits import Regulator, Smoother
+from .judge import NO_GUESS, Judge, Needs, neighbours_from
+from .kernels import measure
+from .result import Result
+from .stream import Stream
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+
+class Pipeline:
+    def __init__(self, model: "dict[str, Any]") -> None:
+        self.streams = [Stream(**stream) for stream in model["streams"]]
+        self.window_hops = self.streams[0].window.hops
+        self.features = words(sum(len(stream.features) for stream in self.streams))
+        self.flags = Flags(self.streams)
+        self.judge = Judge(model)
+        self.taught = self.judge.taught
+        self.decisions = Decisions()
+        self.names: list[str] = list(model["labels"])  # only grows, since decisions point into it
+        self.contexts: tuple[str, ...] = model["contexts"]
+        self.context = 0
+        self.detecting = False
+        self.regulator: Regulator | None = None
+        self.smoother: Smoother | None = None
+        self._background: Background | None = None
+        self._watcher: Callable[[bool], None] | None = None
+        if tables := model["background"]:
+            self._waking = Needs(tables["needs"])
+            contexts = neighbours_from(tables["contexts"], len(self.contexts))
+            bands = tables["needs"]["features"]
+            self._background = Background(bands, tables["windows"], tables["rest"], contexts)
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget all samples and decisions."""
+        self.decisions.clear()
+        if self.smoother:
+            self.smoother = Smoother(self.smoother.windows)
+        self.resume(0)
+        self._hops_before = 0
+        if self.regulator:
+            self.regulate(True)
+        if self.detecting:
+            self.choose(self.judge.name, None)
+        self._set_flags()
+
+    def resume(self, gap_ms: int) -> None:
+        """Start a new window after a gap, at the next whole hop."""
+        lead = self.streams[0]
+        if gap_ms:
+            self._hops_before += lead.hops_done + 1 + gap_ms // max(1, lead.time_ms(1))
+        for stream in self.streams:
+            stream.reset()
+        self._fresh = 0  # a bit for each stream whose newest window is still to be judged
+        self.hops_passed = self._judged_at = 0
+
+    def take(self, counts: Shorts, size: int, sensor: int) -> None:
+        stream, at = self.streams[sensor], 0
+        while at < size:
+            hops = stream.hops_done
+            at = stream.feed(counts, at, size)
+            if stream.hops_done > hops and stream.hops_done >= self.window_hops:
+                self._fresh |= 1 << sensor
+                if self._fresh == (1 << len(self.streams)) - 1:
+                    self._decide()
+
+    def result(self, age: int) -> Result:
+        hops, best, known, percent, bands, context = self.decisions.recent(age)
+        return Result(
+            self.streams[0].time_ms(hops),
+            None if best == NO_GUESS else self.names[best],
+            bool(known),
+            percent,
+            bands,
+            self.contexts[context] if self.contexts and self.judge.name == "tree" else None,
+        )
+
+    def choose(self, classifier: str, context: "int | None") -> None:
+        """With no context, it is recognised from the background."""
+        self.judge.choose(classifier, context or 0)
+        self.context, self.detecting = context or 0, context is None
+        if self._background:
+            self._background.reset()
+        self._set_flags()
+
+    def regulate(self, on: bool) -> None:
+        if on:
+            self.flags.set_stride(2)  # refuses a model that has no stride
+        self.flags.set_stride(1)
+        self.regulator = Regulator(min(s.pooled for s in self.streams) // 10) if on else None
+
+    def class_of(self, label: str) -> int:
+        if label not in self.names:
+            self.names.append(label)
+        return self.names.index(label)
+
+    def learn(self, lessons: "Iterable[tuple[int, bytes]]") -> None:
+        self.taught.learn(lessons, len(self.names))
+        self._set_flags()
+
+    def watch(self, watcher: "Callable[[bool], None] | None") -> None:
+        """Have `watcher` told after each window whether it could be stored as an example."""
+        self._watcher = watcher
+        if watcher:
+            self.flags.release()
+        self._set_flags()
+
+    def _set_flags(self) -> None:
+        flags, background = self.flags, self._background
+        teaching = self.taught.count or self._watcher
+        waking = background and background.awake and self.detecting and self.judge.name == "tree"
+        flags.need(
+            self.judge.needs.mask,
+            self.judge.basis_needs.mask if teaching else flags.none,
+            self._waking.mask if waking else flags.none,
+        )
+
+    def _decide(self) -> None:
+        features, judge, at = self.features, self.judge, 0
+        hops = self.streams[0].hops_done
+        for stream in self.streams:
+            measure.copy(stream.features, len(stream.features), features, at)
+            at += len(stream.features)
+        self._fresh = 0
+        self.hops_passed, self._judged_at = hops - self._judged_at, hops
+
+        judge.judge(features, self.flags.stride)
+        if not self.smoother or self.smoother.admits(judge.best if judge.known else NO_GUESS):
+            when, bands = self._hops_before + hops, self.flags.count
+            self.decisions.push(when, judge.best, judge.known, judge.percent, bands, self.context)
+        if self._watcher:
+            self._watcher(judge.basis_needs.met_by(features))
+        if self.regulator:
+            stride = self.regulator.stride_after(judge.best, judge.percent)
+            if stride != self.flags.stride:
+                self.flags.set_stride(stride)
+        if self._background and self.detecting and judge.name == "tree":
+            context = self._background.see(features)
+            if context >= 0:
+                self.context = context
+                judge.choose(judge.name, context)
+            self._set_flags()

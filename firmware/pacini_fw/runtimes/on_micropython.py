@@ -1,0 +1,89 @@
+"""Time, the serial port, pins, the I2C bus and storage on MicroPython."""
+
+import select
+import sys
+import time
+
+import machine
+
+from ..teaching.media import FileMedium
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+ticks_ms: "Callable[[], Any]" = time.ticks_ms
+ticks_us: "Callable[[], Any]" = time.ticks_us
+
+
+def since_ms(start: "Any") -> int:
+    return time.ticks_diff(time.ticks_ms(), start)
+
+
+def since_us(start: "Any") -> int:
+    return time.ticks_diff(time.ticks_us(), start)
+
+
+class Serial:
+    def __init__(self) -> None:
+        self._input, self._output = select.poll(), select.poll()
+        self._input.register(sys.stdin, select.POLLIN)
+        self._output.register(sys.stdout, select.POLLOUT)
+        self._byte = bytearray(1)
+
+    def read_byte(self, wait_ms: int) -> int:
+        """The next byte, or -1 after sleeping for `wait_ms`."""
+        for _ in self._input.ipoll(wait_ms):  # unlike poll(), this allocates nothing
+            if not sys.stdin.buffer.readinto(self._byte):
+                raise EOFError
+            return self._byte[0]
+        return -1
+
+    def write_some(self, data: bytes, at: int) -> int:
+        """Write from `data[at:]` what the port takes without waiting; return the new position."""
+        # Polling promises room for one byte only, and a longer write could stall for 500 ms.
+        while at < len(data):
+            for _ in self._output.ipoll(0):
+                self._byte[0] = data[at]
+                at += sys.stdout.buffer.write(self._byte)
+                break
+            else:
+                break
+        return at
+
+    def write(self, data: bytes) -> None:
+        sys.stdout.buffer.write(data)
+
+
+class Lis3dhBus:
+    def __init__(self, wiring: "dict[str, Any]") -> None:
+        sda, scl = machine.Pin(wiring["sda"]), machine.Pin(wiring["scl"])
+        self._i2c = machine.I2C(wiring["bus"], sda=sda, scl=scl, freq=400_000)
+        self.address = 0
+
+    def read(self, register: int, buffer: "Any") -> None:
+        self._i2c.readfrom_mem_into(self.address, register, buffer)
+
+    def write(self, register: int, value: int) -> None:
+        self._i2c.writeto_mem(self.address, register, bytes((value,)))
+
+    def bring_up(self) -> None:
+        """Nothing to do: Pacini's driver sets every register that it relies on."""
+
+    def close(self) -> None:
+        """Nothing to do: the bus can be set up again as it is."""
+
+
+def button(pin: "int | str", pressed_level: int) -> "Callable[[], bool]":
+    pull = machine.Pin.PULL_DOWN if pressed_level else machine.Pin.PULL_UP
+    line = machine.Pin(pin, machine.Pin.IN, pull)
+    return lambda: line.value() == pressed_level
+
+
+def led(pin: "int | str") -> "Callable[[bool], object]":
+    return machine.Pin(pin, machine.Pin.OUT).value
+
+
+def example_medium() -> FileMedium:
+    return FileMedium("/pacini-examples.bin")

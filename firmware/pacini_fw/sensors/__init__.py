@@ -1,0 +1,1 @@
+"""Sensor drivers, and the sampler that keeps them running."""

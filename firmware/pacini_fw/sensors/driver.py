@@ -1,0 +1,42 @@
+"""What the sampler asks of a sensor."""
+
+from ..arrays import Shorts
+
+
+class OverrunError(Exception):
+    """Samples came faster than they were read."""
+
+
+class Driver:
+    """After `read`, its frames lie in `raw` from `first` on, with positions masked by `wrap`."""
+
+    width = 1  # values in a frame
+    capacity = 0  # frames that can wait unread
+    rate_hz = 0  # as set; the sensor's own clock decides the true one
+    warm_up_frames = 0
+    raw: Shorts
+    first = 0
+    wrap = 0xFFFF
+    # A value is `(raw - zero) >> spare_bits`. At `-full_scale` or `full_scale - 1` it is clipped.
+    zero = 0
+    spare_bits = 0
+    full_scale = 1 << 15
+
+    def start(self) -> None:
+        """Raises OSError if the sensor is not there."""
+        raise NotImplementedError
+
+    def read(self, elapsed_ms: int) -> int:
+        """The number of frames since the last read, which was `elapsed_ms` ago.
+
+        Raises OverrunError if some were lost, and OSError if the sensor is gone.
+        """
+        raise NotImplementedError
+
+    def stop(self) -> None:
+        raise NotImplementedError
+
+    def check_in_time(self, elapsed_ms: int) -> None:
+        """For buffers that overflow without a word. A sixteenth is kept in hand."""
+        if not 0 <= elapsed_ms <= self.capacity * 940 // self.rate_hz:
+            raise OverrunError

@@ -1,0 +1,131 @@
+"""One sensor, kept running: its samples as counts, its faults and its true rate."""
+
+from array import array
+
+from ..arrays import shorts
+from ..kernels import convert
+from ..runtimes import runtime
+from .driver import Driver, OverrunError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Report = Callable[[dict[str, object]], None]
+
+_RETRY_MS = 500
+# A sensor that lost power for a moment still answers, but with its sampling switched off.
+_STALL_MS = 300
+_TIMING_MS = 60_000  # past this the sums behind the rate are halved, to keep them small
+
+
+def _driver(wiring: "dict[str, Any]") -> Driver:
+    if wiring["driver"] == "lis3dh":
+        from .lis3dh import Lis3dh
+
+        return Lis3dh(wiring)
+    if wiring["driver"] == "i2s":
+        from .i2s import I2sMicrophone
+
+        return I2sMicrophone(wiring)
+    from .adc import AnalogueMicrophone
+
+    return AnalogueMicrophone(wiring)
+
+
+class Source:
+    """`flowing` turns False at any break in its samples, until they come again."""
+
+    def __init__(self, wiring: "dict[str, Any]", report: "Report") -> None:
+        self.name: str = wiring["driver"]
+        self.driver = driver = _driver(wiring)
+        self.channels = len(wiring["channels"]) // convert.CHANNEL_SIZE
+        self.counts = shorts(driver.capacity * self.channels)
+        head = driver.width, driver.wrap, driver.zero, driver.spare_bits, driver.full_scale
+        self._plan = array("i", head + (self.channels,) + wiring["channels"])
+        self._report = report
+        self.problem: str | None = None
+        self.lost = self.clipped = 0
+        self.flowing = self._running = False
+        self._timed_frames = self._timed_ms = self._quiet_ms = self._cold_frames = 0
+        self._read_at = runtime.ticks_ms()
+
+    def read(self) -> int:
+        """The number of new values in `counts`."""
+        if not self._running:
+            if not self.problem or not 0 <= runtime.since_ms(self._read_at) < _RETRY_MS:
+                self._start()
+            return 0
+        elapsed_ms, self._read_at = runtime.since_ms(self._read_at), runtime.ticks_ms()
+        driver = self.driver
+        try:
+            frames = driver.read(elapsed_ms)
+        except OverrunError:
+            lost = max(1, elapsed_ms * driver.rate_hz // 1000)
+            self.lost += lost
+            self._report({"event": "lost", "sensor": self.name, "samples": lost})
+            self.stop()
+            return 0
+        except OSError as error:
+            self._fail(error)
+            return 0
+        self._quiet_ms += elapsed_ms
+        if not frames:
+            if self._quiet_ms > _STALL_MS:
+                self._fail(OSError("it stopped sampling"))
+            return 0
+        quiet_ms, self._quiet_ms = self._quiet_ms, 0
+        if not self.flowing:
+            self._warm_up(frames)
+            return 0
+        self._time(frames, quiet_ms)
+        self.clipped += convert.convert(driver.raw, driver.first, frames, self._plan, self.counts)
+        return frames * self.channels
+
+    def stop(self) -> None:
+        self.flowing = self._running = False
+        self.driver.stop()
+
+    def measured_hz(self) -> "float | None":
+        return 1000 * self._timed_frames / self._timed_ms if self._timed_ms else None
+
+    def status(self) -> "dict[str, object]":
+        return {
+            "sensor": self.name,
+            "problem": self.problem,
+            "rate_hz": self.measured_hz(),
+            "lost": self.lost,
+            "clipped": self.clipped,
+        }
+
+    def _start(self) -> None:
+        try:
+            self.driver.start()
+            self._running = True
+        except OSError as error:
+            self._fail(error)
+        self._read_at = runtime.ticks_ms()
+        self._quiet_ms = 0
+        self._cold_frames = self.driver.warm_up_frames
+
+    def _warm_up(self, frames: int) -> None:
+        self._cold_frames -= frames
+        self.flowing = self._cold_frames <= 0
+        if self.flowing and self.problem:
+            self.problem = None
+            self._report({"event": "plugged", "sensor": self.name})
+
+    def _time(self, frames: int, ms: int) -> None:
+        self._timed_frames += frames
+        self._timed_ms += ms
+        if self._timed_ms > _TIMING_MS:
+            self._timed_frames >>= 1
+            self._timed_ms >>= 1
+
+    def _fail(self, error: OSError) -> None:
+        self.stop()
+        problem = error.args[0] if isinstance(error.args[0], str) else "it stopped answering"
+        if not self.problem:
+            self._report({"event": "unplugged", "sensor": self.name, "problem": problem})
+        self.problem = problem

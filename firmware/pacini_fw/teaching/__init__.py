@@ -1,0 +1,1 @@
+"""Learning on the board, and keeping what was learned."""

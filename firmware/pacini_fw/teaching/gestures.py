@@ -1,0 +1,51 @@
+"""What a button's ups and downs mean."""
+
+NOTHING = 0
+PRESS = 1
+DOUBLE_PRESS = 2
+HOLD = 3
+LONG_HOLD = 4
+
+HOLD_MS = 1500
+LONG_HOLD_MS = 5000
+_BOUNCE_MS = 20
+_DOUBLE_MS = 400
+
+
+class Gestures:
+    def __init__(self) -> None:
+        self.held_ms = 0  # zero while the button is up
+        self._down = self._level = False
+        self._steady_ms = self._up_ms = self._presses = 0
+
+    def update(self, level: bool, elapsed_ms: int) -> int:
+        """The gesture that has just ended, if any."""
+        # Time that nobody watched does not count as steady, however long it was.
+        self._steady_ms = (
+            min(self._steady_ms + elapsed_ms, _BOUNCE_MS) if level == self._level else 0
+        )
+        self._level = level
+        released = self._down and not level and self._steady_ms >= _BOUNCE_MS
+        if self._steady_ms >= _BOUNCE_MS:
+            self._down = level
+        if self._down:
+            self.held_ms = min(self.held_ms + elapsed_ms, LONG_HOLD_MS)
+            return NOTHING
+        if released:
+            return self._release()
+        if self._presses:
+            self._up_ms += elapsed_ms
+            if self._up_ms >= _DOUBLE_MS:
+                self._presses = 0
+                return PRESS
+        return NOTHING
+
+    def _release(self) -> int:
+        held_ms, self.held_ms, self._up_ms = self.held_ms, 0, 0
+        first = not self._presses and held_ms < HOLD_MS
+        self._presses = int(first)
+        if first:
+            return NOTHING  # it may yet become a double press
+        return (
+            LONG_HOLD if held_ms >= LONG_HOLD_MS else HOLD if held_ms >= HOLD_MS else DOUBLE_PRESS
+        )

@@ -1,0 +1,80 @@
+"""The button and the LED."""
+
+from ..runtimes import runtime
+from . import gestures
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..engine import Pacini
+
+# For each event: how many blinks, and how long each is on and then off.
+_BLINKS = {
+    "selected": (1, 250),
+    "taught": (2, 250),
+    "undone": (3, 250),
+    "not taught": (10, 60),
+    "refused": (10, 60),
+}
+
+
+class Panel:
+    def __init__(self, pacini: "Pacini", wiring: "dict[str, Any]") -> None:
+        self._pacini = pacini
+        self._pressed = runtime.button(wiring["button"], wiring["pressed_level"])
+        self._led = runtime.led(wiring["led"]) if wiring["led"] is not None else None
+        self._gestures = gestures.Gestures()
+        self._polled_at = runtime.ticks_ms()
+        self._lit = False
+        self._blinking_ms, self._blink_ms = 0, 1
+        self._selected: str | None = None
+
+    def poll(self) -> None:
+        elapsed_ms, self._polled_at = max(0, runtime.since_ms(self._polled_at)), runtime.ticks_ms()
+        if gesture := self._gestures.update(self._pressed(), elapsed_ms):
+            try:
+                self._obey(gesture)
+            except ValueError as error:
+                self._pacini.report({"event": "refused", "problem": str(error)})
+        self._blinking_ms = max(0, self._blinking_ms - min(elapsed_ms, self._blink_ms))
+        if self._gestures.held_ms:  # shows what letting go would do
+            lit = gestures.HOLD_MS <= self._gestures.held_ms < gestures.LONG_HOLD_MS
+        elif self._blinking_ms:
+            lit = self._blinking_ms // self._blink_ms % 2 == 0
+        else:
+            lit = self._pacini.teacher.label is not None
+        if self._led and lit != self._lit:
+            self._led(lit)
+        self._lit = lit
+
+    def show(self, event: object) -> None:
+        if isinstance(event, str) and event in _BLINKS:
+            blinks, self._blink_ms = _BLINKS[event]
+            self._blinking_ms = 2 * blinks * self._blink_ms - 1
+        if event == "undone":
+            self._selected = None
+
+    def _obey(self, gesture: int) -> None:
+        pacini = self._pacini
+        if gesture == gestures.LONG_HOLD:
+            pacini.undo()
+        elif gesture == gestures.DOUBLE_PRESS:
+            if not pacini.last or pacini.last.best is None:
+                raise ValueError("there is no guess to select")
+            self._selected = pacini.last.best
+            pacini.report({"event": "selected", "class": self._selected})
+        else:
+            lessons = pacini.teacher.lessons()
+            if self._selected not in pacini.labels:
+                self._selected = None
+            current = self._selected or (lessons[-1].label if lessons else None)
+            label = current if current and gesture == gestures.PRESS else self._new_label()
+            pacini.teach(label, wait=False)
+            self._selected = None  # the last class taught is the current one
+
+    def _new_label(self) -> str:
+        number = 1
+        while f"class {number}" in self._pacini.labels:
+            number += 1
+        return f"class {number}"

@@ -1,0 +1,54 @@
+"""The store's records: framed, versioned and checksummed."""
+
+import binascii
+import json
+import struct
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from .media import FileMedium, MemoryMedium
+
+VERSION = 1
+MAGIC = b"Pcn"
+_HEAD = "<3sBHH"  # magic, version, bytes of JSON, bytes of values
+_HEAD_SIZE = 8
+_TAIL = "<IB"  # CRC-32 of all before; and a zero, so that no record ends as erased flash does
+_TAIL_SIZE = 5
+_LONGEST = 8192
+_SCAN = 256
+
+
+def pack(fields: "list[Any]", values: bytes = b"") -> bytes:
+    text = json.dumps(fields).encode()
+    body = struct.pack(_HEAD, MAGIC, VERSION, len(text), len(values)) + text + values
+    return body + struct.pack(_TAIL, binascii.crc32(body), 0)
+
+
+def unpack(record: bytes) -> "tuple[list[Any], bytes]":
+    middle = _HEAD_SIZE + struct.unpack(_HEAD, record[:_HEAD_SIZE])[2]
+    return json.loads(record[_HEAD_SIZE:middle].decode()), record[middle:-_TAIL_SIZE]
+
+
+def version(record: bytes) -> int:
+    return record[len(MAGIC)]
+
+
+def sound_records(medium: "FileMedium | MemoryMedium") -> "Iterator[tuple[int, bytes]]":
+    """(position, record) for each whose checksum holds. Damage costs only what it touches."""
+    at, end = 0, medium.size()
+    while at + _HEAD_SIZE + _TAIL_SIZE <= end:
+        ahead = medium.read(at, _SCAN)
+        if not ahead.startswith(MAGIC):
+            found = ahead.find(MAGIC)
+            at += found if found > 0 else _SCAN - len(MAGIC)
+            continue
+        size = _HEAD_SIZE + sum(struct.unpack(_HEAD, ahead[:_HEAD_SIZE])[2:]) + _TAIL_SIZE
+        record = medium.read(at, min(size, _LONGEST))
+        if record[-_TAIL_SIZE:] == struct.pack(_TAIL, binascii.crc32(record[:-_TAIL_SIZE]), 0):
+            yield at, record
+            at += size
+        else:
+            at += 1

@@ -1,0 +1,64 @@
+"""Taught examples as a classifier that may overrule the trained one."""
+
+from array import array
+
+from ..arrays import Words, words
+from ..kernels import nearest
+from ..neighbours import Neighbours, margin
+from .basis import Basis
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+# With no model, the squared radius is this many times the usual between examples of one class.
+_REACH = 3
+
+
+class Taught:
+    """`reference` holds the trained classes, if any, in the space of the basis."""
+
+    def __init__(self, basis: Basis, reference: Neighbours) -> None:
+        self.basis = basis
+        self.reference = reference
+        self.count = self.percent = self.distance = 0
+        self.radius = reference.radius
+
+    def learn(self, lessons: "Iterable[tuple[int, bytes]]", class_count: int) -> None:
+        """Replace all examples with those of `lessons`: (class, stored values)."""
+        self.count = 0
+        self._examples = None  # frees the old ones first
+        whitening, size = self.reference.whitening, len(self.basis.inputs)
+        features = words(max(self.basis.inputs) + 1)
+        points, classes = array("h"), array("h")
+        latest: dict[int, list[int]] = {}
+        gaps = []
+        for label, stored in lessons:
+            values = array("h", stored)
+            for at in range(0, len(values), size):
+                self.basis.decode(values, at, features)
+                point = list(whitening.apply(features))
+                points.extend(array("h", point))
+                classes.append(label)
+                if label in latest:
+                    gaps.append(sum((a - b) ** 2 for a, b in zip(point, latest[label])))
+                latest[label] = point
+        self.radius = self.reference.radius
+        if gaps and not self.reference.count:
+            self.radius = max(_REACH * sorted(gaps)[len(gaps) // 2], self.radius >> 4)
+        self._examples = Neighbours(class_count, whitening, points, classes, 1, self.radius)
+        self.count = len(classes)
+
+    def nearest(self, features: Words) -> int:
+        """The class of the nearest taught example, or -1 if a trained one is nearer."""
+        examples, reference = self._examples, self.reference
+        assert examples
+        point = reference.whitening.apply(features)
+        best = examples.search(point)
+        self.distance, rival = examples.distance, examples.rival_of(best)
+        trained = nearest.FAR
+        if reference.count:
+            reference.search(point)
+            trained, rival = reference.distance, min(rival, reference.rival_of(best))
+        self.percent = margin(self.distance, rival)
+        return best if self.distance < trained else -1

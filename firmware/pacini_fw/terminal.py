@@ -1,0 +1,65 @@
+"""Lines over the serial port, without ever holding up the sensors."""
+
+from .runtimes import runtime
+
+LONGEST = 240  # bytes; an ESP32 buffers 260
+_LOAD_US = 2_000_000
+
+
+class Terminal:
+    """It is also where the loop sleeps, so it knows the load."""
+
+    def __init__(self) -> None:
+        self._serial = runtime.Serial()
+        self._line = bytearray(LONGEST + 1)
+        self._length = 0
+        self._outgoing = b""
+        self._sent = 0
+        self._woke_at = runtime.ticks_us()
+        self._awake_us = self._asleep_us = 0
+
+    def read(self, wait_ms: int) -> "bytes | None":
+        """The next whole line. One that is too long is cut to one byte more than LONGEST."""
+        byte = self._sleep_for_byte(wait_ms)
+        while byte >= 0:
+            if byte in b"\r\n":
+                length, self._length = self._length, 0
+                if length:
+                    return bytes(self._line[:length])
+            elif byte in b"\b\x7f":
+                self._length = max(0, self._length - 1)
+            elif self._length <= LONGEST:
+                self._line[self._length] = byte
+                self._length += 1
+            byte = self._serial.read_byte(0)
+        return None
+
+    def drained(self) -> bool:
+        """Send what the port will take now of the line on offer. True once it has all gone."""
+        if self._sent < len(self._outgoing):
+            self._sent = self._serial.write_some(self._outgoing, self._sent)
+        return self._sent == len(self._outgoing)
+
+    def offer(self, line: str) -> None:
+        """For a line that perhaps nobody reads. The one before must have drained."""
+        self._outgoing, self._sent = line.encode() + b"\r\n", 0
+
+    def write(self, line: str) -> None:
+        """For a line that somebody waits for."""
+        rest, self._sent = self._outgoing[self._sent :], len(self._outgoing)
+        self._serial.write(rest + line.encode() + b"\r\n")
+
+    def load(self) -> float:
+        """The share of the last few seconds spent awake."""
+        return self._awake_us / max(1, self._awake_us + self._asleep_us)
+
+    def _sleep_for_byte(self, wait_ms: int) -> int:
+        self._awake_us += runtime.since_us(self._woke_at)
+        slept_at = runtime.ticks_us()
+        byte = self._serial.read_byte(wait_ms)
+        self._woke_at = runtime.ticks_us()
+        self._asleep_us += runtime.since_us(slept_at)
+        if self._awake_us + self._asleep_us > 2 * _LOAD_US:
+            self._awake_us >>= 1
+            self._asleep_us >>= 1
+        return byte

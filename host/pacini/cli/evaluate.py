@@ -1,0 +1,67 @@
+"""`pacini evaluate` and `pacini predict`."""
+
+import json
+
+from .. import modelfile
+from . import options as opt
+from .output import note, note_changes, print_confusion, print_json, print_result, say
+
+
+def evaluate(
+    model_file: opt.ModelFile,
+    data: opt.Data,
+    rate: opt.Rate = None,
+    stride: opt.Stride = None,
+    regulate: opt.Regulate = False,
+    classifier: opt.OtherClassifier = None,
+    detect_context: opt.DetectContext = False,
+    as_json: opt.Json = False,
+) -> None:
+    """Score a model on every window of labelled recordings."""
+    model = modelfile.load(model_file)
+    from .. import evaluation
+    from ..runtime import Running
+
+    clips = evaluation.labelled_clips(model, data, rate)
+    found = evaluation.evaluate(model, clips, Running(classifier, stride, regulate), detect_context)
+    confusion, clipped = found.confusion, note_changes(clips)
+    if strangers := sorted(set(confusion.recalls()) - set(model.labels)):
+        note(f"{', '.join(strangers[:5])}: not among the model's classes, so never right.")
+    if as_json:
+        scores = {"balanced_accuracy": confusion.balanced_accuracy, "windows": confusion.windows}
+        print_json({**scores, **vars(found), "confusion": confusion.by_class(), "clipped": clipped})
+        return
+    print_confusion(confusion)
+    say()
+    say(
+        f"Balanced accuracy {confusion.balanced_accuracy:.1%} over {confusion.windows} windows, "
+        f"by {found.classifier} with {found.bands_on:.3g} bands on at a cost of {found.cost:.6g}."
+    )
+    if found.unknown:
+        say(f"{found.unknown:.1%} of the windows were called unknown, and scored by best guess.")
+    if found.context_accuracy is not None:
+        say(f"The context was right {found.context_accuracy:.1%} of the time.")
+
+
+def predict(
+    model_file: opt.ModelFile,
+    file: opt.File,
+    rate: opt.Rate = None,
+    stride: opt.Stride = None,
+    regulate: opt.Regulate = False,
+    classifier: opt.OtherClassifier = None,
+    context: opt.Context = None,
+    smooth: opt.Smooth = 0,
+    as_json: opt.Json = False,
+) -> None:
+    """Label a recording over time, exactly as a board would."""
+    model = modelfile.load(model_file)
+    from .. import runtime
+    from ..recordings.clips import read_clip
+
+    clips = read_clip(file, runtime.inputs_of(model.frontend), model.frontend.hops, rate)
+    note_changes(clips)
+    pacini = runtime.start(model, runtime.Running(classifier, stride, regulate, smooth, context))
+    for clip in clips:
+        for result in runtime.classify(pacini, clip):
+            print_result(json.loads(result.json()), as_json, clip.start_s)

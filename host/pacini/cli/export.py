@@ -1,0 +1,88 @@
+"""`pacini export` and `pacini boards`."""
+
+import shlex
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import modelfile
+from ..errors import PaciniError
+from . import options as opt
+from .output import bundle_facts, footprint_facts, note, print_json, print_table, say
+
+
+def export(
+    model_file: opt.ModelFile,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write in.")],
+    board: Annotated[str, typer.Option(help="A board's name, or its TOML file.")] = "pico",
+    sensor: opt.Sensor = None,
+    smooth: opt.Smooth = 0,
+    regulate: opt.Regulate = False,
+    verilog: Annotated[
+        bool, typer.Option("--verilog", help="Write the CMB bank for an FPGA instead.")
+    ] = False,
+    vectors: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A recording for the Verilog test bench.")
+    ] = None,
+    rate: opt.Rate = None,
+    as_json: opt.Json = False,
+) -> None:
+    """Write the files that a board needs, to copy yourself."""
+    model = modelfile.load(model_file)
+    if verilog:
+        from ..verilog.command import export_verilog
+
+        export_verilog(model, output, vectors, rate, as_json)
+        return
+    if vectors or rate:
+        raise PaciniError("--vectors and --rate are for the Verilog test bench. Add --verilog.")
+    from ..boards import find_board
+    from ..compiler.export import export as write
+    from ..deployment import Wishes, deploy
+    from ..wiring import MismatchError
+
+    chosen, wishes = find_board(board), Wishes(sensor, None, smooth, regulate)
+    try:
+        done = deploy(model, chosen, wishes)
+    except MismatchError as error:
+        if sensor:
+            raise
+        note(f"{error} This export has no sensor.")
+        done = deploy(model, chosen, replace(wishes, sensor="none"))
+    main = output / done.bundle.main_name
+    if not write(done.bundle, output):
+        note(f"{main} is not Pacini's, and was kept.")
+    if as_json:
+        print_json(bundle_facts(done.bundle) | footprint_facts(done.footprint))
+        return
+    say(str(done.footprint))
+    paths = shlex.join(map(str, (output / "lib", main)))
+    if chosen.runtime == "circuitpython":
+        say(f"Wrote {output}. Copy {paths} to the CIRCUITPY drive.")
+    else:
+        say(f"Wrote {output}. To copy it: mpremote cp -r {paths} : + reset")
+
+
+def boards(
+    board: Annotated[str | None, typer.Argument(help="One board, or your own TOML file.")] = None,
+    as_json: opt.Json = False,
+) -> None:
+    """List the boards, with their wiring."""
+    from ..boards import board_names, find_board
+
+    found = {name: find_board(name) for name in ([board] if board else board_names())}
+    if as_json:
+        print_json({name: one.model_dump(exclude_none=True) for name, one in found.items()})
+        return
+    for name, one in found.items():
+        say(f"{name}: {one.title}, {one.runtime}")
+        parts = [(part, pins) for part, pins in (*one.sensors, ("panel", one.panel)) if pins]
+        rows = [
+            ("", part, ", ".join(f"{key} {value}" for key, value in pins if value is not None))
+            for part, pins in parts
+        ]
+        print_table((), rows)
+    say("Sensors take 3.3 V and ground. Tie an INMP441's L/R to ground. A button goes to ground,")
+    say("or to 3.3 V where its pressed_level is 1.")

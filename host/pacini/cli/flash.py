@@ -1,0 +1,142 @@
+"""`pacini flash` and `pacini verify`."""
+
+import sys
+from contextlib import ExitStack
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .. import modelfile
+from ..errors import PaciniError
+from . import options as opt
+from .output import bundle_facts, footprint_facts, note, note_changes, print_json, say
+
+if TYPE_CHECKING:
+    from ..examples import Lesson
+
+
+def flash(
+    model_file: Annotated[
+        Path | None, typer.Argument(metavar="[MODEL]", help="With none, it learns by button.")
+    ] = None,
+    port: opt.Port = "auto",
+    board: opt.BoardName = None,
+    drive: opt.Drive = None,
+    sensor: opt.Sensor = None,
+    rate: opt.SensorRate = None,
+    smooth: opt.Smooth = 0,
+    regulate: opt.Regulate = False,
+    replace_main: Annotated[
+        bool, typer.Option("--replace-main", help="Replace your own main program, with a backup.")
+    ] = False,
+    move_examples: Annotated[
+        bool, typer.Option("--move-examples", help="Move unsuited examples to a file, unasked.")
+    ] = False,
+    as_json: opt.Json = False,
+) -> None:
+    """Compile a model, copy it to a board, test it there and restart the board."""
+    model = modelfile.load(model_file) if model_file else None
+    from ..boards import find_board
+    from ..deployment import Wishes
+    from ..device import flash as flashing
+    from ..device.ports import NoBoardError, connect
+
+    wishes, give_up = Wishes(sensor, rate, smooth, regulate), partial(_give_up, move_examples)
+    named = find_board(board) if board else None
+    with ExitStack() as stack:
+        try:
+            transport = stack.enter_context(connect(port))
+        except NoBoardError:
+            if not drive:
+                raise
+            transport = None
+        done = flashing.flash(
+            transport, flashing.Request(model, named, wishes, drive, replace_main, give_up)
+        )
+    bundle = done.deployment.bundle
+    if not done.running:
+        note(
+            f"The board's {bundle.main_name} is your own, and was kept. It can use the new model "
+            "through pacini_fw.load(); or flash again with --replace-main."
+        )
+    if not done.kernel:
+        note("No serial port was found, so neither the self-test nor the sensor check has run.")
+    if port == "virtual":
+        note("This virtual board is gone now. With --port virtual:DIR, its flash is kept.")
+    if as_json:
+        for text in done.news:
+            note(text)
+        facts = bundle_facts(bundle) | footprint_facts(done.deployment.footprint)
+        print_json(facts | {"kernel": done.kernel, "sent": done.sent, "running": done.running})
+        return
+    say(f"Sent {len(done.sent)} of {len(bundle.files)} files.")
+    for text in done.news + [str(done.deployment.footprint)] * bool(done.deployment.setup.sensors):
+        say(text)
+    if done.kernel:
+        say(f"Self-test passed: the board's {done.kernel} kernel gives the host's integers.")
+
+
+def _give_up(agreed: bool, lessons: list["Lesson"]) -> None:
+    """Save examples that the new model cannot use, and ask before they leave the board."""
+    from .. import basis, examples
+
+    path = Path(f"pacini-examples-{datetime.now():%Y%m%d-%H%M%S}.json")
+    examples.add_to(path, lessons)
+    situation = (
+        f"{sum(len(one.examples) for one in lessons)} taught examples are from "
+        f"{basis.describe(lessons[0].basis)}, which this model cannot use. "
+        f"They are saved in {path}."
+    )
+    if not agreed and not sys.stdin.isatty():
+        raise PaciniError(f"{situation} To flash and take them off the board, add --move-examples.")
+    note(situation)
+    if not agreed and not typer.confirm("Flash, and take them off the board?", err=True):
+        raise PaciniError("The board is unchanged.")
+
+
+def verify(
+    model_file: opt.ModelFile,
+    data: opt.Data,
+    port: opt.Port = "auto",
+    rate: opt.Rate = None,
+    stride: opt.Stride = None,
+    regulate: opt.Regulate = False,
+    classifier: opt.OtherClassifier = None,
+    detect_context: opt.DetectContext = False,
+    seconds: Annotated[
+        float | None,
+        typer.Option(metavar="S", callback=opt.positive, help="Replay only this much of each."),
+    ] = None,
+    as_json: opt.Json = False,
+) -> None:
+    """Replay recordings through a board, and compare every integer with the host's."""
+    model = modelfile.load(model_file)
+    from .. import evaluation
+    from ..device.ports import connect
+    from ..device.verify import verify as compare
+    from ..runtime import Running
+
+    clips = evaluation.labelled_clips(model, data, rate)
+    if seconds:
+        hops = max(model.frontend.hops, round(seconds / model.frontend.hop_s))
+        clips = [clip.cut(0, hops) for clip in clips]
+    note_changes(clips)
+    with connect(port) as transport:
+        found = compare(
+            transport, model, clips, Running(classifier, stride, regulate), detect_context
+        )
+    wrong = len(found.mismatches)
+    if as_json:
+        print_json({"windows": found.windows, "mismatches": wrong, "kernel": found.kernel})
+    else:
+        say(
+            f"{found.windows} windows on the {found.kernel} kernel: {wrong} differ from the host's."
+        )
+    if wrong:
+        raise PaciniError(
+            f"The board first differs in {found.mismatches[0]}. Flash it again, try another "
+            "cable, and report this if it remains."
+        )

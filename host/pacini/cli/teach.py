@@ -1,0 +1,173 @@
+"""`pacini teach` and `pacini examples`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pacini_fw.teaching.teacher import EXAMPLES, MOST_AT_ONCE, MOST_LABEL_BYTES
+
+from ..errors import PaciniError
+from . import options as opt
+from .monitor import clips_to_replay
+from .output import note_event, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from ..device.repl import Repl
+
+examples_app = typer.Typer(no_args_is_help=True, help="The examples that a board was taught.")
+Label = Annotated[str, typer.Argument(metavar="LABEL")]
+File = Annotated[Path, typer.Argument(metavar="[FILE]")]
+_FILE = Path("examples.json")
+
+
+def teach(
+    label: Label,
+    examples: Annotated[
+        int, typer.Option(min=1, max=MOST_AT_ONCE, help="From windows that do not overlap.")
+    ] = EXAMPLES,
+    port: opt.Port = "auto",
+    replay: opt.Replay = None,
+    rate: opt.Rate = None,
+    as_json: opt.Json = False,
+) -> None:
+    """Teach a running board a class, as its button does."""
+    from ..device.link import Link
+    from ..device.ports import connect
+    from ..device.store import teach_command
+
+    _check_label(label)
+    with connect(port) as transport:
+        link = Link(transport.serial)
+        status, command = link.greet(), teach_command(label, examples)
+        if clips := clips_to_replay(status, replay, rate):
+            clip, hops = max(clips, key=lambda one: one.hops), status["streams"][0]["hops"]
+            if clip.hops < examples * hops:
+                raise PaciniError(
+                    f"{replay} holds {clip.hops // hops} windows that do not overlap, not "
+                    f"{examples}. Record for longer, or give fewer --examples."
+                )
+            news = iter(list(link.replay(clip.cut(0, examples * hops), command)))
+        else:
+            _check_sensors(status)
+            link.ask(command)
+            news = link.live()
+        for message in news:
+            if message.get("event") == "taught":
+                break
+            if message.get("event") in ("not taught", "unplugged"):
+                link.ask("replay off")  # which also cancels the lesson
+                raise PaciniError(f"Nothing was taught: {message['problem']}.")
+            if message.get("event") in ("teaching", "lost") and not replay:
+                note_event(message)
+        else:
+            raise PaciniError("Nothing was taught: the board had no whole window. Try again.")
+    if as_json:
+        print_json({"label": label, "examples": examples})
+    else:
+        say(f"The board has stored {examples} examples of {label}.")
+
+
+def _check_label(label: str) -> None:
+    if not label.strip() or len(label.encode(errors="replace")) > MOST_LABEL_BYTES:
+        raise PaciniError(f"A label has 1 to {MOST_LABEL_BYTES} bytes. Choose another.")
+    if any("\ud800" <= character <= "\udfff" for character in label):
+        raise PaciniError("That label is not UTF-8. Choose another.")
+
+
+def _check_sensors(status: dict[str, list[dict[str, str]]]) -> None:
+    for sensor in status["sensors"]:
+        if sensor["problem"]:
+            raise PaciniError(f"The {sensor['sensor']} is not working: {sensor['problem']}.")
+
+
+@contextmanager
+def _repl(port: str) -> Iterator["Repl"]:
+    from ..device.ports import connect
+    from ..device.repl import borrowed
+
+    with connect(port) as transport, borrowed(transport) as repl:
+        yield repl
+
+
+@examples_app.command("list")
+def list_examples(port: opt.Port = "auto", as_json: opt.Json = False) -> None:
+    """Count the examples of each taught class."""
+    from ..device import store
+
+    with _repl(port) as repl:
+        counts = Counter(one.label for one in store.pull(repl) for _ in one.examples)
+    if as_json:
+        print_json({"examples": counts})
+    elif counts:
+        print_table(("Class", "Examples"), list(counts.items()))
+    else:
+        say("The board has been taught nothing.")
+
+
+@examples_app.command()
+def pull(
+    file: File = _FILE,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The same as FILE.")] = None,
+    port: opt.Port = "auto",
+    as_json: opt.Json = False,
+) -> None:
+    """Copy the board's examples to a file, adding to any that it holds."""
+    from .. import examples
+    from ..device import store
+
+    with _repl(port) as repl:
+        lessons = store.pull(repl)
+    examples.add_to(output or file, lessons)
+    _done(sum(len(one.examples) for one in lessons), f"are now in {output or file}", as_json)
+
+
+@examples_app.command()
+def push(file: File = _FILE, port: opt.Port = "auto", as_json: opt.Json = False) -> None:
+    """Give a board the examples of a file that it lacks."""
+    from .. import examples
+    from ..device import store
+
+    lessons = examples.load(file)
+    for lesson in lessons:
+        _check_label(lesson.label)
+    with _repl(port) as repl:
+        count = store.push(repl, lessons)
+    _done(count, "were added to the board", as_json)
+
+
+@examples_app.command()
+def forget(
+    label: Annotated[str | None, typer.Argument(metavar="[LABEL]")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Erase the whole store.")] = False,
+    port: opt.Port = "auto",
+) -> None:
+    """Remove a class's examples from the board."""
+    from ..device import store
+
+    if (label is None) != everything:
+        raise PaciniError("Name one class to forget, or give --all.")
+    with _repl(port) as repl:
+        store.forget(repl, label)
+    say("Forgotten.")
+
+
+@examples_app.command()
+def rename(old: str, new: str, port: opt.Port = "auto") -> None:
+    """Give a taught class another name."""
+    from ..device import store
+
+    _check_label(new)
+    with _repl(port) as repl:
+        store.rename(repl, old, new)
+    say(f"{old} is now {new}.")
+
+
+def _done(count: int, what: str, as_json: bool) -> None:
+    if as_json:
+        print_json({"examples": count})
+    else:
+        say(f"{count} examples {what}.")

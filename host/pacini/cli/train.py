@@ -1,0 +1,159 @@
+"""`pacini train`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from .. import modelfile
+from ..frontend import MOST_BANDS, Averaging, FeatureSet
+from ..model import Classifier, TreeFeatures
+from . import options as opt
+from .output import (
+    footprint_facts,
+    note,
+    note_changes,
+    print_confusion,
+    print_json,
+    print_table,
+    say,
+)
+
+if TYPE_CHECKING:
+    from ..footprint import Footprint
+    from ..training.train import Training
+
+Seconds = float | None
+
+
+def _seconds(help_text: str) -> object:
+    return typer.Option(metavar="S", callback=opt.positive, help=help_text)
+
+
+def train(
+    data: opt.Data,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
+    rate: opt.Rate = None,
+    columns: opt.Columns = "",
+    unit: Annotated[str, typer.Option(help="Of channels that state none: g, mg, m/s2.")] = "",
+    window: Annotated[Seconds, _seconds("By default 2 s, or 1 s for sound.")] = None,
+    hop: Annotated[Seconds, _seconds("By default a quarter of a window.")] = None,
+    board: Annotated[str | None, typer.Option(help="Fit the model to this board.")] = None,
+    model_rate: Annotated[
+        list[float] | None, typer.Option(metavar="HZ", min=0.001, max=1e6, help="Resample to this.")
+    ] = None,
+    features: Annotated[FeatureSet, typer.Option(help="f, r and eco are the paper's.")] = "default",
+    bands: Annotated[
+        int | None, typer.Option(min=2, max=MOST_BANDS, help="By default 4; 100 for f, r and eco.")
+    ] = None,
+    bins: Annotated[int, typer.Option(min=2, max=100, help="Of the Eco-CMB histogram.")] = 20,
+    averaging: Annotated[Averaging, typer.Option(help="How hops make a window.")] = "sum",
+    offset: Annotated[
+        bool, typer.Option("--offset", help="Also use each channel's mean, to tell orientations.")
+    ] = False,
+    classifier: Annotated[
+        Classifier | None, typer.Option(help="The active one; by default, the best.")
+    ] = None,
+    contexts: Annotated[
+        bool, typer.Option("--contexts", help="The first level of folders names the context.")
+    ] = False,
+    band_pass: Annotated[int, typer.Option(min=2, max=24, help="Bands for the tree.")] = 16,
+    costs: Annotated[Path | None, typer.Option(help="A CSV file of band and cost.")] = None,
+    budget: Annotated[
+        float | None, typer.Option(min=0, help="The most that the bands may cost together.")
+    ] = None,
+    counting: Annotated[
+        Literal["once", "each"], typer.Option(help="How often a tree pays for a band.")
+    ] = "once",
+    tree_features: Annotated[
+        TreeFeatures | None, typer.Option(help="By default, the best in each context.")
+    ] = None,
+    examples: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Examples pulled from a board.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For the forest.")] = 0,
+    as_json: opt.Json = False,
+) -> None:
+    """Fit and validate a model on labelled recordings."""
+    modelfile.check_replaceable(output)
+    from .. import examples as example_files
+    from ..boards import find_board
+    from ..recordings.folder import read_folder
+    from ..recordings.recording import ReadOptions
+    from ..training.advice import advice
+    from ..training.costs import read_costs
+    from ..training.for_board import train_for
+    from ..training.options import TrainOptions
+
+    options = TrainOptions(window, hop, opt.column_names(columns), features, bands, bins)
+    options = replace(options, averaging=averaging, offset=offset, classifier=classifier, seed=seed)
+    options = replace(options, band_pass=band_pass, budget=budget, counting=counting, unit=unit)
+    options = replace(options, tree_features=tree_features, rates_hz=tuple(model_rate or ()))
+    options = replace(options, costs=read_costs(costs, band_pass) if costs else ())
+    lessons = [lesson for path in examples or () for lesson in example_files.load(path)]
+    chosen = find_board(board) if board else None
+    takes = read_folder(data, ReadOptions(rate, options.columns), contexts)
+    done, footprint = train_for(chosen, takes, options, lessons)
+    modelfile.save(done.model, output)
+    clipped = note_changes(done.clips)
+    for text in advice(done):
+        note(text)
+    if as_json:
+        print_json(_facts(done) | {"clipped": clipped, **footprint_facts(footprint)})
+    else:
+        _describe(done, footprint, output)
+
+
+def _facts(done: "Training") -> dict[str, object]:
+    return {
+        "labels": done.model.labels,
+        "classifier": done.model.classifier,
+        "windows": len(done.windows),
+        "validation": {
+            name: {
+                "balanced_accuracy": v.confusion.balanced_accuracy,
+                "confusion": v.confusion.by_class(),
+            }
+            for name, v in done.validation.items()
+        },
+        "trade_off": [
+            {
+                "context": tree.context,
+                "features": tree.feature_set,
+                "balanced_accuracy": trial.accuracy,
+            }
+            | {"bands_on": trial.bands_on, "cost": trial.cost, "chosen": trial.choice == choice}
+            for tree, choice, trial in done.trade_off()
+        ],
+    }
+
+
+def _describe(done: "Training", footprint: "Footprint", output: Path) -> None:
+    model, frontend = done.model, done.model.frontend
+    say(
+        f"{len(model.labels)} classes, {len({clip.path for clip in done.clips})} recordings, "
+        f"{len(done.windows)} windows of {frontend.window_s:.4g} s, "
+        f"one every {frontend.hop_s:.4g} s"
+    )
+    for stream in frontend.streams:
+        say(f"{', '.join(channel.name for channel in stream.channels)} at {stream.rate_hz:g} Hz")
+    if done.validation:
+        scores = (
+            f"{name} {v.confusion.balanced_accuracy:.1%}" for name, v in done.validation.items()
+        )
+        say(f"Balanced accuracy on held-out samples: {', '.join(scores)}")
+        say()
+        print_confusion(done.validation[model.classifier].confusion)
+        say()
+        rows = []
+        for tree, choice, trial in done.trade_off():
+            figures = trial.bands_on, f"{trial.cost:.6g}", f"{trial.accuracy:.1%}"
+            mark = "<- chosen" if trial.choice == choice else ""
+            rows.append((tree.context, tree.feature_set, *figures, mark))
+        skip = not model.contexts
+        headings = ("Context", "Tree's features", "Bands on", "Cost", "Accuracy", "")
+        print_table(headings[skip:], [row[skip:] for row in rows])
+        say()
+    say(str(footprint))
+    say(f"Wrote {output}, with {model.classifier} active.")

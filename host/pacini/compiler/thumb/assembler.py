@@ -1,0 +1,155 @@
+"""An assembler for the part of ARMv6-M that the kernels use, in Arm's own syntax."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+CONDITIONS = {
+    "eq": 0, "ne": 1, "cs": 2, "cc": 3, "mi": 4, "pl": 5, "ge": 10, "lt": 11, "gt": 12, "le": 13,
+}  # fmt: skip
+_SPECIAL = {"lr": "r14", "pc": "r15"}
+_ALU = {"ands": 0, "eors": 1, "lsls": 2, "lsrs": 3, "asrs": 4, "negs": 9, "orrs": 12, "muls": 13}
+
+
+def _fields(opcode: int, *places: tuple[int, int] | tuple[int, int, int]) -> Callable[..., int]:
+    """Each operand goes to a (position, width), after division by any scale."""
+
+    def encode(*operands: int) -> int:
+        word = opcode
+        for operand, (position, width, *scale) in zip(operands, places, strict=True):
+            value, rest = divmod(operand, scale[0] if scale else 1)
+            if rest or not 0 <= value < 1 << width:
+                raise ValueError(f"{operand} does not fit")
+            word |= value << position
+        return word
+
+    return encode
+
+
+def _any_registers(opcode: int) -> Callable[..., int]:
+    return lambda to, source: opcode | to >> 3 << 7 | source << 3 | to & 7
+
+
+def _compare(first: int, second: int) -> int:
+    return _any_registers(0x4500 if first | second > 7 else 0x4280)(first, second)
+
+
+def _list(registers: Iterable[int]) -> int:
+    return sum(1 << min(register, 8) for register in registers)
+
+
+_D, _N, _M, _HIGH, _BYTE = (0, 3), (3, 3), (6, 3), (8, 3), (0, 8)
+# By mnemonic and the kinds of its operands: r for a register, # for a number.
+_FORMS: dict[str, Callable[..., int]] = {
+    "movs r#": _fields(0x2000, _HIGH, _BYTE),
+    "cmp r#": _fields(0x2800, _HIGH, _BYTE),
+    "adds r#": _fields(0x3000, _HIGH, _BYTE),
+    "subs r#": _fields(0x3800, _HIGH, _BYTE),
+    "adds rrr": _fields(0x1800, _D, _N, _M),
+    "subs rrr": _fields(0x1A00, _D, _N, _M),
+    "adds rr#": _fields(0x1C00, _D, _N, _M),
+    "subs rr#": _fields(0x1E00, _D, _N, _M),
+    "lsls rr#": _fields(0x0000, _D, _N, (6, 5)),
+    "lsrs rr#": _fields(0x0800, _D, _N, (6, 5)),
+    "asrs rr#": _fields(0x1000, _D, _N, (6, 5)),
+    **{f"{name} rr": _fields(0x4000 | code << 6, _D, _N) for name, code in _ALU.items()},
+    "cmp rr": _compare,
+    "add rr": _any_registers(0x4400),
+    "mov rr": _any_registers(0x4600),
+    "blx r": _fields(0x4780, (3, 4)),
+    "str rrr": _fields(0x5000, _D, _N, _M),
+    "strh rrr": _fields(0x5200, _D, _N, _M),
+    "ldr rrr": _fields(0x5800, _D, _N, _M),
+    "ldrsh rrr": _fields(0x5E00, _D, _N, _M),
+    "str rr#": _fields(0x6000, _D, _N, (6, 5, 4)),
+    "strh rr#": _fields(0x8000, _D, _N, (6, 5, 2)),
+    "ldr rr#": _fields(0x6800, _D, _N, (6, 5, 4)),
+    "str rsp#": _fields(0x9000, _HIGH, (0, 8, 4)),
+    "ldr rsp#": _fields(0x9800, _HIGH, (0, 8, 4)),
+    "add sp#": _fields(0xB000, (0, 7, 4)),
+    "sub sp#": _fields(0xB080, (0, 7, 4)),
+    "push": lambda *registers: 0xB400 | _list(registers),
+    "pop": lambda *registers: 0xBC00 | _list(registers),
+    "stm": lambda base, *registers: 0xC000 | base << 8 | _list(registers),
+    "ldm": lambda base, *registers: 0xC800 | base << 8 | _list(registers),
+    "nop": lambda: 0x46C0,
+}
+
+
+@dataclass
+class _Branch:
+    kind: str  # "", "l" or a condition
+    target: str
+    far: bool = False  # a conditional one then becomes its opposite, around a plain one
+
+    @property
+    def size(self) -> int:
+        return 2 if self.far or self.kind == "l" else 1
+
+    def encode(self, at: int, target: int) -> list[int]:
+        hop = target - at - 2
+        if self.kind == "l":
+            return [0xF000 | hop >> 11 & 0x7FF, 0xF800 | hop & 0x7FF]
+        if self.far:
+            return [
+                0xD000 | (CONDITIONS[self.kind] ^ 1) << 8,
+                *_Branch("", "").encode(at + 1, target),
+            ]
+        if self.kind:
+            return [0xD000 | CONDITIONS[self.kind] << 8 | hop & 0xFF]
+        if not -1024 <= hop < 1024:
+            raise ValueError(f"{self.target} is out of reach")
+        return [0xE000 | hop & 0x7FF]
+
+
+def assemble(text: str) -> tuple[list[int], dict[str, int]]:
+    """The halfwords, and each label's place among them. `;` starts a comment."""
+    lines = [line for whole in text.splitlines() if (line := whole.partition(";")[0].strip())]
+    items = [line[:-1] if line.endswith(":") else _instruction(line) for line in lines]
+    while True:
+        places, labels, at = [], {}, 0
+        for item in items:
+            places.append(at)
+            if isinstance(item, str):
+                labels[item] = at
+            else:
+                at += item.size if isinstance(item, _Branch) else 1
+        short = [
+            item
+            for item, at in zip(items, places, strict=True)
+            if isinstance(item, _Branch) and item.kind in CONDITIONS and not item.far
+            if not -128 <= labels[item.target] - at - 2 < 128
+        ]
+        if not short:
+            break
+        for branch in short:
+            branch.far = True
+    code = []
+    for item, at in zip(items, places, strict=True):
+        if isinstance(item, _Branch):
+            code += item.encode(at, labels[item.target])
+        elif isinstance(item, int):
+            code.append(item)
+    return code, labels
+
+
+def constant(register: str, value: int) -> list[str]:
+    """Built a byte at a time: a Cortex-M0+ has no wide moves."""
+    if value < 0:
+        return [*constant(register, -value), f"negs {register}, {register}"]
+    if value < 256:
+        return [f"movs {register}, #{value}"]
+    if value & 1:
+        return [*constant(register, value & ~255), f"adds {register}, #{value & 255}"]
+    zeros = (value & -value).bit_length() - 1
+    return [*constant(register, value >> zeros), f"lsls {register}, {register}, #{zeros}"]
+
+
+def _instruction(line: str) -> int | _Branch:
+    name, _, rest = line.partition(" ")
+    if name[0] == "b" and name[1:] in ("", "l", *CONDITIONS):
+        return _Branch(name[1:], rest)
+    operands = [_SPECIAL.get(word, word) for word in re.findall(r"#?\w+", rest)]
+    kinds = "".join(word if word == "sp" else word[0] for word in operands)
+    form = _FORMS.get(name) or _FORMS[f"{name} {kinds}"]
+    return form(*(int(word[1:]) for word in operands if word != "sp"))

@@ -1,0 +1,61 @@
+"""Where a function's variables live."""
+
+import ast
+from collections import Counter
+
+_REGISTERS = ("r2", "r3", "r4", "r5", "r6", "r7")
+_SPILLS = 3
+_LOOP_WEIGHT = 6
+
+
+class Frame:
+    """The variables used most, counting loops, get registers. The rest lie on the stack:
+
+    outgoing arguments, spilled values, locals, saved registers, and then the caller's arguments.
+    """
+
+    def __init__(self, function: ast.FunctionDef) -> None:
+        uses = _weighed(function.body, 1)
+        self.parameters = [argument.arg for argument in function.args.args]
+        worthy = [name for name, weight in uses.most_common(len(_REGISTERS)) if weight > 2]
+        self.registers = dict(zip(worthy, _REGISTERS, strict=False))
+        calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
+        self._spills = 4 * max((len(call.args) for call in calls), default=0)
+        others = [n for n in uses if n not in self.registers and n not in self.parameters]
+        first = self._spills + 4 * _SPILLS
+        self.size = first + 4 * len(others)
+        arguments = self.size + 4 * (len(self.registers) + 1)
+        self._offsets = {name: first + 4 * at for at, name in enumerate(others)}
+        self._offsets |= {name: arguments + 4 * at for at, name in enumerate(self.parameters)}
+
+    def home(self, name: str) -> str:
+        return f"[sp, #{self._offsets[name]}]"
+
+    def spill(self, depth: int) -> str:
+        if depth >= _SPILLS:
+            raise ValueError("an expression is too deep")
+        return f"[sp, #{self._spills + 4 * depth}]"
+
+    def enter(self) -> list[str]:
+        loads = [
+            f"ldr {self.registers[n]}, {self.home(n)}"
+            for n in self.parameters
+            if n in self.registers
+        ]
+        return [f"push {{{self._saved('lr')}}}", f"sub sp, #{self.size}", *loads]
+
+    def leave(self) -> list[str]:
+        return [f"add sp, #{self.size}", f"pop {{{self._saved('pc')}}}"]
+
+    def _saved(self, last: str) -> str:
+        return ", ".join([*self.registers.values(), last])
+
+
+def _weighed(nodes: list[ast.stmt] | list[ast.AST], weight: int) -> Counter[str]:
+    uses: Counter[str] = Counter()
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            uses[node.id] += weight
+        inner = list(node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node))
+        uses += _weighed(inner, weight * _LOOP_WEIGHT if isinstance(node, ast.While) else weight)
+    return uses

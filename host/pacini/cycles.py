@@ -1,0 +1,36 @@
+"""What each piece of work takes on the emulated Pico. `tools/bench.py` checks the sums."""
+
+from typing import NamedTuple
+
+
+class Cycles(NamedTuple):
+    # For each sample of one channel.
+    sample: float  # converting and staging it
+    scale: float  # for each of the two banks that has a band on
+    cmb: float  # a band
+    band_pass: float
+    probe: float
+    # For each hop.
+    hop: float
+    slot: float  # a sum, for each hop in the window
+    feature: float
+    product: float  # in whitening or in a distance
+    node: float  # on a tree's path
+    result: float  # judging and printing
+    # For each time that the loop wakes.
+    wake: float
+    read: float  # a sensor
+
+
+THUMB = Cycles(55, 50, 13, 24, 30, 25e3, 260, 520, 18, 15, 520e3, 22e3, 30e3)
+VIPER = Cycles(190, 250, 50, 150, 170, 25e3, 1500, 4000, 70, 15, 520e3, 22e3, 30e3)
+PORTABLE = Cycles(7000, 5000, 2800, 3500, 2600, 25e3, 11e3, 30e3, 1300, 400, 400e3, 60e3, 40e3)
+BY_KERNEL = {"thumb": THUMB, "viper": VIPER, "portable": PORTABLE}
+
+# Bytes of heap that the loaded firmware takes, with its console and sensors, before any model.
+FIRMWARE_BYTES = {"thumb": 66_000, "viper": 82_000, "portable": 72_000}
+
+# The processor waits for the bus at 400 kHz, whatever its clock.
+LIS3DH_FRAME_S = 6 * 9 / 400e3
+LIS3DH_READ_S = 7 * 9 / 400e3
+I2S_FRAME = 1250  # MicroPython moves eight bytes a frame through a ring, one at a time

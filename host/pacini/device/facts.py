@@ -1,0 +1,62 @@
+"""What a board says of itself."""
+
+from dataclasses import dataclass, replace
+from typing import get_args
+
+from ..boards import Board, identify
+from ..compiler import mpy
+from ..compiler.target import Architecture, Target
+from ..errors import PaciniError
+from .repl import Repl
+
+_OLDEST_CIRCUITPYTHON = 9
+
+
+@dataclass(frozen=True)
+class Facts:
+    runtime: str
+    version: int
+    machine: str
+    mpy_flags: int = 0
+    heap_bytes: int = 0
+
+    def board(self, named: Board | None, needs_pins: bool = True) -> Board:
+        """The one that the user named, or else the one that this is."""
+        if self.runtime == "circuitpython" and self.version < _OLDEST_CIRCUITPYTHON:
+            raise PaciniError(f"The board has CircuitPython {self.version}. Install 9 or later.")
+        if named and named.runtime != self.runtime:
+            raise PaciniError(
+                f"The board runs {self.runtime}, and its file is for {named.runtime}. "
+                "See `pacini boards`, or leave --board out."
+            )
+        if board := named or identify(self.runtime, self.machine):
+            return board
+        if needs_pins:
+            raise PaciniError(
+                f"Pacini does not know the pins of {self.machine!r}. Name a board or your own "
+                "TOML file with --board, or give --sensor none."
+            )
+        unknown = {"title": self.machine, "runtime": self.runtime, "heap_kb": 200}
+        return Board.model_validate(unknown | {"native_kb": 32 if "ESP" in self.machine else None})
+
+    def target(self, board: Board) -> Target:
+        if self.runtime == "circuitpython":
+            return board.target
+        version = self.mpy_flags & 0xFF, self.mpy_flags >> 8 & 3
+        if version != (mpy.VERSION, mpy.SUB_VERSION):
+            raise PaciniError(
+                f"The board loads .mpy format {version[0]}.{version[1]}, and Pacini makes "
+                f"{mpy.VERSION}.{mpy.SUB_VERSION}. Install MicroPython 1.23 or later."
+            )
+        architecture = dict(enumerate(get_args(Architecture), 1)).get(self.mpy_flags >> 10 & 0xF)
+        # An ESP32's heap grows on demand, so what is free now is not all that there is.
+        heap_bytes = (
+            max(self.heap_bytes, board.target.heap_bytes) if board.native_kb else self.heap_bytes
+        )
+        return replace(board.target, architecture=architecture, heap_bytes=heap_bytes)
+
+
+def facts_of(repl: Repl) -> Facts:
+    repl.run("import gc, sys; gc.collect(); _i = sys.implementation")
+    names = "_i.name, _i.version[0], getattr(_i, '_machine', ''), getattr(_i, '_mpy', 0)"
+    return Facts(*repl.value(f"({names}, gc.mem_free())"))

@@ -1,0 +1,124 @@
+"""Taking raw samples from a board."""
+
+import base64
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import __version__, wiring
+from ..boards import Board
+from ..compiler.bundle import PACKAGE
+from ..deployment import Wishes, deploy
+from ..errors import PaciniError
+from ..recordings.conform import Input
+from . import drive
+from .facts import Facts
+from .install import Installer
+from .link import Link, Message
+from .repl import BoardError, Repl
+
+_SILENCE_S = 30
+_BYTES_A_SAMPLE = 3.5  # as base64, with the rest of its line
+
+
+@dataclass
+class Stretch:
+    """Samples with no gap: for each sensor, its chunks and the board's time as each was read."""
+
+    inputs: Sequence[Input]
+    chunks: list[list[NDArray[np.int16]]] = field(default_factory=list)
+    times_ms: list[list[int]] = field(default_factory=list)
+    frames: list[int] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for _ in self.inputs:
+            self.chunks.append([])
+            self.times_ms.append([])
+            self.frames.append(0)
+
+    def add(self, sensor: int, ms: int, data: str) -> NDArray[np.int16]:
+        chunk = np.frombuffer(base64.b64decode(data), "<i2").astype(np.int16)
+        self.chunks[sensor].append(chunk.reshape(-1, len(self.inputs[sensor].channels)))
+        self.times_ms[sensor].append(ms)
+        self.frames[sensor] += len(self.chunks[sensor][-1])
+        return self.chunks[sensor][-1]
+
+    @property
+    def seconds(self) -> float:
+        """By the board's clock, and no more than each sensor has delivered."""
+        return min(
+            frames / self.rate_hz(sensor, quick=True) for sensor, frames in enumerate(self.frames)
+        )
+
+    def rate_hz(self, sensor: int, quick: bool = False) -> float:
+        """As measured against the board's crystal, given a second or more to go by."""
+        times, chunks = self.times_ms[sensor], self.chunks[sensor]
+        if len(times) < 2 or times[-1] - times[0] < 1000 or len(chunks[0][0]) == 1:
+            return self.inputs[sensor].rate_hz  # a microphone runs on that crystal itself
+        if quick:
+            return 1000 * (self.frames[sensor] - len(chunks[0])) / (times[-1] - times[0])
+        return round(1000 * float(np.polyfit(times, np.cumsum(list(map(len, chunks))), 1)[0]), 2)
+
+
+def prepare(repl: Repl, facts: Facts, board: Board, folder: Path | None) -> None:
+    """A board with no Pacini on it gets the firmware. Its main program is left alone."""
+    try:
+        repl.run(f"import {PACKAGE}")
+    except BoardError as error:
+        if not error.cause.startswith("ImportError"):
+            raise
+        bundle = deploy(None, board, Wishes(sensor="none"), facts.target(board)).bundle
+        if facts.runtime == "circuitpython":
+            drive.install(bundle, folder or drive.find_drive())
+        else:
+            installer = Installer(repl)
+            installer.stage(bundle)
+            installer.commit_package()
+        repl.enter()
+        repl.run(f"import {PACKAGE}")
+    if (found := repl.value(f"{PACKAGE}.__version__")) != __version__:
+        raise PaciniError(
+            f"The board has Pacini {found}, not {__version__}. Flash its model again."
+        )
+
+
+def check_bandwidth(inputs: Sequence[Input], board: Board) -> None:
+    needed = _BYTES_A_SAMPLE * sum(one.rate_hz * len(one.channels) for one in inputs)
+    if board.serial_bytes_per_s and needed > board.serial_bytes_per_s:
+        raise PaciniError(
+            f"That is {needed:.0f} bytes a second, and the {board.title}'s serial port carries "
+            f"{board.serial_bytes_per_s}. Use a lower --rate, or a board with its own USB."
+        )
+
+
+def record(
+    repl: Repl,
+    wirings: list[wiring.Wiring],
+    stretches: list[Stretch],
+    seconds: float,
+    watch: Callable[[Message, NDArray[np.int16] | None], None],
+) -> None:
+    """Adds to `stretches`, so that the caller has them whatever ends the recording."""
+    repl.run(f"from {PACKAGE}.sensors.recorder import stream; _wirings = {wirings!a}")
+    repl.start("stream(_wirings)")
+    link, line, done_s = Link(repl.transport.serial), 0, 0.0
+    while done_s + stretches[-1].seconds < seconds:
+        message = next(link.messages(_SILENCE_S))
+        if message.get("event") == "unplugged":
+            raise PaciniError(
+                f"The {message['sensor']} is not working: {message['problem']}. "
+                "`pacini boards` shows the wiring."
+            )
+        if message.get("line") != line:
+            watch({"event": "lost", "sensor": "cable", "samples": "some"}, None)
+        if (message.get("line") != line or "event" in message) and any(stretches[-1].frames):
+            done_s += stretches[-1].seconds
+            stretches.append(Stretch(stretches[-1].inputs))
+        line = message.get("line", line) + 1
+        chunk = None
+        if "data" in message:
+            chunk = stretches[-1].add(message["sensor"], message["ms"], message["data"])
+        watch(message, chunk)

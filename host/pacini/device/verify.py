@@ -1,0 +1,94 @@
+"""Comparing a board's integers with the host's."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from mpremote.transport_serial import SerialTransport
+
+from .. import __version__, footprint, runtime
+from ..compiler.bundle import PACKAGE
+from ..compiler.source import Setup
+from ..errors import PaciniError
+from ..evaluation import context_for
+from ..model import Model
+from ..progress import each
+from ..recordings.conform import Clip
+from . import checks
+from .facts import facts_of
+from .install import Installer
+from .link import Link
+from .repl import BoardError, Repl, borrowed
+
+_STARTING_S = 60
+
+
+@dataclass(frozen=True)
+class Verified:
+    kernel: str
+    windows: int
+    mismatches: list[str]  # where each is
+
+
+def verify(
+    transport: SerialTransport,
+    model: Model,
+    clips: Sequence[Clip],
+    how: runtime.Running = runtime.AS_TRAINED,
+    detect_context: bool = False,
+) -> Verified:
+    """Every window's features and result. The board's program and examples stay as they were."""
+    pacini, link = runtime.start(model, how), Link(transport.serial)
+    windows, mismatches = 0, []
+    with borrowed(transport) as repl:
+        installer = None if _is_installed(repl, model) else _staged(repl, model)
+        repl.start("pacini.run()")
+        kernel = link.greet(_STARTING_S)["kernel"]
+        settings = [f"classifier {pacini.pipeline.judge.name}", "smooth 0", "features on"]
+        settings.append("regulate on" if how.regulate else f"stride {pacini.pipeline.flags.stride}")
+        for command in settings:
+            link.ask(command)
+        for clip in each(clips, "Replaying"):
+            context = context_for(model, clip, detect_context)
+            pacini.set_context(context)
+            link.set_context(context)
+            on_host = (
+                {**json.loads(result.json()), "features": list(pacini.pipeline.features)}
+                for result in runtime.classify(pacini, clip)
+            )
+            for expected, found in zip_longest(on_host, link.replay(clip)):
+                windows += 1
+                if expected != found:
+                    mismatches.append(f"{clip.path} at {(expected or found)['t']} s")
+        if installer:
+            installer.discard()
+    return Verified(kernel, windows, mismatches)
+
+
+def _is_installed(repl: Repl, model: Model) -> bool:
+    """If so, it is loaded: what the user wants checked is the very program that was flashed."""
+    try:
+        checks.load(repl, checks.LIVE)
+    except (BoardError, MemoryError):
+        return False
+    found = repl.value(f"(pacini.model_id, {PACKAGE}.__version__)")
+    return bool(found == (model.fingerprint(), __version__))
+
+
+def _staged(repl: Repl, model: Model) -> Installer:
+    repl.enter()
+    facts = facts_of(repl)
+    if facts.runtime == "circuitpython":
+        raise PaciniError("On CircuitPython, `verify` checks the flashed model. Flash it first.")
+    board = facts.board(None, needs_pins=False)
+    unhurried = board.model_copy(update={"clock_mhz": 1_000_000})  # a replay waits for the board
+    bundle, _ = footprint.fit(model, unhurried, Setup(), facts.target(board))
+    installer = Installer(repl)
+    try:
+        checks.load(repl, installer.stage(bundle)[0])
+    except MemoryError:
+        raise PaciniError(
+            "The model does not fit the board's memory. Train a smaller one."
+        ) from None
+    return installer

@@ -1,0 +1,15 @@
+"""The firmware's portable kernel modules."""
+
+import importlib
+import pkgutil
+from types import ModuleType
+
+from pacini_fw import kernels
+
+
+def portable_kernels() -> list[ModuleType]:
+    return [
+        importlib.import_module(f"{kernels.__name__}.{found.name}")
+        for found in pkgutil.iter_modules(kernels.__path__)
+        if not found.name.endswith("_viper")
+    ]

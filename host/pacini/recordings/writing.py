@@ -1,0 +1,52 @@
+"""Saving a board's samples as files that Pacini and other programs read."""
+
+import io
+import re
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+
+from ..errors import PaciniError
+from ..files import write_whole
+from ..frontend import Channel
+
+_UNFIT = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]|^[.\s]|^~\$|^__MACOSX|[.\s]$|^$')
+
+
+def class_folder(data: Path, label: str) -> Path:
+    if _UNFIT.search(label) or len(label.encode(errors="replace")) > 200:
+        raise PaciniError(
+            f"The label {label!r} cannot name a folder on every system. Leave out slashes and "
+            ':*?"<>|, and any dot or space at its ends.'
+        )
+    return data / label
+
+
+def write_take(
+    folder: Path, sensors: Sequence[tuple[tuple[Channel, ...], float, NDArray[np.int16]]]
+) -> list[Path]:
+    """Each sensor's (channels, rate, samples), under a stem that the folder does not have yet."""
+    taken = {path.name.partition(".")[0].casefold() for path in folder.glob("*")}
+    stem = next(name for number in count(1) if (name := f"take{number:03}") not in taken)
+    paths = []
+    for channels, rate_hz, samples in sensors:
+        content = io.BytesIO()
+        if len(channels) == 1:
+            with soundfile.SoundFile(
+                content, "w", round(rate_hz), 1, "PCM_16", format="WAV"
+            ) as wav:
+                wav.comment = f"unit: {channels[0].unit}"
+                wav.write(samples)
+        else:
+            heading = ",".join(["time (s)", *(f"{c.name} ({c.unit})" for c in channels)])
+            table = np.column_stack([np.arange(len(samples)) / rate_hz, samples])
+            np.savetxt(
+                content, table, ["%.6f"] + ["%d"] * len(channels), ",", header=heading, comments=""
+            )
+        paths.append(folder / f"{stem}.{'wav' if len(channels) == 1 else 'csv'}")
+        write_whole(paths[-1], content.getvalue())
+    return paths

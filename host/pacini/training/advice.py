@@ -1,0 +1,64 @@
+"""What to tell the user to do next, in plain words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .train import Training
+
+_POOR_RECALL = 0.8
+
+
+def advice(done: Training) -> list[str]:
+    found, model = [], done.model
+    if done.single_recording:
+        found.append(
+            f"{listed(done.single_recording)}: one recording each, validated on separate stretches "
+            "of it. Expect less on another day or mounting, and record more to find out."
+        )
+    if done.unvalidated:
+        found.append(
+            f"{listed(done.unvalidated)}: not validated, for want of two separate windows."
+        )
+    if still := _still_channels(done):
+        found.append(
+            f"{listed(still)}: no variation in any recording. Check the sensor and the unit."
+        )
+    if done.validation:
+        confusion = done.validation[model.classifier].confusion
+        if poor := [
+            label for label, recall in confusion.recalls().items() if recall < _POOR_RECALL
+        ]:
+            found.append(
+                f"{listed(poor)}: right less than {_POOR_RECALL:.0%} of the time. Record more of "
+                "each, on other occasions, or try a longer --window."
+            )
+        has_offset = any(f.kind == "offset" for s in model.frontend.streams for f in s.features)
+        if poor and not has_offset and _means_differ(done, poor):
+            found.append(
+                "Those classes differ in their mean level. If that is meant, add --offset."
+            )
+    return found
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+
+
+def _still_channels(done: Training) -> list[str]:
+    return [
+        channel.name
+        for sensor, stream in enumerate(done.model.frontend.streams)
+        for at, channel in enumerate(stream.channels)
+        if not any(np.ptp(clip.counts[sensor][:, :, at]) for clip in done.clips)
+    ]
+
+
+def _means_differ(done: Training, labels: list[str]) -> bool:
+    """By more than the signals move, between recordings that are wholly of those classes."""
+    clips = [clip for clip in done.clips if len(clip.spans) == 1 and clip.spans[0].label in labels]
+    heads = [clip.counts[0][:20].reshape(-1, clip.counts[0].shape[2]) for clip in clips]
+    if len(heads) < 2:
+        return False
+    apart = np.ptp([head.mean(axis=0) for head in heads], axis=0)
+    return bool((apart > 5 * np.max([head.std(axis=0) for head in heads], axis=0)).any())

@@ -1,0 +1,44 @@
+"""Fitting what recognises the context, and how often it may wake the bands."""
+
+import math
+from array import array
+from statistics import mean
+
+import numpy as np
+
+from pacini_fw.background import spectral_shape
+from pacini_fw.stream import Stream
+
+from ..model import Background, Model, features_of
+from .neighbours import fit_neighbours
+from .windows import Windows
+
+_LISTENING_S = 0.8
+_WAKING_SHARE = 0.6  # what waking may add to the trees' own cost
+_EXAMPLES = 4
+
+
+def fit_background(model: Model, bands: list[int], windows: Windows) -> Background:
+    frontend, shapes, contexts = model.frontend, [], []
+    length = math.ceil(_LISTENING_S / frontend.hop_s / frontend.hops)
+    for source in np.unique(windows.sources):
+        clip = windows.where(windows.sources == source)
+        for at in range(0, max(len(clip) - length, 0) + 1, math.ceil(length / 2)):
+            least = clip.values[at : at + length, bands].min(axis=0)
+            shapes.append(spectral_shape(array("i", least.tobytes())))
+            contexts.append(clip.contexts[0])
+    knn = fit_neighbours(
+        np.array(shapes, np.int32), np.array(contexts), range(len(bands)), _EXAMPLES
+    )
+
+    settling = max(
+        math.ceil(
+            max(Stream(**frontend.arguments(stream)).bank.settling_frames) / stream.hop_frames
+        )
+        for stream in frontend.streams
+    )
+    awake = settling + frontend.hops - 1 + length
+    asleep = mean(model.cost_of(frontend.units_for(features_of(one.tree))) for one in model.trees)
+    ratio = model.cost_of(frontend.units_for(bands)) / asleep if asleep else len(bands)
+    rest = min(max(math.ceil(awake * (ratio / _WAKING_SHARE - 1)), 1), 1_000_000)
+    return Background(bands=tuple(bands), windows=length, rest=rest, contexts=knn)

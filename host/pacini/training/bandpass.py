@@ -1,0 +1,65 @@
+"""Designing the band-pass bank."""
+
+import cmath
+import math
+
+import numpy as np
+
+from pacini_fw.kernels import filters, wide, work
+
+from ..frontend import Resonator
+from .inputs import SOUND_RATE_HZ
+
+BANDS = 16
+_ONE = 1 << work.RESONATOR_BITS
+# The most that a band's output may reach in a block: that of a CMB band, less rounding errors.
+_MOST_OUTPUT = filters.SPAN_LIMIT + filters.LEVEL_LIMIT - 200
+
+
+def centres_hz(rate_hz: float, bands: int = BANDS) -> list[float]:
+    """Log-spaced, lowest first. Sound starts at 100 Hz, or as near as the rate allows."""
+    lowest = rate_hz / 80 if rate_hz < SOUND_RATE_HZ else max(min(100, rate_hz / 80), rate_hz / 320)
+    return [float(hz) for hz in np.geomspace(lowest, 0.4 * rate_hz, bands)]
+
+
+def resonators(rate_hz: float, bands: int = BANDS) -> tuple[Resonator, ...]:
+    """Neighbours cross about 3 dB down."""
+    if not bands:
+        return ()
+    centres = centres_hz(rate_hz, bands)
+    width = min(math.log(centres[1] / centres[0]), 1)
+    return tuple(_design(2 * math.pi * hz / rate_hz, width) for hz in centres)
+
+
+def _design(angle: float, relative_width: float) -> Resonator:
+    keep = math.exp(-angle * relative_width)
+    # The poles fix only the product of gain and pull. The split sets the size of the output.
+    product = 1 + keep - 2 * math.sqrt(keep) * math.cos(angle)
+    from_input, from_error, from_output = _swelling(keep, product)
+    room = _MOST_OUTPUT - filters.RESONATOR_LEVEL_LIMIT * from_output
+    most = filters.RESONATOR_SPAN_LIMIT * from_input + filters.RESONATOR_LEVEL_LIMIT * from_error
+    gain = math.floor(_ONE * room / most)
+    band = Resonator(round(_ONE * keep), gain, round(_ONE * _ONE * product / gain), 0)
+    return band._replace(log_gain=-round(2 * wide.OCTAVE * math.log2(abs(response(band, angle)))))
+
+
+def response(band: Resonator, angle: float) -> complex:
+    keep, gain, pull = (value / _ONE for value in band[:3])
+    z = cmath.exp(-1j * angle)
+    return gain * (1 - z) / (1 - (1 + keep - gain * pull) * z + keep * z * z)
+
+
+def _swelling(keep: float, product: float) -> tuple[float, float, float]:
+    """With a gain of one: the most output in a block for a unit of span, of e and of b."""
+
+    def outputs(e: float, b: float, steps: list[float]) -> list[float]:
+        found = []
+        for step in steps:
+            e += step - product * b
+            b = keep * b + e
+            found.append(abs(b))
+        return found
+
+    still = [0.0] * work.BLOCK
+    pulse = [1.0, -1.0, *still[2:]]
+    return sum(outputs(0, 0, pulse)), max(outputs(1, 0, still)), max(outputs(0, 1, still))

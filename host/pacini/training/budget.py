@@ -1,0 +1,65 @@
+"""Choosing the features that the forest and the nearest neighbours can afford."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import PaciniError
+from ..frontend import Frontend, Unit
+
+
+def affordable_features(
+    values: NDArray[np.int32],
+    classes: NDArray[Any],
+    needs: dict[int, frozenset[Unit]],
+    costs: dict[Unit, float],
+    budget: float,
+) -> list[int]:
+    """Switch bands on greedily, by how much they add to Wilks' separation for their cost."""
+    numbers = list(needs)
+    chosen = values[:, numbers].astype(float)
+    within = (
+        chosen
+        - np.array([chosen[classes == c].mean(axis=0) for c in np.unique(classes)])[
+            np.searchsorted(np.unique(classes), classes)
+        ]
+    )
+    centred = chosen - chosen.mean(axis=0)
+    ridge = np.diag(0.1 * (within**2).sum(axis=0) + len(chosen))
+    total, spread = centred.T @ centred + ridge, within.T @ within + ridge
+
+    def usable(on: frozenset[Unit]) -> list[int]:
+        return [at for at, number in enumerate(numbers) if needs[number] <= on]
+
+    def separation(on: frozenset[Unit]) -> float:
+        part = np.ix_(usable(on), usable(on))
+        return float(np.linalg.slogdet(total[part])[1] - np.linalg.slogdet(spread[part])[1])
+
+    def cost(on: frozenset[Unit]) -> float:
+        return sum(costs[unit] for unit in on)
+
+    on: frozenset[Unit] = frozenset()
+    while steps := [
+        on | need
+        for need in dict.fromkeys(needs.values())
+        if not need <= on and cost(on | need) <= budget * (1 + 1e-9)
+    ]:
+        so_far, spent = separation(on), cost(on)
+        on = max(steps, key=lambda step: (separation(step) - so_far) / (cost(step) - spent + 1e-9))
+    if not on:
+        raise _too_small(budget, min(map(cost, needs.values())))
+    return [numbers[at] for at in usable(on)]
+
+
+def affordable_stride(frontend: Frontend, costs: dict[Unit, float], budget: float) -> int:
+    bands = min(stream.pooled for stream in frontend.streams) + 1
+    for stride in range(1, bands + 1):
+        on = [u for u in costs if u.band < 2 or (u.band <= bands and u.band % stride == 0)]
+        if (cost := sum(costs[unit] for unit in on)) <= budget * (1 + 1e-9):
+            return stride
+    raise _too_small(budget, cost)
+
+
+def _too_small(budget: float, least: float) -> PaciniError:
+    return PaciniError(f"A budget of {budget:g} buys no feature. Give at least {least:g}.")

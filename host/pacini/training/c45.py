@@ -1,0 +1,204 @@
+"""C4.5 that splits on gain per cost, as a scikit-learn estimator."""
+
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import harmonic_mean
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaincinv
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .cuts import best_cuts
+
+# What a split on bands that are already on counts as, against a typical band's cost.
+_SMALL_COST = 0.25
+
+
+@dataclass
+class Node:
+    """`weights` has each class's share of the samples. A leaf has no `children`."""
+
+    rows: NDArray[Any]
+    weights: NDArray[Any]
+    depth: int
+    feature: int = -1
+    threshold: float = 0.0
+    children: tuple["Node", ...] = ()
+    cuts: NDArray[Any] | None = field(default=None, repr=False)  # gain, ratio, threshold
+
+    def walk(self) -> list["Node"]:
+        return [self, *(node for child in self.children for node in child.walk())]
+
+
+class CostAwareTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """After Lauwereins, Badami, Meert and Verhelst (ESANN 2014).
+
+    `needs` lists for each feature the bands that it reads, and `costs` prices the bands. By
+    default each feature is its own band and costs one. With `counting="once"` a band is paid
+    for once in the whole tree; with "each", the paper's way, at every split. The bands used
+    never cost more than `budget` together. A smaller `confidence` prunes harder, and
+    `balanced` gives every class the same weight.
+
+    After `fit`, `bands_` are the bands used and `cost_` is their cost.
+    """
+
+    def __init__(
+        self,
+        needs: Sequence[Collection[Hashable]] | None = None,
+        costs: Mapping[Any, float] | None = None,
+        counting: Literal["once", "each"] = "once",
+        budget: float | None = None,
+        min_samples_leaf: int = 2,
+        max_leaves: int = 64,
+        max_depth: int = 20,
+        confidence: float = 0.25,
+        balanced: bool = False,
+    ) -> None:
+        self.needs = needs
+        self.costs = costs
+        self.counting = counting
+        self.budget = budget
+        self.min_samples_leaf = min_samples_leaf
+        self.max_leaves = max_leaves
+        self.max_depth = max_depth
+        self.confidence = confidence
+        self.balanced = balanced
+
+    def fit(self, X: Any, y: Any) -> Self:  # noqa: N803 (scikit-learn's name)
+        values, y = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(y)
+        if self.counting not in ("once", "each"):
+            raise ValueError(f"counting is 'once' or 'each', not {self.counting!r}")
+        self.classes_, classes = np.unique(y, return_inverse=True)
+        needs = self.needs or [[feature] for feature in range(values.shape[1])]
+        if len(needs) != values.shape[1]:
+            raise ValueError(f"needs has {len(needs)} entries for {values.shape[1]} features")
+        bands = list(dict.fromkeys(band for need in needs for band in need))
+        prices = np.array([self.costs[band] if self.costs else 1 for band in bands], float)
+        reads = np.array([[band in need for band in bands] for need in needs])
+
+        grower = _Grower(self, values, classes, reads, prices)
+        self.root_ = grower.grow(self.budget, np.zeros(len(bands), bool))
+        if self.counting == "once":
+            # A band that was bought for one branch is there for all: grow again knowing that.
+            self.root_ = grower.grow(0, grower.bands_of(self.root_))
+        used = grower.bands_of(self.root_)
+        self.bands_: frozenset[Any] = frozenset(
+            band for band, on in zip(bands, used, strict=True) if on
+        )
+        self.cost_ = float(prices @ used)
+        return self
+
+    def predict_proba(self, X: Any) -> NDArray[Any]:  # noqa: N803
+        check_is_fitted(self)
+        values = validate_data(self, X, dtype=np.float64, reset=False)
+        shares = np.empty((len(values), len(self.classes_)))
+        pending = [(self.root_, np.arange(len(values)))]
+        for node, rows in pending:
+            if node.children:
+                low = values[rows, node.feature] <= node.threshold
+                pending += zip(node.children, (rows[low], rows[~low]), strict=True)
+            else:
+                shares[rows] = node.weights / node.weights.sum()
+        return shares
+
+    def predict(self, X: Any) -> NDArray[Any]:  # noqa: N803
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.array(self.classes_[best])
+
+
+class _Grower:
+    """Grows best first, so that the budget goes to the splits that gain most for it."""
+
+    def __init__(
+        self,
+        tree: CostAwareTree,
+        values: NDArray[Any],
+        classes: NDArray[Any],
+        reads: NDArray[np.bool_],
+        prices: NDArray[Any],
+    ) -> None:
+        self.tree, self.values, self.classes = tree, values, classes
+        self.reads, self.prices = reads, prices
+        counts = np.bincount(classes)
+        self.class_weights = counts.mean() / counts if tree.balanced else np.ones(len(counts))
+        self.small = _SMALL_COST * typical_cost(prices)
+
+    def bands_of(self, root: Node) -> NDArray[np.bool_]:
+        features = [node.feature for node in root.walk() if node.children]
+        return np.array(self.reads[features].any(axis=0))
+
+    def grow(self, budget: float | None, on: NDArray[np.bool_]) -> Node:
+        left = np.inf if budget is None else budget * (1 + 1e-9)
+        leaves = [root := self._node(np.arange(len(self.values)), 0)]
+        offers: dict[int, tuple[float, int]] = {}
+        while len(leaves) < self.tree.max_leaves:
+            added = self.reads @ (self.prices * ~on)
+            once = self.tree.counting == "once"
+            costs = self.small + added if once else np.maximum(self.reads @ self.prices, 1e-12)
+            for leaf in leaves:
+                if id(leaf) not in offers:
+                    offers[id(leaf)] = self._offer(leaf, np.flatnonzero(added <= left), costs)
+            leaf = leaves.pop(int(np.argmax([offers[id(leaf)][0] for leaf in leaves])))
+            worth, feature = offers[id(leaf)]
+            if worth <= 0:
+                break
+            leaves += self._split(leaf, feature)
+            if (self.reads[feature] & ~on).any():
+                left, on = left - added[feature], on | self.reads[feature]
+                offers.clear()
+        self._prune(root)
+        return root
+
+    def _node(self, rows: NDArray[Any], depth: int) -> Node:
+        counts = np.bincount(self.classes[rows], minlength=len(self.class_weights))
+        return Node(rows, counts * self.class_weights, depth)
+
+    def _offer(
+        self, leaf: Node, affordable: NDArray[Any], costs: NDArray[Any]
+    ) -> tuple[float, int]:
+        """The leaf's best feature, and what splitting on it is worth to the whole tree."""
+        if np.count_nonzero(leaf.weights) < 2 or leaf.depth >= self.tree.max_depth:
+            return 0, -1
+        if leaf.cuts is None:  # what is out of reach now stays so
+            leaf.cuts = np.zeros((self.values.shape[1], 3))
+            values = self.values[np.ix_(leaf.rows, affordable)].T.copy()
+            classes, least = self.classes[leaf.rows], self.tree.min_samples_leaf
+            order = np.argsort(values, axis=1)
+            leaf.cuts[affordable] = best_cuts(values, order, classes, self.class_weights, least)
+        useful = affordable[leaf.cuts[affordable, 0] > 0]
+        if not len(useful):
+            return 0, -1
+        gains, ratios = leaf.cuts[useful, :2].T / costs[useful]
+        # As in C4.5, a high ratio counts only with at least the average gain.
+        best = int(np.argmax(ratios * (gains >= gains.mean() * (1 - 1e-9))))
+        return leaf.weights.sum() * gains[best], int(useful[best])
+
+    def _split(self, leaf: Node, feature: int) -> tuple[Node, ...]:
+        assert leaf.cuts is not None
+        leaf.feature, leaf.threshold = feature, leaf.cuts[feature, 2]
+        low = self.values[leaf.rows, feature] <= leaf.threshold
+        leaf.children = tuple(self._node(leaf.rows[side], leaf.depth + 1) for side in (low, ~low))
+        return leaf.children
+
+    def _prune(self, node: Node) -> float:
+        """C4.5's pruning by a pessimistic estimate of the errors, which it returns."""
+        total = node.weights.sum()
+        errors = total - node.weights.max()
+        as_leaf = float(total * betaincinv(errors + 1, total - errors, 1 - self.tree.confidence))
+        node.rows, node.cuts = np.empty(0, int), None
+        if node.children:
+            as_tree = sum(map(self._prune, node.children))
+            if as_tree < as_leaf:
+                return as_tree
+            node.children = ()
+        return as_leaf
+
+
+def typical_cost(costs: Collection[float] | NDArray[Any]) -> float:
+    """A mean that the dearest bands do not dominate."""
+    return float(harmonic_mean([float(cost) for cost in costs if cost > 0] or [1]))

@@ -1,0 +1,58 @@
+"""What each band costs: by default its cycles a second on a Pico, or the user's own figures."""
+
+import csv
+import math
+from pathlib import Path
+from statistics import mean
+
+from .. import cycles
+from ..errors import PaciniError
+from ..frontend import Frontend, Unit
+
+Costs = tuple[tuple[float, ...], ...]  # for each stream and band
+
+
+def band_costs(frontend: Frontend, own: tuple[float, ...]) -> Costs:
+    """The user prices the tree's band-pass bands. Any other band then counts as their mean."""
+    table = []
+    for stream in frontend.streams:
+        cmb, band_pass = (n * stream.rate_hz for n in (cycles.THUMB.cmb, cycles.THUMB.band_pass))
+        if own:
+            cmb = band_pass = mean(own)
+        rest = len(stream.resonators) - len(own)
+        table.append((cmb,) * (1 + len(stream.keeps)) + own + (band_pass,) * rest)
+    return tuple(table)
+
+
+def by_unit(frontend: Frontend, costs: Costs) -> dict[Unit, float]:
+    return {unit: costs[unit.stream][unit.band] for unit in frontend.units()}
+
+
+def read_costs(path: Path, bands: int) -> tuple[float, ...]:
+    lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    found: dict[int, float] = {}
+    columns: list[str] = []
+    for number, line in enumerate(lines, 1):
+        if not columns:
+            separator = next((mark for mark in "\t;" if mark in line), ",")
+        cells = [cell.strip() for cell in next(csv.reader([line[:1000]], delimiter=separator), [])]
+        if not columns:
+            names = [cell.casefold().partition("(")[0].strip() for cell in cells]
+            columns = names if {"band", "cost"} <= set(names) else []
+        elif any(cells) and not line.startswith("#"):
+            try:
+                band = int(cells[columns.index("band")])
+                cost = float(cells[columns.index("cost")].replace(",", "."))
+            except (ValueError, IndexError):
+                band, cost = -1, 0
+            surplus = any(cells[len(columns) :])
+            if not (0 <= band < bands and 0 <= cost < math.inf) or band in found or surplus:
+                raise PaciniError(
+                    f"{path}, line {number}: give each band from 0 to {bands - 1} once, "
+                    "with a cost of zero or more."
+                )
+            found[band] = cost
+    if missing := [band for band in range(bands) if band not in found]:
+        lack = f"band {missing[0]}" if columns else "the headings band and cost"
+        raise PaciniError(f"{path} lacks {lack}. It needs a row for each of the {bands} bands.")
+    return tuple(found[band] for band in range(bands))

@@ -1,0 +1,114 @@
+"""Choosing a model's design by validation, and fitting one."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..model import Model, Neighbours
+from . import budget, costs
+from .featuresets import Catalogue
+from .forest import fit_forest
+from .histogram import fit_histograms, with_histograms
+from .neighbours import fit_neighbours, fit_plain_neighbours, guesses_of
+from .options import TrainOptions
+from .tree import Choice, TreeFitter, Trial
+from .windows import Windows, balanced_accuracy
+
+_EXAMPLES = (2, 4, 16)  # for each class
+# Validation is noisy: what costs more must win by this much.
+_MARGIN = 0.01
+
+
+@dataclass(frozen=True)
+class Design:
+    additions: bool
+    examples: int
+    trees: list[Choice]
+    trade_offs: list[list[Trial]]
+
+
+class Fitter:
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        labels: tuple[str, ...],
+        contexts: tuple[str, ...],
+        options: TrainOptions,
+    ) -> None:
+        self._catalogue, self._labels, self._contexts = catalogue, labels, contexts
+        self._options = options
+        self._costs = costs.band_costs(catalogue.frontend, options.costs)
+        self._unit_costs = costs.by_unit(catalogue.frontend, self._costs)
+        self._trees = TreeFitter(catalogue, self._unit_costs, options)
+
+    def design(self, windows: Windows) -> Design:
+        chosen = [self._trees.choose(part) for part in self._for_trees(windows)]
+        design = Design(False, _EXAMPLES[0], [c for c, _ in chosen], [t for _, t in chosen])
+        if self._options.features == "eco" or self._options.lean or not windows.splits():
+            return design
+        plain, without = self._thinnest(windows, design)
+        # Taught examples have the default features alone.
+        if not self._catalogue.groups["additions"] or (windows.sources < 0).any():
+            return plain
+        richer, added = self._thinnest(windows, replace(design, additions=True))
+        # Short recordings cannot show a small gain: the additions go only when it is ruled out.
+        separate_windows = len(windows) / self._catalogue.frontend.hops
+        doubt = 2 * math.sqrt(without * (1 - without) / separate_windows)
+        return richer if added + doubt > without + _MARGIN else plain
+
+    def _thinnest(self, windows: Windows, design: Design) -> tuple[Design, float]:
+        best = -1.0
+        for examples in _EXAMPLES:
+            trial = replace(design, examples=examples)
+            if (accuracy := self._knn_accuracy(windows, trial)) > best + _MARGIN:
+                best, design = accuracy, trial
+        return design, best
+
+    def fit(self, windows: Windows, design: Design) -> Model:
+        options, basis = self._options, self._catalogue.groups["basis"]
+        frontend = fit_histograms(self._catalogue.frontend, windows.values)
+        windows = replace(windows, values=with_histograms(frontend, windows.values))
+        knn, stride, reference = self._knn(windows, design), 1, None
+        if options.features == "eco" and options.budget is not None:
+            stride = budget.affordable_stride(frontend, self._unit_costs, options.budget)
+        if list(knn.whitening.inputs) != basis:
+            reference = fit_neighbours(windows.values, windows.classes, basis, design.examples)
+        parts = zip(self._for_trees(windows), design.trees, self._contexts, strict=True)
+        return Model(
+            labels=self._labels,
+            classifier="knn",
+            frontend=frontend,
+            costs=self._costs,
+            stride=stride,
+            neighbours=knn,
+            forest=fit_forest(windows.values, windows.classes, knn.whitening, options.seed),
+            trees=tuple(self._trees.fit(*part) for part in parts),
+            reference=reference,
+        )
+
+    def _for_trees(self, windows: Windows) -> list[Windows]:
+        recorded = windows.sources >= 0
+        return [
+            windows.where(recorded & (windows.contexts == c)) for c in range(len(self._contexts))
+        ]
+
+    def _knn(self, windows: Windows, design: Design) -> Neighbours:
+        groups, values, classes = self._catalogue.groups, windows.values, windows.classes
+        inputs = groups["chosen"] + groups["additions"] * design.additions
+        if self._options.features == "eco":
+            return fit_plain_neighbours(values, classes, inputs)
+        if (most := self._options.budget) is not None:
+            by_feature = self._catalogue.frontend.units_by_feature()
+            # On a budget a band-pass band must be able to stand alone.
+            inputs = inputs + groups["energy"] * design.additions
+            needs = {feature: by_feature[feature] for feature in inputs}
+            inputs = budget.affordable_features(values, classes, needs, self._unit_costs, most)
+        return fit_neighbours(values, classes, inputs, design.examples)
+
+    def _knn_accuracy(self, windows: Windows, design: Design) -> float:
+        splits = windows.splits()
+        guesses = [guesses_of(self._knn(a, design), b.values) for a, b in splits]
+        return balanced_accuracy(
+            np.concatenate([b.classes for _, b in splits]), np.concatenate(guesses)
+        )

@@ -1,0 +1,40 @@
+"""Examples pulled from a board, as training windows."""
+
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from pacini_fw.teaching.basis import Basis, alike
+
+from .. import basis
+from ..errors import PaciniError
+from ..examples import Lesson
+from .featuresets import Catalogue
+from .windows import ALWAYS_LEARNED, Windows
+
+
+def taught_windows(
+    catalogue: Catalogue, lessons: Sequence[Lesson], labels: tuple[str, ...]
+) -> Windows:
+    frontend, inputs = catalogue.frontend, tuple(catalogue.groups["basis"])
+    if list(inputs) != catalogue.groups["chosen"]:
+        raise PaciniError(
+            "Taught examples hold only the default features. With --examples, leave out "
+            "--features, --bands and --offset."
+        )
+    own = Basis(basis.signature(frontend), array("h", inputs), basis.offsets(frontend, inputs))
+    rows, classes = [], []
+    for lesson in lessons:
+        if not alike(lesson.basis, own.signature) or len(lesson.examples[0]) != len(inputs):
+            raise PaciniError(
+                f"The examples of {lesson.label!r} are from {basis.describe(lesson.basis)}, and "
+                f"this model is for {basis.describe(own.signature)}. Train with the same "
+                "--window, rate and --columns."
+            )
+        for example in lesson.examples:
+            rows.append(array("i", [0] * len(frontend.feature_names())))
+            own.decode(array("h", example), 0, rows[-1])
+            classes.append(labels.index(lesson.label))
+    known = (np.full(len(rows), value) for value in (0, -1, ALWAYS_LEARNED))
+    return Windows(np.array(rows, np.int32), np.array(classes), *known)

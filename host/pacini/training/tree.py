@@ -1,0 +1,107 @@
+"""The cost-aware tree of one context: its feature set and its bands, chosen by validation."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mean
+from typing import get_args
+
+import numpy as np
+
+from ..frontend import Unit
+from ..model import ContextTree, Split, Tree, TreeFeatures
+from .c45 import CostAwareTree, Node, typical_cost
+from .featuresets import Catalogue
+from .forest import integer_leaf
+from .options import TrainOptions
+from .windows import Windows, balanced_accuracy
+
+# A band earns its cost if it adds this much validated accuracy for each typical band's worth.
+PRICE = 0.01
+_BUDGETS = (1, 2, 4, 8, 16)  # in typical bands
+_TRIAL_BUDGET = 4  # at which the feature sets are compared
+_MOST_WINDOWS = 4000
+
+
+@dataclass(frozen=True)
+class Choice:
+    feature_set: TreeFeatures
+    budget: float
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A choice's validated accuracy, and the bands and cost of the tree that it gives."""
+
+    choice: Choice
+    accuracy: float
+    bands_on: int
+    cost: float
+
+
+class TreeFitter:
+    def __init__(
+        self, catalogue: Catalogue, costs: dict[Unit, float], options: TrainOptions
+    ) -> None:
+        self._groups, self._costs, self._options = catalogue.groups, costs, options
+        self._needs = catalogue.frontend.units_by_feature()
+        self._band = typical_cost(
+            [costs[u] for f in self._groups["energy"] for u in self._needs[f]]
+        )
+
+    def choose(self, windows: Windows) -> tuple[Choice, list[Trial]]:
+        """The best for its price, and the trade-off between accuracy and cost around it."""
+        options, most = self._options, self._options.budget or math.inf
+        budgets = sorted({min(count * self._band, most) for count in _BUDGETS} | {most})
+
+        def worth(trial: Trial) -> float:
+            # A user who states a budget has agreed to pay it: then price only breaks ties.
+            price = PRICE if options.budget is None else 1e-6
+            return trial.accuracy - price * trial.cost / self._band
+
+        sets = [options.tree_features] if options.tree_features else get_args(TreeFeatures)
+        trial_budget = min(_TRIAL_BUDGET * self._band, most)
+        first = max((self._try(windows, Choice(name, trial_budget)) for name in sets), key=worth)
+        choices = [Choice(first.choice.feature_set, budget) for budget in budgets]
+        trials = [first if one == first.choice else self._try(windows, one) for one in choices]
+        return max(trials, key=worth).choice, trials
+
+    def fit(self, windows: Windows, choice: Choice, context: str) -> ContextTree:
+        fitted, inputs = self.estimator(windows, choice), self._groups[choice.feature_set]
+        tree = _integer_tree(fitted.root_, list(fitted.classes_), inputs)
+        return ContextTree(context=context, feature_set=choice.feature_set, tree=tree)
+
+    def estimator(self, windows: Windows, choice: Choice) -> CostAwareTree:
+        inputs = self._groups[choice.feature_set]
+        windows = windows.thinned(_MOST_WINDOWS // len(set(windows.classes)))
+        tree = CostAwareTree(
+            needs=[sorted(self._needs[feature]) for feature in inputs],
+            costs=self._costs,
+            counting=self._options.counting,
+            budget=choice.budget,
+            min_samples_leaf=max(1, min(np.unique(windows.classes, return_counts=True)[1]) // 50),
+            balanced=True,
+        )
+        return tree.fit(windows.values[:, inputs], windows.classes)
+
+    def _try(self, windows: Windows, choice: Choice) -> Trial:
+        inputs, truths, guesses, trees = self._groups[choice.feature_set], [], [], []
+        for learned, tested in windows.splits() or [(windows, windows)]:
+            trees.append(self.estimator(learned, choice))
+            truths.append(tested.classes)
+            guesses.append(trees[-1].predict(tested.values[:, inputs]))
+        return Trial(
+            choice,
+            balanced_accuracy(np.concatenate(truths), np.concatenate(guesses)),
+            round(mean(len({(u.stream, u.band) for u in tree.bands_}) for tree in trees)),
+            mean(tree.cost_ for tree in trees),
+        )
+
+
+def _integer_tree(node: Node, classes: list[int], inputs: Sequence[int]) -> Tree:
+    if not node.children:
+        return integer_leaf(classes, node.weights)
+    low, high = (_integer_tree(child, classes, inputs) for child in node.children)
+    return Split(
+        feature=inputs[node.feature], threshold=math.floor(node.threshold), low=low, high=high
+    )

@@ -1,0 +1,53 @@
+"""The features of training windows, with what is known of each."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+UNLABELLED = -1
+ALWAYS_LEARNED = -1
+
+
+@dataclass(frozen=True)
+class Windows:
+    values: NDArray[np.int32]
+    classes: NDArray[Any]
+    contexts: NDArray[Any]
+    sources: NDArray[Any]  # the number of the clip, or -1 for a taught example
+    folds: NDArray[Any]
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    def where(self, wanted: NDArray[Any]) -> "Windows":
+        return Windows(*(getattr(self, column.name)[wanted] for column in fields(self)))
+
+    def labelled(self) -> "Windows":
+        return self.where(self.classes != UNLABELLED)
+
+    def splits(self) -> list[tuple["Windows", "Windows"]]:
+        """(to learn from, to test on) for each fold."""
+        folds = sorted(set(self.folds) - {ALWAYS_LEARNED})
+        return [(self.where(self.folds != f), self.where(self.folds == f)) for f in folds]
+
+    def thinned(self, most: int) -> "Windows":
+        """At most that many of each class, spread evenly."""
+        groups = [np.flatnonzero(self.classes == label) for label in np.unique(self.classes)]
+        return self.where(np.sort(np.concatenate([spread(group, most) for group in groups])))
+
+
+def joined(parts: list[Windows]) -> Windows:
+    return Windows(*(np.concatenate([getattr(p, c.name) for p in parts]) for c in fields(Windows)))
+
+
+def spread(items: NDArray[Any], most: int) -> NDArray[Any]:
+    picks = np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)
+    return np.take(items, picks, axis=0)
+
+
+def balanced_accuracy(truths: NDArray[Any], guesses: NDArray[Any]) -> float:
+    return float(
+        np.mean([np.mean(guesses[truths == label] == label) for label in np.unique(truths)])
+    )

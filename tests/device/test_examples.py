@@ -1,0 +1,95 @@
+"""Teaching the virtual board from the host."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pacini import modelfile, signals
+from pacini.device.ports import connect
+from pacini.device.repl import borrowed
+from pacini.device.virtual import virtual_board
+
+LABEL = 'a "new" one\n\\ é 🔧'
+
+
+@pytest.fixture
+def grinding(tmp_path):
+    samples = signals.vibration(signals.State(60, 3, 0), 10, np.random.default_rng(0))
+    signals.write_csv(tmp_path / "grinding.csv", samples)
+    return tmp_path / "grinding.csv"
+
+
+@pytest.fixture
+def taught(pacini, model_file, grinding, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    port = ("--port", f"virtual:{tmp_path / 'board'}")
+    pacini("flash", model_file, *port)
+    assert pacini("teach", LABEL, "--replay", grinding, *port, "--json").json["examples"] == 4
+    return port
+
+
+def seen(pacini, port, recording):
+    return {
+        line["label"] for line in pacini("monitor", *port, "--replay", recording, "--json").lines
+    }
+
+
+def listed(pacini, port):
+    return pacini("examples", "list", *port, "--json").json["examples"]
+
+
+def test_what_was_taught_survives_power_and_flashing(pacini, taught, eco_file, grinding):
+    assert seen(pacini, taught, grinding) == {LABEL}
+    pacini("flash", eco_file, *taught)
+    assert seen(pacini, taught, grinding) == {LABEL}
+    pacini("examples", "rename", LABEL, "grinding", *taught)
+    assert listed(pacini, taught) == {"grinding": 4}
+    assert pacini("examples", "forget", "other", *taught).refused("no class of that name")
+    assert pacini("teach", "x", "--examples", 6, "--replay", grinding, *taught).refused("holds 5")
+    pacini("examples", "forget", "grinding", *taught)
+    assert seen(pacini, taught, grinding) == {None}
+
+
+def test_what_one_board_learned_reaches_others(pacini, taught, fan, grinding, tmp_path):
+    assert pacini("examples", "pull", "e.json", *taught, "--json").json == {"examples": 4}
+    other = ("--port", f"virtual:{tmp_path / 'other'}")
+    pacini("flash", *other)
+    added = [pacini("examples", "push", "e.json", *other, "--json").json for _ in range(2)]
+    assert added == [{"examples": 4}, {"examples": 0}]
+    assert LABEL in seen(pacini, other, grinding)
+
+    pacini("train", fan / "train", "-o", "next.pacini", "--examples", "e.json")
+    assert LABEL in modelfile.load(Path("next.pacini")).labels
+    results = pacini("predict", "next.pacini", grinding, "--classifier", "forest", "--json").lines
+    assert {result["best"] for result in results} == {LABEL}
+    longer = pacini("train", fan / "train", "-o", "m", "--examples", "e.json", "--window", 3)
+    assert longer.refused("2 s windows")
+
+
+def test_flash_saves_examples_that_it_cannot_keep_and_asks(pacini, taught, tmp_path):
+    assert pacini("flash", "--rate", 400, *taught).refused("saved in", "--move-examples")
+    assert listed(pacini, taught) == {LABEL: 4}
+    assert (
+        json.loads(next(tmp_path.glob("pacini-examples-*")).read_text())["lessons"][0]["label"]
+        == LABEL
+    )
+    assert pacini("flash", "--rate", 400, *taught, "--move-examples").status == 0
+    assert listed(pacini, taught) == {}
+
+
+def test_pull_does_not_write_over_another_file(pacini, taught, grinding):
+    assert pacini("examples", "pull", grinding, *taught).refused("not from `pacini examples pull`")
+
+
+def test_mip_installs_the_firmware_alone(tmp_path):
+    package = Path(__file__).parents[2] / "package.json"
+    with virtual_board(tmp_path) as device:
+        command = [sys.executable, "-m", "mpremote", "connect", device, "mip", "install", package]
+        subprocess.run(command, check=True, timeout=120, capture_output=True)
+    with connect(f"virtual:{tmp_path}") as transport, borrowed(transport) as repl:
+        repl.run("import pacini_fw.console, pacini_fw.sensors.recorder")
+        assert repl.value("pacini_fw.kernels.filters.KERNEL") in ("viper", "portable")

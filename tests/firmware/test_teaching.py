@@ -1,0 +1,107 @@
+"""Teaching, unknown windows and smoothing, on the firmware's own object."""
+
+import numpy as np
+import pytest
+
+from pacini import runtime, signals
+from pacini.deployment import blank_for
+from pacini_fw.engine import Pacini
+from pacini_fw.teaching.media import FileMedium
+
+GRINDING = signals.State(60, 3, 0)
+
+
+def shaking(state, seconds=6, seed=0):
+    state = signals.STATES.get(state, state)
+    return signals.vibration(state, seconds, np.random.default_rng(seed)).ravel()
+
+
+def labels(pacini, values):
+    pacini.reset()
+    pacini.feed(values)
+    return {result.label for result in iter(pacini.poll, None)}
+
+
+def teach(pacini, label, values, examples=4):
+    pacini.reset()
+    pacini.teach(label, examples)
+    labels(pacini, values)
+
+
+@pytest.fixture
+def boot(tmp_path):
+    return lambda model: Pacini(runtime.tables_of(model), FileMedium(str(tmp_path / "examples")))
+
+
+@pytest.mark.parametrize("classifier", ["knn", "forest", "tree"])
+@pytest.mark.parametrize("trained", ["model", "eco_model"])
+def test_one_example_wins_where_it_is_nearest(boot, trained, classifier, request):
+    pacini = boot(request.getfixturevalue(trained))
+    pacini.set_classifier(classifier)
+    before, samples = labels(pacini, shaking("slow")), shaking(GRINDING)
+    teach(pacini, "grinding", samples, examples=1)
+    assert labels(pacini, samples[:1200]) == {"grinding"}
+    assert labels(pacini, shaking("slow")) == before
+    assert pacini.status()["streams"][0]["bands"][0].count("1") >= 4
+
+
+@pytest.mark.parametrize("classifier", ["knn", "forest"])
+def test_a_stranger_is_unknown_but_has_a_best_guess(boot, model, classifier):
+    pacini = boot(model)
+    pacini.set_classifier(classifier)
+    assert labels(pacini, shaking(GRINDING)) == {None}
+    assert pacini.last.best in model.labels
+    assert "slow" in labels(pacini, shaking("slow"))
+
+
+def test_a_blank_learns_everything_and_calibrates_its_own_radius(boot):
+    pacini = boot(blank_for(["lis3dh"], None))
+    assert labels(pacini, 100 * shaking("slow")) == {None}
+    for name in ("slow", "rattling"):
+        teach(pacini, name, 100 * shaking(name, 20)[:6000], examples=5)
+    assert labels(pacini, 100 * shaking("slow", 20)[6000:]) == {"slow"}
+    assert "rattling" in labels(pacini, 100 * shaking("rattling", 20)[6000:])
+    assert labels(pacini, 100 * shaking(GRINDING)) == {None}
+
+
+def test_examples_outlive_the_model_and_its_unit(boot, model):
+    teach(boot(model), "grinding", shaking(GRINDING, 8))
+    in_milli_g = shaking(GRINDING, 8) / 9.80665e-3
+    assert labels(boot(blank_for(["lis3dh"], None)), in_milli_g[:1200]) == {"grinding"}
+    other_rate = boot(blank_for(["lis3dh"], 400)).status()
+    assert (other_rate["taught"], other_rate["set_aside"]) == ({}, 1)
+
+
+def test_undo_rename_and_forget(boot, model):
+    pacini = boot(model)
+    for label in ("a", "b", "a"):
+        teach(pacini, label, shaking(GRINDING, 8))
+    pacini.undo()
+    pacini.rename("a", "off")
+    assert boot(model).status()["taught"] == {"off": 4, "b": 4}
+    pacini.forget("off")
+    assert labels(pacini, shaking(GRINDING)) == {"b"}
+    pacini.forget(None)
+    assert (labels(pacini, shaking(GRINDING)), pacini.labels) == ({None}, model.labels)
+
+
+def test_a_full_store_says_so_and_keeps_all(boot, model):
+    pacini = boot(model)
+    for _ in range(10):
+        pacini.teacher.add("many", 30, bytes(66 * 30))
+    with pytest.raises(ValueError, match="full at 300 examples"):
+        pacini.teach("more")
+    assert boot(model).status()["taught"] == {"many": 300}
+
+
+def test_smoothing_reports_only_changes_that_last(pacini, model_file, fan):
+    results = pacini("predict", model_file, fan / "tour.csv", "--smooth", 4, "--json").lines
+    assert [result["label"] for result in results if result["label"]] == list(signals.STATES)
+
+
+def test_regulation_drops_bands_while_results_are_stable(eco_model):
+    pacini = runtime.start(eco_model, runtime.Running("knn", regulate=True))
+    pacini.feed(np.concatenate([shaking("slow", 12), shaking("rattling", 4)]))
+    bands = [result.bands_on for result in iter(pacini.poll, None)]
+    assert (bands[0], bands[20]) == (100, 13)
+    assert 100 in bands[21:]

@@ -1,0 +1,138 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from pacini import footprint, modelfile, wiring
+from pacini.boards import board_names, find_board, identify
+from pacini.compiler.firmware import module_names
+from pacini.compiler.source import Setup
+from pacini.deployment import Wishes, deploy
+from pacini.errors import PaciniError
+from pacini.frontend import Channel
+from pacini.recordings.conform import Input
+from pacini.recordings.formats import read_recording
+from pacini.recordings.recording import ReadOptions
+from pacini.recordings.writing import class_folder, write_take
+from support import build
+
+PICO = find_board("pico")
+
+
+def wired(names="xyz", unit="m/s2", rate_hz=200, bits=8, board=PICO):
+    channels = tuple(Channel(name=name, unit=unit, scale_bits=bits) for name in names)
+    return wiring.wire([Input(channels, rate_hz, 100)], board, None)[0]
+
+
+@pytest.mark.parametrize("name", board_names())
+def test_the_demo_model_and_a_blank_fit_every_board(model, name):
+    board = find_board(name)
+    slow = name == "playground-bluefruit"
+    assert deploy(None if slow else model, board, Wishes()).setup.sensors[0]["driver"] == "lis3dh"
+
+
+@pytest.mark.parametrize(
+    ("runtime", "machine", "title"),
+    [
+        ("micropython", "Raspberry Pi Pico W with RP2040", "Raspberry Pi Pico W"),
+        ("micropython", "Raspberry Pi Pico2 with RP2350", "Raspberry Pi Pico 2"),
+        ("micropython", "Generic ESP32 module with SPIRAM with ESP32", "ESP32"),
+        ("micropython", "Generic ESP32S3 module with ESP32-S3", "ESP32-S3"),
+        ("circuitpython", "Raspberry Pi Pico with rp2040", "Raspberry Pi Pico"),
+    ],
+)
+def test_a_board_is_known_by_its_runtimes_name_for_it(runtime, machine, title):
+    assert (identify(runtime, machine).title, identify(runtime, machine).runtime) == (
+        title,
+        runtime,
+    )
+
+
+@pytest.mark.parametrize(("range_g", "milli_g"), [(2, 4), (4, 8), (8, 16), (16, 48)])
+def test_a_users_board_converts_every_range_to_the_models_unit(tmp_path, range_g, milli_g):
+    text = f"title = 'mine'\nheap_kb = 200\n[sensors.lis3dh]\nsda = 2\nscl = 3\nrange_g = {range_g}"
+    (tmp_path / "mine.toml").write_text(text, encoding="utf-8-sig")
+    source, gain, shift = wired(["accZ"], board=find_board(str(tmp_path / "mine.toml")))["channels"]
+    assert (source, gain / 2**shift) == (2, pytest.approx(milli_g * 9.80665e-3 * 256, rel=1e-4))
+
+
+def test_a_faulty_board_file_is_named(tmp_path):
+    (tmp_path / "mine.toml").write_text("title = 'mine'\nheap_kb = 200\n[sensors.lis3dh]\nsda = 2")
+    with pytest.raises(PaciniError, match=r"sensors\.lis3dh\.scl"):
+        find_board(str(tmp_path / "mine.toml"))
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [
+        ({"rate_hz": 150}, "nearest rate of the lis3dh is"),
+        ({"names": ["gx", "gy"]}, "cannot supply"),
+        ({"unit": ""}, "--unit"),
+        ({"unit": "rad/s"}, "in rad/s"),
+        ({"names": ["sound"], "unit": "", "rate_hz": 44100}, "8000 Hz"),
+        (
+            {"names": ["sound"], "unit": "adc", "rate_hz": 8000, "board": find_board("esp32")},
+            "cannot",
+        ),
+    ],
+)
+def test_what_the_sensors_cannot_supply_is_refused(model, words):
+    with pytest.raises(wiring.MismatchError, match=words):
+        wired(**model)
+
+
+def test_training_for_a_board_takes_a_rate_that_it_has(pacini, tmp_path):
+    for label, hz in (("a", 9), ("b", 40)):
+        (tmp_path / "data" / label).mkdir(parents=True)
+        rows = "\n".join(",".join(map(str, row)) for row in build.hum(hz, rate_hz=119))
+        (tmp_path / "data" / label / "take.csv").write_text("ax,ay,az\n" + rows + "\n")
+    options = ("--rate", 119, "--board", "pico", "--unit", "g")
+    assert "% load" in pacini("train", tmp_path / "data", "-o", tmp_path / "m", *options).out
+    assert deploy(modelfile.load(tmp_path / "m"), PICO, Wishes()).setup.sensors[0]["rate_hz"] == 100
+
+
+def test_a_runtime_that_cannot_keep_up_is_refused_with_figures():
+    with pytest.raises(footprint.MisfitError, match=r"CircuitPython cannot keep up.* \d+"):
+        deploy(None, find_board("pico-circuitpython"), Wishes(rate_hz=1344))
+
+
+def test_a_forest_too_large_for_viper_is_bytecode_and_beyond_that_refused(model):
+    large = model.model_copy(update={"forest": model.forest * 6, "classifier": "forest"})
+    assert footprint.fit(model, PICO, Setup())[0].viper_forest
+    for board in (PICO, find_board("esp32")):
+        assert not footprint.fit(large, board, Setup())[0].viper_forest
+    with pytest.raises(footprint.MisfitError, match="of 60 kB"):
+        footprint.fit(large, PICO.model_copy(update={"heap_kb": 60}), Setup())
+
+
+def test_boards_lists_the_wiring(pacini):
+    assert "sda 4, scl 5" in pacini("boards").out
+    assert set(pacini("boards", "--json").json) == set(board_names())
+
+
+def test_recordings_are_read_back_as_they_were_written(tmp_path):
+    inputs = [wiring.native_input(name, None, 1) for name in ("lis3dh", "adc")]
+    samples = [build.as_counts(900 * build.hum(9, channels=len(one.channels))) for one in inputs]
+    sensors = list(zip((one.channels for one in inputs), (207.35, 8000), samples, strict=True))
+    first, second = (write_take(class_folder(tmp_path, "=a b"), sensors) for _ in range(2))
+    assert [path.name for path in first + second[:1]] == [
+        "take001.csv",
+        "take001.wav",
+        "take002.csv",
+    ]
+    for path, (channels, rate_hz, written) in zip(first, sensors, strict=True):
+        found = read_recording(path, ReadOptions())
+        assert (found.units[0], found.rate_hz) == (channels[0].unit, pytest.approx(rate_hz))
+        assert (found.samples == written).all()
+
+
+@pytest.mark.parametrize("label", ["../up", "a/b", ".hidden", "", "two\nlines", "C:"])
+def test_a_label_never_leaves_the_data_folder(label):
+    with pytest.raises(PaciniError, match="cannot name a folder"):
+        class_folder(Path("data"), label)
+
+
+def test_the_mip_package_lists_the_firmware():
+    package = json.loads((Path(__file__).parents[2] / "package.json").read_text())
+    names = [f"pacini_fw/{name}.py" for name in module_names() if "circuitpython" not in name]
+    assert package["urls"] == [[name, f"firmware/{name}"] for name in names]
