@@ -6,8 +6,6 @@ from .commands import Commands
 from .engine import Pacini
 from .terminal import Terminal
 
-_IDLE_MS = 25
-
 
 class Console:
     def __init__(self, pacini: Pacini) -> None:
@@ -22,8 +20,9 @@ class Console:
 
     def turn(self) -> None:
         pacini, terminal = self._pacini, self._terminal
-        line = terminal.read(pacini.sampler.nap_ms if pacini.sampler else _IDLE_MS)
-        self._commands.end_abandoned_replay()
+        line = terminal.read(pacini.nap_ms, not pacini.listening)
+        if not pacini.listening:
+            self._commands.end_abandoned_replay()
         pacini.attend()
         if line:
             reply = self._commands.obey(line)
@@ -33,7 +32,8 @@ class Console:
                 terminal.write(news)
             terminal.write(json.dumps(reply))
         # While nobody reads, results wait in their queue and the loop goes on.
-        if terminal.drained() and (news := self._news()):
+        waiting = pacini.events or pacini.pipeline.decisions.waiting
+        if terminal.drained() and waiting and (news := self._news()):
             terminal.offer(news)
             terminal.drained()
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from .teaching.panel import Panel
 
 _PAUSE_MS = 1000  # for the press of a button to die away
+_IDLE_NAP_MS = 45
+_BUTTON_NAP_MS = 10
 _MOST_EVENTS = 16
 
 
@@ -64,7 +66,7 @@ class Pacini:
             self.sampler.poll()
         if self._panel:
             self._panel.poll()
-        if outcome := self.teacher.finish():
+        if self.teacher.label and (outcome := self.teacher.finish()):
             self.report(outcome)
 
     def unread(self) -> "Result | None":
@@ -73,6 +75,12 @@ class Pacini:
             return None
         decisions.waiting -= 1
         return self.pipeline.result(decisions.waiting + 1)
+
+    @property
+    def nap_ms(self) -> int:
+        """How long a loop may sleep between polls."""
+        nap_ms = self.sampler.nap_ms if self.sampler else _IDLE_NAP_MS
+        return min(nap_ms, _BUTTON_NAP_MS) if self._panel and self._panel.busy else nap_ms
 
     @property
     def last(self) -> "Result | None":

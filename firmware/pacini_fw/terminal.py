@@ -18,21 +18,22 @@ class Terminal:
         self._woke_at = runtime.ticks_us()
         self._awake_us = self._asleep_us = 0
 
-    def read(self, wait_ms: int) -> "bytes | None":
-        """The next whole line. One that is too long is cut to one byte more than LONGEST."""
-        byte = self._sleep_for_byte(wait_ms)
-        while byte >= 0:
-            if byte in b"\r\n":
-                length, self._length = self._length, 0
-                if length:
-                    return bytes(self._line[:length])
-            elif byte in b"\b\x7f":
-                self._length = max(0, self._length - 1)
-            elif self._length <= LONGEST:
-                self._line[self._length] = byte
-                self._length += 1
-            byte = self._serial.read_byte(0)
-        return None
+    def read(self, wait_ms: int, eager: bool) -> "bytes | None":
+        """The next whole line. One that is too long is cut to one byte more than LONGEST.
+
+        Only an `eager` wait ends at the first byte, since watching for it keeps the core awake.
+        """
+        self._awake_us += runtime.since_us(self._woke_at)
+        slept_at = runtime.ticks_us()
+        if not eager:
+            runtime.sleep_ms(wait_ms)
+        byte = self._serial.read_byte(wait_ms if eager else 0)
+        self._woke_at = runtime.ticks_us()
+        self._asleep_us += runtime.since_us(slept_at)
+        if self._awake_us + self._asleep_us > 2 * _LOAD_US:
+            self._awake_us >>= 1
+            self._asleep_us >>= 1
+        return self._collect(byte) if byte >= 0 else None
 
     def drained(self) -> bool:
         """Send what the port will take now of the line on offer. True once it has all gone."""
@@ -53,13 +54,16 @@ class Terminal:
         """The share of the last few seconds spent awake."""
         return self._awake_us / max(1, self._awake_us + self._asleep_us)
 
-    def _sleep_for_byte(self, wait_ms: int) -> int:
-        self._awake_us += runtime.since_us(self._woke_at)
-        slept_at = runtime.ticks_us()
-        byte = self._serial.read_byte(wait_ms)
-        self._woke_at = runtime.ticks_us()
-        self._asleep_us += runtime.since_us(slept_at)
-        if self._awake_us + self._asleep_us > 2 * _LOAD_US:
-            self._awake_us >>= 1
-            self._asleep_us >>= 1
-        return byte
+    def _collect(self, byte: int) -> "bytes | None":
+        while byte >= 0:
+            if byte in b"\r\n":
+                length, self._length = self._length, 0
+                if length:
+                    return bytes(self._line[:length])
+            elif byte in b"\b\x7f":
+                self._length = max(0, self._length - 1)
+            elif self._length <= LONGEST:
+                self._line[self._length] = byte
+                self._length += 1
+            byte = self._serial.read_byte(0)
+        return None

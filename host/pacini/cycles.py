@@ -22,13 +22,13 @@ class Cycles(NamedTuple):
     read: float  # a sensor
 
 
-THUMB = Cycles(55, 50, 13, 24, 30, 25e3, 260, 520, 18, 15, 520e3, 22e3, 30e3)
-VIPER = Cycles(190, 250, 50, 150, 170, 25e3, 1500, 4000, 70, 15, 520e3, 22e3, 30e3)
+THUMB = Cycles(55, 50, 13, 24, 30, 25e3, 260, 520, 18, 15, 520e3, 40e3, 50e3)
+VIPER = Cycles(190, 250, 50, 150, 170, 25e3, 1500, 4000, 70, 15, 520e3, 40e3, 50e3)
 PORTABLE = Cycles(7000, 5000, 2800, 3500, 2600, 25e3, 11e3, 30e3, 1300, 400, 400e3, 60e3, 40e3)
 BY_KERNEL = {"thumb": THUMB, "viper": VIPER, "portable": PORTABLE}
 
 # Bytes of heap that the loaded firmware takes, with its console and sensors, before any model.
-FIRMWARE_BYTES = {"thumb": 66_000, "viper": 82_000, "portable": 72_000}
+FIRMWARE_BYTES = {"thumb": 87_000, "viper": 103_000, "portable": 87_000}
 
 # The processor waits for the bus at 400 kHz, whatever its clock.
 LIS3DH_FRAME_S = 6 * 9 / 400e3

@@ -22,7 +22,7 @@ MOST_LOAD = 0.85
 _MOST_HEAP_SHARE = 0.85  # the rest is for garbage, and for the heap's fragments
 _FLASH_BLOCK = 4096
 _BUFFER_FRAMES = {"lis3dh": 32, "i2s": 1024, "adc": 1024}
-_LONGEST_NAP_S = 0.025
+_LONGEST_NAP_S = 0.045
 _PROBED = {"mean_abs", "peak", "trough", "envelope", "correlation"}
 
 
@@ -105,9 +105,9 @@ def footprint(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Footp
         elif wiring["driver"] == "i2s":
             steady += cycles.I2S_FRAME * wiring["rate_hz"] / clock_hz
     load = steady + max(1 - steady, 0) * waking_s / (nap_s + waking_s)
-    flash = sum(
-        math.ceil(len(file) / _FLASH_BLOCK) * _FLASH_BLOCK for file in bundle.files.values()
-    )
+    flash = sum(math.ceil(len(file) / _FLASH_BLOCK) for file in bundle.files.values())
+    flash += 2 * (2 + len({name.rpartition("/")[0] for name in bundle.files}))  # for each folder
+    flash *= _FLASH_BLOCK
     ram = _ram_bytes(model, bundle, setup, with_forest=model.classifier == "forest")
     return Footprint(board, load, nap_s + burst / clock_hz, ram, flash)
 

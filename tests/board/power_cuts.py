@@ -104,7 +104,7 @@ def test_a_cut_leaves_the_old_examples_or_the_new():
             assert held(store)[:-1] == found
             cuts += 1
         content = done
-    assert cuts > 100 and sizes[8] < sizes[7] // 4
+    assert cuts > 4 * len(STEPS) and sizes[8] < sizes[7] // 4
 
 
 def test_a_full_disk_is_named_and_loses_nothing():

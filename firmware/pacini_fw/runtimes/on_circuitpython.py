@@ -24,6 +24,10 @@ _NAP_MS = 5
 ticks_ms = ticks_us = supervisor.ticks_ms
 
 
+def sleep_ms(ms: int) -> None:
+    time.sleep(ms / 1000)
+
+
 def since_ms(start: int) -> int:
     return (supervisor.ticks_ms() - start) % _TICKS_PERIOD
 
@@ -39,11 +43,11 @@ class Serial:
         self._port.write_timeout = 0
 
     def read_byte(self, wait_ms: int) -> int:
-        """The next byte, or -1 after sleeping for `wait_ms`."""
+        """The next byte, or -1 after waiting for `wait_ms`."""
         while not supervisor.runtime.serial_bytes_available:
             if wait_ms <= 0:
                 return -1
-            time.sleep(min(wait_ms, _NAP_MS) / 1000)
+            sleep_ms(min(wait_ms, _NAP_MS))
             wait_ms -= _NAP_MS
         return self._port.read(1)[0]
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 ticks_ms: "Callable[[], Any]" = time.ticks_ms
 ticks_us: "Callable[[], Any]" = time.ticks_us
+sleep_ms = time.sleep_ms
 
 
 def since_ms(start: "Any") -> int:
@@ -33,7 +34,7 @@ class Serial:
         self._byte = bytearray(1)
 
     def read_byte(self, wait_ms: int) -> int:
-        """The next byte, or -1 after sleeping for `wait_ms`."""
+        """The next byte, or -1 after waiting for `wait_ms`."""
         for _ in self._input.ipoll(wait_ms):  # unlike poll(), this allocates nothing
             if not sys.stdin.buffer.readinto(self._byte):
                 raise EOFError

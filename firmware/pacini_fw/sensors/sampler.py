@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..arrays import Shorts
     from .source import Report
 
-_LONGEST_NAP_MS = 25  # short enough for a button
+_LONGEST_NAP_MS = 45  # short enough to notice a tap on the button
 
 
 class Sampler:

@@ -18,6 +18,10 @@ class Gestures:
         self._down = self._level = False
         self._steady_ms = self._up_ms = self._presses = 0
 
+    @property
+    def under_way(self) -> bool:
+        return bool(self._level or self._down or self._presses)
+
     def update(self, level: bool, elapsed_ms: int) -> int:
         """The gesture that has just ended, if any."""
         # Time that nobody watched does not count as steady, however long it was.

@@ -27,12 +27,17 @@ class Panel:
         self._gestures = gestures.Gestures()
         self._polled_at = runtime.ticks_ms()
         self._lit = False
+        self.busy = False  # with a gesture or with blinking, which need polling often
         self._blinking_ms, self._blink_ms = 0, 1
         self._selected: str | None = None
 
     def poll(self) -> None:
-        elapsed_ms, self._polled_at = max(0, runtime.since_ms(self._polled_at)), runtime.ticks_ms()
-        if gesture := self._gestures.update(self._pressed(), elapsed_ms):
+        pressed = self._pressed()
+        if not (pressed or self.busy or self._lit or self._pacini.teacher.label):
+            return
+        elapsed_ms = max(0, runtime.since_ms(self._polled_at)) if self.busy else 0
+        self._polled_at = runtime.ticks_ms()
+        if gesture := self._gestures.update(pressed, elapsed_ms):
             try:
                 self._obey(gesture)
             except ValueError as error:
@@ -47,11 +52,13 @@ class Panel:
         if self._led and lit != self._lit:
             self._led(lit)
         self._lit = lit
+        self.busy = bool(self._gestures.under_way or self._blinking_ms)
 
     def show(self, event: object) -> None:
         if isinstance(event, str) and event in _BLINKS:
             blinks, self._blink_ms = _BLINKS[event]
             self._blinking_ms = 2 * blinks * self._blink_ms - 1
+            self.busy = True
         if event == "undone":
             self._selected = None
 

@@ -43,7 +43,7 @@ OtherClassifier = Annotated[
 ]
 Port = Annotated[
     str,
-    typer.Option(help="A serial port or URL as mpremote takes it, `virtual` or `virtual:DIR`."),
+    typer.Option(envvar="PACINI_PORT", help="As mpremote takes it, `virtual` or `virtual:DIR`."),
 ]
 Regulate = Annotated[
     bool, typer.Option("--regulate", help="Raise the stride while Eco-CMB's results are stable.")

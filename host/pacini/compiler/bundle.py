@@ -48,7 +48,10 @@ def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bun
         return f"{PACKAGE}.{name}"
 
     if target.runtime == "circuitpython":
-        groups = (module_source(model, {"forest": group}) for group in _groups(model.forest))
+        groups = (
+            module_source(model, {"forest": group}, adding=number > 0)
+            for number, group in enumerate(_groups(model.forest))
+        )
         parts = [add("model_forest", source) for source in groups]
         imports = [f"from {part} import forest as part_{n}" for n, part in enumerate(parts)]
         calls = [f"    part_{n}(x, votes, d)" for n in range(len(parts))] or ["    pass"]

@@ -17,16 +17,20 @@ def function_source(
     labels: Sequence[str],
     features: Sequence[str],
     word_bits: int = 0,
+    adding: bool = False,
 ) -> str:
     """Plain Python, or viper for a machine of `word_bits`.
 
-    All the trees share one function, since a call costs more than a tree.
+    All the trees share one function, since a call costs more than a tree. It starts from no
+    votes, unless it is `adding` to those of other functions.
     """
     if word_bits:
         # Only the first two arguments stay in registers.
         lines = ["@micropython.viper", f"def {name}(x: ptr32, votes: ptr32, d: ptr32):"]
     else:
         lines = [f"def {name}(x, votes, d):"]
+    if not adding:
+        lines += [f"    votes[{label}] = 0" for label in range(len(labels))] + [""]
     # A 64-bit port loads words unsigned.
     signed = " << 32 >> 32" if word_bits == 64 else ""
 
@@ -50,10 +54,12 @@ def function_source(
     return "\n".join(lines if trees else [*lines, "    pass", ""])
 
 
-def module_source(model: Model, functions: Mapping[str, Sequence[Tree]], word_bits: int = 0) -> str:
+def module_source(
+    model: Model, functions: Mapping[str, Sequence[Tree]], word_bits: int = 0, adding: bool = False
+) -> str:
     features = model.frontend.feature_names()
     sources = (
-        function_source(name, trees, model.labels, features, word_bits)
+        function_source(name, trees, model.labels, features, word_bits, adding)
         for name, trees in functions.items()
     )
     return "\n\n".join([HEAD, *sources])

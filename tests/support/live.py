@@ -1,0 +1,71 @@
+"""Pacini running on an emulated board, in emulated time."""
+
+import json
+
+import numpy as np
+
+from pacini import runtime, signals
+from pacini.boards import find_board
+from pacini.compiler.bundle import MAIN
+from pacini.compiler.firmware import driver_files
+from pacini.deployment import Wishes, deploy
+
+from . import build
+
+GRAVITY = 9.80665
+
+
+def shaking(state, seconds=6):
+    """In g."""
+    state = signals.STATES.get(state, state)
+    return signals.vibration(state, seconds, np.random.default_rng(1)) / GRAVITY
+
+
+def files_for(model, board, **wishes):
+    bundle = deploy(model, find_board(board), Wishes(**wishes)).bundle
+    files = {f"lib/pacini_fw/{name}": content for name, content in bundle.files.items()}
+    drivers = {f"lib/{name}": content for name, content in driver_files().items()}
+    return files | {bundle.main_name: MAIN} | (drivers if "circuit" in board else {})
+
+
+def digits(sensor):
+    return np.array([sample.counts for sample in sensor.lis3dh.delivered]) >> 6
+
+
+def features_on_host(model, frames, count=5):
+    """The first windows' features, for each frame at which the board's warm-up could have ended."""
+    wiring = deploy(model, find_board("pico"), Wishes()).setup.sensors[0]
+    _, gain, shift = wiring["channels"][:3]
+    counts, found = frames * gain + (1 << shift >> 1) >> shift, []
+    for first in range(40):
+        pacini, rows = runtime.start(model), []
+        for hop in range(3 + count):
+            pacini.feed_counts(build.shorts(counts[first + 100 * hop :][:100]))
+            rows.append(list(pacini.pipeline.features))
+        found.append(rows[3:])
+    return found
+
+
+class Board:
+    def __init__(self, pico):
+        self.pico = pico
+
+    def until(self, key, within_s=30):
+        """The next message that has this key."""
+        while True:
+            received = self.pico.usb.received
+            self.pico.run_until(lambda received=received: b"\n" in received, within_s)
+            line, _, received[:] = received.partition(b"\n")
+            assert b"Traceback" not in line, self.pico.run_for(0.2) or bytes(received)
+            if line.rstrip().endswith(b"}") and key in (
+                message := json.loads(line[line.find(b"{") :])
+            ):
+                return message
+
+    def ask(self, command):
+        self.pico.usb.write(command.encode() + b"\r")
+        return self.until("ok")
+
+    def stall(self, seconds):
+        """As a long flash erase would."""
+        self.pico._chip.stall(seconds)

@@ -1,0 +1,75 @@
+"""The commands and programs of the README and the guides, on generated data and the virtual board."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+import typer
+
+from pacini.cli import app
+from pacini.device.ports import connect
+from pacini.device.repl import borrowed
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs" / "guides").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+@pytest.fixture
+def project(fan, tmp_path, monkeypatch):
+    """The files that the pages tell their reader to have."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PACINI_PORT", "virtual:board")
+    for state, surface in (("off", "felt"), ("rattling", "gravel")):
+        shutil.copytree(fan / "train" / state, Path("data", state))
+        for folder, side in (("textures", "train"), ("unseen", "test")):
+            rows = (fan / side / state / "take1.csv").read_text().splitlines()[1:]
+            Path(folder, surface).mkdir(parents=True)
+            lines = ["x,y,z", *(row.partition(",")[2] for row in rows), ""]
+            Path(folder, surface, "take1.csv").write_text("\n".join(lines))
+    t = np.arange(48_000) / 8000
+    for seed, context in enumerate(("street", "office")):
+        Path("takes", context).mkdir(parents=True)
+        noise = np.random.default_rng(seed).normal(0, 0.01, len(t))
+        soundfile.write(f"takes/{context}/take001.wav", noise + (t % 2 > 1) * np.sin(3000 * t) / 9, 8000)
+        track = (f"{s}\t{s + 1}\t{('noise', 'voice')[s % 2]}\n" for s in range(6))
+        Path("takes", context, "take001.txt").write_text("".join(track))
+    Path("costs.csv").write_text("band,cost\n" + "".join(f"{n},{n + 1}\n" for n in range(16)))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_the_page_works(page, project, pacini):
+    for text in blocks(page, "toml"):
+        Path("mine.toml").write_text(text)
+    lines = [shlex.split(line, comments=True) for text in blocks(page, "sh") for line in text.splitlines()]
+    commands = [line[1:] for line in lines if line[:1] == ["pacini"]]
+    assert commands
+    for name, *arguments in commands:
+        if name in ("record", "demo"):  # tests/pico and test_wheel.py run these
+            typer.main.get_command(app).commands[name].make_context(name, arguments)
+            continue
+        if name == "monitor":
+            take = "takes/street/take001.wav" if page.stem == "voice" else "data/off/take1.csv"
+            arguments += ["--replay", take]
+        done = pacini(name, *arguments)
+        assert done.status == 0, (name, arguments, done.err)
+    for program in blocks(page, "python"):
+        with connect("virtual:board") as transport, borrowed(transport) as repl:
+            repl.run(program.replace("while True:", "for _ in range(3):"))
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]*))?\)", page.read_text()):
+            path = page.parent / target if target else page
+            assert path.exists(), (page, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)

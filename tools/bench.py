@@ -1,0 +1,54 @@
+"""Cycles on the emulated Pico, beside emlearn-micropython's. See docs/performance.md."""
+
+import argparse
+import json
+import os
+import sys
+from pathlib import Path
+
+from benchmarks import kernels, live, peers
+from benchmarks.workloads import Workloads
+
+from pacini.cli.output import print_table
+
+SECTIONS = {
+    "bands": kernels.bands,
+    "classifiers": peers.classifiers,
+    "window": peers.window,
+    "voice": kernels.voice,
+    "textures-live": live.textures,
+    "paper-live": live.papers_load,
+    "paper-live-i2s": live.papers_load_by_i2s,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "data",
+        nargs="?",
+        type=Path,
+        help="the folder that holds vibtac12 and noizeus; without it, generated signals",
+    )
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+    needed = ["PACINI_PICO_IMAGE"] + ["PACINI_PEERS"] * bool(
+        {"classifiers", "window"} & {*arguments.only}
+    )
+    if missing := [name for name in needed if not os.environ.get(name)]:
+        sys.exit(f"Set {' and '.join(missing)}: see docs/performance.md.")
+
+    workloads, figures = Workloads(arguments.data), {}
+    for name in arguments.only:
+        print(f"Measuring {name}", file=sys.stderr)
+        figures |= SECTIONS[name](workloads)
+    if arguments.json:
+        print(json.dumps(figures))
+    else:
+        shown = {key: f"{v:,.0f}" if v >= 1000 else f"{v:.4g}" for key, v in figures.items()}
+        print_table(("Key", "Figure"), list(shown.items()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""What bands cost."""
+
+from dataclasses import replace
+
+from pacini.boards import find_board
+from pacini.compiler.bundle import build
+from pacini.compiler.firmware import firmware_files
+from pacini.compiler.source import Setup
+from pacini.frontend import Channel
+from pacini.recordings.conform import Input
+from pacini.training.featuresets import build_catalogue
+from pacini.training.options import TrainOptions
+
+from .bench_board import BenchBoard, Figures, package
+from .workloads import SOUND_HZ, Workloads, clip_for
+
+_BANDS = 100
+_HOP = SOUND_HZ // 4  # the default for sound
+
+
+def bands(workloads: Workloads) -> Figures:
+    """A whole hop of sound through `Stream.feed`, from its staging to the bands' log powers."""
+    sound = Input((Channel(name="sound"),), SOUND_HZ, _HOP)
+    frontend = build_catalogue([sound], 4, TrainOptions(features="f", band_pass=0)).frontend
+    powers = frontend.streams[0].model_copy(
+        update={"features": frontend.streams[0].features[1:101]}
+    )
+    figures = {}
+    for assembler in (True, False):
+        target = replace(find_board("pico").target, assembler=assembler)
+        files = package(firmware_files(target))
+        del files["lib/pacini_fw/__init__.mpy"]  # the rest of the firmware is not needed
+        board = BenchBoard(files | {"hop": workloads.noise(0.25).astype("<i2").tobytes()})
+        board.run("from pacini_fw.stream import Stream\nhop = shorts('hop')")
+        board.run(f"stream = Stream(**{frontend.arguments(powers)})")
+        for on, key in ((True, f"band_{target.kernel}"), (False, "band_off"))[: 1 + assembler]:
+            board.run(f"for band in range(1, {_BANDS + 1}): stream.switch(band, {on})")
+            board.run(f"for _ in range({3 if on else 1}): stream.feed(hop, 0, {_HOP})")
+            figures[key] = board.cycles(f"stream.feed(hop, 0, {_HOP})") / _HOP / _BANDS
+    return figures
+
+
+def voice(workloads: Workloads) -> Figures:
+    """A second of sound to its ten results, and through the bank alone."""
+    model = workloads.voice_model
+    second = clip_for(model, workloads.voice[0]).counts[0][20:30]
+    bundle = build(model, find_board("pico").target, Setup(), viper_forest=False)
+    board = BenchBoard(package(bundle) | {"second": second.tobytes()})
+    board.run("import pacini_fw\npacini = pacini_fw.load()\nsecond = shorts('second')")
+    board.run("stream = pacini.pipeline.streams[0]")
+    figures, first = {}, 1 + len(model.frontend.streams[0].keeps)
+    for key in ("voice", "voice_all_bands"):
+        board.run("pacini.feed_counts(second)")
+        figures[key] = board.cycles("pacini.feed_counts(second)")
+        bank = f"stream.feed(second, item, item + {second[0].size})"
+        figures[key + "_bank"] = 10 * board.cycles(
+            bank, over=f"range(0, {second.size}, {second[0].size})"
+        )
+        figures[key + "_on"] = float(str(board.value("pacini.last.bands_on")))
+        board.run(f"for band in range({first}, {first + 16}): pacini.set_band(band, True)")
+    return figures

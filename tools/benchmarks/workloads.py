@@ -1,0 +1,92 @@
+"""The recordings and models that are measured."""
+
+import math
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+
+from pacini import runtime, signals
+from pacini.model import Model
+from pacini.recordings.conform import Clip, conform
+from pacini.recordings.recording import Recording, Span, Take
+from pacini.training.options import TrainOptions
+from pacini.training.train import train
+
+SOUND_HZ = 8000
+_HALF = 2000
+
+
+def recording(samples: NDArray[Any], rate_hz: float, path: str) -> Recording:
+    names, unit = (("x", "y", "z"), "mg") if samples.ndim == 2 else (("sound",), "")
+    frames = samples.reshape(len(samples), -1)
+    return Recording(Path(path), rate_hz, frames, names, (unit,) * len(names), named=True)
+
+
+def clip_for(model: Model, take: Take) -> Clip:
+    return conform(take, runtime.inputs_of(model.frontend), model.frontend.hops)
+
+
+class Workloads:
+    def __init__(self, data: Path | None) -> None:
+        self._data = data
+        self._random = np.random.default_rng(0)
+
+    @cached_property
+    def vibrations(self) -> NDArray[Any]:
+        """Twelve classes of 20 s at 200 Hz. VibTac-12's counts are taken as 16 mg each."""
+        if self._data:
+            axes = [np.loadtxt(self._data / "vibtac12" / f"{a}.csv", delimiter=",") for a in "XYZ"]
+            return 16 * np.stack(axes, axis=-1)
+        states = (signals.State(9 + n, 0.3, n % 3 / 4) for n in range(12))
+        return 100 * np.stack([signals.vibration(state, 20, self._random) for state in states])
+
+    def textures(self, unseen: bool) -> list[Take]:
+        halves = self.vibrations[:, _HALF:] if unseen else self.vibrations[:, :_HALF]
+        return [
+            Take((recording(half, 200, f"{number}"),), (Span(0, math.inf, f"texture{number:02}"),))
+            for number, half in enumerate(halves, 1)
+        ]
+
+    @cached_property
+    def texture_model(self) -> Model:
+        return train(self.textures(unseen=False), TrainOptions(window_s=2, hop_s=0.4)).model
+
+    def noise(self, seconds: float) -> NDArray[Any]:
+        return self._random.normal(0, 900, round(seconds * SOUND_HZ)).round()
+
+    @cached_property
+    def voice(self) -> list[Take]:
+        """Noise alone and then with a voice in it, again and again."""
+        takes = []
+        for number in range(1, 11):
+            if self._data:
+                folder = self._data / "noizeus"
+                clean = soundfile.read(folder / "clean" / f"sp{number:02}.wav", dtype="int16")[0]
+                noisy = folder / "street_0dB" / f"sp{number:02}_street_sn0.wav"
+                noise = 0.3 * (soundfile.read(noisy, dtype="int16")[0] - clean.astype(float))
+            else:
+                noise, t = self.noise(2), np.arange(2 * SOUND_HZ) / SOUND_HZ
+                clean = 2000 * np.sin(2 * np.pi * (400 + 10 * number) * t)
+            seconds = len(noise) / SOUND_HZ
+            spans = Span(0, seconds, "noise"), Span(seconds + 0.3, 2 * seconds - 0.3, "voice")
+            samples = np.concatenate([noise, noise + clean]).round()
+            takes.append(Take((recording(samples, SOUND_HZ, f"{number}"),), spans))
+        return takes
+
+    @cached_property
+    def voice_model(self) -> Model:
+        return train(self.voice, TrainOptions(window_s=0.1, hop_s=0.1, classifier="tree")).model
+
+    @cached_property
+    def papers_model(self) -> Model:
+        """Eco-CMB on three axes and a microphone. Its sound is generated: only its size matters."""
+        takes = [
+            Take((*take.recordings, recording(self.noise(10), SOUND_HZ, "sound")), take.spans)
+            for take in self.textures(unseen=False)
+        ]
+        options = TrainOptions(window_s=2, hop_s=1, features="eco", classifier="knn")
+        return train(takes, options).model
