@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .clipping import is_clipped
 from .train import Training
 
 _POOR_RECALL = 0.8
@@ -23,6 +24,11 @@ def advice(done: Training) -> list[str]:
     if still := _still_channels(done):
         found.append(
             f"{listed(still)}: no variation in any recording. Check the sensor and the unit."
+        )
+    if clipped := sorted({clip.path for clip in done.clips if is_clipped(clip)}):
+        found.append(
+            f"{listed([f'{path.parent.name}/{path.name}' for path in clipped])}: clipped, with "
+            "the peaks cut flat. Record again with a wider range or less gain."
         )
     if done.validation:
         confusion = done.validation[model.classifier].confusion

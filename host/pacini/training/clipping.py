@@ -1,0 +1,34 @@
+"""Recognising recordings that ran into the end of a range."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..recordings.conform import Clip
+
+_LEAST_SHARE = 0.002
+_FEWEST_SAMPLES = 10
+_PILE = 3  # a pure tone also lingers at its peaks, but less than this
+
+
+def is_clipped(clip: Clip) -> bool:
+    """By the sensor, or by the model's scale."""
+    return any(
+        _piles_up(counts[:, :, channel].ravel())
+        for counts in clip.counts
+        for channel in range(counts.shape[2])
+    )
+
+
+def _piles_up(samples: NDArray[Any]) -> bool:
+    """Whether an extreme is far commoner than any other value in its quarter of the range."""
+    tally = np.bincount(samples.astype(np.int32) - samples.min())
+    for inward in (tally, tally[::-1]):
+        beside = inward[1 : len(tally) // 4]
+        # With few values beside it, the extreme is only one of a quiet signal's steps.
+        if np.count_nonzero(beside) > 2 and inward[0] >= max(
+            _FEWEST_SAMPLES, _LEAST_SHARE * len(samples), _PILE * beside.max()
+        ):
+            return True
+    return False
