@@ -1,0 +1,36 @@
+"""The classes in the two directions that part them best."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..training.histogram import with_histograms
+from ..training.train import Training
+from ..training.whitening import fit_whitening, whitened
+from .plot import around
+
+_MOST_DOTS = 1500
+
+
+@dataclass(frozen=True)
+class Cloud:
+    dots: list[tuple[float, float]]
+    centre: tuple[float, float]
+
+
+def class_map(done: Training) -> list[Cloud]:
+    """A cloud for each class, placed in the chart."""
+    model = done.catalogue_model
+    windows = done.windows.thinned(_MOST_DOTS // len(model.labels))
+    values, whitening = with_histograms(model.frontend, windows.values), model.neighbours.whitening
+    if not whitening.matrix:  # Eco-CMB goes by plain distance, which has no best directions
+        whitening = fit_whitening(values, windows.classes, whitening.inputs)
+    # A tight budget may leave a single direction.
+    points = np.pad(whitened(whitening, values), ((0, 0), (0, 1)))[:, :2]
+    x, y = around(points[:, 0]), around(points[:, 1], upright=True)
+    clouds = []
+    for label in range(len(model.labels)):
+        own = points[windows.classes == label]
+        across, up = np.median(own, axis=0)
+        clouds.append(Cloud([(x(a), y(b)) for a, b in own], (x(across), y(up))))
+    return clouds

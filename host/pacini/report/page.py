@@ -1,0 +1,63 @@
+"""Putting the report together, and writing it."""
+
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..errors import PaciniError
+from ..files import write_whole
+from ..footprint import MOST_LOAD, Footprint
+from ..training.advice import advice
+from ..training.train import Training
+from . import mistakes, plot
+from .class_map import class_map
+from .spectra import spectra
+from .trade_off import trade_off
+from .trees import trees
+
+_MARK = '<meta name="generator" content="Pacini report">'
+_CLASSIFIERS = {"knn": "nearest neighbours", "forest": "random forest", "tree": "cost-aware tree"}
+
+
+def write_report(done: Training, footprint: Footprint, path: Path) -> None:
+    if path.exists() and not _is_report(path):
+        raise PaciniError(f"{path} is not a Pacini report, and was kept. Move it to get a report.")
+    # A file's name may hold bytes that are not UTF-8.
+    write_whole(path, render(done, footprint).encode(errors="backslashreplace"))
+
+
+def render(done: Training, footprint: Footprint) -> str:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["percent"] = lambda share, places=0: f"{share:.{places}%}"
+    templates.globals.update(plot=plot, labels=done.model.labels, names=_CLASSIFIERS)
+    validation = done.validation.get(done.model.classifier)
+    return templates.get_template("page.html").render(
+        mark=_MARK,
+        done=done,
+        model=done.model,
+        recordings=len({clip.path for clip in done.clips}),
+        advice=advice(done),
+        score=validation and validation.confusion.balanced_accuracy,
+        matrix=validation and mistakes.matrix(validation, done.model.labels),
+        worst=validation and mistakes.worst_recordings(validation, done.clips),
+        spectra=spectra(done),
+        class_map=class_map(done),
+        trade_off=validation and trade_off(done),
+        trees=trees(done.model),
+        footprint=footprint,
+        most_load=MOST_LOAD,
+    )
+
+
+def _is_report(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return _MARK.encode() in file.read(200)
+    except OSError:
+        return False

@@ -1,0 +1,46 @@
+"""The geometry that all the charts share."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+WIDTH, HEIGHT = 440, 290
+LEFT, RIGHT, TOP, BOTTOM = 48, 428, 12, 246
+COLOURS = 8  # as many as the style sheet has
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    upright: bool = False
+    logarithmic: bool = False
+
+    def __call__(self, value: float) -> float:
+        """Its place in the chart; at the edge, if it is beyond the axis."""
+        warp = math.log if self.logarithmic else float
+        low, high = warp(self.low), warp(self.high)
+        share = min(max((warp(value) - low) / (high - low), 0), 1)
+        start, end = (BOTTOM, TOP) if self.upright else (LEFT, RIGHT)
+        return round(start + share * (end - start), 1)
+
+    def ticks(self) -> list[float]:
+        if self.logarithmic:
+            return _round_numbers(self.low, self.high)
+        span = self.high - self.low
+        step = _round_numbers(span / 6, span)[0]
+        return [
+            n * step for n in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        ]
+
+
+def around(values: Iterable[float], upright: bool = False) -> Axis:
+    """An axis with a little room beyond the values."""
+    ordered = sorted(values)
+    room = (ordered[-1] - ordered[0]) / 16 or 1
+    return Axis(ordered[0] - room, ordered[-1] + room, upright)
+
+
+def _round_numbers(low: float, high: float) -> list[float]:
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    return [n for power in powers for lead in (1, 2, 5) if low <= (n := lead * 10.0**power) <= high]

@@ -1,0 +1,67 @@
+"""Each class's spectrum as the band-pass bank measured it, and the bands that were chosen."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacini_fw.kernels import wide
+
+from ..frontend import Stream
+from ..model import features_of
+from ..training.train import Training
+from .bands import band_hz, band_name, is_band_pass
+from .plot import Axis, around
+
+_DEPTH_DB = 90  # silence would otherwise flatten the rest
+
+
+@dataclass(frozen=True)
+class Spectra:
+    """Of one sensor."""
+
+    stream: Stream
+    x: Axis
+    y: Axis
+    curves: list[list[tuple[float, float]]]  # (Hz, dB), for each class
+    tree_bands: list[tuple[float, float, str]]  # from Hz, to Hz, name
+    shared_hz: list[float]  # the bands of the forest and the nearest neighbours
+
+
+def spectra(done: Training) -> Iterator[Spectra]:
+    model, first = done.model, 0
+    of_trees = model.frontend.units_for(features_of(*(one.tree for one in model.trees)))
+    shared = model.frontend.units_for(model.shared_features())
+    for number, stream in enumerate(done.catalogue_model.frontend.streams):
+        powers = _powers(stream, done.windows.values[:, first:])
+        first += len(stream.feature_names())
+        hz, by_window = [band_hz(stream, band) for band in powers], np.array([*powers.values()]).T
+        classes = range(len(model.labels))
+        levels = np.array([by_window[done.windows.classes == c].mean(axis=0) for c in classes])
+        levels = np.maximum(levels - levels.max(), -_DEPTH_DB)
+        reach = (hz[-1] / hz[0]) ** (0.5 / (len(hz) - 1))  # half-way to the next band
+        yield Spectra(
+            stream,
+            Axis(hz[0] / reach, hz[-1] * reach, logarithmic=True),
+            around(levels.flat, upright=True),
+            [list(zip(hz, row, strict=True)) for row in levels],
+            [
+                (centre / reach, centre * reach, band_name(stream, band))
+                for band, centre in zip(powers, hz, strict=True)
+                if any((unit.stream, unit.band) == (number, band) for unit in of_trees)
+            ],
+            sorted({band_hz(stream, u.band) for u in shared if u.stream == number and u.band}),
+        )
+
+
+def _powers(stream: Stream, values: NDArray[np.int32]) -> dict[int, NDArray[Any]]:
+    """For each of the tree's bands, each window's power in dB, summed over the channels."""
+    octaves = defaultdict(list)
+    for column, feature in enumerate(stream.features):
+        if feature.kind == "power" and is_band_pass(stream, feature.band):
+            scale_bits = stream.channels[feature.channel].scale_bits
+            octaves[feature.band].append(values[:, column] / wide.OCTAVE - 2 * scale_bits)
+    return {band: 10 * np.log10(np.exp2(logs).sum(axis=0)) for band, logs in octaves.items()}

@@ -1,0 +1,74 @@
+"""The cost-aware trees as questions in plain words."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pacini_fw.kernels import wide
+
+from ..frontend import Feature, Stream
+from ..model import FULL_VOTE, Leaf, Model, Tree, features_of, walk
+from .bands import band_name
+
+_DB_A_STEP = 10 * math.log10(2) / wide.OCTAVE
+_AGAINST = {
+    "shifted": "against the whole signal",
+    "above_floor": "against its background",
+    "smoothed": "against its background, smoothed",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: int
+    share: float  # of the leaf's votes
+
+
+@dataclass(frozen=True)
+class Question:
+    subject: str
+    threshold_db: float
+    above: "Question | Answer"
+    below: "Question | Answer"
+
+
+@dataclass(frozen=True)
+class Drawing:
+    context: str
+    bands: list[str]
+    questions: int
+    depth: int
+    root: Question | Answer
+
+
+def trees(model: Model) -> Iterator[Drawing]:
+    streams = model.frontend.streams
+    features: list[tuple[Stream, Feature | None]] = []
+    for stream in streams:
+        histograms = [None] * stream.bins * len(stream.channels)
+        features += [(stream, feature) for feature in (*stream.features, *histograms)]
+
+    def worded(node: Tree) -> Question | Answer:
+        if isinstance(node, Leaf):
+            label = max(node.votes, key=node.votes.__getitem__)
+            return Answer(label, node.votes[label] / FULL_VOTE)
+        stream, feature = features[node.feature]
+        assert feature, "a cost-aware tree reads no histogram"
+        # Powers are in counts, and people think in the recordings' unit.
+        scale_bits = stream.channels[feature.channel].scale_bits * (feature.kind == "power")
+        threshold_db = (node.threshold - 2 * scale_bits * wide.OCTAVE) * _DB_A_STEP
+        subject = _subject(stream, feature)
+        return Question(subject, threshold_db, worded(node.high), worded(node.low))
+
+    for one in model.trees:
+        bands = {(u.stream, u.band) for u in model.frontend.units_for(features_of(one.tree))}
+        names = [band_name(streams[number], band) for number, band in sorted(bands)]
+        depths = [depth for node, depth in walk(one.tree) if isinstance(node, Leaf)]
+        yield Drawing(one.context, names, len(depths) - 1, max(depths), worded(one.tree))
+
+
+def _subject(stream: Stream, feature: Feature) -> str:
+    subject = f"{stream.channels[feature.channel].name} at {band_name(stream, feature.band)}"
+    if feature.kind == "ratio":
+        return f"{subject} against {band_name(stream, feature.other[1])}"
+    return f"{subject} {_AGAINST.get(feature.kind, '')}".strip()

@@ -1,0 +1,114 @@
+import re
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+
+from pacini import TrainOptions, from_array, train
+from pacini.model import FULL_VOTE, Leaf
+from pacini.report.bands import band_hz
+from pacini.report.page import render
+from pacini.signals import write_csv
+from pacini.training.bandpass import centres_hz
+from pacini.training.for_board import train_for
+from support.build import frontend, hum
+
+MARKUP = '<script>alert("&")</script>'
+QUICK = TrainOptions(window_s=1, tree_features="energy", lean=True)
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, text):
+        self.text += text
+
+
+def tones(*labels, seconds=4, **more):
+    return [
+        from_array(hum(8 + 20 * n, seconds, seed=n), 200, label, **more)
+        for n, label in enumerate(labels)
+    ]
+
+
+@pytest.fixture(scope="module")
+def muddled():
+    """One recording is filed under the wrong class."""
+    takes = [
+        from_array(hum(hz, 4, seed=n), 200, label, name=f"/home/me/{MARKUP}{n}.csv")
+        for n, (hz, label) in enumerate([(8, MARKUP)] * 4 + [(40, "b")] * 4 + [(40, MARKUP)])
+    ]
+    return train_for(None, takes, QUICK)
+
+
+def test_train_writes_the_same_report_twice_and_keeps_other_files(pacini, tmp_path):
+    data = tmp_path / "data"
+    for hz in (8, 40):
+        write_csv(data / f"{hz} Hz" / "take.csv", hum(hz, 4))
+    command = ("train", data, "-o", tmp_path / "m.pacini", "--tree-features", "energy", "--json")
+    report = tmp_path / "m.html"
+    assert pacini(*command).json["report"] == str(report)
+    first = report.read_text()
+    assert "one recording each" in first
+    report.write_text(first[:300])
+    assert pacini(*command).json["report"] and report.read_text() == first
+
+    report.write_text("<p>My notes")
+    kept = pacini(*command)
+    assert kept.json["report"] is None and "was kept" in kept.err
+    assert report.read_text() == "<p>My notes"
+    report.unlink()
+    assert pacini(*command, "--no-report").json["report"] is None
+    assert not report.exists()
+
+
+def test_names_stay_text_and_nothing_is_fetched(muddled):
+    html = render(*muddled)
+    assert MARKUP in Page(html).text and "<script" not in html
+    assert not re.search(r"src=|href=|url\(|@import|/home/me|\bnan\b", html)
+
+
+def test_the_misfiled_recording_is_listed_first(muddled):
+    worst = Page(render(*muddled)).text.partition("most wrong")[2]
+    assert re.search(r"\d\.csv", worst)[0] == "8.csv"
+
+
+def test_a_tree_may_be_a_single_leaf(muddled):
+    done, footprint = muddled
+    stump = done.model.trees[0].model_copy(update={"tree": Leaf(votes={1: FULL_VOTE})})
+    done = replace(done, model=done.model.model_copy(update={"trees": (stump,)}))
+    assert "always gives one answer" in render(done, footprint)
+
+
+def test_without_validation_there_is_no_score():
+    text = Page(render(*train_for(None, tones("a", "b", seconds=1), QUICK))).text
+    assert "not validated" in text and "What each band buys" not in text
+
+
+def test_each_context_has_a_tree_and_each_sensor_a_spectrum():
+    takes = tones("a", "b", context="indoors") + tones("b", "a", context="outdoors")
+    sound = from_array(hum(50, 4, rate_hz=800, channels=1), 800, channels=["mic"]).recordings
+    takes = [replace(take, recordings=take.recordings + sound) for take in takes]
+    html = render(*train_for(None, takes, replace(QUICK, features="eco", bands=8)))
+    assert html.count("<h2>The spectrum") == html.count('class="scroll tree') == 2
+    assert "outdoors" in html
+
+
+def test_bands_are_named_by_their_frequency():
+    stream = frontend(band_pass=16, lean=True).streams[0]
+    found = [band_hz(stream, band) for band in range(len(stream.keeps) + 1, stream.width)]
+    assert found == pytest.approx(centres_hz(200), rel=0.02)
+
+
+def test_only_clipped_recordings_are_called_clipped():
+    signals = {"flat": hum(9).clip(-1, 1), "clean": hum(30), "steps": np.rint(hum(50))}
+    takes = [from_array(s, 200, name, name=f"d/{name}.csv") for name, s in signals.items()]
+    said = [text for text in train(takes, QUICK).advice if "clipped" in text]
+    assert [text.partition(":")[0] for text in said] == ["d/flat.csv"]
