@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from .. import modelfile
+from ..errors import PaciniError
 from ..frontend import MOST_BANDS, Averaging, FeatureSet
 from ..model import Classifier, TreeFeatures
 from . import options as opt
@@ -73,6 +74,7 @@ def train(
         list[Path] | None, typer.Option(metavar="FILE", help="Examples pulled from a board.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For the forest.")] = 0,
+    report: Annotated[bool, typer.Option(help="Write an HTML page beside the model.")] = True,
     as_json: opt.Json = False,
 ) -> None:
     """Fit and validate a model on labelled recordings."""
@@ -99,10 +101,26 @@ def train(
     clipped = note_changes(done.clips)
     for text in advice(done):
         note(text)
+    page = _report(done, footprint, output.with_suffix(".html")) if report else None
     if as_json:
-        print_json(_facts(done) | {"clipped": clipped, **footprint_facts(footprint)})
-    else:
-        _describe(done, footprint, output)
+        facts = {"clipped": clipped, "report": page and str(page), **footprint_facts(footprint)}
+        print_json(_facts(done) | facts)
+        return
+    _describe(done, footprint, output)
+    if page:
+        say(f"Wrote {page}: open it in a browser to see what was learned.")
+
+
+def _report(done: "Training", footprint: "Footprint", path: Path) -> Path | None:
+    """The model is saved by now, so a report that cannot be written is no failure."""
+    from ..report.page import write_report
+
+    try:
+        write_report(done, footprint, path)
+    except PaciniError as error:
+        note(str(error))
+        return None
+    return path
 
 
 def _facts(done: "Training") -> dict[str, object]:
