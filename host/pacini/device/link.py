@@ -3,7 +3,7 @@
 import base64
 import json
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +14,8 @@ from ..frontend import Channel
 from ..recordings.conform import Clip, Input
 
 Message = dict[str, Any]
+# Called while no answer is awaited, so that it may ask things. It gives the news that it met.
+Errand = Callable[[], Iterable[Message]]
 
 ANSWER_S = 60
 _GREETING_S = 2
@@ -65,11 +67,12 @@ class Link:
     def set_context(self, name: str | None) -> None:
         self.ask("context " + ("auto" if name is None else json.dumps(name, ensure_ascii=False)))
 
-    def live(self) -> Iterator[Message]:
+    def live(self, errand: Errand = tuple, quiet_s: float = _QUIET_S) -> Iterator[Message]:
         """Results and events for as long as the board answers."""
         while True:
+            yield from errand()
             try:
-                message = next(self.messages(_QUIET_S))
+                message = next(self.messages(quiet_s))
             except SilenceError:  # perhaps it reports only changes: see that it is alive
                 yield from self.exchange("levels")
                 continue
@@ -98,7 +101,9 @@ class Link:
                 yield message
         return message
 
-    def replay(self, clip: Clip, first: str | None = None) -> Iterator[Message]:
+    def replay(
+        self, clip: Clip, first: str | None = None, errand: Errand = tuple
+    ) -> Iterator[Message]:
         """The board's news for a clip, from fresh filter state and after the command `first`."""
         self.ask("replay on")
         if first:
@@ -111,6 +116,7 @@ class Link:
                 answer = yield from self.exchange(f"data {sensor} {text}")
                 if answer["counts"] != chunk.size:
                     raise PaciniError("Samples were lost on the way to the board. Try again.")
+            yield from errand()
         self.ask("replay off")
 
     def messages(self, within_s: float) -> Iterator[Message]:
