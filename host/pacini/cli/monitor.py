@@ -1,16 +1,26 @@
 """`pacini monitor`."""
 
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
 
 from ..errors import PaciniError
 from . import options as opt
+from .monitor_log import open_log
 from .output import note_changes, note_event, print_result
 
 if TYPE_CHECKING:
-    from ..device.link import Link, Message
+    from ..device.link import Errand, Link, Message
     from ..recordings.conform import Clip
+
+_QUIET_S = 1
+_LONGEST_PAUSE_S = 2  # a board gives up a replay that falls silent
 
 
 def monitor(
@@ -19,26 +29,52 @@ def monitor(
     rate: opt.Rate = None,
     context: opt.Context = None,
     seconds: opt.Duration = None,
+    log: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also add each result to this CSV file.")
+    ] = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Print lines, even on a terminal.")
+    ] = False,
     as_json: opt.Json = False,
 ) -> None:
-    """Show a board's results as they come."""
+    """Show a board's results as they come, until Ctrl-C."""
+    from rich.live import Live
+
     from ..device.link import Link
     from ..device.ports import connect
+    from .monitor_state import BoardState
+    from .monitor_view import view
 
-    with connect(port) as transport:
-        link = Link(transport.serial)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        write_log = stack.enter_context(open_log(log)) if log else None
+        link = Link(stack.enter_context(connect(port)).serial)
         status = link.greet()
         if context:
             link.set_context(None if context == "auto" else context)
-        first_s = None
-        for message, start_s in messages(link, status, clips_to_replay(status, replay, rate)):
-            if "event" in message:
+        clips, state, console = clips_to_replay(status, replay, rate), BoardState(status), Console()
+        if clips:
+            stack.callback(_end_replay, link)
+
+        live = None
+        if sys.stdout.isatty() and console.is_interactive and not (plain or as_json):
+            live = stack.enter_context(Live(view(state), console=console, auto_refresh=False))
+
+        def redraw() -> Iterator["Message"]:
+            if live:
+                yield from state.refresh(link)
+                live.update(view(state), refresh=True)
+
+        news = _messages(link, status, clips, redraw)
+        for message in _lasting(_paced(news) if live and clips else news, seconds):
+            if write_log and "event" not in message:
+                write_log(message)
+            if live:
+                state.hear(message)
+                live.update(view(state))
+            elif "event" in message:
                 note_event(message)
-                continue
-            print_result(message, as_json, start_s)
-            first_s = start_s + message["t"] if first_s is None else first_s
-            if seconds and start_s + message["t"] - first_s >= seconds:
-                break
+            else:
+                print_result(message, as_json)
 
 
 def clips_to_replay(status: "Message", replay: Path | None, rate: float | None) -> list["Clip"]:
@@ -54,14 +90,42 @@ def clips_to_replay(status: "Message", replay: Path | None, rate: float | None) 
     return clips
 
 
-def messages(
-    link: "Link", status: "Message", clips: list["Clip"]
-) -> Iterator[tuple["Message", float]]:
-    """Results and events, each with the time at which its clip starts."""
-    if clips:
-        yield from ((message, clip.start_s) for clip in clips for message in link.replay(clip))
-        return
-    for sensor in status["sensors"]:
-        if sensor["problem"]:
-            yield {"event": "unplugged", **sensor}, 0
-    yield from ((message, 0) for message in link.live())
+def _messages(
+    link: "Link", status: "Message", clips: list["Clip"], errand: "Errand"
+) -> Iterator["Message"]:
+    """Results and events. A replay's results are timed from the start of its file."""
+    for clip in clips:
+        for message in link.replay(clip, errand=errand):
+            timing = {"t": round(clip.start_s + message["t"], 3)} if "t" in message else {}
+            yield message | timing
+    if not clips:
+        yield from ({"event": "unplugged", **s} for s in status["sensors"] if s["problem"])
+        yield from link.live(errand, _QUIET_S)
+
+
+def _paced(messages: Iterable["Message"]) -> Iterator["Message"]:
+    """No faster than they were recorded, so that the eye can follow."""
+    last = None
+    for message in messages:
+        if "t" in message:
+            if last:
+                ahead_s = message["t"] - last[0] - (time.monotonic() - last[1])
+                time.sleep(min(max(ahead_s, 0), _LONGEST_PAUSE_S))
+            last = message["t"], time.monotonic()
+        yield message
+
+
+def _lasting(messages: Iterable["Message"], seconds: float | None) -> Iterator["Message"]:
+    first_s = None
+    for message in messages:
+        yield message
+        if seconds and "t" in message:
+            first_s = message["t"] if first_s is None else first_s
+            if message["t"] - first_s >= seconds:
+                return
+
+
+def _end_replay(link: "Link") -> None:
+    """A replay that is cut short would leave the board's sensors off."""
+    with suppress(PaciniError, OSError):
+        link.ask("replay off")

@@ -1,0 +1,41 @@
+"""What the live view knows of a board."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+
+from ..device.link import Link, Message
+from .output import event_text
+
+REFRESH_S = 0.5
+_RECENT = 4
+
+
+class BoardState:
+    def __init__(self, status: Message) -> None:
+        self.status = status
+        self.result: Message = {}
+        self.levels: Message = {}
+        self.recent: deque[tuple[float, str]] = deque(maxlen=_RECENT)  # (t, what happened)
+        self._asked_at = -REFRESH_S
+        self._flags_are_stale = True
+
+    def hear(self, message: Message) -> None:
+        if "event" in message:
+            self.recent.append((self.result.get("t", 0), event_text(message)))
+            self._flags_are_stale = True
+            return
+        last, self.result = self.result, message
+        if not last or message["label"] != last["label"]:
+            self.recent.append((message["t"], message["label"] or "unknown"))
+        if any(message.get(key) != last.get(key) for key in ("context", "bands_on")):
+            self._flags_are_stale = True
+
+    def refresh(self, link: Link) -> Iterator[Message]:
+        """Ask what is due, which is little, since answers cost the board time. Yields its news."""
+        if self._flags_are_stale or time.monotonic() - self._asked_at >= REFRESH_S:
+            if self._flags_are_stale:
+                self._flags_are_stale = False
+                self.status = yield from link.exchange("status")
+            self.levels = yield from link.exchange("levels")
+            self._asked_at = time.monotonic()
