@@ -45,9 +45,9 @@ def demo(
     flash(model, port)
     _show("verify", model, output / "test", "--port", port)
     verify(model, output / "test", port)
-    _show("monitor", "--port", port, "--replay", output / "tour.csv")
+    _show("monitor", "--port", port, "--replay", output / "tour.csv", "--plain")
     say(f"# 4 s each of {', '.join(signals.STATES)}; a window across a change holds two of them")
-    monitor(port, output / "tour.csv")
+    monitor(port, output / "tour.csv", plain=True)
 
     say()
     say("Next, with a board wired as `pacini boards` shows:")
