@@ -1,0 +1,1 @@
+"""What `import pacini` offers, over the same parts as the command line."""

@@ -1,0 +1,112 @@
+"""The board's feature extractor as a scikit-learn transformer."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from .. import runtime
+from ..errors import PaciniError
+from ..frontend import Averaging, FeatureSet, Frontend
+from ..recordings.conform import conform
+from ..training.featuresets import build_catalogue
+from ..training.histogram import fit_histograms
+from ..training.inputs import choose_inputs
+from ..training.options import TrainOptions
+from .recordings import from_array
+from .windows import Window
+
+_LENGTH_TOLERANCE = 0.05
+
+
+class Features(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A row of the board's own integer features for each window.
+
+    `X` comes from `cut_windows`. Given `rate_hz`, it may instead be an array of windows, frames
+    and channels; each window is then filtered from rest. `additions` adds eight band-pass bands
+    to the default set. The other parameters are as in `TrainOptions`.
+    """
+
+    def __init__(
+        self,
+        features: FeatureSet = "default",
+        *,
+        bands: int | None = None,
+        bins: int = 20,
+        additions: bool = True,
+        offset: bool = False,
+        averaging: Averaging = "sum",
+        rate_hz: float | None = None,
+    ) -> None:
+        self.features = features
+        self.bands = bands
+        self.bins = bins
+        self.additions = additions
+        self.offset = offset
+        self.averaging = averaging
+        self.rate_hz = rate_hz
+
+    def fit(self, X: Iterable[Any], y: object = None) -> Self:
+        """Choose the channels, their scales and any histogram's bins."""
+        windows = self._windows(X)
+        options = replace(windows[0].cut, features=self.features, bands=self.bands, bins=self.bins)
+        options = replace(options, offset=self.offset, averaging=self.averaging)
+        options = replace(options, lean=not self.additions)
+        takes = {id(window.take): window.take for window in windows}
+        catalogue = build_catalogue(*choose_inputs(list(takes.values()), options), options)
+        self.frontend_ = frontend = catalogue.frontend
+        if self.features == "eco":
+            self.frontend_ = fit_histograms(frontend, _measure(frontend, windows))
+        self.columns_ = catalogue.groups["chosen"] + catalogue.groups["additions"]
+        self.basis_ = catalogue.groups["basis"]
+        return self
+
+    def transform(self, X: Iterable[Any]) -> NDArray[np.int32]:
+        return self.measure(X)[:, self.columns_]
+
+    def measure(self, X: Iterable[Any]) -> NDArray[np.int32]:
+        """Every feature of `frontend_`, of which `transform` gives the `columns_`."""
+        check_is_fitted(self)
+        return _measure(self.frontend_, self._windows(X))
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        check_is_fitted(self)
+        return np.array(self.frontend_.feature_names(), object)[self.columns_]
+
+    def _windows(self, X: Iterable[Any]) -> list[Window]:
+        windows = [one if isinstance(one, Window) else self._window_of(one) for one in X]
+        if not windows:
+            raise PaciniError("There are no windows to measure.")
+        return windows
+
+    def _window_of(self, samples: Any) -> Window:
+        if not self.rate_hz or not np.ndim(samples):
+            raise PaciniError(
+                "Features takes the X of cut_windows(recordings); or, with rate_hz, "
+                "an array of windows, frames and channels."
+            )
+        take = from_array(samples, self.rate_hz, name="A window")
+        return Window(take, 0, TrainOptions(window_s=take.recordings[0].seconds))
+
+
+def _measure(frontend: Frontend, windows: list[Window]) -> NDArray[np.int32]:
+    """Each recording passes through the filters once, from its start."""
+    by_take = defaultdict(list)
+    for row, window in enumerate(windows):
+        if abs((window.cut.window_s or 0) / frontend.window_s - 1) > _LENGTH_TOLERANCE:
+            raise PaciniError(
+                f"These windows last {window.cut.window_s:g} s, and the features were fitted to "
+                f"{frontend.window_s:g} s. Cut them alike."
+            )
+        by_take[id(window.take)].append(row)
+    values = np.empty((len(windows), len(frontend.feature_names())), np.int32)
+    for rows in by_take.values():
+        clip = conform(windows[rows[0]].take, runtime.inputs_of(frontend), frontend.hops)
+        numbers = [round(windows[row].start_s / clip.hop_s) for row in rows]
+        values[rows] = runtime.extract(frontend, clip).take(numbers, axis=0, mode="clip")
+    return values

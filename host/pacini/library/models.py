@@ -1,0 +1,98 @@
+"""What can be done with a model."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import evaluation, modelfile, runtime
+from ..boards import find_board
+from ..compiler.export import export as write_bundle
+from ..deployment import Wishes, deploy
+from ..footprint import Footprint
+from ..model import Classifier, Model
+from ..recordings.clips import read_clip
+from ..recordings.conform import Clip, conform_all
+from ..recordings.recording import Take
+from ..wiring import MismatchError
+
+
+class Prediction(NamedTuple):
+    t: float  # the end of the window, in seconds
+    best: str | None
+    label: str | None  # `best`, or None when the window is like no class
+    confidence: float
+    bands_on: int
+    context: str | None
+
+
+def save(model: Model, path: str | Path) -> None:
+    """Write the file that `pacini flash` and the other commands take."""
+    modelfile.check_replaceable(Path(path))
+    modelfile.save(model, Path(path))
+
+
+def load(path: str | Path) -> Model:
+    """Read a model file."""
+    return modelfile.load(Path(path))
+
+
+def evaluate(
+    model: Model,
+    recordings: Iterable[Take],
+    *,
+    classifier: Classifier | None = None,
+    stride: int | None = None,
+    detect_context: bool = False,
+) -> evaluation.Evaluation:
+    """Score every labelled window by its best guess, in the board's arithmetic."""
+    how = runtime.Running(classifier, stride)
+    return evaluation.evaluate(model, _clips(model, recordings), how, detect_context)
+
+
+def predict(
+    model: Model,
+    recording: Take | str | Path,
+    *,
+    rate_hz: float | None = None,
+    classifier: Classifier | None = None,
+    context: str | None = None,
+) -> list[Prediction]:
+    """Label a recording or a file over time, exactly as a board would."""
+    if isinstance(recording, Take):
+        clips = _clips(model, [recording])
+    else:
+        inputs = runtime.inputs_of(model.frontend)
+        clips = read_clip(Path(recording), inputs, model.frontend.hops, rate_hz)
+    pacini = runtime.start(model, runtime.Running(classifier, context=context))
+    return [
+        Prediction(
+            round(clip.start_s + r.t, 3), r.best, r.label, r.confidence, r.bands_on, r.context
+        )
+        for clip in clips
+        for r in runtime.classify(pacini, clip)
+    ]
+
+
+def export(
+    model: Model, folder: str | Path, *, board: str = "pico", sensor: str | None = None
+) -> Footprint:
+    """Write the files that a board needs, and return what they ask of it.
+
+    `board` is a name or a TOML file. `sensor` is as `--sensor`; by default, the one that fits.
+    """
+    chosen, wishes = find_board(board), Wishes(sensor)
+    try:
+        done = deploy(model, chosen, wishes)
+    except MismatchError as error:
+        if sensor:
+            raise
+        warnings.warn(f"{error} This export has no sensor.", stacklevel=2)
+        done = deploy(model, chosen, replace(wishes, sensor="none"))
+    write_bundle(done.bundle, Path(folder))
+    return done.footprint
+
+
+def _clips(model: Model, recordings: Iterable[Take]) -> list[Clip]:
+    return conform_all(list(recordings), runtime.inputs_of(model.frontend), model.frontend.hops)

@@ -1,0 +1,41 @@
+"""Training, as `pacini train` does it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..boards import find_board
+from ..footprint import Footprint
+from ..model import Model
+from ..recordings.recording import Take
+from ..report.page import write_report
+from ..scores import Confusion
+from ..training.advice import advice
+from ..training.for_board import train_for
+from ..training.options import TrainOptions
+from ..training.train import Training
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A model, and what was found while training it."""
+
+    model: Model = field(repr=False)
+    validation: Confusion | None = field(repr=False)  # None if nothing could be held out
+    advice: list[str]
+    footprint: Footprint = field(repr=False)
+    _training: Training = field(repr=False)
+
+    def write_report(self, path: str | Path) -> None:
+        """Write the HTML page. It replaces no file but an earlier report."""
+        write_report(self._training, self.footprint, Path(path))
+
+
+def train(
+    recordings: Iterable[Take], options: TrainOptions | None = None, *, board: str | None = None
+) -> Trained:
+    """Fit and validate a model; with `board`, one that fits that board and its sensors."""
+    chosen = find_board(board) if board else None
+    done, footprint = train_for(chosen, list(recordings), options or TrainOptions())
+    validation = done.validation[done.model.classifier].confusion if done.validation else None
+    return Trained(done.model, validation, advice(done), footprint, done)

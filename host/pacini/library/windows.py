@@ -1,0 +1,60 @@
+"""Recordings as the samples that scikit-learn splits, shuffles and scores."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import PaciniError
+from ..recordings.conform import conform_all
+from ..recordings.recording import Take
+from ..training.inputs import choose_inputs
+from ..training.options import TrainOptions
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """A place in a recording and not a copy, since a board's filters have heard what led to it."""
+
+    take: Take = field(repr=False)
+    start_s: float  # after the take's first sample
+    cut: TrainOptions = field(repr=False)  # its length, hop, channels and rates
+
+
+class Windows(NamedTuple):
+    X: NDArray[np.object_]
+    y: NDArray[np.str_]
+    groups: NDArray[Any]  # the number of each one's file
+
+
+def cut_windows(recordings: Iterable[Take], options: TrainOptions | None = None) -> Windows:
+    """Every labelled window, with its label and its group for cross-validation.
+
+    Of the options it reads `window_s`, `hop_s`, `columns`, `unit` and `rates_hz`.
+    """
+    takes, options = list(recordings), options or TrainOptions()
+    if not any(take.spans for take in takes):
+        raise PaciniError("No recording has a label. Give at least one that has.")
+    inputs, hops = choose_inputs(takes, options)
+    hop_s, rates_hz = inputs[0].hop_frames / inputs[0].rate_hz, tuple(i.rate_hz for i in inputs)
+    cut = replace(options, window_s=hops * hop_s, hop_s=hop_s, rates_hz=rates_hz)
+    files: dict[Path, list[Take]] = defaultdict(list)
+    for take in takes:
+        files[take.path].append(take)
+    rows = []
+    for group, pieces in enumerate(files.values()):
+        clips = conform_all(pieces, inputs, hops)
+        kept = {clip.start_s for clip in clips}  # pieces shorter than a window are left out
+        for take, clip in zip((p for p in pieces if p.start_s in kept), clips, strict=True):
+            rows += [
+                (Window(take, number * clip.hop_s, cut), label, group)
+                for number, label in enumerate(clip.labels(hops))
+                if label is not None
+            ]
+    if not rows:
+        raise PaciniError(f"No labelled stretch covers a whole window of {cut.window_s:g} s.")
+    return Windows(*map(np.array, zip(*rows, strict=True)))
