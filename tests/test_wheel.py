@@ -27,4 +27,6 @@ def test_the_wheel_carries_all_that_the_demo_and_export_need(tmp_path):
     for words in ("generated", "Self-test passed", " 0 differ", "rattling", "pacini train data"):
         assert words in demo
     assert "mpremote cp" in pacini("export", "pacini-demo/fan.pacini", "-o", "out")
+    assert "<svg" in (tmp_path / "pacini-demo" / "fan.html").read_text()
+    assert (tmp_path / "installed" / "pacini" / "py.typed").exists()
     assert (tmp_path / "installed" / "pacini_boards" / "pico.toml").exists()
