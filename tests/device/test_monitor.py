@@ -1,6 +1,8 @@
 import csv
 import io
+import json
 import sys
+from itertools import islice
 
 import pytest
 from rich.console import Console
@@ -10,6 +12,7 @@ from pacini.cli.flash import flash
 from pacini.cli.monitor_log import open_log
 from pacini.cli.monitor_state import BoardState
 from pacini.cli.monitor_view import view
+from pacini.device.link import Link
 from pacini.errors import PaciniError
 
 RESULT = {"t": 2.0, "best": "idle", "label": "idle", "confidence": 0.75, "bands_on": 3}
@@ -63,6 +66,29 @@ def test_ctrl_c_is_a_normal_end(pacini, replay, monkeypatch):
     monkeypatch.setattr(monitor, "print_result", interrupt)
     assert pacini(*replay) == (0, "", "")
     assert len(rows_of(replay[-1])) == 1
+
+
+class Chatty:
+    """A board with a sensor: a result comes before each answer, and whenever it is quiet."""
+
+    in_waiting, results, asked = 0, 0, ()
+
+    def write(self, line):
+        self.asked += (line.decode().strip(),)
+
+    def read(self, _):
+        self.results += 1
+        lines = [RESULT | {"t": self.results}, *({"ok": name} for name in self.asked)]
+        self.asked = ()
+        return "".join(json.dumps(line) + "\n" for line in lines).encode()
+
+
+def test_asking_a_listening_board_drops_no_result(monkeypatch):
+    monkeypatch.setattr("pacini.cli.monitor_state.REFRESH_S", 0)
+    link, state = Link(Chatty()), BoardState({})
+    news = islice(link.live(lambda: state.refresh(link)), 9)
+    assert [result["t"] for result in news] == list(range(1, 10))
+    assert (state.status, state.levels) == ({"ok": "status"}, {"ok": "levels"})
 
 
 def test_the_view_shows_the_context_the_bands_and_names_as_text():
