@@ -26,28 +26,29 @@ class Spectra:
     stream: Stream
     x: Axis
     y: Axis
-    curves: list[list[tuple[float, float]]]  # (Hz, dB), for each class
+    curves: dict[int, list[tuple[float, float]]]  # (Hz, dB), by class
     tree_bands: list[tuple[float, float, str]]  # from Hz, to Hz, name
     shared_hz: list[float]  # the bands of the forest and the nearest neighbours
 
 
 def spectra(done: Training) -> Iterator[Spectra]:
     model, first = done.model, 0
+    windows = done.windows.where(done.windows.sources >= 0)  # taught examples have no spectrum
+    classes = np.unique(windows.classes).tolist()
     of_trees = model.frontend.units_for(features_of(*(one.tree for one in model.trees)))
     shared = model.frontend.units_for(model.shared_features())
     for number, stream in enumerate(done.catalogue_model.frontend.streams):
-        powers = _powers(stream, done.windows.values[:, first:])
+        powers = _powers(stream, windows.values[:, first:])
         first += len(stream.feature_names())
         hz, by_window = [band_hz(stream, band) for band in powers], np.array([*powers.values()]).T
-        classes = range(len(model.labels))
-        levels = np.array([by_window[done.windows.classes == c].mean(axis=0) for c in classes])
+        levels = np.array([by_window[windows.classes == c].mean(axis=0) for c in classes])
         levels = np.maximum(levels - levels.max(), -_DEPTH_DB)
         reach = (hz[-1] / hz[0]) ** (0.5 / (len(hz) - 1))  # half-way to the next band
         yield Spectra(
             stream,
             Axis(hz[0] / reach, hz[-1] * reach, logarithmic=True),
             around(levels.flat, upright=True),
-            [list(zip(hz, row, strict=True)) for row in levels],
+            {c: list(zip(hz, row, strict=True)) for c, row in zip(classes, levels, strict=True)},
             [
                 (centre / reach, centre * reach, band_name(stream, band))
                 for band, centre in zip(powers, hz, strict=True)
