@@ -1,4 +1,4 @@
-"""The commands and programs of the README and the guides, on generated data and the virtual board."""
+"""The README's and the guides' commands and programs, on generated data and the virtual board."""
 
 import re
 import shlex
@@ -38,7 +38,9 @@ def project(fan, tmp_path, monkeypatch):
     for seed, context in enumerate(("street", "office")):
         Path("takes", context).mkdir(parents=True)
         noise = np.random.default_rng(seed).normal(0, 0.01, len(t))
-        soundfile.write(f"takes/{context}/take001.wav", noise + (t % 2 > 1) * np.sin(3000 * t) / 9, 8000)
+        soundfile.write(
+            f"takes/{context}/take001.wav", noise + (t % 2 > 1) * np.sin(3000 * t) / 9, 8000
+        )
         track = (f"{s}\t{s + 1}\t{('noise', 'voice')[s % 2]}\n" for s in range(6))
         Path("takes", context, "take001.txt").write_text("".join(track))
     Path("costs.csv").write_text("band,cost\n" + "".join(f"{n},{n + 1}\n" for n in range(16)))
@@ -48,7 +50,11 @@ def project(fan, tmp_path, monkeypatch):
 def test_the_page_works(page, project, pacini):
     for text in blocks(page, "toml"):
         Path("mine.toml").write_text(text)
-    lines = [shlex.split(line, comments=True) for text in blocks(page, "sh") for line in text.splitlines()]
+    lines = [
+        shlex.split(line, comments=True)
+        for text in blocks(page, "sh")
+        for line in text.splitlines()
+    ]
     commands = [line[1:] for line in lines if line[:1] == ["pacini"]]
     assert commands
     for name, *arguments in commands:
@@ -72,4 +78,7 @@ def test_links_lead_somewhere():
             assert path.exists(), (page, target)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+                    page,
+                    anchor,
+                )

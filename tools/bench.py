@@ -8,7 +8,6 @@ from pathlib import Path
 
 from benchmarks import kernels, live, peers
 from benchmarks.workloads import Workloads
-
 from pacini.cli.output import print_table
 
 SECTIONS = {

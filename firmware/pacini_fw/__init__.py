@@ -1,5 +1,6 @@
 """Pacini's firmware. Samples flow one way: sensor -> bank -> features -> classifier -> console."""
 
+import gc
 import sys
 
 from .engine import Pacini
@@ -14,6 +15,7 @@ def load(store: "str | None" = None) -> Pacini:
 
     # Letting the module go frees the constants that its tables were built from.
     del sys.modules[__name__ + ".model"], globals()["model"]
+    gc.collect()
     if store:
         return Pacini(MODEL, FileMedium(store))
     from .runtimes import runtime

@@ -41,7 +41,7 @@ class Commands:
     def __init__(self, pacini: Pacini, terminal: Terminal) -> None:
         self._pacini, self._terminal = pacini, terminal
         self.show_features = self._replaying = False
-        self._heard_at = runtime.ticks_ms()
+        self._fed_at = runtime.ticks_ms()
 
     def obey(self, line: bytes) -> "Reply":
         try:
@@ -56,14 +56,12 @@ class Commands:
             return {"error": "usage: " + _USAGE[name]}
         except ValueError as error:
             return {"error": str(error) or "the line is not UTF-8"}
-        finally:
-            self._heard_at = runtime.ticks_ms()
         reply["ok"] = name
         return reply
 
     def end_abandoned_replay(self) -> None:
         """A host that dies in mid-replay must not leave the sensors off for good."""
-        stale = self._replaying and runtime.since_ms(self._heard_at) > _ABANDONED_MS
+        stale = self._replaying and runtime.since_ms(self._fed_at) > _ABANDONED_MS
         if stale and self._pacini.sampler:
             self._do_replay("off")
 
@@ -118,7 +116,7 @@ class Commands:
         self._pacini.rename(old, _name(new))
 
     def _do_replay(self, text: str) -> None:
-        self._replaying = _switch(text)
+        self._replaying, self._fed_at = _switch(text), runtime.ticks_ms()
         self._pacini.teacher.cancel()
         self._pacini.listen(not self._replaying)
 
@@ -131,6 +129,7 @@ class Commands:
             raise UsageError
         counts = array("h", raw)
         self._pacini.feed_counts(counts, len(counts), sensor)
+        self._fed_at = runtime.ticks_ms()
         return {"counts": len(counts)}
 
 

@@ -1,6 +1,6 @@
 """A queue of decisions that takes new ones without allocating."""
 
-from .arrays import words
+from .arrays import Words, words
 
 _CAPACITY = 64
 _FIELDS = 6
@@ -30,7 +30,7 @@ class Decisions:
         else:
             self.dropped += 1
 
-    def recent(self, age: int) -> "list[int]":
+    def recent(self, age: int) -> Words:
         """The newest decision is at age 1, and the oldest unread one at age `waiting`."""
         at = (self._next - age) % _CAPACITY * _FIELDS
-        return [self._ring[at + field] for field in range(_FIELDS)]
+        return self._ring[at : at + _FIELDS]

@@ -1,5 +1,6 @@
 """From a model, a board and the user's wishes to the files for that board."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from . import footprint, runtime, wiring
@@ -50,6 +51,19 @@ def deploy(
         footprint.fit(model, board, setup, target)  # a runtime that is too slow is the deeper cause
         raise
     return Deployment(model, setup, *footprint.fit(model, board, setup, target))
+
+
+def deploy_anyhow(
+    model: Model, board: Board, wishes: Wishes, warn: Callable[[str], None]
+) -> Deployment:
+    """For an export: with no sensor, where none was named and the board's cannot serve."""
+    try:
+        return deploy(model, board, wishes)
+    except wiring.MismatchError as error:
+        if wishes.sensor:
+            raise
+        warn(f"{error} This export has no sensor.")
+    return deploy(model, board, replace(wishes, sensor="none"))
 
 
 def blank_for(sensors: list[str], rate_hz: float | None) -> Model:

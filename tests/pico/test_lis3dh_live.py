@@ -71,7 +71,7 @@ def test_no_window_spans_lost_samples(rig):
     last = rig.until("t")
     rig.stall(0.3)
     lost = rig.until("event")
-    assert (lost["event"], lost["samples"]) == ("lost", pytest.approx(60, abs=8))
+    assert (lost["event"], lost["samples"]) == ("lost", pytest.approx(65, abs=8))
     assert rig.until("t")["t"] - last["t"] >= 2.3
 
 
@@ -88,6 +88,7 @@ def test_what_the_button_taught_survives_a_power_cut(rig):
     with pytest.raises(PowerCutError):
         rig.pico.run_for(5)
     rig.pico.power_cycle()
+    rig.until("ready")
     assert rig.until("t")["label"] == "class 1"
     assert rig.ask("status")["taught"] == {"class 1": 4}
 

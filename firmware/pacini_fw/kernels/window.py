@@ -25,15 +25,10 @@ def restart(hop: Words, waits: Words, shape: Words) -> None:
             waits[word] = shape[HOPS]
 
 
-def merge(window: Words, slot: int, hop: Words, at: int, shape: Words) -> None:
-    wide.add(window, slot, hop[at], hop[at + 1])
-    if slot >= shape[PLAIN]:
-        moments.pool(window, slot, hop[at + moments.MEAN], 1, shape[HOP_FRAMES])
-
-
 def slide(hop: Words, window: Words, waits: Words, shape: Words, ring: Words) -> None:
     """Equation 8: the window is the sum of its last hops, which `ring` remembers."""
     newest = shape[NEWEST] * shape[SIZE]
+    ring_size = shape[HOPS] * shape[SIZE]
     slot = 0
     while slot < shape[SIZE]:
         end = slot + (wide.SIZE if slot < shape[PLAIN] else moments.SIZE)
@@ -43,8 +38,12 @@ def slide(hop: Words, window: Words, waits: Words, shape: Words, ring: Words) ->
                 hop[word] = window[word] = 0
             if waits[slot] > 0:
                 waits[slot] -= 1
-            for row in range(0 if waits[slot] else shape[HOPS]):
-                merge(window, slot, ring, row * shape[SIZE] + slot, shape)
+            at = slot if waits[slot] == 0 else ring_size
+            while at < ring_size:
+                wide.add(window, slot, ring[at], ring[at + 1])
+                if slot >= shape[PLAIN]:
+                    moments.pool(window, slot, ring[at + moments.MEAN], 1, shape[HOP_FRAMES])
+                at += shape[SIZE]
         slot = end
     shape[NEWEST] = shape[NEWEST] + 1 if shape[NEWEST] + 1 < shape[HOPS] else 0
 
@@ -62,7 +61,9 @@ def blend(hop: Words, window: Words, waits: Words, shape: Words) -> None:
                 wide.fade(window, slot, shape[HOPS])
                 if slot >= shape[PLAIN]:
                     window[slot + moments.WEIGHT] = shape[HOPS] - 1
-            merge(window, slot, hop, slot, shape)
+            wide.add(window, slot, hop[slot], hop[slot + 1])
+            if slot >= shape[PLAIN]:
+                moments.pool(window, slot, hop[slot + moments.MEAN], 1, shape[HOP_FRAMES])
             for word in range(slot, end):
                 hop[word] = 0
             if waits[slot] > 0:

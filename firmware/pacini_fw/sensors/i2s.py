@@ -1,5 +1,6 @@
 """An I2S microphone such as the INMP441, with L/R tied low. MicroPython only."""
 
+import gc
 import select
 
 from machine import I2S, Pin
@@ -26,9 +27,11 @@ class I2sMicrophone(Driver):
         self.raw = shorts(self.capacity)
         self._wiring = wiring
         self._i2s: I2S | None = None
+        self._keep_room()
 
     def start(self) -> None:
-        wiring = self._wiring
+        wiring, self._room = self._wiring, None
+        gc.collect()
         self._i2s = I2S(
             wiring["bus"],
             sck=Pin(wiring["sck"]),
@@ -63,3 +66,8 @@ class I2sMicrophone(Driver):
         i2s, self._i2s = self._i2s, None
         if i2s:
             i2s.deinit()
+            self._keep_room()
+
+    def _keep_room(self) -> None:
+        """I2S allocates its buffer at every start, when the heap may be in small pieces."""
+        self._room: bytearray | None = bytearray(self.capacity * _IBUF_BYTES_A_FRAME + 512)

@@ -1,7 +1,6 @@
 """`pacini export` and `pacini boards`."""
 
 import shlex
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -40,17 +39,10 @@ def export(
         raise PaciniError("--vectors and --rate are for the Verilog test bench. Add --verilog.")
     from ..boards import find_board
     from ..compiler.export import export as write
-    from ..deployment import Wishes, deploy
-    from ..wiring import MismatchError
+    from ..deployment import Wishes, deploy_anyhow
 
-    chosen, wishes = find_board(board), Wishes(sensor, None, smooth, regulate)
-    try:
-        done = deploy(model, chosen, wishes)
-    except MismatchError as error:
-        if sensor:
-            raise
-        note(f"{error} This export has no sensor.")
-        done = deploy(model, chosen, replace(wishes, sensor="none"))
+    chosen = find_board(board)
+    done = deploy_anyhow(model, chosen, Wishes(sensor, None, smooth, regulate), note)
     main = output / done.bundle.main_name
     if not write(done.bundle, output):
         note(f"{main} is not Pacini's, and was kept.")

@@ -2,20 +2,18 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from .. import evaluation, modelfile, runtime
 from ..boards import find_board
 from ..compiler.export import export as write_bundle
-from ..deployment import Wishes, deploy
+from ..deployment import Wishes, deploy_anyhow
 from ..footprint import Footprint
 from ..model import Classifier, Model
 from ..recordings.clips import read_clip
 from ..recordings.conform import Clip, conform_all
 from ..recordings.recording import Take
-from ..wiring import MismatchError
 
 
 class Prediction(NamedTuple):
@@ -82,14 +80,7 @@ def export(
 
     `board` is a name or a TOML file. `sensor` is as `--sensor`; by default, the one that fits.
     """
-    chosen, wishes = find_board(board), Wishes(sensor)
-    try:
-        done = deploy(model, chosen, wishes)
-    except MismatchError as error:
-        if sensor:
-            raise
-        warnings.warn(f"{error} This export has no sensor.", stacklevel=2)
-        done = deploy(model, chosen, replace(wishes, sensor="none"))
+    done = deploy_anyhow(model, find_board(board), Wishes(sensor), warnings.warn)
     write_bundle(done.bundle, Path(folder))
     return done.footprint
 

@@ -10,7 +10,7 @@ from . import budget, costs
 from .featuresets import Catalogue
 from .forest import fit_forest
 from .histogram import fit_histograms, with_histograms
-from .neighbours import fit_neighbours, fit_plain_neighbours, guesses_of
+from .neighbours import fit_neighbours, fit_plain_neighbours, guesses_of, widened
 from .options import TrainOptions
 from .tree import Choice, TreeFitter, Trial
 from .windows import Windows, balanced_accuracy
@@ -81,10 +81,10 @@ class Fitter:
             frontend=frontend,
             costs=self._costs,
             stride=stride,
-            neighbours=knn,
+            neighbours=widened(knn, windows.classes, frontend.hops),
             forest=fit_forest(windows.values, windows.classes, knn.whitening, options.seed),
             trees=tuple(self._trees.fit(*part) for part in parts),
-            reference=reference,
+            reference=reference and widened(reference, windows.classes, frontend.hops),
         )
 
     def _for_trees(self, windows: Windows) -> list[Windows]:

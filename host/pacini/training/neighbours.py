@@ -45,6 +45,16 @@ def guesses_of(knn: Neighbours, values: NDArray[np.int32]) -> NDArray[Any]:
     return np.array([classifier.classify(array("i", row.tobytes())) for row in values])
 
 
+def widened(knn: Neighbours, classes: NDArray[Any], hops: int) -> Neighbours:
+    """With the radius for new windows, which lie further from a mean than those that made it.
+
+    For a mean of n separate windows, the squared distances are as n + 1 to n - 1.
+    """
+    separate = max((np.median(np.unique(classes, return_counts=True)[1]) + hops - 1) / hops, 2)
+    radius = round(knn.radius * (separate + 1) / (separate - 1))
+    return knn.model_copy(update={"radius": min(radius, nearest.FAR - 1)})
+
+
 def _by_class(points: NDArray[Any], classes: NDArray[Any]) -> dict[int, NDArray[Any]]:
     return {int(label): points[classes == label].astype(float) for label in np.unique(classes)}
 

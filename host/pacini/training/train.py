@@ -52,13 +52,14 @@ class Training:
 
     def trade_off(self) -> list[tuple[ContextTree, Choice, Trial]]:
         """For each context's tree and the choice behind it, the trials that differ."""
+        rows = []
         parts = zip(self.model.trees, self.design.trees, self.design.trade_offs, strict=True)
-        return [
-            (tree, choice, trial)
-            for tree, choice, trials in parts
-            for at, trial in enumerate(trials)
-            if trial.choice == choice or not at or trial.cost != trials[at - 1].cost
-        ]
+        for tree, choice, trials in parts:
+            # Of trials with as many bands on, the chosen one, or else the cheapest.
+            ordered = sorted(trials, key=lambda trial: (trial.choice == choice, -trial.cost))
+            distinct = {trial.bands_on: trial for trial in ordered}
+            rows += [(tree, choice, distinct[count]) for count in sorted(distinct)]
+        return rows
 
 
 def train(takes: list[Take], options: TrainOptions, lessons: Sequence[Lesson] = ()) -> Training:

@@ -52,7 +52,6 @@ _FORMS: dict[str, Callable[..., int]] = {
     "lsls rr#": _fields(0x0000, _D, _N, (6, 5)),
     "lsrs rr#": _fields(0x0800, _D, _N, (6, 5)),
     "asrs rr#": _fields(0x1000, _D, _N, (6, 5)),
-    **{f"{name} rr": _fields(0x4000 | code << 6, _D, _N) for name, code in _ALU.items()},
     "cmp rr": _compare,
     "add rr": _any_registers(0x4400),
     "mov rr": _any_registers(0x4600),
@@ -74,6 +73,7 @@ _FORMS: dict[str, Callable[..., int]] = {
     "ldm": lambda base, *registers: 0xC800 | base << 8 | _list(registers),
     "nop": lambda: 0x46C0,
 }
+_FORMS |= {f"{name} rr": _fields(0x4000 | code << 6, _D, _N) for name, code in _ALU.items()}
 
 
 @dataclass
