@@ -1,6 +1,5 @@
 """The object that a user's program, the REPL and the console all drive."""
 
-import gc
 import time
 from array import array
 
@@ -34,7 +33,6 @@ class Pacini:
         self.model_id: str = model["id"]
         self.events: list[dict[str, object]] = []  # the newest few, for whoever takes them
         self.pipeline = pipeline = Pipeline(model)
-        gc.collect()  # so that what comes next fills the gaps that building left
         self.sampler: Sampler | None = None
         self.listening = False
         self.clipped = 0

@@ -29,7 +29,6 @@ def bands(workloads: Workloads) -> Figures:
     for assembler in (True, False):
         target = replace(find_board("pico").target, assembler=assembler)
         files = package(firmware_files(target))
-        del files["lib/pacini_fw/__init__.mpy"]  # the rest of the firmware is not needed
         board = BenchBoard(files | {"hop": workloads.noise(0.25).astype("<i2").tobytes()})
         board.run("from pacini_fw.stream import Stream\nhop = shorts('hop')")
         board.run(f"stream = Stream(**{frontend.arguments(powers)})")

@@ -48,7 +48,6 @@ def classifiers(workloads: Workloads) -> Figures:
     source = function_source("vote", trees, model.labels, ["d"] * _FEATURES, pico.word_bits)
 
     files = package(firmware_files(pico)) | _peer("emlearn_trees.mpy", "emlearn_neighbors.mpy")
-    del files["lib/pacini_fw/__init__.mpy"]  # the rest of the firmware is not needed
     files["trees.mpy"] = compile_module("trees.py", source, pico.architecture)
     files["trees.csv"] = _in_emlearns_form(trees, len(model.labels)).encode()
     for name, values in (("examples", known[kept]), ("classes", classes[kept] % _PEERS_CLASSES)):

@@ -71,6 +71,9 @@ def search(point: Words, examples: Shorts, classes: Shorts, sizes: Words, found:
     for example in range(sizes[EXAMPLES]):
         label = classes[example]
         bound = found[last] if found[last] > found[label + CLOSEST] else found[label + CLOSEST]
+        gap = examples[example * dimensions] - point[0]
+        if gap * gap >= bound:  # spares most examples the call
+            continue
         distance = distance_to(examples, example * dimensions, point, dimensions, bound)
         if distance < found[label + CLOSEST]:
             found[label + CLOSEST] = distance
