@@ -1,0 +1,79 @@
+"""The second paper's setting: its bands, their assumed costs, and the frames to learn and test."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacini.frontend import Unit
+from pacini.model import TreeFeatures
+from pacini.recordings.conform import Clip, conform_all
+from pacini.training import bandpass, costs, folds
+from pacini.training.c45 import CostAwareTree
+from pacini.training.featuresets import build_catalogue
+from pacini.training.inputs import choose_inputs
+from pacini.training.options import TrainOptions
+from pacini.training.windows import Windows, balanced_accuracy
+
+from . import noizeus
+from .noizeus import CONTEXTS, FRAME_S, LABELS
+
+LEARNED_SNRS_DB = (0, 5, 10, 15, 20)
+TESTED_SNRS_DB = (-10, 0, 10)
+CENTRES_HZ = bandpass.centres_hz(noizeus.RATE_HZ)
+FULL_COST = 382
+# The paper prints only the sum. An analogue filter's power grows with its frequency.
+BAND_COSTS = tuple(FULL_COST * hz / sum(CENTRES_HZ) for hz in CENTRES_HZ)
+OPTIONS = TrainOptions(window_s=FRAME_S, hop_s=FRAME_S, costs=BAND_COSTS)
+
+
+class Voice:
+    def __init__(self, folder: Path) -> None:
+        takes = [
+            noizeus.take(folder, context, noizeus.LEARNED, snr)
+            for context in CONTEXTS
+            for snr in LEARNED_SNRS_DB
+        ]
+        inputs, hops = choose_inputs(takes, OPTIONS)
+        self.catalogue = build_catalogue(inputs, hops, OPTIONS)
+        frontend = self.catalogue.frontend
+        self.costs = costs.by_unit(frontend, costs.band_costs(frontend, BAND_COSTS))
+        self._needs = [sorted(units) for units in frontend.units_by_feature()]
+        self.band_passes = [self._needs[n][0] for n in self.catalogue.groups["energy"]]
+
+        measured = folds.measure(frontend, conform_all(takes, inputs, hops), LABELS, CONTEXTS)
+        self.learned, self.folded = measured.whole.labelled(), measured.folded
+        self.test_clips: dict[int, list[Clip]] = {}  # by SNR, then by context
+        self.tested: dict[int, Windows] = {}
+        for snr in TESTED_SNRS_DB:
+            takes = [noizeus.take(folder, context, noizeus.UNSEEN, snr) for context in CONTEXTS]
+            clips = self.test_clips[snr] = conform_all(takes, inputs, hops)
+            self.tested[snr] = folds.measure(frontend, clips, LABELS, CONTEXTS).whole.labelled()
+
+    def paper_tree(
+        self, windows: Windows, features: TreeFeatures, most_leaves: int, cost_aware: bool
+    ) -> CostAwareTree:
+        """Algorithm 1, which is plain C4.5 where all bands cost the same."""
+        tree = CostAwareTree(
+            needs=[self._needs[n] for n in self.catalogue.groups[features]],
+            costs=self.costs if cost_aware else None,
+            counting="each",
+            max_leaves=most_leaves,
+            balanced=True,
+        )
+        return tree.fit(self._columns(windows, features), windows.classes)
+
+    def accuracy(self, tree: CostAwareTree, features: TreeFeatures, windows: Windows) -> float:
+        return balanced_accuracy(windows.classes, tree.predict(self._columns(windows, features)))
+
+    def cost_of(self, bands: frozenset[Unit]) -> float:
+        return sum(self.costs[band] for band in bands)
+
+    def _columns(self, windows: Windows, features: TreeFeatures) -> NDArray[np.int32]:
+        return windows.values[:, self.catalogue.groups[features]]
+
+
+def in_context(windows: Windows, context: str) -> Windows:
+    wanted: NDArray[Any] = windows.contexts == CONTEXTS.index(context)
+    return windows.where(wanted)
