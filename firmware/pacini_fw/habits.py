@@ -2,26 +2,26 @@
 
 # Each is a multiple of the last, so that going up only switches bands off.
 _STRIDES = (1, 2, 4, 8)
-_CALM_WINDOWS = 3
 _SURE_PERCENT = 60
 
 
 class Regulator:
-    """The first paper's regulation: fewer bands while results are stable, all when in doubt."""
+    """The first paper's regulation: fewer bands while results are stable, more while in doubt."""
 
-    def __init__(self, most_stride: int) -> None:
+    def __init__(self, most_stride: int, window_hops: int) -> None:
         self._top = sum(stride <= most_stride for stride in _STRIDES) - 1
-        self._step = self._calm = 0
+        # A change of class brings a window of doubt that no band can settle, and a woken band
+        # counts only after a window. So each step waits for more than a window's evidence.
+        self._patience = window_hops + 1
+        self._step = self._lead = 0  # of stable results over doubtful ones
         self._best = -1
 
     def stride_after(self, best: int, percent: int) -> int:
-        if best != self._best or percent < _SURE_PERCENT:
-            self._step = self._calm = 0
-        else:
-            self._calm += 1
-            if self._calm >= _CALM_WINDOWS:
-                self._step, self._calm = min(self._step + 1, self._top), 0
+        vote = 1 if best == self._best and percent >= _SURE_PERCENT else -1
         self._best = best
+        self._lead += vote
+        if abs(self._lead) == self._patience:
+            self._step, self._lead = max(0, min(self._step + vote, self._top)), 0
         return _STRIDES[self._step]
 
 

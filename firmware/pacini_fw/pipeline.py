@@ -96,7 +96,8 @@ class Pipeline:
         if on:
             self.flags.set_stride(2)  # refuses a model that has no stride
         self.flags.set_stride(1)
-        self.regulator = Regulator(min(s.pooled for s in self.streams) // 10) if on else None
+        most_stride = min(stream.pooled for stream in self.streams) // 10
+        self.regulator = Regulator(most_stride, self.window_hops) if on else None
 
     def class_of(self, label: str) -> int:
         if label not in self.names:

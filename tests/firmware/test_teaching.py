@@ -6,6 +6,7 @@ import pytest
 from pacini import runtime, signals
 from pacini.deployment import blank_for
 from pacini_fw.engine import Pacini
+from pacini_fw.habits import Regulator
 from pacini_fw.teaching.media import FileMedium
 
 GRINDING = signals.State(60, 3, 0)
@@ -101,7 +102,17 @@ def test_smoothing_reports_only_changes_that_last(pacini, model_file, fan):
 
 def test_regulation_drops_bands_while_results_are_stable(eco_model):
     pacini = runtime.start(eco_model, runtime.Running("knn", regulate=True))
-    pacini.feed(np.concatenate([shaking("slow", 12), shaking("rattling", 4)]))
+    pacini.feed(shaking("slow", 12))
     bands = [result.bands_on for result in iter(pacini.poll, None)]
-    assert (bands[0], bands[20]) == (100, 13)
-    assert 100 in bands[21:]
+    assert (bands[0], bands[-1]) == (100, 13)
+
+
+def test_regulation_wakes_bands_for_doubt_that_outlasts_a_window():
+    regulator = Regulator(most_stride=8, window_hops=4)
+
+    def strides(best, percent, windows):
+        return [regulator.stride_after(best, percent) for _ in range(windows)]
+
+    assert strides(0, 90, 17)[-1] == 8
+    assert set(strides(1, 50, 4) + strides(1, 90, 4)) == {8}
+    assert strides(1, 50, 20) == [8] * 4 + [4] * 5 + [2] * 5 + [1] * 6
