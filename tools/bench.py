@@ -38,7 +38,8 @@ def main() -> None:
     if missing := [name for name in needed if not os.environ.get(name)]:
         sys.exit(f"Set {' and '.join(missing)}: see docs/performance.md.")
 
-    workloads, figures = Workloads(arguments.data), {}
+    workloads = Workloads(arguments.data)
+    figures: dict[str, float] = {}
     for name in arguments.only:
         print(f"Measuring {name}", file=sys.stderr)
         figures |= SECTIONS[name](workloads)

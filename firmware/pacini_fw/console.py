@@ -1,10 +1,13 @@
 """The loop: a JSON line for each result and event, and one in answer to each command."""
 
+import gc
 import json
 
 from .commands import Commands
 from .engine import Pacini
 from .terminal import Terminal
+
+_LINES_A_COLLECTION = 24
 
 
 class Console:
@@ -12,6 +15,7 @@ class Console:
         self._pacini = pacini
         self._terminal = Terminal()
         self._commands = Commands(pacini, self._terminal)
+        self._lines = 0
 
     def run(self) -> None:
         self._terminal.offer(json.dumps({"ready": self._pacini.model_id}))
@@ -20,11 +24,17 @@ class Console:
 
     def turn(self) -> None:
         pacini, terminal = self._pacini, self._terminal
-        line = terminal.read(pacini.nap_ms, not pacini.listening)
+        line = terminal.read(0 if terminal.sending else pacini.nap_ms, not pacini.listening)
         if not pacini.listening:
             self._commands.end_abandoned_replay()
         pacini.attend()
+        if self._lines >= _LINES_A_COLLECTION:
+            # Now, with the sensors' buffers empty, rather than when the heap happens to fill.
+            gc.collect()
+            self._lines = 0
+            pacini.attend()
         if line:
+            self._lines += 1
             reply = self._commands.obey(line)
             pacini.attend()
             # News goes first, so that the answer to `data` vouches for all that it caused.
@@ -34,15 +44,14 @@ class Console:
         # While nobody reads, results wait in their queue and the loop goes on.
         waiting = pacini.events or pacini.pipeline.decisions.waiting
         if terminal.drained() and waiting and (news := self._news()):
+            self._lines += 1
             terminal.offer(news)
             terminal.drained()
 
     def _news(self) -> "str | None":
         pacini = self._pacini
-        if pacini.events:
-            return json.dumps(pacini.events.pop(0))
         if not (result := pacini.unread()):
-            return None
+            return json.dumps(pacini.events.pop(0)) if pacini.events else None
         if self._commands.show_features and not pacini.pipeline.decisions.waiting:
             return result.json(', "features": ' + json.dumps(list(pacini.pipeline.features)))
         return result.json()

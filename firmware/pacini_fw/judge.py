@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 NO_GUESS = -1
+_MOST_STRIDE = 10
 
 
 def neighbours_from(tables: "dict[str, Any]", class_count: int) -> Neighbours:
@@ -74,9 +75,10 @@ class Judge:
             self.percent = classifier.percent
             if self.name == "forest":
                 knn.classify(features)
-            # A tree has too few bands on to measure a distance by. A histogram of fewer
-            # bands is coarser, and so further from every example.
-            self.known = self.name == "tree" or knn.distance // _slack(stride) <= knn.radius
+            # A tree has too few bands on to measure a distance by, and so has a long stride.
+            # A histogram of fewer bands is coarser, and so further from every example.
+            blind = self.name == "tree" or stride > _MOST_STRIDE
+            self.known = blind or knn.distance // (1 + stride // 4) <= knn.radius
         if taught.count and self.basis_needs.met_by(features):
             label = taught.nearest(features)
             inside = taught.distance <= taught.radius
@@ -92,7 +94,3 @@ class Judge:
             return __import__(self._forest, None, None, ["forest"]).forest
         except MemoryError:
             raise ValueError("no memory for the forest; train with --classifier forest")
-
-
-def _slack(stride: int) -> int:
-    return 1 + stride // 4

@@ -15,6 +15,7 @@ class Terminal:
         self._length = 0
         self._outgoing = b""
         self._sent = 0
+        self.sending = False  # whether the port is taking a line, and would take more now
         self._woke_at = runtime.ticks_us()
         self._awake_us = self._asleep_us = 0
 
@@ -37,8 +38,10 @@ class Terminal:
 
     def drained(self) -> bool:
         """Send what the port will take now of the line on offer. True once it has all gone."""
-        if self._sent < len(self._outgoing):
-            self._sent = self._serial.write_some(self._outgoing, self._sent)
+        before = self._sent
+        if before < len(self._outgoing):
+            self._sent = self._serial.write_some(self._outgoing, before)
+        self.sending = before < self._sent < len(self._outgoing)
         return self._sent == len(self._outgoing)
 
     def offer(self, line: str) -> None:

@@ -22,8 +22,8 @@ class Cycles(NamedTuple):
     read: float  # a sensor
 
 
-THUMB = Cycles(55, 50, 13, 24, 30, 25e3, 260, 520, 18, 15, 520e3, 40e3, 50e3)
-VIPER = Cycles(190, 250, 50, 150, 170, 25e3, 1500, 4000, 70, 15, 520e3, 40e3, 50e3)
+THUMB = Cycles(55, 50, 13, 24, 30, 25e3, 260, 520, 18, 15, 450e3, 65e3, 65e3)
+VIPER = Cycles(190, 250, 50, 150, 170, 25e3, 1500, 4000, 70, 15, 450e3, 65e3, 65e3)
 PORTABLE = Cycles(7000, 5000, 2800, 3500, 2600, 25e3, 11e3, 30e3, 1300, 400, 400e3, 60e3, 40e3)
 BY_KERNEL = {"thumb": THUMB, "viper": VIPER, "portable": PORTABLE}
 
@@ -31,6 +31,6 @@ BY_KERNEL = {"thumb": THUMB, "viper": VIPER, "portable": PORTABLE}
 FIRMWARE_BYTES = {"thumb": 87_000, "viper": 103_000, "portable": 87_000}
 
 # The processor waits for the bus at 400 kHz, whatever its clock.
-LIS3DH_FRAME_S = 6 * 9 / 400e3
-LIS3DH_READ_S = 7 * 9 / 400e3
+LIS3DH_FRAME_S = 155e-6
+LIS3DH_READ_S = 250e-6
 I2S_FRAME = 1250  # MicroPython moves eight bytes a frame through a ring, one at a time

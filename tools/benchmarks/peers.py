@@ -110,7 +110,7 @@ def window(workloads: Workloads) -> Figures:
 
 def _in_emlearns_form(trees: tuple[Tree, ...], classes: int) -> str:
     """A child is a distance to a later node, or minus one less a leaf. It tests with `<`."""
-    roots, nodes = [], []
+    nodes: list[str] = []
 
     def add(node: Tree) -> int:
         """The node's number, or its leaf's code."""
@@ -122,6 +122,6 @@ def _in_emlearns_form(trees: tuple[Tree, ...], classes: int) -> str:
         nodes[number] = f"n,{node.feature},{node.threshold + 1},{low},{high}"
         return number
 
-    roots += [f"r,{add(tree)}" for tree in trees]
+    roots = [f"r,{add(tree)}" for tree in trees]
     leaves = [f"l,{label}" for label in range(classes)]
     return "\n".join([f"f,{_FEATURES}", f"c,{classes}", *leaves, *roots, *nodes])

@@ -40,9 +40,9 @@ class Workloads:
         """Twelve classes of 20 s at 200 Hz. VibTac-12's counts are taken as 16 mg each."""
         if self._data:
             axes = [np.loadtxt(self._data / "vibtac12" / f"{a}.csv", delimiter=",") for a in "XYZ"]
-            return 16 * np.stack(axes, axis=-1)
+            return np.array(16 * np.stack(axes, axis=-1))
         states = (signals.State(9 + n, 0.3, n % 3 / 4) for n in range(12))
-        return 100 * np.stack([signals.vibration(state, 20, self._random) for state in states])
+        return np.array([100 * signals.vibration(state, 20, self._random) for state in states])
 
     def textures(self, unseen: bool) -> list[Take]:
         halves = self.vibrations[:, _HALF:] if unseen else self.vibrations[:, :_HALF]

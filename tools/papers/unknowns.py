@@ -13,7 +13,7 @@ from pacini_fw.neighbours import Neighbours
 
 from . import script, vibtac
 
-STRIDES = (1, 2, 5, 10, 20)
+STRIDES = (1, 2, 5, 10)
 _FOLDS = 3  # each leaves a third of the textures out of training
 
 

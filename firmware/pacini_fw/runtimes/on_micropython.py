@@ -26,6 +26,9 @@ def since_us(start: "Any") -> int:
     return time.ticks_diff(time.ticks_us(), start)
 
 
+_SLICE = 32  # bytes to write before the sensors get their turn
+
+
 class Serial:
     def __init__(self) -> None:
         self._input, self._output = select.poll(), select.poll()
@@ -44,7 +47,8 @@ class Serial:
     def write_some(self, data: bytes, at: int) -> int:
         """Write from `data[at:]` what the port takes without waiting; return the new position."""
         # Polling promises room for one byte only, and a longer write could stall for 500 ms.
-        while at < len(data):
+        end = min(at + _SLICE, len(data))
+        while at < end:
             for _ in self._output.ipoll(0):
                 self._byte[0] = data[at]
                 at += sys.stdout.buffer.write(self._byte)

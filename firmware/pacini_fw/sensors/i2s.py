@@ -27,7 +27,7 @@ class I2sMicrophone(Driver):
         self.raw = shorts(self.capacity)
         self._wiring = wiring
         self._i2s: I2S | None = None
-        self._keep_room()
+        self._room: bytearray | None = _room()
 
     def start(self) -> None:
         wiring, self._room = self._wiring, None
@@ -66,8 +66,9 @@ class I2sMicrophone(Driver):
         i2s, self._i2s = self._i2s, None
         if i2s:
             i2s.deinit()
-            self._keep_room()
+            self._room = _room()
 
-    def _keep_room(self) -> None:
-        """I2S allocates its buffer at every start, when the heap may be in small pieces."""
-        self._room: bytearray | None = bytearray(self.capacity * _IBUF_BYTES_A_FRAME + 512)
+
+def _room() -> bytearray:
+    """Held while I2S is stopped: it allocates at every start, when the heap may be in pieces."""
+    return bytearray(I2sMicrophone.capacity * _IBUF_BYTES_A_FRAME + 512)

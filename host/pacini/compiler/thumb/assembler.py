@@ -30,8 +30,8 @@ def _any_registers(opcode: int) -> Callable[..., int]:
     return lambda to, source: opcode | to >> 3 << 7 | source << 3 | to & 7
 
 
-def _compare(first: int, second: int) -> int:
-    return _any_registers(0x4500 if first | second > 7 else 0x4280)(first, second)
+def _compare(*registers: int) -> int:
+    return _any_registers(0x4500 if max(registers) > 7 else 0x4280)(*registers)
 
 
 def _list(registers: Iterable[int]) -> int:
@@ -71,7 +71,7 @@ _FORMS: dict[str, Callable[..., int]] = {
     "pop": lambda *registers: 0xBC00 | _list(registers),
     "stm": lambda base, *registers: 0xC000 | base << 8 | _list(registers),
     "ldm": lambda base, *registers: 0xC800 | base << 8 | _list(registers),
-    "nop": lambda: 0x46C0,
+    "nop": _fields(0x46C0),
 }
 _FORMS |= {f"{name} rr": _fields(0x4000 | code << 6, _D, _N) for name, code in _ALU.items()}
 
