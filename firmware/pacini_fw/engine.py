@@ -4,7 +4,6 @@ import time
 from array import array
 
 from .arrays import Shorts
-from .habits import Smoother
 from .kernels import filters
 from .pipeline import Pipeline
 from .result import Result
@@ -207,7 +206,7 @@ class Pacini:
 
     def set_smoothing(self, windows: int) -> None:
         """Give a result only when a new label has lasted for `windows`; or, for 0, always."""
-        self.pipeline.smoother = Smoother(windows) if windows > 0 else None
+        self.pipeline.smooth(windows)
 
     def report(self, event: "dict[str, object]") -> None:
         self.events.append(event)

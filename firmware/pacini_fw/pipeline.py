@@ -1,10 +1,8 @@
 """The sample loop: counts in, decisions out, and nothing allocated on the way."""
 
 from .arrays import Shorts, words
-from .background import Background
 from .decisions import Decisions
 from .flags import Flags
-from .habits import Regulator, Smoother
 from .judge import NO_GUESS, Judge, Needs, neighbours_from
 from .kernels import measure
 from .result import Result
@@ -14,6 +12,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
+
+    from .background import Background
+    from .habits import Regulator, Smoother
 
 
 class Pipeline:
@@ -34,17 +35,21 @@ class Pipeline:
         self._background: Background | None = None
         self._watcher: Callable[[bool], None] | None = None
         if tables := model["background"]:
+            from . import background  # options are imported when used, to spare the heap
+
             self._waking = Needs(tables["needs"])
             contexts = neighbours_from(tables["contexts"], len(self.contexts))
             bands = tables["needs"]["features"]
-            self._background = Background(bands, tables["windows"], tables["rest"], contexts)
+            self._background = background.Background(
+                bands, tables["windows"], tables["rest"], contexts
+            )
         self.reset()
 
     def reset(self) -> None:
         """Forget all samples and decisions."""
         self.decisions.clear()
         if self.smoother:
-            self.smoother = Smoother(self.smoother.windows)
+            self.smooth(self.smoother.windows)
         self.resume(0)
         self._hops_before = 0
         if self.regulator:
@@ -93,19 +98,29 @@ class Pipeline:
         self._set_flags()
 
     def regulate(self, on: bool) -> None:
+        self.regulator = None
         if on:
+            from . import habits
+
             self.flags.set_stride(2)  # refuses a model that has no stride
+            most_stride = min(stream.pooled for stream in self.streams) // 10
+            self.regulator = habits.Regulator(most_stride, self.window_hops)
         self.flags.set_stride(1)
-        most_stride = min(stream.pooled for stream in self.streams) // 10
-        self.regulator = Regulator(most_stride, self.window_hops) if on else None
+
+    def smooth(self, windows: int) -> None:
+        self.smoother = None
+        if windows > 0:
+            from . import habits
+
+            self.smoother = habits.Smoother(windows)
 
     def class_of(self, label: str) -> int:
         if label not in self.names:
             self.names.append(label)
         return self.names.index(label)
 
-    def learn(self, lessons: "Iterable[tuple[int, bytes]]") -> None:
-        self.taught.learn(lessons, len(self.names))
+    def learn(self, lessons: "Iterable[tuple[int, bytes]]", count: int) -> None:
+        self.taught.learn(lessons, count, len(self.names))
         self._set_flags()
 
     def watch(self, watcher: "Callable[[bool], None] | None") -> None:

@@ -1,5 +1,6 @@
 """The object that users' programs hold."""
 
+import gc
 import json
 import math
 import sys
@@ -87,3 +88,19 @@ def test_the_sample_loop_allocates_nothing():
         finally:
             micropython.heap_unlock()
     assert pacini.pipeline.decisions.waiting == 30
+
+
+def test_a_long_run_does_not_grow_the_heap():
+    if sys.implementation.name != "micropython":
+        return
+    pacini, used = load(), []
+    counts = array("h", ((at * at * 7919) % 512 for at in range(300)))
+    for _ in range(3):
+        for _ in range(300):
+            pacini.feed_counts(counts)
+            if result := pacini.poll():
+                result.json()
+                pacini.report({"event": "lost"})
+        gc.collect()
+        used.append(gc.mem_alloc())
+    assert used[2] - used[0] < 500

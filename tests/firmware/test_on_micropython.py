@@ -60,12 +60,12 @@ def test_the_kernel_is_viper_wherever_it_can_be(board):
 
 
 def test_the_board_suite(board):
-    assert micropython.run(RUN_BOARD_TESTS, board) == "6 passed\n"
+    assert micropython.run(RUN_BOARD_TESTS, board) == "7 passed\n"
 
 
 def test_the_board_suite_on_cpython(model, tmp_path):
     command = [sys.executable, "-c", RUN_BOARD_TESTS]
-    assert subprocess.check_output(command, cwd=as_source(model, tmp_path)) == b"6 passed\n"
+    assert subprocess.check_output(command, cwd=as_source(model, tmp_path)) == b"7 passed\n"
 
 
 def test_the_eco_loop_allocates_nothing(eco_model, tmp_path):

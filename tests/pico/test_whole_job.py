@@ -4,12 +4,18 @@ import numpy as np
 import pytest
 
 from emulator import Accelerometer, Pico
+from pacini.cli.record import _Meters
 from pacini.recordings.formats import read_recording
 from pacini.recordings.recording import ReadOptions
 from support import live
 
 
-def test_record_train_flash_reset_and_monitor(micropython, pacini, tmp_path):
+def ctrl_c_after_five_seconds(meters, *_):
+    if meters._stretches[-1].seconds > 5:
+        raise KeyboardInterrupt
+
+
+def test_record_train_flash_reset_and_monitor(micropython, pacini, tmp_path, monkeypatch):
     # Copying takes minutes here, so the board starts as if it had been flashed before.
     files = live.files_for(None, "pico", sensor="none")
     del files["main.py"]
@@ -17,10 +23,12 @@ def test_record_train_flash_reset_and_monitor(micropython, pacini, tmp_path):
     pico = Pico(micropython, sensor, files=files)
     with pico.serve(real_time=False) as path:
         port = ("--port", path)
-        for label in ("slow", "rattling"):
+        for label, seconds in (("slow", 5), ("rattling", 60)):
+            if seconds == 60:
+                monkeypatch.setattr(_Meters, "watch", ctrl_c_after_five_seconds)
             sensor.play(live.shaking(label, 9))
             (saved,) = pacini(
-                "record", data, "--label", label, "--seconds", 5, *port, "--json"
+                "record", data, "--label", label, "--seconds", seconds, *port, "--json"
             ).json["files"]
             assert saved["rate_hz"] == pytest.approx(208, rel=0.003)
         recorded = read_recording(data / "rattling" / "take001.csv", ReadOptions())

@@ -50,6 +50,11 @@ def project(inputs: Words, count: int, matrix: Shorts, rows: int, shift: int, ou
         out[row] = total
 
 
+def keep(point: Words, dimensions: int, examples: Shorts, to: int) -> None:
+    for i in range(dimensions):
+        examples[to + i] = point[i]
+
+
 def distance_to(examples: Shorts, at: int, point: Words, dimensions: int, bound: int) -> int:
     """Squared; or anything from `bound` up. Telling dimensions come first, so most end early."""
     total = 0

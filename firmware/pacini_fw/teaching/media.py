@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ERASED = 0xFF
+_PAGE = 2048  # read at once, since opening a file takes milliseconds
 
 
 class FileMedium:
@@ -17,6 +18,7 @@ class FileMedium:
 
     def __init__(self, path: str) -> None:
         self._path = path
+        self._page_at, self._page = 0, b""
 
     def size(self) -> int:
         try:
@@ -25,9 +27,11 @@ class FileMedium:
             return 0
 
     def read(self, at: int, size: int) -> bytes:
-        with open(self._path, "rb") as file:
-            file.seek(at)
-            return bytes(file.read(size))
+        if not self._page_at <= at <= self._page_at + len(self._page) - size:
+            with open(self._path, "rb") as file:
+                file.seek(at)
+                self._page_at, self._page = at, file.read(max(size, _PAGE))
+        return self._page[at - self._page_at : at - self._page_at + size]
 
     def append(self, record: bytes) -> None:
         with open(self._path, "ab") as file:
@@ -42,9 +46,11 @@ class FileMedium:
         except OSError:
             os.remove(fresh)
             raise
+        self._page = b""
         os.rename(fresh, self._path)
 
     def erase(self) -> None:
+        self._page = b""
         if self.size():
             os.remove(self._path)
 

@@ -2,7 +2,7 @@
 
 from array import array
 
-from ..arrays import Words, words
+from ..arrays import Words, shorts, words
 from ..kernels import nearest
 from ..neighbours import Neighbours, margin
 from .basis import Basis
@@ -24,30 +24,33 @@ class Taught:
         self.count = self.percent = self.distance = 0
         self.radius = reference.radius
 
-    def learn(self, lessons: "Iterable[tuple[int, bytes]]", class_count: int) -> None:
-        """Replace all examples with those of `lessons`: (class, stored values)."""
+    def learn(self, lessons: "Iterable[tuple[int, bytes]]", count: int, class_count: int) -> None:
+        """Replace all examples with the `count` of `lessons`: (class, stored values)."""
         self.count = 0
         self._examples = None  # frees the old ones first
         whitening, size = self.reference.whitening, len(self.basis.inputs)
-        features = words(max(self.basis.inputs) + 1)
-        points, classes = array("h"), array("h")
-        latest: dict[int, list[int]] = {}
-        gaps = []
+        features, dimensions = words(max(self.basis.inputs) + 1), whitening.dimensions
+        points, classes = shorts(count * dimensions), shorts(count)
+        latest: dict[int, int] = {}  # where each class's last point starts
+        example, gaps = 0, []
         for label, stored in lessons:
             values = array("h", stored)
             for at in range(0, len(values), size):
                 self.basis.decode(values, at, features)
-                point = list(whitening.apply(features))
-                points.extend(array("h", point))
-                classes.append(label)
+                point, to = whitening.apply(features), example * dimensions
+                nearest.keep(point, dimensions, points, to)
+                classes[example] = label
                 if label in latest:
-                    gaps.append(sum((a - b) ** 2 for a, b in zip(point, latest[label])))
-                latest[label] = point
+                    gaps.append(
+                        nearest.distance_to(points, latest[label], point, dimensions, nearest.FAR)
+                    )
+                latest[label] = to
+                example += 1
         self.radius = self.reference.radius
         if gaps and not self.reference.count:
             self.radius = max(_REACH * sorted(gaps)[len(gaps) // 2], self.radius >> 4)
         self._examples = Neighbours(class_count, whitening, points, classes, 1, self.radius)
-        self.count = len(classes)
+        self.count = count
 
     def nearest(self, features: Words) -> int:
         """The class of the nearest taught example, or -1 if a trained one is nearer."""

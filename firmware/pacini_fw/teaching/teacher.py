@@ -129,7 +129,9 @@ class Teacher:
     def _refresh(self) -> None:
         lessons = self.lessons()
         classes = [self._pipeline.class_of(lesson.label) for lesson in lessons]
-        self._pipeline.learn(zip(classes, map(self.store.values, lessons)))
+        self._pipeline.learn(
+            zip(classes, map(self.store.values, lessons)), self.limit - self.room()
+        )
 
 
 def _check_label(label: str) -> None:
