@@ -14,7 +14,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .cuts import best_cuts
 
-# What a split on bands that are already on counts as, against a typical band's cost.
+# What a split on bands that are already on counts as, against a typical band's cost or
+# against the budget. With much to spend, a tree should not make do with the bands that it has.
 _SMALL_COST = 0.25
 
 
@@ -126,7 +127,7 @@ class _Grower:
         self.reads, self.prices = reads, prices
         counts = np.bincount(classes)
         self.class_weights = counts.mean() / counts if tree.balanced else np.ones(len(counts))
-        self.small = _SMALL_COST * typical_cost(prices)
+        self.small = _SMALL_COST * max(typical_cost(prices), min(tree.budget or 0, prices.sum()))
 
     def bands_of(self, root: Node) -> NDArray[np.bool_]:
         features = [node.feature for node in root.walk() if node.children]
