@@ -2,6 +2,10 @@
 
 from .arrays import Words, words
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .judge import Judge
+
 _CAPACITY = 64
 _FIELDS = 6
 
@@ -17,12 +21,14 @@ class Decisions:
         self._next = self.waiting = self.dropped = 0
         self.any = False
 
-    def push(
-        self, hops: int, best: int, known: int, percent: int, bands: int, context: int
-    ) -> None:
-        ring, at = self._ring, self._next * _FIELDS
-        ring[at], ring[at + 1], ring[at + 2] = hops, best, known
-        ring[at + 3], ring[at + 4], ring[at + 5] = percent, bands, context
+    def push(self, hops: int, judge: "Judge", bands: int, context: int) -> None:
+        at = self._next * _FIELDS
+        self._ring[at] = hops
+        self._ring[at + 1] = judge.best
+        self._ring[at + 2] = judge.known
+        self._ring[at + 3] = judge.percent
+        self._ring[at + 4] = bands
+        self._ring[at + 5] = context
         self._next = (self._next + 1) % _CAPACITY
         self.any = True
         if self.waiting < _CAPACITY:

@@ -18,9 +18,9 @@ NO_GUESS = -1
 _MOST_STRIDE = 10
 
 
-def neighbours_from(tables: "dict[str, Any]", class_count: int) -> Neighbours:
+def neighbours_from(tables: "dict[str, Any]") -> Neighbours:
     tables = dict(tables)
-    return Neighbours(class_count, Whitening(**tables.pop("whitening")), **tables)
+    return Neighbours(Whitening(**tables.pop("whitening")), **tables)
 
 
 class Needs:
@@ -41,13 +41,13 @@ class Judge:
         classes = len(model["labels"])
         self.classifiers: dict[str, Forest | Neighbours] = {}
         self.needs = Needs(model["needs"])
-        self._knn = knn = neighbours_from(model["neighbours"], classes)
+        self._knn = knn = neighbours_from(model["neighbours"])
         self._trees = [(Forest(vote, classes), Needs(needs)) for vote, needs in model["trees"]]
         self._classes, self._forest = classes, model["forest"]
         self._slant = knn.whitening if model["discriminants"] else None
         if classes:
             self.classifiers["knn"] = knn
-        reference = neighbours_from(model["reference"], classes) if model["reference"] else knn
+        reference = neighbours_from(model["reference"]) if model["reference"] else knn
         basis = Basis(inputs=reference.whitening.inputs, **model["basis"])
         self.taught, self.basis_needs = Taught(basis, reference), Needs(model["basis_needs"])
         self._shared_needs = self.needs
@@ -69,21 +69,28 @@ class Judge:
 
     def judge(self, features: Words, stride: int) -> None:
         self.best, self.known, self.percent = NO_GUESS, False, 0
-        classifier, knn, taught = self.classifiers.get(self.name), self._knn, self.taught
-        if classifier and self.needs.met_by(features):
-            self.best = classifier.classify(features)
-            self.percent = classifier.percent
-            if self.name == "forest":
-                knn.classify(features)
-            # A tree has too few bands on to measure a distance by, and so has a long stride.
-            # A histogram of fewer bands is coarser, and so further from every example.
-            blind = self.name == "tree" or stride > _MOST_STRIDE
-            self.known = blind or knn.distance // (1 + stride // 4) <= knn.radius
-        if taught.count and self.basis_needs.met_by(features):
-            label = taught.nearest(features)
-            inside = taught.distance <= taught.radius
-            if label != NO_GUESS and (inside or not self.known):
-                self.best, self.known, self.percent = label, inside, taught.percent
+        if self.classifiers and self.needs.met_by(features):
+            self._by_training(features, stride)
+        if self.taught.count and self.basis_needs.met_by(features):
+            self._by_teaching(features)
+
+    def _by_training(self, features: Words, stride: int) -> None:
+        classifier = self.classifiers[self.name]
+        self.best = classifier.classify(features)
+        self.percent = classifier.percent
+        if self.name == "forest":
+            self._knn.classify(features)
+        # A tree has too few bands on to measure a distance by, and so has a long stride.
+        # A histogram of fewer bands is coarser, and so further from every example.
+        blind = self.name == "tree" or stride > _MOST_STRIDE
+        self.known = blind or self._knn.distance // (1 + stride // 4) <= self._knn.radius
+
+    def _by_teaching(self, features: Words) -> None:
+        taught = self.taught
+        label = taught.nearest(features)
+        inside = taught.distance <= taught.radius
+        if label != NO_GUESS and (inside or not self.known):
+            self.best, self.known, self.percent = label, inside, taught.percent
 
     def _load_forest(self) -> "Any":
         """On a board it is the name of a module, which stays in flash until it is wanted."""

@@ -20,7 +20,6 @@ class Neighbours:
 
     def __init__(
         self,
-        class_count: int,
         whitening: Whitening,
         examples: Shorts,
         classes: Shorts,
@@ -32,14 +31,14 @@ class Neighbours:
         self.radius = radius
         self._examples = examples
         self._classes = classes
-        self._sizes = array("i", (whitening.dimensions, self.count, class_count, voters))
-        self._found = words(nearest.CLOSEST + class_count + 2 * voters)
+        self._sizes = array("i", (whitening.dimensions, self.count, voters))
+        self._found = words(nearest.RANKING + 2 * voters)
         self.percent = self.distance = 0
 
     def classify(self, features: Words) -> int:
         """The class with most of the nearest examples; the nearer one where they tie."""
         best = self.search(self.whitening.apply(features))
-        self.percent = margin(self._found[nearest.CLOSEST + best], self.rival_of(best))
+        self.percent = margin(self._found[nearest.WINNER], self.rival_of(best))
         return best
 
     def search(self, point: Words) -> int:
@@ -49,4 +48,6 @@ class Neighbours:
         return best
 
     def rival_of(self, label: int) -> int:
-        return nearest.rival(self._found, self._sizes[nearest.CLASSES], label)
+        """After a search, the distance of the nearest example of any other class."""
+        own = label == self._found[nearest.NEAREST_CLASS]
+        return self._found[nearest.SECOND if own else nearest.NEAREST]

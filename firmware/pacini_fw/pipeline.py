@@ -1,4 +1,8 @@
-"""The sample loop: counts in, decisions out, and nothing allocated on the way."""
+"""The sample loop: counts in, decisions out, and nothing allocated on the way.
+
+Its methods, and those that they call, are short for speed: MicroPython searches the heap for room
+for any frame of more than eleven words, which on a Pico takes some 15,000 cycles.
+"""
 
 from .arrays import Shorts, words
 from .decisions import Decisions
@@ -21,7 +25,9 @@ class Pipeline:
     def __init__(self, model: "dict[str, Any]") -> None:
         self.streams = [Stream(**stream) for stream in model["streams"]]
         self.window_hops = self.streams[0].window.hops
-        self.features = words(sum(len(stream.features) for stream in self.streams))
+        self.features = self.streams[0].features
+        if len(self.streams) > 1:
+            self.features = words(sum(len(stream.features) for stream in self.streams))
         self.flags = Flags(self.streams)
         self.judge = Judge(model)
         self.taught = self.judge.taught
@@ -38,7 +44,7 @@ class Pipeline:
             from . import background  # options are imported when used, to spare the heap
 
             self._waking = Needs(tables["needs"])
-            contexts = neighbours_from(tables["contexts"], len(self.contexts))
+            contexts = neighbours_from(tables["contexts"])
             bands = tables["needs"]["features"]
             self._background = background.Background(
                 bands, tables["windows"], tables["rest"], contexts
@@ -71,9 +77,8 @@ class Pipeline:
     def take(self, counts: Shorts, size: int, sensor: int) -> None:
         stream, at = self.streams[sensor], 0
         while at < size:
-            hops = stream.hops_done
             at = stream.feed(counts, at, size)
-            if stream.hops_done > hops and stream.hops_done >= self.window_hops:
+            if stream.measured:
                 self._fresh |= 1 << sensor
                 if self._fresh == (1 << len(self.streams)) - 1:
                     self._decide()
@@ -120,7 +125,7 @@ class Pipeline:
         return self.names.index(label)
 
     def learn(self, lessons: "Iterable[tuple[int, bytes]]", count: int) -> None:
-        self.taught.learn(lessons, count, len(self.names))
+        self.taught.learn(lessons, count)
         self._set_flags()
 
     def watch(self, watcher: "Callable[[bool], None] | None") -> None:
@@ -141,27 +146,34 @@ class Pipeline:
         )
 
     def _decide(self) -> None:
-        features, judge, at = self.features, self.judge, 0
-        hops = self.streams[0].hops_done
-        for stream in self.streams:
-            measure.copy(stream.features, len(stream.features), features, at)
-            at += len(stream.features)
+        if len(self.streams) > 1:
+            self._gather()
         self._fresh = 0
-        self.hops_passed, self._judged_at = hops - self._judged_at, hops
-
-        judge.judge(features, self.flags.stride)
+        self.hops_passed = self.streams[0].hops_done - self._judged_at
+        self._judged_at += self.hops_passed
+        judge = self.judge
+        judge.judge(self.features, self.flags.stride)
         if not self.smoother or self.smoother.admits(judge.best if judge.known else NO_GUESS):
-            when, bands = self._hops_before + hops, self.flags.count
-            self.decisions.push(when, judge.best, judge.known, judge.percent, bands, self.context)
+            self.decisions.push(
+                self._hops_before + self._judged_at, judge, self.flags.count, self.context
+            )
         if self._watcher:
-            self._watcher(judge.basis_needs.met_by(features))
+            self._watcher(judge.basis_needs.met_by(self.features))
         if self.regulator:
             stride = self.regulator.stride_after(judge.best, judge.percent)
             if stride != self.flags.stride:
                 self.flags.set_stride(stride)
         if self._background and self.detecting and judge.name == "tree":
-            context = self._background.see(features)
-            if context >= 0:
-                self.context = context
-                judge.choose(judge.name, context)
-            self._set_flags()
+            self._follow_context(self._background.see(self.features))
+
+    def _gather(self) -> None:
+        at = 0
+        for stream in self.streams:
+            measure.copy(stream.features, len(stream.features), self.features, at)
+            at += len(stream.features)
+
+    def _follow_context(self, context: int) -> None:
+        if context >= 0:
+            self.context = context
+            self.judge.choose(self.judge.name, context)
+        self._set_flags()

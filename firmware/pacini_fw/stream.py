@@ -43,24 +43,26 @@ class Stream:
         self.window = Window(layout.plain, layout.size, hop_frames, hops, exponential)
         self._edges = array("i", edges)
         self._bins = len(edges) // len(channels) + 1 if edges else 0
-        self._measured = len(features) // 3
-        self.features = words(self._measured + self._bins * len(channels))
+        self._count = len(features) // 3
+        self.features = words(self._count + self._bins * len(channels))
         self.reset()
 
     def reset(self) -> None:
         """Forget all samples. The next one starts a window."""
         self.bank.reset()
         self.window.reset()
-        for index in range(self._measured):
+        for index in range(self._count):
             self._layout.rows[index * measure.FEATURE_SIZE + measure.FLOOR] = measure.MISSING
         self.hops_done = 0
+        self.measured = False
         self.bank.work[work.HOP_LEFT] = self.window.hop_frames
 
     def feed(self, samples: Shorts, start: int, stop: int) -> int:
         """Take whole frames from `samples[start:stop]` as far as the end of a hop.
 
-        Returns the position reached.
+        Returns the position reached. `measured` then tells whether there are new features.
         """
+        self.measured = False
         if self.bank.list_is_stale:
             self.bank.list_bands()
         start = batch.advance(samples, start, stop, self.bank.work, self.window.hop)
@@ -124,14 +126,17 @@ class Stream:
         self.window.close_hop()
         self.bank.work[work.HOP_LEFT] = self.window.hop_frames
         self.hops_done += 1
-        if self.hops_done >= self.window.hops:
-            self._measure()
+        self.measured = self.hops_done >= self.window.hops
+        if self.measured:
+            self._measure(self.window)
+            if self._bins:
+                self._pool(self.bank.channels)
 
-    def _measure(self) -> None:
-        window, count = self.window, self._measured
-        measure.measure(
-            self._layout.rows, count, window.total, window.waits, window.frames, self.features
+    def _measure(self, window: Window) -> None:
+        rows = self._layout.rows
+        measure.measure(rows, self._count, window.total, window.waits, window.frames, self.features)
+
+    def _pool(self, channels: int) -> None:
+        measure.histogram(
+            self.features, self.pooled, self._edges, self._bins, channels, self._count
         )
-        if self._bins:
-            channels = self.bank.channels
-            measure.histogram(self.features, self.pooled, self._edges, self._bins, channels, count)

@@ -26,16 +26,29 @@ class Whitening:
         self._shifts = array("i", shifts)
         self._matrix = matrix
         self._shift = shift
+        self._size = len(inputs)
+        self._most = nearest.MOST_INPUT if matrix else nearest.MOST_COORDINATE
         self._centred = words(len(inputs))
         self._point = words(len(matrix) // len(inputs)) if len(matrix) else self._centred
         self.dimensions = len(self._point)
 
     def apply(self, features: Words, rows: int = -1) -> Words:
         """The point for `features`; or only the first `rows` of its coordinates."""
-        centred, point, size = self._centred, self._point, len(self.inputs)
-        most = nearest.MOST_COORDINATE if point is centred else nearest.MOST_INPUT
-        nearest.centre(features, self.inputs, size, self._centres, self._shifts, most, centred)
-        if point is not centred:
-            rows = rows if 0 <= rows < len(point) else len(point)
-            nearest.project(centred, size, self._matrix, rows, self._shift, point)
-        return point
+        self._centre(features)
+        if self._matrix:
+            self._project(rows if 0 <= rows < self.dimensions else self.dimensions)
+        return self._point
+
+    def _centre(self, features: Words) -> None:
+        nearest.centre(
+            features,
+            self.inputs,
+            self._size,
+            self._centres,
+            self._shifts,
+            self._most,
+            self._centred,
+        )
+
+    def _project(self, rows: int) -> None:
+        nearest.project(self._centred, self._size, self._matrix, rows, self._shift, self._point)

@@ -15,6 +15,9 @@ from .frontend import Record
 Pin = NonNegativeInt | str  # a GPIO number, or the runtime's name for the pin
 
 
+_PINS = ("button", "led", "sda", "scl", "sck", "ws", "sd", "pin")
+
+
 class Panel(Record):
     button: Pin
     pressed_level: Literal[0, 1] = 0
@@ -63,11 +66,11 @@ class Board(Record):
 
     @model_validator(mode="after")
     def _suits_its_runtime(self) -> Self:
+        parts = [part for part in (self.panel, *dict(self.sensors).values()) if part]
+        pins = [pin for part in parts for key, pin in part if key in _PINS and pin is not None]
+        if len(set(pins)) < len(pins):
+            raise ValueError(f"pin {max(pins, key=pins.count)} is used twice")
         if self.runtime == "circuitpython":
-            parts = [part for part in (self.panel, self.sensors.lis3dh) if part]
-            pins = [
-                pin for part in parts for key, pin in part if key in ("button", "led", "sda", "scl")
-            ]
             if self.architecture or self.sensors.i2s or self.sensors.adc:
                 raise ValueError("on CircuitPython there is no architecture, i2s or adc")
             if any(isinstance(pin, int) for pin in pins):

@@ -16,15 +16,18 @@ class Cycles(NamedTuple):
     feature: float
     product: float  # in whitening or in a distance
     node: float  # on a tree's path
-    result: float  # judging and printing
+    result: float  # judging
+    line: float  # printing it
     # For each time that the loop wakes.
     wake: float
     read: float  # a sensor
 
 
-THUMB = Cycles(55, 50, 13, 24, 30, 25e3, 260, 520, 18, 15, 450e3, 65e3, 65e3)
-VIPER = Cycles(190, 250, 50, 150, 170, 25e3, 1500, 4000, 70, 15, 450e3, 65e3, 65e3)
-PORTABLE = Cycles(7000, 5000, 2800, 3500, 2600, 25e3, 11e3, 30e3, 1300, 400, 400e3, 60e3, 40e3)
+THUMB = Cycles(55, 50, 13, 24, 30, 25e3, 260, 520, 18, 15, 200e3, 720e3, 65e3, 65e3)
+VIPER = Cycles(190, 250, 50, 150, 170, 25e3, 1500, 4000, 70, 15, 200e3, 720e3, 65e3, 65e3)
+PORTABLE = Cycles(
+    7000, 5000, 2800, 3500, 2600, 25e3, 11e3, 30e3, 1300, 400, 200e3, 200e3, 60e3, 40e3
+)
 BY_KERNEL = {"thumb": THUMB, "viper": VIPER, "portable": PORTABLE}
 
 # Bytes of heap that the loaded firmware takes, with its console and sensors, before any model.

@@ -59,8 +59,18 @@ def lessons_in(stored: bytes) -> list[Lesson]:
 
 def add_to(path: Path, lessons: Sequence[Lesson]) -> None:
     """What the file holds already stays: it may be the only copy."""
-    held = load(path) if path.exists() else []
-    held += [lesson for lesson in lessons if lesson not in held]
+    try:
+        held = load(path) if path.exists() else []
+    except PaciniError:
+        raise PaciniError(
+            f"{path} holds something other than examples. Name another file."
+        ) from None
+    # The same examples may have been renamed on the board since.
+    pulled = {tuple(example) for lesson in lessons for example in lesson.examples}
+    for at, old in enumerate(held):
+        rest = [example for example in old.examples if tuple(example) not in pulled]
+        held[at] = old.model_copy(update={"examples": rest})
+    held = [lesson for lesson in held if lesson.examples] + list(lessons)
     document = {"format": FORMAT, "version": VERSION, "lessons": [dict(one) for one in held]}
     write_whole(path, json.dumps(document).encode() + b"\n")
 

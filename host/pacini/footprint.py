@@ -60,6 +60,8 @@ def fit(
     found = footprint(model, board, setup, bundle)
     name = f"{board.title}{' under CircuitPython' * (board.runtime == 'circuitpython')}"
     lighter = "Train with --budget, a longer --hop, fewer --columns or a lower --model-rate."
+    if target.runtime == "micropython" and not target.architecture:
+        lighter = "Its file names no architecture, so its code is bytecode: add one. Or: " + lighter
     if found.load > MOST_LOAD:
         raise MisfitError(
             f"The {name} cannot keep up: the model needs {found.load * board.clock_mhz:.0f} "
@@ -87,7 +89,8 @@ def fit(
 def footprint(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Footprint:
     costs, hop_s = cycles.BY_KERNEL[bundle.target.kernel], model.frontend.hop_s
     clock_hz, on = 1e6 * board.clock_mhz, _units_on(model)
-    burst = per_hop = _judging(model, costs, bundle.viper_forest)
+    burst = _judging(model, costs, bundle.viper_forest)
+    per_hop = burst + costs.line
     batch = work.BLOCK if bundle.target.runtime == "circuitpython" else work.BATCH
     for number, stream in enumerate(model.frontend.streams):
         bands = {(unit.channel, unit.band) for unit in on if unit.stream == number}

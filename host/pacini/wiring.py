@@ -34,6 +34,8 @@ def sensor_names(text: str | None, board: Board) -> list[str] | None:
     if text is None or text.strip().lower() == "none":
         return None if text is None else []
     names = list(dict.fromkeys(name.strip().lower() for name in text.split(",")))
+    if not board.sensors.names():
+        raise PaciniError(f"The {board.title} has no sensors. Leave --sensor out.")
     if not set(names) <= set(board.sensors.names()) or {"i2s", "adc"} <= set(names):
         raise PaciniError(
             f"--sensor {text} does not suit the {board.title}. Choose from "
@@ -101,7 +103,7 @@ def _wire(wanted: Input, sensor: str, board: Board) -> Wiring:
         raise _mismatch(
             f"The model is for {wanted.rate_hz:g} Hz, and the nearest rate of the {sensor} is "
             f"{rate_hz} Hz",
-            "train again with --board",
+            "train again with --board and no --model-rate",
         )
     plan: list[int] = []
     for channel in wanted.channels:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pacini import modelfile, signals
+from pacini import examples, modelfile, signals
 from pacini.device.ports import connect
 from pacini.device.repl import borrowed
 from pacini.device.virtual import virtual_board
@@ -46,8 +46,11 @@ def test_what_was_taught_survives_power_and_flashing(pacini, taught, eco_file, g
     assert seen(pacini, taught, grinding) == {LABEL}
     pacini("flash", eco_file, *taught)
     assert seen(pacini, taught, grinding) == {LABEL}
+    pacini("examples", "pull", *taught)
     pacini("examples", "rename", LABEL, "grinding", *taught)
     assert listed(pacini, taught) == {"grinding": 4}
+    pacini("examples", "pull", *taught)
+    assert [lesson.label for lesson in examples.load(Path("examples.json"))] == ["grinding"]
     assert pacini("examples", "forget", "other", *taught).refused("no class of that name")
     assert pacini("teach", "x", "--examples", 6, "--replay", grinding, *taught).refused("holds 5")
     pacini("examples", "forget", "grinding", *taught)
@@ -82,7 +85,7 @@ def test_flash_saves_examples_that_it_cannot_keep_and_asks(pacini, taught, tmp_p
 
 
 def test_pull_does_not_write_over_another_file(pacini, taught, grinding):
-    assert pacini("examples", "pull", grinding, *taught).refused("not from `pacini examples pull`")
+    assert pacini("examples", "pull", grinding, *taught).refused("Name another file")
 
 
 def test_mip_installs_the_firmware_alone(tmp_path):

@@ -109,7 +109,7 @@ def test_distances_between_opposite_corners():
     matrix = array("h", [nearest.MOST_ROW_WEIGHT // 2] * 2 * size)
     whitening = checked.module("whitening").Whitening(array("h", [0, 1]), (0, 0), (0, 0), matrix, 0)
     examples = array("h", [1 - most] * size + [-most] * size)
-    knn = checked.module("neighbours").Neighbours(2, whitening, examples, array("h", [0, 1]), 1, 0)
+    knn = checked.module("neighbours").Neighbours(whitening, examples, array("h", [0, 1]), 1, 0)
     knn.classify(array("i", [1 << 24] * 2))
     assert knn.distance == nearest.FAR
     assert (knn.classify(array("i", [-1 << 24] * 2)), knn.distance) == (1, 0)

@@ -77,6 +77,9 @@ def test_undo_rename_and_forget(boot, model):
     pacini = boot(model)
     for label in ("a", "b", "a"):
         teach(pacini, label, shaking(GRINDING, 8))
+    pacini.teach("mistake")
+    pacini.undo()  # only that
+    assert labels(pacini, shaking(GRINDING, 8)) <= {"a", "b"}
     pacini.undo()
     pacini.rename("a", "off")
     assert boot(model).status()["taught"] == {"off": 4, "b": 4}

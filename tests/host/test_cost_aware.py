@@ -53,7 +53,11 @@ def test_cost_files(tmp_path):
     path = tmp_path / "costs.csv"
     path.write_text("Front end\n\nCost (uW);Band;\n2,5;1;\n1;0;\n", encoding="utf-8-sig")
     assert read_costs(path, 2) == (1, 2.5)
-    for text, words in (("band,cost\n0,1\n", "lacks band 1"), ("band,cost\n0,1\n1,-2", "line 3")):
+    for text, words in (
+        ('band,cost\n0,1\n1,"1,050"', "thousands"),
+        ("band,cost\n0,1\n", "lacks band 1"),
+        ("band,cost\n0,1\n1,-2", "line 3"),
+    ):
         path.write_text(text)
         with pytest.raises(PaciniError, match=words):
             read_costs(path, 2)
@@ -112,3 +116,15 @@ def test_a_budget_caps_every_classifier(pacini, fan, tmp_path, features, budget)
 
 def test_a_budget_that_buys_nothing_is_refused(pacini, fan, tmp_path):
     assert pacini("train", fan / "test", "-o", tmp_path / "m", "--budget", 1).refused("at least")
+
+
+def test_a_budget_below_the_mean_cost_buys_cheap_band_pass_bands(pacini, fan, tmp_path):
+    (tmp_path / "c.csv").write_text("band,cost\n" + "".join(f"{n}.0,{1.5**n}\n" for n in range(16)))
+    pacini(
+        "train", fan / "test", "-o", tmp_path / "m", "--costs", tmp_path / "c.csv", "--budget", 5
+    )
+    for name in ("knn", "tree"):
+        found = pacini(
+            "evaluate", tmp_path / "m", fan / "test", "--classifier", name, "--json"
+        ).json
+        assert 0 < found["cost"] <= 5

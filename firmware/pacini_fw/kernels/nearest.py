@@ -11,12 +11,14 @@ FAR = 1 << 29  # the search gives up on an example at this distance
 # The sizes of a search.
 DIMENSIONS = 0
 EXAMPLES = 1
-CLASSES = 2
-VOTERS = 3
+VOTERS = 2
 
-# What it finds: the nearest distance; each class's; and then (distance, class) of each voter.
-NEAREST = 0
-CLOSEST = 1
+# What it finds.
+NEAREST = 0  # the distance of the nearest example
+NEAREST_CLASS = 1
+SECOND = 2  # the distance of the nearest example of any other class
+WINNER = 3  # the distance of the nearest example of the class that wins the vote
+RANKING = 4  # (distance, class) of each voter, nearest first
 
 
 def centre(
@@ -68,49 +70,46 @@ def distance_to(examples: Shorts, at: int, point: Words, dimensions: int, bound:
 
 def search(point: Words, examples: Shorts, classes: Shorts, sizes: Words, found: Words) -> int:
     """The class with most of the nearest examples; the nearer one where they tie."""
-    ranking = CLOSEST + sizes[CLASSES]
-    last = ranking + 2 * (sizes[VOTERS] - 1)
-    for at in range(CLOSEST, last + 2):
+    last = RANKING + 2 * (sizes[VOTERS] - 1)
+    for at in range(last + 2):
         found[at] = FAR
-    dimensions = sizes[DIMENSIONS]
+    bound = FAR
+    at = 0
     for example in range(sizes[EXAMPLES]):
-        label = classes[example]
-        bound = found[last] if found[last] > found[label + CLOSEST] else found[label + CLOSEST]
-        gap = examples[example * dimensions] - point[0]
-        if gap * gap >= bound:  # spares most examples the call
-            continue
-        distance = distance_to(examples, example * dimensions, point, dimensions, bound)
-        if distance < found[label + CLOSEST]:
-            found[label + CLOSEST] = distance
-        if distance < found[last]:
-            at = last
-            while at > ranking and distance < found[at - 2]:
-                found[at] = found[at - 2]
-                found[at + 1] = found[at - 1]
-                at -= 2
-            found[at] = distance
-            found[at + 1] = label
-    found[NEAREST] = found[ranking]
-    return elect(found, ranking, last, classes[0])
+        gap = examples[at] - point[0]
+        if gap * gap < bound:  # which spares most examples the call
+            distance = distance_to(examples, at, point, sizes[DIMENSIONS], bound)
+            if distance < bound:
+                rank(found, last, distance, classes[example])
+                bound = found[last] if found[last] > found[SECOND] else found[SECOND]
+        at += sizes[DIMENSIONS]
+    return elect(found, last, classes[0])
 
 
-def elect(found: Words, ranking: int, last: int, best: int) -> int:
+def rank(found: Words, last: int, distance: int, label: int) -> None:
+    if label != found[NEAREST_CLASS] and distance < found[SECOND]:
+        found[SECOND] = distance if distance > found[NEAREST] else found[NEAREST]
+    if distance < found[NEAREST]:
+        found[NEAREST] = distance
+        found[NEAREST_CLASS] = label
+    if distance < found[last]:
+        while last > RANKING and distance < found[last - 2]:
+            found[last] = found[last - 2]
+            found[last + 1] = found[last - 1]
+            last -= 2
+        found[last] = distance
+        found[last + 1] = label
+
+
+def elect(found: Words, last: int, best: int) -> int:
     most = 0
-    for at in range(ranking, last + 1, 2):
+    for at in range(RANKING, last + 1, 2):
         votes = 0
         for other in range(at, last + 1, 2):
             if found[other] < FAR and found[other + 1] == found[at + 1]:
                 votes += 1
         if votes > most:
             best = found[at + 1]
+            found[WINNER] = found[at]
             most = votes
     return best
-
-
-def rival(found: Words, class_count: int, label: int) -> int:
-    """After a search, the distance of the nearest example of any other class."""
-    least = FAR
-    for other in range(class_count):
-        if other != label and found[other + CLOSEST] < least:
-            least = found[other + CLOSEST]
-    return least

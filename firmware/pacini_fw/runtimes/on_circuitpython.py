@@ -28,8 +28,12 @@ def sleep_ms(ms: int) -> None:
     time.sleep(ms / 1000)
 
 
+def between_ms(start: int, end: int) -> int:
+    return (end - start) % _TICKS_PERIOD
+
+
 def since_ms(start: int) -> int:
-    return (supervisor.ticks_ms() - start) % _TICKS_PERIOD
+    return between_ms(start, supervisor.ticks_ms())
 
 
 def since_us(start: int) -> int:

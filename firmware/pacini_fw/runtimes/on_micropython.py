@@ -18,6 +18,10 @@ ticks_us: "Callable[[], Any]" = time.ticks_us
 sleep_ms = time.sleep_ms
 
 
+def between_ms(start: "Any", end: "Any") -> int:
+    return time.ticks_diff(end, start)
+
+
 def since_ms(start: "Any") -> int:
     return time.ticks_diff(time.ticks_ms(), start)
 

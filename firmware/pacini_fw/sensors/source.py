@@ -57,7 +57,8 @@ class Source:
             if not self.problem or not 0 <= runtime.since_ms(self._read_at) < _RETRY_MS:
                 self._start()
             return 0
-        elapsed_ms, self._read_at = runtime.since_ms(self._read_at), runtime.ticks_ms()
+        now = runtime.ticks_ms()  # read once, or the moments between would be missing from the rate
+        elapsed_ms, self._read_at = runtime.between_ms(self._read_at, now), now
         driver = self.driver
         try:
             frames = driver.read(elapsed_ms)
@@ -103,7 +104,7 @@ class Source:
         try:
             self.driver.start()
             self._running = True
-        except OSError as error:
+        except (OSError, ValueError) as error:  # a ValueError is for a pin that will not do
             self._fail(error)
         self._read_at = runtime.ticks_ms()
         self._quiet_ms = 0
@@ -123,7 +124,7 @@ class Source:
             self._timed_frames >>= 1
             self._timed_ms >>= 1
 
-    def _fail(self, error: OSError) -> None:
+    def _fail(self, error: Exception) -> None:
         self.stop()
         problem = error.args[0] if isinstance(error.args[0], str) else "it stopped answering"
         if not self.problem:

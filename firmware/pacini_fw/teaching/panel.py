@@ -33,8 +33,10 @@ class Panel:
 
     def poll(self) -> None:
         pressed = self._pressed()
-        if not (pressed or self.busy or self._lit or self._pacini.teacher.label):
-            return
+        if pressed or self.busy or self._lit or self._pacini.teacher.label:
+            self._update(pressed)
+
+    def _update(self, pressed: bool) -> None:
         elapsed_ms = max(0, runtime.since_ms(self._polled_at)) if self.busy else 0
         self._polled_at = runtime.ticks_ms()
         if gesture := self._gestures.update(pressed, elapsed_ms):
@@ -66,6 +68,8 @@ class Panel:
         pacini = self._pacini
         if gesture == gestures.LONG_HOLD:
             pacini.undo()
+        elif pacini.teacher.label:
+            raise ValueError("a teaching is under way")
         elif gesture == gestures.DOUBLE_PRESS:
             if not pacini.last or pacini.last.best is None:
                 raise ValueError("there is no guess to select")

@@ -24,7 +24,7 @@ class Taught:
         self.count = self.percent = self.distance = 0
         self.radius = reference.radius
 
-    def learn(self, lessons: "Iterable[tuple[int, bytes]]", count: int, class_count: int) -> None:
+    def learn(self, lessons: "Iterable[tuple[int, bytes]]", count: int) -> None:
         """Replace all examples with the `count` of `lessons`: (class, stored values)."""
         self.count = 0
         self._examples = None  # frees the old ones first
@@ -49,7 +49,7 @@ class Taught:
         self.radius = self.reference.radius
         if gaps and not self.reference.count:
             self.radius = max(_REACH * sorted(gaps)[len(gaps) // 2], self.radius >> 4)
-        self._examples = Neighbours(class_count, whitening, points, classes, 1, self.radius)
+        self._examples = Neighbours(whitening, points, classes, 1, self.radius)
         self.count = count
 
     def nearest(self, features: Words) -> int:

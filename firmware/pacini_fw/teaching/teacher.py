@@ -77,7 +77,10 @@ class Teacher:
         self._change(self.store.add, label, count, self.basis.signature, values)
 
     def undo(self) -> str:
-        """Drop the last lesson, and return its label."""
+        """Cancel the lesson under way, or else drop the last one. Returns its label."""
+        if label := self.label:
+            self.cancel()
+            return label
         lessons = self.lessons()
         if not lessons:
             raise ValueError("nothing has been taught")

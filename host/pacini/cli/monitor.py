@@ -46,12 +46,12 @@ def monitor(
     from .monitor_view import view
 
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        write_log = stack.enter_context(open_log(log)) if log else None
         link = Link(stack.enter_context(connect(port)).serial)
         status = link.greet()
         if context:
             link.set_context(None if context == "auto" else context)
         clips, state, console = clips_to_replay(status, replay, rate), BoardState(status), Console()
+        write_log = stack.enter_context(open_log(log)) if log else None
         if clips:
             stack.callback(_end_replay, link)
 

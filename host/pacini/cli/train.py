@@ -85,7 +85,7 @@ def train(
     from ..recordings.recording import ReadOptions
     from ..training.advice import advice
     from ..training.costs import read_costs
-    from ..training.for_board import train_for
+    from ..training.for_board import mismatches, train_for
     from ..training.options import TrainOptions
 
     options = TrainOptions(window, hop, opt.column_names(columns), features, bands, bins)
@@ -99,7 +99,7 @@ def train(
     done, footprint = train_for(chosen, takes, options, lessons)
     modelfile.save(done.model, output)
     clipped = note_changes(done.clips)
-    for text in advice(done):
+    for text in advice(done) + (mismatches(done.model, chosen) if chosen else []):
         note(text)
     page = _report(done, footprint, output.with_suffix(".html")) if report else None
     if as_json:

@@ -45,8 +45,8 @@ def drop_unsuited(repl: Repl) -> None:
 
 
 def push(repl: Repl, lessons: Sequence[Lesson]) -> int:
-    """Add the examples that the board lacks, all or none. Returns how many that was."""
-    held = {(one.label, tuple(example)) for one in pull(repl) for example in one.examples}
+    """Add the examples that the board lacks. Returns how many that was."""
+    held = {tuple(example) for one in pull(repl) for example in one.examples}
     _load(repl)
     own, size, room = repl.value("(_t.basis.signature, len(_t.basis.inputs), _t.room())")
     fresh = []
@@ -56,16 +56,20 @@ def push(repl: Repl, lessons: Sequence[Lesson]) -> int:
                 f"The examples of {lesson.label!r} are from {basis.describe(lesson.basis)}, and "
                 f"the board takes {basis.describe(own)}. Flash a model like theirs."
             )
-        new = [row for row in lesson.examples if (lesson.label, tuple(row)) not in held]
-        held.update((lesson.label, tuple(row)) for row in new)
+        new = [row for row in lesson.examples if tuple(row) not in held]
+        held.update(map(tuple, new))
         for at in range(0, len(new), MOST_AT_ONCE):
             fresh.append(lesson.model_copy(update={"examples": new[at : at + MOST_AT_ONCE]}))
     count = sum(len(one.examples) for one in fresh)
     if count > room:
         raise PaciniError(f"The board has room for {room} more examples, not {count}. Forget some.")
-    for one in fresh:
+    for at, one in enumerate(fresh):
         values = f"binascii.a2b_base64({base64.b64encode(one.packed())!r})"
-        _ask(repl, f"_t.add({one.label!a}, {len(one.examples)}, {values})")
+        try:
+            _ask(repl, f"_t.add({one.label!a}, {len(one.examples)}, {values})")
+        except PaciniError as error:
+            done = sum(len(earlier.examples) for earlier in fresh[:at])
+            raise PaciniError(f"{error} It took {done} of the {count} examples first.") from None
     return count
 
 

@@ -109,7 +109,8 @@ def _labelled(files: _Files, label: str | None) -> _Labelled:
             else f"or put an Audacity label track beside it as {paths[0].stem}.txt"
         )
         raise PaciniError(
-            f"{paths[0]} has no label. Move it into a subfolder named after its class, {remedy}."
+            f"{paths[0]} has no label. Move it into a subfolder named after its class, {remedy}. "
+            "With --contexts, the first level of folders names contexts, not classes."
         )
     note = f"the .txt file beside it labels no stretch, so all of it was taken as {label!r}."
     return _Labelled(paths, (Span(0, math.inf, label),), (note,) if track else ())

@@ -1,7 +1,7 @@
 """What each band costs: by default its cycles a second on a Pico, or the user's own figures."""
 
 import csv
-import math
+import re
 from pathlib import Path
 from statistics import mean
 
@@ -40,19 +40,26 @@ def read_costs(path: Path, bands: int) -> tuple[float, ...]:
             names = [cell.casefold().partition("(")[0].strip() for cell in cells]
             columns = names if {"band", "cost"} <= set(names) else []
         elif any(cells) and not line.startswith("#"):
-            try:
-                band = int(cells[columns.index("band")])
-                cost = float(cells[columns.index("cost")].replace(",", "."))
-            except (ValueError, IndexError):
-                band, cost = -1, 0
-            surplus = any(cells[len(columns) :])
-            if not (0 <= band < bands and 0 <= cost < math.inf) or band in found or surplus:
+            row = dict(zip(columns, cells, strict=False))
+            band, cost = (
+                _number(path, number, name, row.get(name, "")) for name in ("band", "cost")
+            )
+            if band not in range(bands) or band in found or any(cells[len(columns) :]):
                 raise PaciniError(
-                    f"{path}, line {number}: give each band from 0 to {bands - 1} once, "
-                    "with a cost of zero or more."
+                    f"{path}, line {number}: give each band from 0 to {bands - 1} one cost."
                 )
-            found[band] = cost
+            found[int(band)] = cost
     if missing := [band for band in range(bands) if band not in found]:
         lack = f"band {missing[0]}" if columns else "the headings band and cost"
         raise PaciniError(f"{path} lacks {lack}. It needs a row for each of the {bands} bands.")
     return tuple(found[band] for band in range(bands))
+
+
+def _number(path: Path, line: int, name: str, cell: str) -> float:
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+        problem = "whose comma could mark decimals or thousands"
+    elif re.fullmatch(r"(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", cell):
+        return float(cell.replace(",", "."))
+    else:
+        problem = "which is not a number of zero or more"
+    raise PaciniError(f"{path}, line {line}: the {name} is {cell[:30]!r}, {problem}. Mend that.")

@@ -100,8 +100,8 @@ class Fitter:
             return fit_plain_neighbours(values, classes, inputs)
         if (most := self._options.budget) is not None:
             by_feature = self._catalogue.frontend.units_by_feature()
-            # On a budget a band-pass band must be able to stand alone.
-            inputs = inputs + groups["energy"] * design.additions
+            # On a budget the tree's bands are on offer too: they may be all that it can buy.
+            inputs = inputs + groups["energy"] * bool((windows.sources >= 0).all())
             needs = {feature: by_feature[feature] for feature in inputs}
             inputs = budget.affordable_features(values, classes, needs, self._unit_costs, most)
         return fit_neighbours(values, classes, inputs, design.examples)

@@ -40,6 +40,15 @@ def train_for(
     return done, footprint.fit(done.model, board, _setup(done.model, board))[1]
 
 
+def mismatches(model: Model, board: Board) -> list[str]:
+    """Why `flash` would refuse the model with the board's own sensors, if it would."""
+    try:
+        wiring.wire(runtime.inputs_of(model.frontend), board, None)
+    except wiring.MismatchError as error:
+        return [str(error)]
+    return []
+
+
 def _setup(model: Model, board: Board) -> Setup:
     """The load is the same whatever the unit, so a model that states none is priced in milli-g."""
     inputs = [

@@ -41,7 +41,7 @@ def fit_plain_neighbours(
 
 def guesses_of(knn: Neighbours, values: NDArray[np.int32]) -> NDArray[Any]:
     """By the firmware's own code."""
-    classifier = neighbours_from(neighbours_tables(knn), max(knn.classes) + 1)
+    classifier = neighbours_from(neighbours_tables(knn))
     return np.array([classifier.classify(array("i", row.tobytes())) for row in values])
 
 

@@ -30,7 +30,7 @@ def taught_windows(
             raise PaciniError(
                 f"The examples of {lesson.label!r} are from {basis.describe(lesson.basis)}, and "
                 f"this model is for {basis.describe(own.signature)}. Train with the same "
-                "--window, rate and --columns."
+                "--window and rate, and with columns of those names and units."
             )
         for example in lesson.examples:
             rows.append(array("i", [0] * len(frontend.feature_names())))
