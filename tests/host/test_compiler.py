@@ -70,7 +70,7 @@ print([tally(row) for row in json.load(open("rows.json"))])"""
 
 def test_names_add_nothing_to_the_code_of_trees(fitted):
     plain, awkward = (
-        function_source("vote", fitted[1], names, names[:4]) for names in ("abcd", AWKWARD[2:])
+        function_source("vote", fitted[1], names, names[:4]) for names in ("abcde", AWKWARD[2:])
     )
     assert ast.dump(ast.parse(plain)) == ast.dump(ast.parse(awkward))
 

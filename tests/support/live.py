@@ -57,7 +57,7 @@ class Board:
             self.pico.run_until(lambda received=received: b"\n" in received, within_s)
             line, _, received[:] = received.partition(b"\n")
             print(f"{self.pico.seconds:.3f} s: {line.decode(errors='replace')[:400]}")
-            assert b"Traceback" not in line, self.pico.run_for(0.2) or bytes(received)
+            assert b"Traceback" not in line, self.pico.run_for(0.2) or received.decode()
             if line.rstrip().endswith(b"}") and key in (
                 message := json.loads(line[line.find(b"{") :])
             ):
