@@ -311,14 +311,14 @@ class Pacini:
         self.pipeline.classifiers.set_sensitivity(round(100 * factor))
 
     @seldom
-    def set_band(self, band: int, on: bool, channel: "str | None" = None) -> None:
-        """Switch a band on or off, on the named channel or on all."""
-        self.pipeline.set_band(band, on, channel)
+    def set_band(self, n: int, on: bool, channel: "str | None" = None) -> None:
+        """Switch band `n` on or off, on the named channel or on all."""
+        self.pipeline.set_band(n, on, channel)
 
     @seldom
-    def set_stride(self, stride: int) -> None:
-        """Keep only every `stride`th band on, and end any regulation. May raise ValueError."""
-        self.pipeline.flags.set_stride(stride)
+    def set_stride(self, n: int) -> None:
+        """Keep only every `n`th band on, and end any regulation. May raise ValueError."""
+        self.pipeline.flags.set_stride(n)
         self.pipeline.regulator = None
 
     @seldom

@@ -69,6 +69,8 @@ class Commands:
             return {"error": "usage: " + _USAGE[name]}
         except ValueError as error:
             return {"error": str(error) or "the line is not UTF-8"}
+        except (OSError, OverflowError) as error:  # No line may end the program.
+            return {"error": repr(error)}
         reply["ok"] = name
         return reply
 

@@ -77,8 +77,10 @@ class Watch:
 
     def learn(self, seconds: float, pause_hops: int) -> None:
         """Take what runs from now on as healthy. Raises ValueError if that cannot be done."""
-        hops = round(seconds * 1000) * 1_000_000 // self._hop_ns
-        if hops < FEWEST_WINDOWS * self._pipeline.window_hops or seconds > 3600 * MOST_HOURS:
+        # The range is checked first, because rounding an infinite float raises OverflowError.
+        is_in_range = 0 < seconds <= 3600 * MOST_HOURS
+        hops = round(seconds * 1000) * 1_000_000 // self._hop_ns if is_in_range else 0
+        if hops < FEWEST_WINDOWS * self._pipeline.window_hops:
             least_s = -(-FEWEST_WINDOWS * self.window_ms // 1000)
             raise ValueError(f"learning takes from {least_s} seconds to {MOST_HOURS} hours")
         if self._teacher.label:
