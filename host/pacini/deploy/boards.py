@@ -146,7 +146,8 @@ def with_pins(board: Board, text: str | None) -> Board:
     """The board with the pins of --pins, such as `sda=6,scl=7`, in place of its own."""
     if not text:
         return board
-    tables = board.model_dump(exclude_none=True)
+    # A default must not pass for a value that the user stated: ranges are chosen where none is.
+    tables = board.model_dump(exclude_none=True, exclude_unset=True)
     changes = pins_as_tables(text, tables)
     with _blaming(f"--pins {text} does not suit the {board.title}"):
         return Board.model_validate(extended(tables, changes)).model_copy(

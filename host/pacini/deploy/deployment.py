@@ -13,7 +13,7 @@ from ..errors import PaciniError
 from ..hosted import runner
 from ..model import Model
 from ..model.alarm import AlarmSettings
-from . import footprint, wiring
+from . import footprint, ranges, wiring
 from .battery import on_battery
 from .boards import Board
 from .mismatch import MismatchError
@@ -50,7 +50,7 @@ def deploy(
     model: Model, board: Board, options: DeployOptions, target: Target | None = None
 ) -> Deployment:
     """Wire the model to the board's sensors and compile it; or raise why it cannot run there."""
-    board = board.preferring(model.meant_for)
+    board = ranges.with_ranges(board.preferring(model.meant_for), model)
     chosen = wiring.sensor_names(options.sensor, board)
     if options.regulate and not model.frontend.streams[0].bins:
         raise PaciniError("--regulate needs a model trained with --features eco.")
@@ -69,6 +69,7 @@ def deploy(
     news: list[str] = []
     if options.battery or options.look_s:
         setup, news = on_battery(model, board, setup, options.look_s, target)
+    news = ranges.range_news(board, model, setup.sensors) + news
     return Deployment(model, setup, *footprint.fit(model, board, setup, target), news)
 
 

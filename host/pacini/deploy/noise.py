@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ..model import units
-from ..model.origin import Levels, Recorder
+from ..model.origin import Levels, Recorder, levels_of
 from .boards import Board
 from .deployment import Deployment
 from .wiring import Wiring
@@ -17,8 +17,7 @@ def recorder_of(wirings: Sequence[Wiring], board: Board) -> Recorder | None:
     for wiring in wirings:
         name = wiring.sensor.name
         if noise := wiring.sensor.noise(board.sensors[name], wiring["rate_hz"]):
-            levels = {units.base(u)[0]: rms * units.base(u)[1] for u, rms in noise.items()}
-            return Recorder(sensor=name, noise=levels)
+            return Recorder(sensor=name, noise=levels_of(noise))
     return None
 
 

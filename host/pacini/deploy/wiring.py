@@ -26,6 +26,7 @@ class Wiring(dict[str, Any]):
     """
 
     sensor: Description
+    ranges: dict[str, str]  # as `Description.ranges_set` gives them
 
     @property
     def places(self) -> list[int]:
@@ -108,7 +109,8 @@ def describe(wirings: Sequence[Wiring]) -> str:
     if not wirings:
         return "It reads no sensor: your own program feeds it samples."
     parts = (f"the {one.sensor.title(one.places)} at {one['rate_hz']} Hz" for one in wirings)
-    return f"It reads {' and '.join(parts)}."
+    ranges = " and ".join(text for one in wirings for text in one.ranges.values())
+    return f"It reads {' and '.join(parts)}." + (f" Its range is {ranges}." if ranges else "")
 
 
 def rate_news(wirings: Sequence[Wiring], model: Model) -> list[str]:
@@ -180,7 +182,7 @@ def _wire(wanted: Input, sensor: Description, board: Board) -> Wiring:
         plan += (place, *_gain(units_a_digit, channel))
     table = sensor.for_driver(pins, rate_hz, plan[::3])
     wiring = Wiring(driver=sensor.name, rate_hz=rate_hz, **table, channels=tuple(plan))
-    wiring.sensor = sensor
+    wiring.sensor, wiring.ranges = sensor, sensor.ranges_set(pins, wiring.places)
     return wiring
 
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _TOO_FAST_HZ = 4000
 _WAKE_MG = 32
+RANGE_UNITS = {"range_g": "g", "range_dps": "deg/s"}  # in the order of a frame's values
 
 
 class _Part(NamedTuple):
@@ -116,6 +117,17 @@ class AccelerometerDescription(Description):
                 "train again with --unit g, mg or m/s2; with a gyroscope, as in --unit g,deg/s",
             )
         return place, self._scale(part.unit, pins)[0] * factor
+
+    @property
+    def ranges(self) -> dict[str, tuple[int, ...]]:
+        steps = zip(RANGE_UNITS, (self.milli_g, self.deg_s), strict=True)
+        return {key: tuple(sorted(by_range)) for key, by_range in steps if by_range}
+
+    def ranges_set(self, pins: Pins, places: Sequence[int]) -> dict[str, str]:
+        used = {list(RANGE_UNITS)[place // 3] for place in places} & pins.model_fields_set
+        return {
+            key: f"{getattr(pins, key)} {RANGE_UNITS[key]}" for key in self.ranges if key in used
+        }
 
     def noise(self, pins: Pins, rate_hz: float) -> dict[str, float]:
         densities = {"mg": self.noise_ug / 1000, "deg/s": self.gyro_noise_mdps / 1000}

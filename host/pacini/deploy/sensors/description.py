@@ -70,6 +70,15 @@ class Description(ABC):
         """The same, at a scale that keeps its resolution in 16 bits, as `pins` set it up."""
         return self.channels
 
+    @property
+    def ranges(self) -> dict[str, tuple[int, ...]]:
+        """The keys of its table that set a range, each with its choices from the narrowest up."""
+        return {}
+
+    def ranges_set(self, pins: Pins, places: Sequence[int]) -> dict[str, str]:
+        """Each range that has been stated or chosen and that serves these places, in words."""
+        return {}
+
     def noise(self, pins: Pins, rate_hz: float) -> dict[str, float]:
         """For each unit of its channels, the RMS of its noise and rounding, where that is known."""
         return {}
