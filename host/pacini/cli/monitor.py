@@ -22,6 +22,7 @@ from .output import note_changes, note_event, print_message
 if TYPE_CHECKING:
     from ..device.link import Errand, Link, Message
     from ..recordings.clips import Clip
+    from .monitor_clipping import Clipping
 
 _QUIET_S = 1
 _LONGEST_PAUSE_S = 2  # a board gives up a replay that falls silent
@@ -49,6 +50,7 @@ def monitor(
 
     from ..device.link import Link
     from ..device.ports import connect
+    from .monitor_clipping import Clipping
     from .monitor_state import BoardState
     from .monitor_view import view
 
@@ -61,10 +63,12 @@ def monitor(
         clips = clips_to_replay(status, replay, reading, unit)
         state, console = BoardState(status), Console()
         write_log = stack.enter_context(open_log(log)) if log else None
+        clipping = None  # A replay's clipping is the host's doing, and has been noted.
         if clips:
             stack.callback(_end_replay, link)
-        elif any("late" in sensor for sensor in status["sensors"]):
-            stack.callback(_note_late, link)
+        else:
+            clipping = Clipping(link, status)
+            stack.callback(_note_totals, link, status, clipping)
 
         live = None
         if sys.stdout.isatty() and console.is_interactive and not (plain or as_json):
@@ -74,6 +78,8 @@ def monitor(
             if live:
                 yield from state.refresh(link)
                 live.update(view(state), refresh=True)
+            elif clipping:
+                yield from clipping.refresh()
 
         news = _messages(link, status, clips, redraw)
         if seconds and not clips and status["streams"][0].get("rest_hops"):
@@ -85,7 +91,7 @@ def monitor(
                 state.hear(message)
                 live.update(view(state))
             else:
-                print_message(message, as_json)
+                print_message(clipping.added_to(message) if clipping else message, as_json)
 
 
 def clips_to_replay(
@@ -164,9 +170,13 @@ def _end_replay(link: "Link") -> None:
         link.ask("replay off")
 
 
-def _note_late(link: "Link") -> None:
-    """Tell of the samples that polling has taken late since the board started."""
+def _note_totals(link: "Link", first_status: "Message", clipping: "Clipping") -> None:
+    """Tell of the samples that were clipped, or polled late, since the board started."""
+    if not (clipping.total or any("late" in sensor for sensor in first_status["sensors"])):
+        return  # Asking would only delay the end, by a minute if the board has hung.
     with suppress(PaciniError, OSError):
-        for sensor in link.ask("status")["sensors"]:
+        status = link.ask("status")
+        clipping.finish(status)
+        for sensor in status["sensors"]:
             if sensor.get("late"):
                 note_event({"event": "late", "sensor": sensor["sensor"], "samples": sensor["late"]})

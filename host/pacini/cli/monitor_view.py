@@ -8,7 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ..device.link import Message
-from ..words import duration
+from ..words import counted, duration
+from .monitor_clipping import clipped_in
 from .monitor_state import BoardState
 from .output import printable
 
@@ -98,6 +99,11 @@ def _health(state: BoardState) -> Iterator[Row]:
         yield "Lost samples", Text(str(levels["lost"]), "bold red" if levels["lost"] else "")
         if late := levels.get("late"):
             yield "Late samples", Text(str(late), "yellow")
+        if clipped := levels.get("clipped", clipped_in(state.status)):
+            yield (
+                "Clipped",
+                Text(f"{counted(clipped, 'sample')} beyond the sensor's range", "yellow"),
+            )
 
 
 def _recent(state: BoardState) -> Iterator[Row]:
