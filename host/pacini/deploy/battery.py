@@ -144,7 +144,7 @@ def _why_not_to_doze(model: Model, board: Board, setup: Setup, is_trusted: bool)
             )
     if is_trusted or not (doubt := _what_it_may_miss(model, wiring)):
         return None
-    return f"{doubt}. To sleep all the same, give wake_mg in a board file"
+    return f"{doubt}. To sleep all the same, give wake_mg in --pins or a board file"
 
 
 def _what_it_may_miss(model: Model, wiring: Wiring) -> str | None:

@@ -23,9 +23,12 @@ from pydantic import (
 from ..compiler.target import Architecture, Runtime, Target
 from ..errors import PaciniError, first_problem
 from ..model.record import Record
-from .extending import Tables, extended, pins_as_tables, with_every_chip
+from .chips import chip_in
+from .extending import Tables, extended, with_every_chip
+from .gpio import Gpio
 from .own import OwnPins, description_of, is_own, with_own_buses, with_own_drivers
 from .pins import I2cPins, PanelPins, Pins
+from .pins_option import pins_as_tables
 from .sensors import SENSORS
 from .sensors.description import Description
 
@@ -50,6 +53,7 @@ class Board(Record):
     awake_ma: PositiveFloat | None = None  # with one core running
     idle_ma: PositiveFloat | None = None  # waiting in time.sleep, with the clocks running
     sleep_ma: PositiveFloat | None = None  # in machine.lightsleep
+    gpio: Gpio = Gpio()
     panel: PanelPins | None = None
     i2c: I2cPins | None = None
     sensors: dict[str, SerializeAsAny[Pins]] = Field(default_factory=dict)  # the preferred first
@@ -74,21 +78,31 @@ class Board(Record):
 
     @model_validator(mode="after")
     def _suits_its_runtime(self) -> Self:
-        # Sensors with the very same pins share a bus. Only one is read, so they may also share
-        # an interrupt.
-        wired = [part for part in (self.panel, *self.sensors.values()) if part]
-        parts = dict.fromkeys(part.taken(but="interrupt") for part in wired)
-        pins = [pin for part in parts for _, pin in part]
-        pins += {pin for part in wired for key, pin in part.taken() if key == "interrupt"}
-        if len(set(pins)) < len(pins):
-            raise ValueError(f"pin {max(pins, key=pins.count)} is used twice")
         unfit = [name for name, sensor in SENSORS.items() if self.runtime not in sensor.runtimes]
         if self.runtime == "circuitpython":
             if self.architecture or self.sensors.keys() & unfit:
                 raise ValueError(f"on CircuitPython there is no architecture, {' or '.join(unfit)}")
-            if any(isinstance(pin, int) for pin in pins):
+            if any(isinstance(pin, int) for part in self._parts for _, pin in part.taken()):
                 raise ValueError('on CircuitPython pins have names, such as "GP4"')
         return self
+
+    @model_validator(mode="after")
+    def _can_be_wired(self) -> Self:
+        # Sensors with the very same pins share a bus. Only one is read, so they may also share
+        # an interrupt.
+        distinct = dict.fromkeys(part.taken(but="interrupt") for part in self._parts)
+        given = [pin for part in distinct for _, pin in part]
+        given += {pin for part in self._parts for key, pin in part.taken() if key == "interrupt"}
+        pins = list(map(self.gpio.resolved, given))
+        if len(set(pins)) < len(pins):
+            raise ValueError(f"pin {max(pins, key=pins.count)} is used twice")
+        for part in self._parts:
+            self.gpio.check(part)
+        return self
+
+    @property
+    def _parts(self) -> list[Pins]:
+        return [part for part in (self.panel, *self.sensors.values()) if part]
 
     def described(self, name: str) -> Description:
         """The description of one of its `sensors`."""
@@ -143,16 +157,31 @@ def find_board(name: str) -> Board:
 
 
 def with_pins(board: Board, text: str | None) -> Board:
-    """The board with the pins of --pins, such as `sda=6,scl=7`, in place of its own."""
+    """The board with the keys of --pins, such as `sda=6,scl=7`, in place of its own."""
     if not text:
         return board
-    # A default must not pass for a value that the user stated: ranges are chosen where none is.
-    tables = board.model_dump(exclude_none=True, exclude_unset=True)
-    changes = pins_as_tables(text, tables)
+    keys = [key for key, field in Board.model_fields.items() if not field.exclude]
+    changes, named = pins_as_tables(text, _as_stated(board), keys)
     with _blaming(f"--pins {text} does not suit the {board.title}"):
-        return Board.model_validate(extended(tables, changes)).model_copy(
-            update={"named": board.named}
-        )
+        return _changed(board, changes, named)
+
+
+def on_chip_of(board: Board, machine: str) -> Board:
+    """The board, held to the chip in the runtime's name for its machine if its file names none."""
+    if board.gpio.chip or not (chip := chip_in(machine)):
+        return board
+    with _blaming(f"The pins of the {board.title} do not suit its chip"):
+        return _changed(board, {"gpio": {"chip": chip}}, [])
+
+
+def _as_stated(board: Board) -> Tables:
+    """Its tables without their defaults, which must not pass for ranges that the user stated."""
+    return board.model_dump(exclude_none=True, exclude_unset=True)
+
+
+def _changed(board: Board, changes: Tables, named: list[str]) -> Board:
+    changed = Board.model_validate(extended(_as_stated(board), changes))
+    return changed.model_copy(update={"named": tuple(dict.fromkeys([*named, *board.named]))})
 
 
 def _tables_of(name: str) -> Tables:

@@ -1,8 +1,7 @@
-"""Board files that build on others, and pins that the user gives. All is in TOML's own tables."""
+"""Board files that build on others. All is in TOML's own tables."""
 
 from typing import Any
 
-from ..errors import PaciniError
 from .pins import I2cPins, PanelPins
 from .sensors import SENSORS
 
@@ -16,18 +15,23 @@ def extended(base: Tables, own: Tables) -> Tables:
     """`base`, changed by `own`. A part of `base` is left out if `own` takes one of its pins.
 
     An interrupt displaces only a sensor: the button is the way to reach a board that sleeps.
+    A panel with an alarm pin is never left out, so a clash with it is refused.
     """
     taken = _pins_in(own)
     base = _without_stale_interrupts(base, own)
 
     def kept(parts: Tables, changed: Any, taken: list[tuple[str, Any]]) -> Tables:
         named = changed if isinstance(changed, dict) else {}
-        return {n: part for n, part in parts.items() if n in named or not _clashes(part, taken)}
+        return {
+            name: part
+            for name, part in parts.items()
+            if name in named or not _clashes(part, taken) or "alarm" in part
+        }
 
     sensors = kept(base.get("sensors", {}), own.get("sensors"), taken)
     parts = kept(base, own, [(key, pin) for key, pin in taken if key != "interrupt"])
-    merged: Tables = _merged(parts | {"sensors": sensors}, own)
-    return merged
+    result: Tables = merged(parts | {"sensors": sensors}, own)
+    return result
 
 
 def shared_bus(tables: Tables) -> Tables:
@@ -51,35 +55,6 @@ def with_every_chip(tables: Tables) -> Tables:
     return tables | {"sensors": named | others, "named": tuple(chips)}
 
 
-def pins_as_tables(text: str, board: Tables) -> Tables:
-    """From `sda=6,scl=7,button=14`: the tables that would say the same of that board."""
-    given: Tables = {}
-    for item in text.replace(" ", "").split(","):
-        key, _, pin = item.partition("=")
-        if key.lower() not in _PIN_KEYS or not pin:
-            raise PaciniError(
-                f"--pins cannot use {item!r}. Give pins as in sda=6,scl=7, from: "
-                f"{', '.join(sorted(_PIN_KEYS))}."
-            )
-        given[key.lower()] = int(pin) if pin.isdecimal() else pin
-
-    def part(keys: tuple[str, ...]) -> Tables:
-        return {key: pin for key, pin in given.items() if key in keys}
-
-    sensors = {name: part(sensor.pins.pin_keys) for name, sensor in SENSORS.items()}
-    sensors = {name: pins for name, pins in sensors.items() if name not in I2C_CHIPS}
-    i2c = part(I2cPins.pin_keys)
-    on_bus = {name: i2c for name, table in board.get("sensors", {}).items() if "sda" in table}
-    sensors |= on_bus
-    if interrupt := part(("interrupt",)):  # for whichever chip is found
-        if not (i2c or on_bus or "i2c" in board):
-            raise PaciniError("--pins interrupt= needs a board with an I2C sensor, or sda and scl.")
-        sensors |= {name: sensors.get(name, {}) | interrupt for name in I2C_CHIPS}
-    tables = {"i2c": i2c if "i2c" in board or not on_bus else {}, "panel": part(PanelPins.pin_keys)}
-    tables["sensors"] = {name: pins for name, pins in sensors.items() if pins}
-    return {name: table for name, table in tables.items() if table}
-
-
 def _without_stale_interrupts(base: Tables, own: Tables) -> Tables:
     """A chip loses its interrupt to another use of the pin; and a built-in one, if it is moved.
 
@@ -99,12 +74,12 @@ def _without_stale_interrupts(base: Tables, own: Tables) -> Tables:
     return base | {"sensors": sensors}
 
 
-def _merged(base: Any, own: Any) -> Any:
-    """What `own` has comes first."""
+def merged(base: Any, own: Any) -> Any:
+    """The tables of both, at every depth. What `own` has comes first, and wins."""
     if not (isinstance(base, dict) and isinstance(own, dict)):
         return own
     inherited = {key: value for key, value in base.items() if key not in own}
-    return {key: _merged(base.get(key), value) for key, value in own.items()} | inherited
+    return {key: merged(base.get(key), value) for key, value in own.items()} | inherited
 
 
 def _pins_in(tables: Any) -> list[tuple[str, Any]]:

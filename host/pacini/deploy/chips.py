@@ -1,0 +1,80 @@
+"""What the pins of each microcontroller can do.
+
+The sources are the GPIO summaries of ESP-IDF's programming guide, and MicroPython 1.28's
+machine_pin.h and machine_pin.c for each port. A pin that only some modules use for themselves,
+such as one for PSRAM, is left to the board file.
+"""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chip:
+    """A microcontroller, with its pins as GPIO numbers."""
+
+    label: str
+    identity: str | None  # A pattern in the runtime's name for a machine that has this chip.
+    pins: tuple[int, ...]
+    flash_pins: tuple[int, ...] = ()
+    serial_pins: tuple[int, ...] = ()  # These carry the REPL, on a chip that has no USB.
+    input_only_pins: tuple[int, ...] = ()
+    analogue_pins: tuple[int, ...] = ()  # Pacini's driver can read a microphone on these.
+    i2c_buses: int = 2
+    i2s_buses: int = 2
+    has_pio: bool = False  # If so, a PIO block is an I2S bus, and its two clocks are neighbours.
+
+
+def _span(first: int, last: int) -> tuple[int, ...]:
+    return tuple(range(first, last + 1))
+
+
+CHIPS = {
+    "rp2040": Chip(
+        label="RP2040",
+        identity=r"with RP2040$",
+        pins=_span(0, 29),
+        analogue_pins=_span(26, 29),
+        has_pio=True,
+    ),
+    # The runtime calls both packages of the RP2350 by one name.
+    "rp2350a": Chip(
+        label="RP2350A",
+        identity=None,
+        pins=_span(0, 29),
+        analogue_pins=_span(26, 29),
+        i2s_buses=3,
+        has_pio=True,
+    ),
+    "rp2350b": Chip(label="RP2350B", identity=None, pins=_span(0, 47), i2s_buses=3, has_pio=True),
+    "esp32": Chip(
+        label="ESP32",
+        identity=r"with ESP32(-PICO.*)?$",
+        pins=_span(0, 23) + _span(25, 27) + _span(32, 39),
+        flash_pins=_span(6, 11),
+        serial_pins=(1, 3),
+        input_only_pins=_span(34, 39),
+    ),
+    "esp32s3": Chip(
+        label="ESP32-S3",
+        identity=r"with ESP32-?S3",
+        pins=_span(0, 21) + _span(26, 48),
+        flash_pins=_span(27, 32),
+    ),
+    "esp32c3": Chip(
+        label="ESP32-C3",
+        identity=r"with ESP32-?C3",
+        pins=_span(0, 21),
+        flash_pins=_span(14, 17),  # Only a flash chip with four data lines also takes 12 and 13.
+        i2c_buses=1,
+        i2s_buses=1,
+    ),
+}
+
+
+def chip_in(machine: str) -> str | None:
+    """The key of the chip that the runtime's name for its machine tells of, if any."""
+    known = (
+        key for key, chip in CHIPS.items() if chip.identity and re.search(chip.identity, machine)
+    )
+    return next(known, None)

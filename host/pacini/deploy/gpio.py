@@ -1,0 +1,95 @@
+"""The `[gpio]` table of a board file, which says what pins the board has and refuses others."""
+
+import re
+from typing import Literal
+
+from pydantic import NonNegativeInt, field_validator
+
+from ..model.record import Record
+from .chips import CHIPS, Chip
+from .pins import Pin, Pins
+
+_INPUT_KEYS = ("button", "interrupt", "sd", "pin")  # Pacini drives every other pin.
+_SWITCH_KEYS = ("led", "alarm", "power")  # These need no pull, interrupt or peripheral.
+_ON_RADIO = "radio"
+
+
+class Gpio(Record):
+    """What is known of a board's pins. Whatever it leaves out is not checked."""
+
+    chip: str | None = None
+    reserved: tuple[NonNegativeInt, ...] = ()  # The board uses these pins itself.
+    # The runtime's names for pins. A prefix, such as GP, makes a name of every GPIO's number.
+    names: dict[str, NonNegativeInt | Literal["radio"]] | None = None
+    prefixes: tuple[str, ...] = ()
+
+    @field_validator("chip")
+    @classmethod
+    def _is_known(cls, chip: str | None) -> str | None:
+        if chip is not None and chip not in CHIPS:
+            raise ValueError(f"give one of {', '.join(CHIPS)}")
+        return chip
+
+    def resolved(self, pin: Pin) -> Pin:
+        """A pin's GPIO number, or the pin as it was given if that number is not known."""
+        if isinstance(pin, int):
+            return pin
+        numbered = re.fullmatch(r"(\D+)(0|[1-9]\d*)", pin)
+        if numbered and numbered[1] in self.prefixes:
+            return int(numbered[2])
+        number = (self.names or {}).get(pin)
+        return number if isinstance(number, int) else pin
+
+    def check(self, part: Pins) -> None:
+        """Raise ValueError, with the reason, if a part cannot be wired as its table says."""
+        for key, pin in part.taken():
+            if problem := self._problem_with(key, self.resolved(pin)):
+                raise ValueError(f"{key} cannot be {pin}: {problem}")
+        if self.chip:
+            self._check_bus(part, CHIPS[self.chip])
+
+    def _problem_with(self, key: str, pin: Pin) -> str | None:
+        if isinstance(pin, str):
+            return self._problem_with_name(key, pin)
+        if self.chip and (problem := _problem_on(CHIPS[self.chip], key, pin)):
+            return problem
+        if pin in self.reserved:
+            return "the board keeps it for itself (see gpio.reserved in docs/boards.md)"
+        return None
+
+    def _problem_with_name(self, key: str, name: str) -> str | None:
+        if not name.isidentifier():
+            return "a pin is a whole number from 0 up, or a name"
+        if self.names is None:
+            return None
+        if name not in self.names:
+            return "the board has no pin of that name (see gpio.names in docs/boards.md)"
+        if self.names[name] == _ON_RADIO and key not in _SWITCH_KEYS:
+            return "it is on the radio chip, and can serve only as a plain output"
+        return None
+
+    def _check_bus(self, part: Pins, chip: Chip) -> None:
+        pins, bus = dict(part.taken()), getattr(part, "bus", None)
+        kind, buses = ("I2S", chip.i2s_buses) if "sck" in pins else ("I2C", chip.i2c_buses)
+        if bus is not None and bus >= buses:
+            raise ValueError(
+                f"bus cannot be {bus}: the {chip.label}'s last for {kind} is {buses - 1}"
+            )
+        if "sck" in pins and chip.has_pio:
+            sck, ws = self.resolved(pins["sck"]), self.resolved(pins["ws"])
+            if isinstance(sck, int) and isinstance(ws, int) and ws != sck + 1:
+                raise ValueError(f"on the {chip.label}, ws must be the pin after sck")
+
+
+def _problem_on(chip: Chip, key: str, pin: int) -> str | None:
+    if pin not in chip.pins:
+        return f"the {chip.label} has no such pin"
+    if pin in chip.flash_pins:
+        return f"the {chip.label} uses it for its flash"
+    if pin in chip.serial_pins:
+        return f"the {chip.label} uses it for its serial port"
+    if pin in chip.input_only_pins and key not in _INPUT_KEYS:
+        return f"on the {chip.label} it is only an input"
+    if key == "pin" and pin not in chip.analogue_pins:
+        return f"on the {chip.label}, Pacini cannot read an analogue microphone there"
+    return None
