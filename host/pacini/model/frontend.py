@@ -16,6 +16,7 @@ MOST_CHANNELS = 63
 SOUND_RATE_HZ = 2000  # from here up, a stream is treated as sound
 MOST_HOPS = 64
 MOST_WINDOW_FRAMES = 1 << 20
+PULL_LIMIT = 1 << 17  # from here up, a band-pass band could overflow
 
 # By name, from the one place that defines them. Its other constants are needs, or imported.
 _IMPORTED = vars(bank_layout).keys() | vars(feature_layout).keys() | vars(filters).keys()
@@ -53,7 +54,7 @@ class Resonator(NamedTuple):
 
     keep: Annotated[int, Field(gt=0, lt=1 << 13)]
     gain: Annotated[int, Field(gt=0, lt=1 << 16)]
-    pull: Annotated[int, Field(gt=0, lt=1 << 17)]
+    pull: Annotated[int, Field(gt=0, lt=PULL_LIMIT)]
     log_gain: Value
 
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from pacini_fw.kernels import bank_layout, filters, wide_sums
 
-from ..model.frontend import SOUND_RATE_HZ, Resonator
+from ..model.frontend import PULL_LIMIT, SOUND_RATE_HZ, Resonator
 
 BANDS = 16
 _ONE = 1 << bank_layout.RESONATOR_BITS
 # The most that a band's output may reach in a block: that of a CMB band, less rounding errors.
 _MOST_OUTPUT = filters.SPAN_LIMIT + filters.LEVEL_LIMIT - 200
+_WIDENING = 1.02
 
 
 def centres_hz(rate_hz: float, bands: int = BANDS) -> list[float]:
@@ -43,6 +44,9 @@ def _design(angle: float, relative_width: float) -> Resonator:
     most = filters.RESONATOR_SPAN_LIMIT * from_input + filters.RESONATOR_LEVEL_LIMIT * from_error
     gain = math.floor(_ONE * room / most)
     band = Resonator(round(_ONE * keep), gain, round(_ONE * _ONE * product / gain), 0)
+    if band.pull >= PULL_LIMIT:
+        # A narrow band near half the rate needs more pull than the kernel's integers allow.
+        return _design(angle, _WIDENING * relative_width)
     return band._replace(
         log_gain=-round(2 * wide_sums.OCTAVE * math.log2(abs(response(band, angle))))
     )
