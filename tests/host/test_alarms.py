@@ -182,6 +182,35 @@ def test_evaluate_counts_faults_and_false_alarms(pacini, alarm_file, tmp_path):
     assert pacini("evaluate", alarm_file, tmp_path, "--healthy", "wron").refused("'wron'")
 
 
+def test_long_false_alarms_are_given_as_a_share_of_the_time(pacini, alarm_file, tmp_path):
+    parts = [pump(40, seed=seed, gain=gain) for seed, gain in enumerate((1, 3, 1, 1, 3, 1), 1)]
+    write(tmp_path / "healthy" / "a.csv", *parts)
+    found = pacini("evaluate", alarm_file, tmp_path, "--json").json
+    assert found["false_alarms"] == 2
+    assert found["healthy_in_alarm"] == pytest.approx(1 / 3, abs=0.03)
+    said = pacini("evaluate", alarm_file, tmp_path).out
+    assert f"raised for {100 * found['healthy_in_alarm']:.0f}% of that time" in said
+
+
+def test_train_and_its_report_give_that_share_too(pacini, tmp_path):
+    write(tmp_path / "data" / "a.csv", pump(120), pump(25, seed=1, whine=1), pump(5, seed=2))
+    train = ("train", tmp_path / "data", "--alarm", "-o", tmp_path / "m.pacini")
+    share = pacini(*train, "--json").json["healthy_in_alarm"]
+    assert 0.1 < share < 0.2
+    words = f"raised for {100 * share:.0f}% of that time"
+    assert words in pacini(*train).out and words in (tmp_path / "m.html").read_text()
+
+
+def test_an_alarm_that_a_fault_left_is_false_only_once_it_could_have_cleared():
+    def after_a_fault(lasting):
+        raised = [True] * lasting + [False] * (100 - lasting)
+        return FalseAlarms.of(raised, raised, 10, 0.5)
+
+    assert after_a_fault(9).share_of_time == 0 and "raised for" not in str(after_a_fault(9))
+    assert after_a_fault(60).share_of_time == pytest.approx(0.5)
+    assert "raised for 50% of that time" in str(after_a_fault(60))
+
+
 def test_how_much_a_count_of_false_alarms_shows():
     assert FalseAlarms(0, 1).at_most_an_hour == pytest.approx(3, abs=0.01)
     assert "too little data" in str(FalseAlarms(0, 2)) and "too little data" in str(FalseAlarms())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..words import counted, duration, two_digits
 
@@ -17,6 +17,7 @@ class FalseAlarms:
     hours: float = 0
     windows: int = 0
     flagged: int = 0
+    raised_hours: float = 0  # the part of `hours` for which the alarm was raised
 
     @classmethod
     def of(
@@ -24,8 +25,16 @@ class FalseAlarms:
     ) -> "FalseAlarms":
         """From one unbroken run of windows, which counts as time if `wait` of them fit it."""
         count = sum(bool(now and not before) for before, now in pairwise([raised[0], *raised]))
-        hours = len(raised) * hop_s / 3600 if len(raised) >= wait else 0
-        return cls(count, hours, len(flagged), sum(map(bool, flagged)))
+        window_hours = hop_s / 3600 if len(raised) >= wait else 0
+        # An alarm that a fault raised just before this run needs `wait` windows to clear.
+        clearing = len(list(takewhile(bool, raised[:wait])))
+        return cls(
+            count=count,
+            hours=len(raised) * window_hours,
+            windows=len(flagged),
+            flagged=sum(map(bool, flagged)),
+            raised_hours=sum(map(bool, raised[clearing:])) * window_hours,
+        )
 
     def __add__(self, other: "FalseAlarms") -> "FalseAlarms":
         return FalseAlarms(*map(sum, zip(astuple(self), astuple(other), strict=True)))
@@ -34,6 +43,11 @@ class FalseAlarms:
     def an_hour(self) -> float | None:
         """None if no recording was long enough to raise one."""
         return self.count / self.hours if self.hours else None
+
+    @property
+    def share_of_time(self) -> float | None:
+        """The share of the hours spent in alarm, which a low rate of long alarms would hide."""
+        return self.raised_hours / self.hours if self.hours else None
 
     @property
     def at_most_an_hour(self) -> float | None:
@@ -55,6 +69,7 @@ class FalseAlarms:
             "false_alarms_an_hour": self.an_hour,
             "false_alarms_an_hour_at_most": self.at_most_an_hour,
             "enough_data": self.is_enough,
+            "healthy_in_alarm": self.share_of_time,
             "healthy_flagged": self.flagged / self.windows if self.windows else None,
         }
 
@@ -68,9 +83,11 @@ class FalseAlarms:
         seen = f"{alarms} in {duration(3600 * self.hours)} of healthy running"
         if self.count:
             seen += f", which is {two_digits(self.count / self.hours)} an hour"
+        if share := self.share_of_time:
+            seen += f". The alarm stayed raised for {two_digits(100 * share)}% of that time"
         if self.is_enough:
             return f"{seen}. Expect under {two_digits(most)} an hour."
         return (
-            f"{seen}. That is too little data to know: it shows only that they are under "
+            f"{seen}. That is too little data to know the rate: it shows only that it is under "
             f"{two_digits(most)} an hour. Three hours with none would show under one."
         )
