@@ -138,3 +138,14 @@ def test_a_board_that_is_too_slow_is_told_of_options_that_events_take(wand):
     slow = find_board("pico").model_copy(update={"clock_mhz": 0.01})
     with pytest.raises(library.PaciniError, match="with --board, fewer --columns"):
         deploy(wand, slow, DeployOptions())
+
+
+def test_every_take_is_listed_with_its_repetitions(pacini, tmp_path):
+    for number in range(23):
+        write(
+            tmp_path / "data" / "chop" / f"{number}.csv", stream(gesture, ["chop"] * 2, number)[0]
+        )
+    out = pacini("train", tmp_path / "data", "--events", "-o", tmp_path / "m.pacini").out
+    assert out.count(": 2 repetitions") == 23
+    page = (tmp_path / "m.html").read_text()
+    assert all(f"chop/{number}.csv: 2 repetitions" in page for number in range(23))

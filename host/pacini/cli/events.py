@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pacini_fw.event_pipeline import OTHER
 
 from ..words import counted
-from .output import MOST_NOTES, print_table, say
+from .output import print_table, say
 
 if TYPE_CHECKING:
     from ..hosted.events import EventScores
@@ -36,7 +36,7 @@ def print_training(done: "EventTraining") -> None:
     if others:
         say(f"It opened {counted(others, 'more time')}, for what must not fire: that is {OTHER!r}.")
     takes = list(done.repetitions().items())
-    for path, times in takes[: 2 * MOST_NOTES]:
+    for path, times in takes:
         starts = ", ".join(f"{start:.1f}" for start, _ in times[:_MOST_TIMES])
         more = ", ..." if times[_MOST_TIMES:] else ""
         say(f"  {path}: {len(times)} repetitions, at {starts}{more} s")

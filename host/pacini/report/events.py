@@ -80,14 +80,24 @@ def _curves(done: EventTraining, opening: Opening, is_path: bool) -> list[tuple[
 
 
 def cut_takes(done: EventTraining) -> Iterator[EventChart]:
-    """A chart of each take that was cut into repetitions."""
+    """A chart of each of the first takes that were cut into repetitions."""
     repetitions: dict[Path, list[tuple[float, float]]] = done.repetitions()
     for path in list(repetitions)[:_MOST_TAKES]:
         points = [point for clip in done.clips if clip.path == path for point in _loudness(clip)]
         x, y = Axis(0, max(t for t, _ in points)), around([v for _, v in points], upright=True)
         cuts = [(x(start), x(end)) for start, end in repetitions[path]]
-        title = f"{short_name(path)}: {len(cuts)} repetitions"
+        title = _about_take(path, len(cuts))
         yield EventChart(title, x, y, [(0, [(x(t), y(v)) for t, v in points])], cuts)
+
+
+def undrawn_takes(done: EventTraining) -> list[str]:
+    """A line for each take that gets no chart, since many charts would make the page too large."""
+    takes = list(done.repetitions().items())[_MOST_TAKES:]
+    return [_about_take(path, len(times)) for path, times in takes]
+
+
+def _about_take(path: Path, repetitions: int) -> str:
+    return f"{short_name(path)}: {repetitions} repetitions"
 
 
 def _loudness(clip: Clip) -> Line:

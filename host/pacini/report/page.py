@@ -93,6 +93,7 @@ def _of_events(done: EventTraining) -> dict[str, object]:
         "shows_path": events.shows_path(done),
         "overlays": events.overlays(done),
         "takes": list(events.cut_takes(done)),
+        "undrawn_takes": events.undrawn_takes(done),
     }
 
 
