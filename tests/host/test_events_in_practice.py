@@ -149,3 +149,20 @@ def test_every_take_is_listed_with_its_repetitions(pacini, tmp_path):
     assert out.count(": 2 repetitions") == 23
     page = (tmp_path / "m.html").read_text()
     assert all(f"chop/{number}.csv: 2 repetitions" in page for number in range(23))
+
+
+@pytest.mark.parametrize(
+    ("files", "seconds", "asks"), [(1, 180, False), (90, 2, False), (1, 20, True)]
+)
+def test_other_is_not_asked_for_when_minutes_of_it_were_given(files, seconds, asks):
+    hums = np.random.default_rng(0).normal(GRAVITY, 0.3, (files, 100 * seconds, 3))
+    takes = [library.from_array(hum, 100, "other") for hum in hums]
+    takes.append(library.from_array(stream(gesture, ["chop"] * 10)[0], 100, "chop"))
+    advice = " ".join(library.train(takes, EVENTS).advice)
+    assert ("Record a few minutes" in advice) == asks
+
+
+def test_the_pauses_of_a_label_column_do_not_stand_for_minutes_of_other(pacini, tmp_path):
+    log = write_column(tmp_path / "log.csv", *stream(gesture, ["chop"] * 40, gap_s=3), "idle")
+    done = pacini("train", log, "--events", "-o", tmp_path / "m.pacini", "--no-report")
+    assert "Record a few minutes" in done.err

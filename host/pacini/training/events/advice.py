@@ -4,6 +4,7 @@ from collections import Counter
 
 from pacini_fw.event_pipeline import OTHER
 
+from ...recordings.clips import Clip
 from ..advice import listed, short_name
 from ..clipping import is_clipped
 from .train import EventTraining
@@ -11,6 +12,8 @@ from .train import EventTraining
 _FEW = 10
 _POOR = 0.8
 _UNSEEN = 0.1
+_ENOUGH_OTHER_S = 90
+_LONGEST_PAUSE_S = 10
 
 
 def event_advice(done: EventTraining) -> list[str]:
@@ -34,7 +37,7 @@ def event_advice(done: EventTraining) -> list[str]:
         found.append(
             f"{listed(few)}: under {_FEW} events each. Record 20 or more, on several occasions."
         )
-    if counts[OTHER] < _FEW:
+    if counts[OTHER] < _FEW and sum(map(_seconds_of_other, done.clips)) < _ENOUGH_OTHER_S:
         found.append(
             f"It has seen little that must not fire. Record a few minutes of everyday handling or "
             f"noise as the class {OTHER!r}, or expect false events."
@@ -42,6 +45,13 @@ def event_advice(done: EventTraining) -> list[str]:
     if clipped := sorted({short_name(clip.path) for clip in done.clips if is_clipped(clip)}):
         found.append(f"{listed(clipped)}: clipped. Record again with a wider range or less gain.")
     return found + _on_scores(done, sorted(labelled)) + done.refusals
+
+
+def _seconds_of_other(clip: Clip) -> float:
+    """How much of a clip was recorded as OTHER. The pauses between events do not count."""
+    lengths = [min(end, clip.own_end_s) - start for start, end, name in clip.spans if name == OTHER]
+    has_events = len(lengths) < len(clip.spans)
+    return sum(length for length in lengths if length > _LONGEST_PAUSE_S or not has_events)
 
 
 def _on_scores(done: EventTraining, labels: list[str]) -> list[str]:
