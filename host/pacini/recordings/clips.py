@@ -55,6 +55,11 @@ class Clip:
         return len(self.counts[0])
 
     @property
+    def lead_hops(self) -> int:
+        """How many hops of rest were added before its recording."""
+        return LEAD_HOPS if self.tail_hops else 0
+
+    @property
     def own_end_s(self) -> float:
         """When its recording ends."""
         return (self.hops - self.tail_hops) * self.hop_s
@@ -62,7 +67,11 @@ class Clip:
     @property
     def own_seconds(self) -> float:
         """How long its recording lasts."""
-        return self.own_end_s - LEAD_HOPS * self.hop_s * bool(self.tail_hops)
+        return self.own_end_s - self.lead_hops * self.hop_s
+
+    def own_counts(self, sensor: int) -> NDArray[np.int16]:
+        """One sensor's hops as they were recorded, without the rests that events get."""
+        return self.counts[sensor][self.lead_hops : self.hops - self.tail_hops]
 
     def cut(self, first: int, last: int) -> "Clip":
         """The hops from `first` up to `last`, with their labels."""

@@ -10,6 +10,7 @@ from ..recordings.clips import Clip
 from ..recordings.labels import means_nothing
 from ..recordings.rests import ONE_EVENT_S, comes_in_bursts, rises_and_falls
 from .clipping import is_clipped
+from .copies import Copy
 from .train import Training
 
 _POOR_RECALL = 0.8
@@ -18,7 +19,8 @@ _LONGEST_WORD_S = 1.5  # a sentence is a state, for as long as it lasts
 
 def advice(done: Training) -> list[str]:
     """Warnings about a training's recordings and scores, each with what to do about it."""
-    found = done.coverage.advice() + done.confounds + _on_copies(done) + _on_groups(done)
+    found = done.coverage.advice() + done.confounds
+    found += on_copies(done.clips, done.copies) + _on_groups(done)
     if done.is_window_fitted:
         found.append(
             "The recordings are too short for the usual window, so one of "
@@ -116,10 +118,11 @@ def _on_groups(done: Training) -> list[str]:
     return found
 
 
-def _on_copies(done: Training) -> list[str]:
+def on_copies(clips: Sequence[Clip], copies: Sequence[Copy]) -> list[str]:
+    """Which files share samples, and which of those disagree about their label."""
     pairs, clashes = {}, {}
-    for number, first, last, original, shift in done.copies:
-        one, other = done.clips[original], done.clips[number]
+    for number, first, last, original, shift in copies:
+        one, other = clips[original], clips[number]
         names = short_name(one.path), short_name(other.path)
         is_within = one.path == other.path
         pairs[names] = f"{names[0]} with {'itself' if is_within else names[1]}"

@@ -10,12 +10,14 @@ does not move those. Each match is then grown both ways.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.cluster.hierarchy import DisjointSet
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from scipy.spatial import KDTree
 
@@ -27,8 +29,12 @@ _KEY = 16  # of those, the frames that a block is looked up by
 _NOISE_SHARE = 0.25  # what a copy may differ by; separate recordings differ by 1.4 or more
 _LEAST_S = 1.0  # a shorter match counts only if the two have no more in which to overlap
 _LANDMARKS_A_SECOND = 4
+_FEWEST_LANDMARKS = 12  # about, in one recording
 _MOST_LANDMARKS = 40_000  # about; the search grows faster than their number
 _MOST_ORIGINALS = 64  # of one block
+
+
+_Stretch = tuple[int, range]  # a clip's number, and some of its hops
 
 
 class Copy(NamedTuple):
@@ -61,15 +67,36 @@ def origins(clips: Sequence[Clip], copies: Sequence[Copy]) -> dict[Path, Path]:
     return found
 
 
+def original_stretches(
+    clips: Sequence[Clip], copies: Sequence[Copy], stretches: Sequence[Sequence[range]]
+) -> dict[_Stretch, _Stretch]:
+    """For each of the clips' stretches of hops, one that stands for it and for all its copies.
+
+    Two stretches are copies of each other when they share half of the shorter one's samples.
+    """
+    order = [(clip, hops) for clip in by_length(clips) for hops in stretches[clip]]
+    numbers = {stretch: number for number, stretch in enumerate(order)}
+    same = DisjointSet(range(len(order)))
+    for clip, first, last, original, shift in copies:
+        for own in (hops for hops in stretches[clip] if first < hops.stop and hops.start < last):
+            for other in stretches[original]:
+                start = max(first, own.start, other.start - shift)
+                stop = min(last, own.stop, other.stop - shift)
+                if 2 * (stop - start) >= min(len(own), len(other)):
+                    same.merge(numbers[clip, own], numbers[original, other])
+    return {order[number]: order[min(subset)] for subset in same.subsets() for number in subset}
+
+
 def _copies(clips: Sequence[Clip], sensor: int) -> Iterator[Copy]:
     hop_frames = clips[0].counts[sensor].shape[1]
     rate_hz = hop_frames / clips[0].hop_s
-    size = min(max(hop_frames * min(clip.hops for clip in clips) // 2, _KEY), _BLOCK)
+    signals = {number: _signal(clips[number], sensor) for number in by_length(clips)}
+    size = min(max(min(map(len, signals.values())) // 2, _KEY), _BLOCK)
     least = max(round(_LEAST_S * rate_hz), size)
-    signals = {
-        number: clips[number].counts[sensor].sum(axis=2, dtype=np.float32).ravel()
-        for number in by_length(clips)
-    }
+    for clip, original in _identical(signals):
+        del signals[clip]
+        lead = clips[clip].lead_hops
+        yield Copy(clip, lead, lead + len(signals[original]) / hop_frames, original, 0)
     seen: dict[tuple[int, int, int], list[range]] = defaultdict(list)
     for (clip, frame), twins in _twins(signals, rate_hz, size):
         # A signal that repeats itself exactly at short intervals is a generated tone.
@@ -85,9 +112,21 @@ def _copies(clips: Sequence[Clip], sensor: int) -> Iterator[Copy]:
             runs.append(range(first, last))
             # A run has a doubtful block at each end.
             if last - first >= min(least + 2 * size, stop - start):
-                yield Copy(
-                    clip, first / hop_frames, last / hop_frames, original, shift / hop_frames
-                )
+                begin, end = (clips[clip].lead_hops + at / hop_frames for at in (first, last))
+                yield Copy(clip, begin, end, original, shift / hop_frames)
+
+
+def _signal(clip: Clip, sensor: int) -> NDArray[Any]:
+    """The sum of the channels. The rests around events are generated alike, and so left out."""
+    return np.ravel(clip.own_counts(sensor).sum(axis=2, dtype=np.float32))
+
+
+def _identical(signals: dict[int, NDArray[Any]]) -> list[tuple[int, int]]:
+    """Each signal that is an earlier one from end to end, with that one. They need no landmarks."""
+    firsts: dict[bytes, int] = {}
+    moving = (number for number, signal in signals.items() if np.ptp(signal))
+    pairs = [(n, firsts.setdefault(sha256(signals[n].data).digest(), n)) for n in moving]
+    return [(number, first) for number, first in pairs if number != first]
 
 
 _Place = tuple[int, int]  # a clip's number, and a frame in it
@@ -98,9 +137,10 @@ def _twins(
 ) -> Iterator[tuple[_Place, list[_Place]]]:
     """Landmarks, each with the earlier ones whose block is the same as its own."""
     frames = sum(map(len, signals.values()))
-    reach = max(round(rate_hz / _LANDMARKS_A_SECOND), frames // _MOST_LANDMARKS, _KEY)
     places = [
-        (n, int(at)) for n, signal in signals.items() for at in _landmarks(signal, reach, size)
+        (number, int(at))
+        for number, signal in signals.items()
+        for at in _landmarks(signal, _reach(signal, rate_hz, frames), size)
     ]
     if not places:
         return
@@ -111,6 +151,12 @@ def _twins(
         if earlier := sorted(other for other in near if other < at):
             alike = (blocks[earlier] - block).std(axis=1) <= slack[at]
             yield places[at], [places[other] for other in compress(earlier, alike)]
+
+
+def _reach(signal: NDArray[Any], rate_hz: float, all_frames: int) -> int:
+    """The frames from one landmark to the next. A brief signal has several, to survive trimming."""
+    usual = min(round(rate_hz / _LANDMARKS_A_SECOND), len(signal) // _FEWEST_LANDMARKS)
+    return max(usual, all_frames // _MOST_LANDMARKS, _KEY)
 
 
 def _landmarks(signal: NDArray[Any], reach: int, size: int) -> NDArray[Any]:

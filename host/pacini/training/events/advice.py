@@ -5,7 +5,7 @@ from collections import Counter
 from pacini_fw.event_pipeline import OTHER
 
 from ...recordings.clips import Clip
-from ..advice import listed, short_name
+from ..advice import listed, on_copies, short_name
 from ..clipping import is_clipped
 from .train import EventTraining
 
@@ -18,7 +18,7 @@ _LONGEST_PAUSE_S = 10
 
 def event_advice(done: EventTraining) -> list[str]:
     """Warnings about the recordings and scores, each with what to do about it."""
-    found, counts = [], done.counts()
+    found, counts = on_copies(done.clips, done.copies), done.counts()
     labelled = Counter(
         one.label for own in done.cuts.occurrences for one in own if one.label != OTHER
     )

@@ -1,8 +1,7 @@
 """What the gate cuts out of the recordings, labelled, varied for training and dealt into folds."""
 
-import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +16,7 @@ from ...model.frontend import Frontend
 from ...progress import each
 from ...recordings.clips import Clip
 from ...recordings.rests import ONE_EVENT_S
+from ..copies import Copy, original_stretches
 from ..folds import FOLDS, in_folds
 from ..windows import ALWAYS_LEARNED, Windows, joined
 
@@ -56,36 +56,45 @@ class Cuts:
         return in_folds([joined(parts) for parts in pieces.values()], len(labels))
 
 
-def cut(frontend: Frontend, clips: Sequence[Clip]) -> Cuts:
+def cut(frontend: Frontend, clips: Sequence[Clip], copies: Sequence[Copy]) -> Cuts:
     """Whatever opens the gate outside a labelled event is an instance of OTHER."""
     assert frontend.gate
     cuts, by_group = Cuts([], []), len({clip.group for clip in clips}) > 1
+    # Each instance with the recorded opening that it shows, and each such opening's piece.
+    shown: list[tuple[Opening, str, int, Opening]] = []
+    pieces: list[dict[range, object]] = []
     for number, clip in enumerate(each(clips, "Cutting")):
-        openings, piece_at = openings_in(frontend, clip, _VARIANTS), _pieces_of(clip, by_group)
+        openings = openings_in(frontend, clip, _VARIANTS)
         occurrences = occurrences_in(clip, openings)
         cuts.occurrences.append(occurrences)
         events = dict(_matches(occurrences, openings))
+        pieces.append({})
         for one in openings:
             event = events.get(one, Occurrence(one.start_s, one.end_s, OTHER))
-            cuts.instances.append(Instance(one, event.label, number, piece_at(event)))
+            pieces[number][_hops_of(one, clip)] = _piece_of(event, clip, number, by_group)
+            shown.append((one, event.label, number, one))
         if frontend.gate.has_path:  # a gesture's size helps to tell it from handling
             events = {one: event for one, event in events.items() if _is_knock(one, clip)}
-        copies = _gentler(clip) if frontend.gate.has_path else _in_noise(clip, list(events))
-        copied = set(events.values())
-        for noisy in copies if events else ():
+        varied = _gentler(clip) if frontend.gate.has_path else _in_noise(clip, list(events))
+        recorded = {event: one for one, event in events.items()}
+        for noisy in varied if events else ():
             for one, event in _matches(occurrences, openings_in(frontend, noisy, _VARIANTS[:3])):
-                if event in copied:
-                    cuts.instances.append(Instance(one, event.label, number, piece_at(event), True))
+                if event in recorded:
+                    shown.append((one, event.label, number, recorded[event]))
+    originals = original_stretches(clips, copies, [list(own) for own in pieces])
+    for one, label, number, source in shown:
+        original, hops = originals[number, _hops_of(source, clips[number])]
+        piece = pieces[original][hops]
+        cuts.instances.append(Instance(one, label, number, piece, is_noisy=one is not source))
     return cuts
 
 
-def _pieces_of(clip: Clip, by_group: bool) -> Callable[[Occurrence], object]:
-    """Its group; or else itself with any copies, or a fifth of that if it is long."""
+def _piece_of(event: Occurrence, clip: Clip, number: int, by_group: bool) -> object:
+    """The clip's group; or else the clip, or a fifth of it if it is long."""
     if by_group and clip.group:
-        return lambda _: clip.group
-    content = zlib.crc32(clip.counts[0].tobytes())
+        return clip.group
     parts = FOLDS if clip.own_seconds > ONE_EVENT_S else 0
-    return lambda event: (content, int(parts * event.start_s / clip.own_end_s))
+    return number, int(parts * event.start_s / clip.own_end_s)
 
 
 def _matches(
@@ -111,8 +120,8 @@ def _gentler(clip: Clip) -> Iterator[Clip]:
     yield _with_counts(clip, rest + _GENTLER * (counts - rest) + noise)
 
 
-def _hops_of(opening: Opening, clip: Clip) -> slice:
-    return slice(round(opening.start_s / clip.hop_s), round(opening.end_s / clip.hop_s))
+def _hops_of(opening: Opening, clip: Clip) -> range:
+    return range(round(opening.start_s / clip.hop_s), round(opening.end_s / clip.hop_s))
 
 
 def _with_counts(clip: Clip, counts: NDArray[Any]) -> Clip:

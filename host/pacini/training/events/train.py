@@ -20,6 +20,7 @@ from ...model.examples import Lesson
 from ...model.frontend import Frontend
 from ...recordings.clips import Clip, clips_of
 from ...recordings.recording import Take
+from ..copies import Copy, find_copies
 from ..featuresets import MARGIN
 from ..folds import FOLDS
 from ..inputs import choose_inputs, prepared
@@ -42,6 +43,7 @@ class EventTraining:
     cuts: Cuts
     validation: dict[ClassifierName, EventScores]  # empty where no event could be held out
     renamed: list[str]  # the classes that were taken as OTHER
+    copies: list[Copy]
     # Once it is matched to a board: what `flash` would wire it to, and why it would refuse.
     sensors: list[Wiring] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
@@ -77,7 +79,8 @@ def train_events(
     spans_s = [one.basis[1] / 1000 for one in lessons if one.basis[0] == EVENTS]
     frontend = fitted_frontend(inputs[0], clips_of(takes, inputs, 1), next(iter(spans_s), None))
     clips = clips_of(takes, runner.inputs_of(frontend), 1)
-    cuts = cut(frontend, clips)
+    copies = find_copies(clips)
+    cuts = cut(frontend, clips, copies)
     _check_cuts(takes, cuts)
     labels = tuple(sorted({one.label for one in cuts.instances} | {one.label for one in lessons}))
     taught = [_taught(frontend, one, labels, n) for n, one in enumerate(lessons)]
@@ -85,15 +88,16 @@ def train_events(
 
     # With one thread, sums are taken in one order, and a seed gives one model.
     with threadpool_limits(1):
-        copies = [number for number, one in enumerate(cuts.instances) if one.is_noisy]
-        fitter = EventFitter(frontend, labels, options, copies)
+        noisy = [number for number, one in enumerate(cuts.instances) if one.is_noisy]
+        fitter = EventFitter(frontend, labels, options, noisy)
         limits, validation = fitter.validate(windows, cuts, clips)
         model = limits.applied_to(fitter.fit(windows))
     changes = {
         "classifier": options.classifier or _best(validation),
         "origin": origin_of(clips, inputs),
     }
-    return EventTraining(model.model_copy(update=changes), clips, cuts, validation, renamed)
+    model = model.model_copy(update=changes)
+    return EventTraining(model, clips, cuts, validation, renamed, copies)
 
 
 def _best(validation: dict[ClassifierName, EventScores]) -> ClassifierName:
