@@ -111,8 +111,10 @@ def _evaluate_events(model: Model, clips: list["Clip"], how: "RunOptions", as_js
     if strangers := sorted(scores.others.keys() - {OTHER}):
         note(f"{', '.join(strangers[:5])}: not among the model's classes, so taken as {OTHER!r}.")
     if as_json:
-        print_json(scores.facts() | reading_facts(clips) | {"clipped": clipped})
+        facts = scores.facts() | events.repetition_facts(scores.repetitions)
+        print_json(facts | reading_facts(clips) | {"clipped": clipped})
     else:
+        events.print_repetitions(scores.repetitions, "If not, give the take a label track.")
         events.print_scores(scores, "events")
 
 

@@ -1,5 +1,6 @@
 """What `train` and `evaluate` print for events."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pacini_fw.event_pipeline import OTHER
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 _MOST_TIMES = 12
 
+Repetitions = dict[Path, list[tuple[float, float]]]
+
 
 def training_facts(done: "EventTraining") -> dict[str, object]:
     """The `--json` keys of a training."""
@@ -20,9 +23,24 @@ def training_facts(done: "EventTraining") -> dict[str, object]:
         "labels": done.model.labels,
         "classifier": done.model.classifier,
         "cut": done.counts(),
-        "repetitions": {str(path): times for path, times in done.repetitions().items()},
+        **repetition_facts(done.repetitions()),
         "validation": {name: scores.facts() for name, scores in done.validation.items()},
     }
+
+
+def repetition_facts(takes: Repetitions) -> dict[str, object]:
+    """The `--json` key that lists each take's repetitions."""
+    return {"repetitions": {str(path): times for path, times in takes.items()}}
+
+
+def print_repetitions(takes: Repetitions, closing: str) -> None:
+    """A line for each take, since only the user knows how many repetitions there were."""
+    for path, times in takes.items():
+        starts = ", ".join(f"{start:.1f}" for start, _ in times[:_MOST_TIMES])
+        more = ", ..." if times[_MOST_TIMES:] else ""
+        say(f"  {path}: {len(times)} repetitions, at {starts}{more} s")
+    if takes:
+        say(f"Check that those are as many as you made. {closing}")
 
 
 def print_training(done: "EventTraining") -> None:
@@ -35,13 +53,7 @@ def print_training(done: "EventTraining") -> None:
     )
     if others:
         say(f"It opened {counted(others, 'more time')}, for what must not fire: that is {OTHER!r}.")
-    takes = list(done.repetitions().items())
-    for path, times in takes:
-        starts = ", ".join(f"{start:.1f}" for start, _ in times[:_MOST_TIMES])
-        more = ", ..." if times[_MOST_TIMES:] else ""
-        say(f"  {path}: {len(times)} repetitions, at {starts}{more} s")
-    if takes:
-        say("Check that those are as many as you made. The report draws the cuts.")
+    print_repetitions(done.repetitions(), "The report draws the cuts.")
     if done.scores:
         print_scores(done.scores, "held-out events")
         rows = [

@@ -18,7 +18,7 @@ from ..recordings.labels import respelled
 from ..recordings.rests import ONE_EVENT_S
 from ..words import counted, duration, two_digits
 from . import runner
-from .openings import Occurrence, occurrences_in, openings_in, owners
+from .openings import Occurrence, missed_in, occurrences_in, openings_in, owners, repetition_times
 
 LATEST_S = 1  # after an event's end, by when it must be reported
 OUTCOMES = ("right", "wrong", "missed", "doubled")
@@ -54,6 +54,8 @@ class EventScores:
     hours: float = 0
     brief_hours: float = 0  # of those, in files of one event each
     mishaps: list[Mishap] = field(default_factory=list)
+    # The start and end of each event that was counted within a longer labelled stretch.
+    repetitions: dict[Path, list[tuple[float, float]]] = field(default_factory=dict)
 
     def add(
         self,
@@ -70,6 +72,8 @@ class EventScores:
             said[owner].append(report)
         for number, event in enumerate(events):
             self._add_event(clip, event, said[number])
+        if times := repetition_times(clip, events):
+            self.repetitions.setdefault(clip.path, []).extend(times)
         false = [report for report in said[-1] if report.label]
         self.mishaps += (
             Mishap(clip.path, clip.start_s + r.start_s, f"false {r.label}") for r in false
@@ -180,7 +184,8 @@ def score_events(pacini: Pacini, model: Model, clips: Sequence[Clip]) -> EventSc
             reports.append(
                 Report(result.start * pace, result.end * pace, result.t * pace, result.label)
             )
-        found = occurrences_in(clip, openings_in(model.frontend, clip))
+        openings = openings_in(model.frontend, clip)
+        found = occurrences_in(clip, openings, missed_in(model.frontend, clip, openings))
         scores.add(
             clip,
             [o._replace(label=spellings.get(o.label, o.label)) for o in found],

@@ -3,17 +3,19 @@
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pacini_fw.event_pipeline import OTHER
 from pacini_fw.features.gated import GatedStream
 from pacini_fw.kernels import gate_layout, parts, wide_sums
 
 from ..model.frontend import Frontend
 from ..recordings.clips import Clip
 from ..recordings.rests import ONE_EVENT_S
+from .bursts import Burst, bursts_in
 from .jit import compile_kernels
 
 Variant = tuple[int, int, int]  # the arguments of the firmware's `describe`
@@ -35,8 +37,11 @@ class Opening:
     rows: NDArray[Any]  # what the gate kept, from the start to the end
 
 
+_Cut = TypeVar("_Cut", Opening, Burst)
+
+
 class Occurrence(NamedTuple):
-    """One labelled event. It is a `repetition` where the gate found it in a longer stretch."""
+    """One labelled event. It is a `repetition` where it was found within a longer stretch."""
 
     start_s: float
     end_s: float
@@ -71,18 +76,49 @@ def _opening(stream: GatedStream, hop_s: float, variants: Sequence[Variant]) -> 
     return Opening(start_s, end_s, closed_s, peak, np.array(features, np.int32), kept)
 
 
-def occurrences_in(clip: Clip, openings: Sequence[Opening]) -> list[Occurrence]:
-    """A short labelled stretch is one event. A long one has one for each strong opening."""
+def missed_in(frontend: Frontend, clip: Clip, openings: Sequence[Opening]) -> list[Burst]:
+    """The repetitions in the clip's long labelled stretches for which the gate never opened."""
+    return [
+        burst
+        for span in clip.spans
+        if span.label != OTHER
+        and min(span.end_s, clip.own_end_s) - max(span.start_s, 0) > ONE_EVENT_S
+        for burst in _strong(bursts_in(frontend, clip, span))
+        if not any(one.start_s < burst.end_s and burst.start_s < one.end_s for one in openings)
+    ]
+
+
+def occurrences_in(
+    clip: Clip, openings: Sequence[Opening], missed: Sequence[Burst] = ()
+) -> list[Occurrence]:
+    """A short labelled stretch is one event.
+
+    A long one has an event for each strong opening, and for each repetition that was `missed`.
+    """
     found: list[Occurrence] = []
     for start_s, end_s, label in clip.spans:
         whole = Occurrence(max(start_s, 0), min(end_s, clip.own_end_s), label)
-        inside = [one for one in openings if whole.start_s <= (one.start_s + one.end_s) / 2 < end_s]
-        if whole.end_s - whole.start_s > ONE_EVENT_S and len(strong := _strong(inside)) > 1:
-            found += (Occurrence(one.start_s, one.end_s, label, True) for one in strong)
+        times = [(one.start_s, one.end_s) for one in _strong(_within(openings, whole))]
+        times += ((one.start_s, one.end_s) for one in _within(missed, whole))
+        if whole.end_s - whole.start_s > ONE_EVENT_S and len(times) > 1:
+            found += (Occurrence(*own, label, True) for own in sorted(times))
         elif whole.start_s < whole.end_s:
             is_mark = whole.end_s - whole.start_s < _MARK_HOPS * clip.hop_s
             found.append(_marked(whole, openings) if is_mark else whole)
     return found
+
+
+def repetition_times(clip: Clip, occurrences: Sequence[Occurrence]) -> list[tuple[float, float]]:
+    """The start and end of each repetition of an event, timed from the start of the clip's file."""
+    return [
+        (round(max(clip.start_s + one.start_s, 0), 3), round(clip.start_s + one.end_s, 3))
+        for one in occurrences
+        if one.repetition and one.label != OTHER
+    ]
+
+
+def _within(cuts: Sequence[_Cut], whole: Occurrence) -> list[_Cut]:
+    return [one for one in cuts if whole.start_s <= (one.start_s + one.end_s) / 2 < whole.end_s]
 
 
 def _marked(mark: Occurrence, openings: Sequence[Opening]) -> Occurrence:
@@ -94,14 +130,14 @@ def _marked(mark: Occurrence, openings: Sequence[Opening]) -> Occurrence:
     return mark._replace(start_s=event.start_s, end_s=event.end_s)
 
 
-def _strong(openings: Sequence[Opening]) -> list[Opening]:
+def _strong(cuts: Sequence[_Cut]) -> list[_Cut]:
     """Those near the median peak, where each weighs as much as its amplitude."""
-    if not openings:
+    if not cuts:
         return []
-    peaks = np.sort([one.peak for one in openings])
+    peaks = np.sort([one.peak for one in cuts])
     weights = np.cumsum(np.exp2((peaks - peaks[-1]) / 2))
     usual = peaks[np.searchsorted(weights, weights[-1] / 2)]
-    return [one for one in openings if one.peak >= usual - _REPETITION_OCTAVES]
+    return [one for one in cuts if one.peak >= usual - _REPETITION_OCTAVES]
 
 
 def owners(occurrences: Sequence[Occurrence], times: Sequence[tuple[float, float]]) -> list[int]:

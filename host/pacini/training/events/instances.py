@@ -11,7 +11,15 @@ from scipy.signal import lfilter
 
 from pacini_fw.event_pipeline import OTHER
 
-from ...hosted.openings import AS_IT_IS, Occurrence, Opening, occurrences_in, openings_in, owners
+from ...hosted.openings import (
+    AS_IT_IS,
+    Occurrence,
+    Opening,
+    missed_in,
+    occurrences_in,
+    openings_in,
+    owners,
+)
 from ...model.frontend import Frontend
 from ...progress import each
 from ...recordings.clips import Clip
@@ -65,7 +73,7 @@ def cut(frontend: Frontend, clips: Sequence[Clip], copies: Sequence[Copy]) -> Cu
     pieces: list[dict[range, object]] = []
     for number, clip in enumerate(each(clips, "Cutting")):
         openings = openings_in(frontend, clip, _VARIANTS)
-        occurrences = occurrences_in(clip, openings)
+        occurrences = occurrences_in(clip, openings, missed_in(frontend, clip, openings))
         cuts.occurrences.append(occurrences)
         events = dict(_matches(occurrences, openings))
         pieces.append({})

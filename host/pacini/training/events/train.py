@@ -15,6 +15,7 @@ from ...deploy.wiring import Wiring
 from ...errors import PaciniError
 from ...hosted import runner
 from ...hosted.events import EventScores
+from ...hosted.openings import repetition_times
 from ...model import MOST_CLASSES, ClassifierName, Model, basis
 from ...model.examples import Lesson
 from ...model.frontend import Frontend
@@ -55,12 +56,10 @@ class EventTraining:
 
     def repetitions(self) -> dict[Path, list[tuple[float, float]]]:
         """For each file that was cut into repetitions of an event, their starts and ends."""
-        found = defaultdict(list)
+        found: dict[Path, list[tuple[float, float]]] = defaultdict(list)
         for clip, own in zip(self.clips, self.cuts.occurrences, strict=True):
-            for start_s, end_s, label, is_repetition in own:
-                if is_repetition and label != OTHER:
-                    start_s, end_s = (round(max(clip.start_s + t, 0), 3) for t in (start_s, end_s))
-                    found[clip.path].append((start_s, end_s))
+            if times := repetition_times(clip, own):
+                found[clip.path] += times
         return dict(found)
 
     def counts(self) -> Counter[str]:

@@ -1,0 +1,92 @@
+"""Finding the repetitions in a take without the gate, so that those it misses can be counted.
+
+The gate decides hop by hop, and ignores what is far weaker than the trained events. Here the whole
+take is at hand, so a level is averaged over many hops, and compared with the background around it.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
+
+from pacini_fw.kernels.filters import KEEP_ALL
+
+from ..model.frontend import Frontend
+from ..model.gate import GateSpec
+from ..recordings.clips import Clip
+from ..recordings.recording import Span
+
+_SMOOTHING_S = 0.15
+_BACKGROUND_S = 4  # the background is measured anew for each stretch of about this length
+_QUIET_SHARE = 0.3  # of a take, at the least, is background
+_LEAST_RISE = 0.7  # octaves of power over the background, which is 2 dB
+# A burst rises this many times further than the background dips. With fewer, babble and street
+# noise count as words; with more, words a few dB above those noises are lost.
+_CLEAR_DIPS = 6
+_ROUNDING_POWER = 1 / 12  # of whole counts, so that digital silence has a level too
+_FADED = 1 / 30  # of a burst's power, where it begins and ends, as for the gate
+
+
+class Burst(NamedTuple):
+    """A rise above the background. Times are the clip's."""
+
+    start_s: float
+    end_s: float
+    peak: float  # of the power that it adds to the background, in octaves
+
+
+def bursts_in(frontend: Frontend, clip: Clip, span: Span) -> list[Burst]:
+    """The bursts in a labelled stretch of a clip. The stretch must last for some seconds."""
+    assert frontend.gate
+    first = max(round(span.start_s / clip.hop_s), clip.lead_hops)
+    counts = clip.counts[0][first : round(min(span.end_s, clip.own_end_s) / clip.hop_s)]
+    power = uniform_filter1d(_powers(frontend, counts), round(_SMOOTHING_S / clip.hop_s))
+    power += _ROUNDING_POWER
+    background = _background(power, round(_BACKGROUND_S / clip.hop_s))
+    rise, added = np.log2(power / background), power - background
+    # Events only add power, so the dips show how far the background swings by itself.
+    dip = -np.quantile(rise, _QUIET_SHARE / 2)
+    is_clear = rise > max(_LEAST_RISE, _CLEAR_DIPS * dip)
+    is_faded = added < _FADED * maximum_filter1d(added, 2 * frontend.gate.quiet_hops + 1)
+    return [
+        Burst(
+            start_s=float(first + hops[0]) * clip.hop_s,
+            end_s=float(first + hops[-1] + 1) * clip.hop_s,
+            peak=math.log2(added[hops].max()),
+        )
+        for hops in _events_among(np.flatnonzero(is_clear & ~is_faded), frontend.gate)
+    ]
+
+
+def _events_among(loud: NDArray[Any], gate: GateSpec) -> Iterator[NDArray[Any]]:
+    """Loud hops with short pauses between are one event, unless that would be too long for one."""
+    for hops in _parted(loud, gate.quiet_hops):
+        yield from _parted(hops, 1) if hops[-1] - hops[0] > gate.most_hops else [hops]
+
+
+def _parted(hops: NDArray[Any], step: int) -> list[NDArray[Any]]:
+    """The hops, split wherever the next one is more than `step` later."""
+    return np.split(hops, np.flatnonzero(np.diff(hops) > step) + 1) if len(hops) else []
+
+
+def _powers(frontend: Frontend, counts: NDArray[np.int16]) -> NDArray[Any]:
+    """Each hop's power in the gate's band, with the channels weighed as the gate weighs them."""
+    from scipy.signal import lfilter  # which is slow to import, and seldom needed
+
+    assert frontend.gate
+    # Single precision halves the memory that a long take needs.
+    frames = counts.reshape(-1, counts.shape[2]) / np.exp2(frontend.gate.shifts, dtype=np.float32)
+    keep = frontend.streams[0].keeps[0] / KEEP_ALL
+    high_pass = np.array([[keep, -keep], [1, -keep]], np.float32)
+    passed = lfilter(*high_pass, frames - frames[0], axis=0)
+    return np.ravel(np.square(passed).reshape(len(counts), -1).mean(axis=1, dtype=float))
+
+
+def _background(power: NDArray[Any], hops: int) -> NDArray[Any]:
+    """The power between events, which may drift."""
+    parts = np.array_split(np.arange(len(power)), max(len(power) // hops, 1))
+    quiet = [np.quantile(power[part], _QUIET_SHARE) for part in parts]
+    return np.array(np.interp(np.arange(len(power)), [part.mean() for part in parts], quiet))
