@@ -32,7 +32,7 @@ def test_a_model_survives_saving_and_reformatting(model, model_file, tmp_path):
         (lambda text: "[" * 100_000, "not complete JSON"),
         (lambda text: "[1]", "format's name"),
         (lambda text: text.replace('"threshold":', '"threshold":0.5e0,"x":', 1), "checksum"),
-        (lambda text: text.replace('"version":2', '"version":3'), "newer than this Pacini"),
+        (lambda text: text.replace('"version":3', '"version":4'), "newer than this Pacini"),
     ],
 )
 def test_a_spoiled_file_is_refused(model_file, tmp_path, spoil, words):

@@ -1,5 +1,6 @@
 """`pacini evaluate` and `pacini predict`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,6 +9,7 @@ from ..errors import PaciniError
 from ..messages import later
 from ..model import Model, modelfile
 from ..model.classifiers import CLASSIFIERS
+from ..words import counted
 from . import alarms, events
 from . import options as opt
 from .output import (
@@ -71,10 +73,11 @@ def evaluate(
         note(f"{', '.join(strangers[:5])}: not among the model's classes, so never right.")
     for text in found.coverage.advice():
         note(text)
+    seen = _tell_trained_on(found.trained_on, clips, as_json)
     if as_json:
         keys = ("classifier", "unknown", "bands_on", "cost", "context_accuracy")
         facts = {key: getattr(found, key) for key in keys} | coverage_facts(found.coverage)
-        facts |= reading_facts(clips)
+        facts |= reading_facts(clips) | seen
         print_json(
             score_facts(confusion) | facts | {"windows": confusion.windows, "clipped": clipped}
         )
@@ -95,9 +98,10 @@ def _evaluate_alarm(
     found, clipped = evaluate_alarm(model, clips, how, healthy), note_changes(clips)
     for text in found.coverage.advice():
         note(text)
+    seen = _tell_trained_on(found.trained_on, clips, as_json)
     if as_json:
         facts = coverage_facts(found.coverage) | reading_facts(clips) | {"clipped": clipped}
-        print_json(alarms.evaluation_facts(found) | facts)
+        print_json(alarms.evaluation_facts(found) | facts | seen)
     else:
         alarms.print_evaluation(found)
 
@@ -110,12 +114,29 @@ def _evaluate_events(model: Model, clips: list["Clip"], how: "RunOptions", as_js
     scores, clipped = evaluate_events(model, clips, how), note_changes(clips)
     if strangers := sorted(scores.others.keys() - {OTHER}):
         note(f"{', '.join(strangers[:5])}: not among the model's classes, so taken as {OTHER!r}.")
+    seen = _tell_trained_on(scores.trained_on, clips, as_json)
     if as_json:
-        facts = scores.facts() | events.repetition_facts(scores.repetitions)
+        facts = scores.facts() | events.repetition_facts(scores.repetitions) | seen
         print_json(facts | reading_facts(clips) | {"clipped": clipped})
     else:
         events.print_repetitions(scores.repetitions, "If not, give the take a label track.")
         events.print_scores(scores, "events")
+
+
+def _tell_trained_on(
+    paths: list[Path] | None, clips: list["Clip"], as_json: bool
+) -> dict[str, object]:
+    """Say which files the model has learned from, and return the `--json` key that lists them."""
+    if paths:
+        recordings = counted(len({clip.path for clip in clips}), "recording")
+        more = f" and {len(paths) - 1} more" if paths[1:] else ""
+        # It goes where the score goes, so that the score is never read without it.
+        (note if as_json else say)(
+            f"The model was trained on {len(paths)} of {recordings} here, or on copies: "
+            f"{paths[0]}{more}. So this score does not show how it does on new ones. Evaluate on "
+            "other recordings, or go by the score that `train` gave."
+        )
+    return {"trained_on": None if paths is None else list(map(str, paths))}
 
 
 def predict(

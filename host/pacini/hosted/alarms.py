@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import median
 
 from pacini_fw.result import Result
@@ -13,6 +14,7 @@ from ..model.alarm import HEALTHY
 from ..progress import each
 from ..recordings.clips import Clip
 from ..recordings.coverage import Coverage, coverage
+from ..recordings.digests import trained_on
 from ..recordings.labels import respelled
 from . import runner
 from .false_alarms import FalseAlarms
@@ -60,6 +62,7 @@ class AlarmEvaluation:
     false_alarms: FalseAlarms
     confusion: Confusion
     coverage: Coverage
+    trained_on: list[Path] | None  # the files that flatter the score; None if that is not known
 
 
 def evaluate_alarm(
@@ -95,6 +98,7 @@ def evaluate_alarm(
     covered = coverage(clips, hops)
     if not (faults or false_alarms.windows):
         raise covered.refusal()
+    seen = trained_on(model, clips)
     return AlarmEvaluation(
-        dict(sorted(faults.items())), sorted(well), false_alarms, confusion, covered
+        dict(sorted(faults.items())), sorted(well), false_alarms, confusion, covered, seen
     )

@@ -13,6 +13,7 @@ from ..model.alarm import HEALTHY
 from ..progress import each
 from ..recordings.clips import Clip
 from ..recordings.coverage import Coverage, coverage
+from ..recordings.digests import trained_on
 from ..recordings.for_model import read_clips
 from ..recordings.labels import respelled
 from ..recordings.recording import ReadOptions
@@ -32,6 +33,7 @@ class Evaluation:
     cost: float
     context_accuracy: float | None  # where the context was left to be recognised
     coverage: Coverage
+    trained_on: list[Path] | None  # the files that flatter the score; None if that is not known
 
 
 def labelled_clips(
@@ -96,4 +98,5 @@ def evaluate(
         right if detect_context and pacini.pipeline.classifiers.active.follows_context else None
     )
     unknown = confusion.unknown.total() / confusion.windows
-    return Evaluation(name, confusion, unknown, bands, cost, recognised, covered)
+    seen = trained_on(model, clips)
+    return Evaluation(name, confusion, unknown, bands, cost, recognised, covered, seen)

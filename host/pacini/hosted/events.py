@@ -14,6 +14,7 @@ from ..errors import PaciniError
 from ..model import Model
 from ..progress import each
 from ..recordings.clips import Clip
+from ..recordings.digests import trained_on
 from ..recordings.labels import respelled
 from ..recordings.rests import ONE_EVENT_S
 from ..words import counted, duration, two_digits
@@ -56,6 +57,7 @@ class EventScores:
     mishaps: list[Mishap] = field(default_factory=list)
     # The start and end of each event that was counted within a longer labelled stretch.
     repetitions: dict[Path, list[tuple[float, float]]] = field(default_factory=dict)
+    trained_on: list[Path] | None = None  # the files that flatter the score, if that is known
 
     def add(
         self,
@@ -175,7 +177,7 @@ def evaluate_events(
 
 def score_events(pacini: Pacini, model: Model, clips: Sequence[Clip]) -> EventScores:
     """The same for a model that is running, and may have been taught."""
-    scores, firing = EventScores(), set(pacini.labels) - {OTHER}
+    scores, firing = EventScores(trained_on=trained_on(model, clips)), set(pacini.labels) - {OTHER}
     spellings = respelled({span.label for clip in clips for span in clip.spans} - firing, firing)
     for clip in each(clips, "Scoring"):
         pace, reports = clip.hop_s / model.frontend.hop_s, []

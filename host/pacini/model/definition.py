@@ -24,6 +24,7 @@ Coordinate = Annotated[int, Field(ge=-nearest.MOST_COORDINATE, le=nearest.MOST_C
 Weight = Annotated[int, Field(gt=-(1 << 15), lt=1 << 15)]
 Level = Annotated[int, Field(gt=-(1 << 15), lt=1 << 15)]
 Shift = Annotated[int, Field(ge=0, le=30)]
+Digest = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
 
 
 class Leaf(Record):
@@ -181,6 +182,7 @@ class Model(Record):
     # For events: how far past the limit the class `other` reaches, as a logarithm. It is mixed.
     other_excess: int = Field(default=0, ge=0, le=nearest.MOST_EXCESS)
     origin: Origin | None = None
+    trained_on: tuple[Digest, ...] = ()  # see `recordings.digests`
     known_as: str = Field(default="", pattern="^([0-9a-f]{12})?$")  # in the format it was read from
 
     @model_validator(mode="after")
@@ -264,5 +266,5 @@ class Model(Record):
 
     def fingerprint(self) -> str:
         """Twelve hex digits by which a board says which model it runs."""
-        content = self.model_dump_json(exclude_defaults=True).encode()
+        content = self.model_dump_json(exclude_defaults=True, exclude={"trained_on"}).encode()
         return self.known_as or hashlib.sha256(content).hexdigest()[:12]

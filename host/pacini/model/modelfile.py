@@ -12,7 +12,7 @@ from ..files import write_whole
 from .definition import Model
 
 FORMAT = "pacini-model"
-VERSION = 2
+VERSION = 3
 MOST_BYTES = 64 << 20
 
 
@@ -41,11 +41,11 @@ def load(path: Path) -> Model:
             f"{path} has model format {version}, which is newer than this Pacini's {VERSION}. "
             "Upgrade Pacini, or train the model again with this one."
         )
-    if version not in (1, VERSION) or document.get("sha256") != _digest(document.get("model")):
+    if version not in (1, 2, VERSION) or document.get("sha256") != _digest(document.get("model")):
         raise _unreadable(path, "its content does not match its checksum")
     try:
         model = Model.model_validate(document.get("model"))
-        if version == VERSION:
+        if version != 1:  # version 2 lacks only keys that have defaults
             return model
         from .migration import with_estimated_ranges  # which brings NumPy, and slows the start
 

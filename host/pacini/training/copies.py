@@ -18,18 +18,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from scipy.spatial import KDTree
 
 from ..recordings.clips import Clip
+from ..recordings.landmarks import BLOCK, landmarks, signal_of
 
-_BLOCK = 64  # frames that are compared at a time, unless the clips are very short
 _BATCH = 128  # blocks, for NumPy's sake
-_KEY = 16  # of those, the frames that a block is looked up by
+_KEY = 16  # the frames that a block is looked up by
 _NOISE_SHARE = 0.25  # what a copy may differ by; separate recordings differ by 1.4 or more
 _LEAST_S = 1.0  # a shorter match counts only if the two have no more in which to overlap
-_LANDMARKS_A_SECOND = 4
-_FEWEST_LANDMARKS = 12  # about, in one recording
 _MOST_LANDMARKS = 40_000  # about; the search grows faster than their number
 _MOST_ORIGINALS = 64  # of one block
 
@@ -90,8 +87,9 @@ def original_stretches(
 def _copies(clips: Sequence[Clip], sensor: int) -> Iterator[Copy]:
     hop_frames = clips[0].counts[sensor].shape[1]
     rate_hz = hop_frames / clips[0].hop_s
-    signals = {number: _signal(clips[number], sensor) for number in by_length(clips)}
-    size = min(max(min(map(len, signals.values())) // 2, _KEY), _BLOCK)
+    # The rests around events are generated alike, and so are left out.
+    signals = {number: signal_of(clips[number].own_counts(sensor)) for number in by_length(clips)}
+    size = min(max(min(map(len, signals.values())) // 2, _KEY), BLOCK)
     least = max(round(_LEAST_S * rate_hz), size)
     for clip, original in _identical(signals):
         del signals[clip]
@@ -116,11 +114,6 @@ def _copies(clips: Sequence[Clip], sensor: int) -> Iterator[Copy]:
                 yield Copy(clip, begin, end, original, shift / hop_frames)
 
 
-def _signal(clip: Clip, sensor: int) -> NDArray[Any]:
-    """The sum of the channels. The rests around events are generated alike, and so left out."""
-    return np.ravel(clip.own_counts(sensor).sum(axis=2, dtype=np.float32))
-
-
 def _identical(signals: dict[int, NDArray[Any]]) -> list[tuple[int, int]]:
     """Each signal that is an earlier one from end to end, with that one. They need no landmarks."""
     firsts: dict[bytes, int] = {}
@@ -140,7 +133,7 @@ def _twins(
     places = [
         (number, int(at))
         for number, signal in signals.items()
-        for at in _landmarks(signal, _reach(signal, rate_hz, frames), size)
+        for at in landmarks(signal, rate_hz, size, frames // _MOST_LANDMARKS)
     ]
     if not places:
         return
@@ -151,24 +144,6 @@ def _twins(
         if earlier := sorted(other for other in near if other < at):
             alike = (blocks[earlier] - block).std(axis=1) <= slack[at]
             yield places[at], [places[other] for other in compress(earlier, alike)]
-
-
-def _reach(signal: NDArray[Any], rate_hz: float, all_frames: int) -> int:
-    """The frames from one landmark to the next. A brief signal has several, to survive trimming."""
-    usual = min(round(rate_hz / _LANDMARKS_A_SECOND), len(signal) // _FEWEST_LANDMARKS)
-    return max(usual, all_frames // _MOST_LANDMARKS, _KEY)
-
-
-def _landmarks(signal: NDArray[Any], reach: int, size: int) -> NDArray[Any]:
-    """The frames that are steepest of the `reach` around them, and start a lively block."""
-    if len(signal) <= size:
-        return np.empty(0, int)
-    steepness = gaussian_filter1d(np.abs(np.diff(signal)), 1)[: len(signal) - size]
-    peaks = np.flatnonzero((steepness == maximum_filter1d(steepness, reach)) & (steepness > 0))
-    peaks = peaks[np.diff(peaks, prepend=-reach) > reach // 2]  # of equal ones, the first
-    # A sensor at rest flickers by a count now and then, and may do so alike by chance.
-    changes = np.count_nonzero(np.diff(signal[peaks[:, None] + np.arange(size)]), axis=1)
-    return np.compress(changes >= size // 3, peaks)
 
 
 def _run_around(frame: int, one: NDArray[Any], other: NDArray[Any], size: int) -> tuple[int, int]:

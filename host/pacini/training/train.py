@@ -13,6 +13,7 @@ from ..model import MOST_CLASSES, ClassifierName, ContextTree, Model
 from ..model.examples import Lesson
 from ..recordings.clips import Clip, clips_of, passed_over
 from ..recordings.coverage import Coverage, coverage
+from ..recordings.digests import digests_of
 from ..recordings.recording import Take
 from . import folds
 from .alarm import AlarmFindings, fit_alarm
@@ -112,6 +113,7 @@ def train(takes: list[Take], options: TrainOptions, lessons: Sequence[Lesson] = 
             background = fit_background(model, catalogue.groups["energy"], measured.whole)
             model = model.model_copy(update={"background": background})
     model = model.model_copy(update={"origin": origin_of(clips, inputs)})
+    model = model.model_copy(update={"trained_on": digests_of(clips)})
     validated = set(validation["knn"].confusion.classes) if validation else set()
     return Training(
         pruned(model),

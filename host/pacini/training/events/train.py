@@ -20,6 +20,7 @@ from ...model import MOST_CLASSES, ClassifierName, Model, basis
 from ...model.examples import Lesson
 from ...model.frontend import Frontend
 from ...recordings.clips import Clip, clips_of
+from ...recordings.digests import digests_of
 from ...recordings.recording import Take
 from ..copies import Copy, find_copies
 from ..featuresets import MARGIN
@@ -94,6 +95,7 @@ def train_events(
     changes = {
         "classifier": options.classifier or _best(validation),
         "origin": origin_of(clips, inputs),
+        "trained_on": digests_of(clips),
     }
     model = model.model_copy(update=changes)
     return EventTraining(model, clips, cuts, validation, renamed, copies)
