@@ -1,10 +1,8 @@
 """What commit 03dabcb stored, from generated signals, still opens whole."""
 
-import gzip
 import json
 import shutil
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -12,13 +10,7 @@ from pacini.device.ports import connect
 from pacini.device.repl import borrowed
 from pacini.model import examples
 
-
-@pytest.fixture(scope="module")
-def stored(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stored")
-    for path in Path(__file__).with_name("stored").glob("*.gz"):
-        (folder / path.stem).write_bytes(gzip.decompress(path.read_bytes()))
-    return folder
+FOLDER = "stored"
 
 
 @pytest.mark.parametrize("name", ["default", "eco", "forest", "own", "tree"])
