@@ -76,7 +76,14 @@ def test_a_copy_in_another_class_is_named():
 def test_the_quiet_that_is_put_around_clips_is_no_copy():
     random = np.random.default_rng(0)
     takes = [take(sound("up", random), "a", n, SOUND_HZ) for n in range(12)]
-    assert train_events(takes, EVENTS).copies == []
+    assert train_events(takes, EVENTS).cuts.copies == []
+
+
+def test_new_sounds_over_one_looped_noise_are_no_copies():
+    noise = np.random.default_rng(0).normal(0, 60, (3 * SOUND_HZ, 1))
+    streams = [stream(sound, ["up"] * 5, seed, noise=0)[0] for seed in range(2)]
+    takes = [take(s + np.resize(noise, s.shape), "a", n, SOUND_HZ) for n, s in enumerate(streams)]
+    assert "share samples" not in " ".join(library.train(takes, EVENTS).advice)
 
 
 def test_a_word_whose_loud_start_was_trimmed_off_is_still_a_copy():
@@ -84,7 +91,7 @@ def test_a_word_whose_loud_start_was_trimmed_off_is_still_a_copy():
     words = [3000 * fade * np.random.default_rng(n).normal(size=fade.shape) for n in range(8)]
     cut_short = [word[800:] for word in words]
     takes = [take(one, "a", n, SOUND_HZ) for n, one in enumerate(words + cut_short)]
-    pairs = {(copy.original, copy.clip) for copy in train_events(takes, EVENTS).copies}
+    pairs = {(copy.original, copy.clip) for copy in train_events(takes, EVENTS).cuts.copies}
     assert pairs == {(n, n + 8) for n in range(8)}
 
 

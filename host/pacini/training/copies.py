@@ -11,7 +11,7 @@ does not move those. Each match is then grown both ways.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,9 +44,17 @@ class Copy(NamedTuple):
     shift: float
 
 
-def find_copies(clips: Sequence[Clip]) -> list[Copy]:
-    """The stretches that repeat other samples. The clip earlier `by_length` is the original."""
-    return [copy for sensor in range(len(clips[0].counts)) for copy in _copies(clips, sensor)]
+def find_copies(
+    clips: Sequence[Clip], within: Sequence[Sequence[range]] | None = None
+) -> list[Copy]:
+    """The stretches that repeat other samples. The clip earlier `by_length` is the original.
+
+    `within` has for each clip the stretches of hops that matter. A copy that lies wholly outside
+    them is not looked for.
+    """
+    within = within or [[range(clip.hops)] for clip in clips]
+    sensors = range(len(clips[0].counts))
+    return [copy for sensor in sensors for copy in _copies(clips, sensor, within)]
 
 
 def by_length(clips: Sequence[Clip]) -> list[int]:
@@ -69,7 +77,7 @@ def original_stretches(
 ) -> dict[_Stretch, _Stretch]:
     """For each of the clips' stretches of hops, one that stands for it and for all its copies.
 
-    Two stretches are copies of each other when they share half of the shorter one's samples.
+    Two stretches are copies of each other when they share a third of the longer one's samples.
     """
     order = [(clip, hops) for clip in by_length(clips) for hops in stretches[clip]]
     numbers = {stretch: number for number, stretch in enumerate(order)}
@@ -79,12 +87,14 @@ def original_stretches(
             for other in stretches[original]:
                 start = max(first, own.start, other.start - shift)
                 stop = min(last, own.stop, other.stop - shift)
-                if 2 * (stop - start) >= min(len(own), len(other)):
+                if 3 * (stop - start) >= max(len(own), len(other)):
                     same.merge(numbers[clip, own], numbers[original, other])
     return {order[number]: order[min(subset)] for subset in same.subsets() for number in subset}
 
 
-def _copies(clips: Sequence[Clip], sensor: int) -> Iterator[Copy]:
+def _copies(
+    clips: Sequence[Clip], sensor: int, within: Sequence[Sequence[range]]
+) -> Iterator[Copy]:
     hop_frames = clips[0].counts[sensor].shape[1]
     rate_hz = hop_frames / clips[0].hop_s
     # The rests around events are generated alike, and so are left out.
@@ -95,8 +105,16 @@ def _copies(clips: Sequence[Clip], sensor: int) -> Iterator[Copy]:
         del signals[clip]
         lead = clips[clip].lead_hops
         yield Copy(clip, lead, lead + len(signals[original]) / hop_frames, original, 0)
+    wanted = [set(chain.from_iterable(stretches)) for stretches in within]
+    apart = sum(map(len, signals.values())) // _MOST_LANDMARKS
+    places = [
+        (number, int(frame))
+        for number, signal in signals.items()
+        for frame in landmarks(signal, rate_hz, size, apart)
+        if clips[number].lead_hops + frame // hop_frames in wanted[number]
+    ]
     seen: dict[tuple[int, int, int], list[range]] = defaultdict(list)
-    for (clip, frame), twins in _twins(signals, rate_hz, size):
+    for (clip, frame), twins in _twins(signals, places, size):
         # A signal that repeats itself exactly at short intervals is a generated tone.
         is_tone = any(other == clip and frame - place < 2 * least for other, place in twins)
         for original, place in twins[:_MOST_ORIGINALS]:
@@ -126,15 +144,9 @@ _Place = tuple[int, int]  # a clip's number, and a frame in it
 
 
 def _twins(
-    signals: dict[int, NDArray[Any]], rate_hz: float, size: int
+    signals: dict[int, NDArray[Any]], places: Sequence[_Place], size: int
 ) -> Iterator[tuple[_Place, list[_Place]]]:
     """Landmarks, each with the earlier ones whose block is the same as its own."""
-    frames = sum(map(len, signals.values()))
-    places = [
-        (number, int(at))
-        for number, signal in signals.items()
-        for at in landmarks(signal, rate_hz, size, frames // _MOST_LANDMARKS)
-    ]
     if not places:
         return
     blocks = np.array([signals[number][frame : frame + size] for number, frame in places])

@@ -18,7 +18,7 @@ _LONGEST_PAUSE_S = 10
 
 def event_advice(done: EventTraining) -> list[str]:
     """Warnings about the recordings and scores, each with what to do about it."""
-    found, counts = on_copies(done.clips, done.copies), done.counts()
+    found, counts = on_copies(done.clips, done.cuts.copies), done.counts()
     labelled = Counter(
         one.label for own in done.cuts.occurrences for one in own if one.label != OTHER
     )

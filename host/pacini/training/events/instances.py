@@ -24,7 +24,7 @@ from ...model.frontend import Frontend
 from ...progress import each
 from ...recordings.clips import Clip
 from ...recordings.rests import ONE_EVENT_S
-from ..copies import Copy, original_stretches
+from ..copies import Copy, find_copies, original_stretches
 from ..folds import FOLDS, in_folds
 from ..windows import ALWAYS_LEARNED, Windows, joined
 
@@ -49,10 +49,11 @@ class Instance:
 
 @dataclass(frozen=True)
 class Cuts:
-    """For each clip its labelled events, and the instances of all clips."""
+    """For each clip its labelled events; the instances of all clips; and the copies among them."""
 
     occurrences: list[list[Occurrence]]
     instances: list[Instance]
+    copies: list[Copy]
 
     def windows(self, labels: Sequence[str]) -> Windows:
         """A row for each variant of each instance, whose number is its source."""
@@ -64,10 +65,10 @@ class Cuts:
         return in_folds([joined(parts) for parts in pieces.values()], len(labels))
 
 
-def cut(frontend: Frontend, clips: Sequence[Clip], copies: Sequence[Copy]) -> Cuts:
+def cut(frontend: Frontend, clips: Sequence[Clip]) -> Cuts:
     """Whatever opens the gate outside a labelled event is an instance of OTHER."""
     assert frontend.gate
-    cuts, by_group = Cuts([], []), len({clip.group for clip in clips}) > 1
+    cuts, by_group = Cuts([], [], []), len({clip.group for clip in clips}) > 1
     # Each instance with the recorded opening that it shows, and each such opening's piece.
     shown: list[tuple[Opening, str, int, Opening]] = []
     pieces: list[dict[range, object]] = []
@@ -89,12 +90,23 @@ def cut(frontend: Frontend, clips: Sequence[Clip], copies: Sequence[Copy]) -> Cu
             for one, event in _matches(occurrences, openings_in(frontend, noisy, _VARIANTS[:3])):
                 if event in recorded:
                     shown.append((one, event.label, number, recorded[event]))
-    originals = original_stretches(clips, copies, [list(own) for own in pieces])
+    opened = [list(own) for own in pieces]
+    cuts.copies.extend(_copies_of_events(clips, opened))
+    originals = original_stretches(clips, cuts.copies, opened)
     for one, label, number, source in shown:
         original, hops = originals[number, _hops_of(source, clips[number])]
         piece = pieces[original][hops]
         cuts.instances.append(Instance(one, label, number, piece, is_noisy=one is not source))
     return cuts
+
+
+def _copies_of_events(clips: Sequence[Clip], opened: Sequence[Sequence[range]]) -> list[Copy]:
+    """A long take is searched only where the gate opened, since the rest is never learned."""
+    within = [
+        own if clip.own_seconds > ONE_EVENT_S else [range(clip.hops)]
+        for clip, own in zip(clips, opened, strict=True)
+    ]
+    return find_copies(clips, within)
 
 
 def _piece_of(event: Occurrence, clip: Clip, number: int, by_group: bool) -> object:

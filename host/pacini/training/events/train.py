@@ -22,7 +22,6 @@ from ...model.frontend import Frontend
 from ...recordings.clips import Clip, clips_of
 from ...recordings.digests import digests_of
 from ...recordings.recording import Take
-from ..copies import Copy, find_copies
 from ..featuresets import MARGIN
 from ..folds import FOLDS
 from ..inputs import choose_inputs, prepared
@@ -45,7 +44,6 @@ class EventTraining:
     cuts: Cuts
     validation: dict[ClassifierName, EventScores]  # empty where no event could be held out
     renamed: list[str]  # the classes that were taken as OTHER
-    copies: list[Copy]
     # Once it is matched to a board: what `flash` would wire it to, and why it would refuse.
     sensors: list[Wiring] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
@@ -79,8 +77,7 @@ def train_events(
     spans_s = [one.basis[1] / 1000 for one in lessons if one.basis[0] == EVENTS]
     frontend = fitted_frontend(inputs[0], clips_of(takes, inputs, 1), next(iter(spans_s), None))
     clips = clips_of(takes, runner.inputs_of(frontend), 1)
-    copies = find_copies(clips)
-    cuts = cut(frontend, clips, copies)
+    cuts = cut(frontend, clips)
     _check_cuts(takes, cuts)
     labels = tuple(sorted({one.label for one in cuts.instances} | {one.label for one in lessons}))
     taught = [_taught(frontend, one, labels, n) for n, one in enumerate(lessons)]
@@ -98,7 +95,7 @@ def train_events(
         "trained_on": digests_of(clips),
     }
     model = model.model_copy(update=changes)
-    return EventTraining(model, clips, cuts, validation, renamed, copies)
+    return EventTraining(model, clips, cuts, validation, renamed)
 
 
 def _best(validation: dict[ClassifierName, EventScores]) -> ClassifierName:
