@@ -11,8 +11,10 @@ import pytest
 
 import pacini
 import pacini_fw
+from pacini.model import modelfile
 from pacini.recordings.formats import read_recording
 from pacini.recordings.recording import ReadOptions
+from pacini.training.blank import blank_for
 from support.breadboard import BOARD_FILE, SCL, SDA, breadboard, is_run_of, ramp
 
 DRIVER = """
@@ -86,14 +88,39 @@ def run_copy(folder, *commands):
     code += "for line in sys.argv[1:]: pacini.cli.app(line.split(), standalone_mode=False)"
     settings = os.environ | {"COLUMNS": "200", "NUMBA_DISABLE_JIT": "1"}
     command = [sys.executable, "-c", code, *commands]
-    return subprocess.check_output(command, cwd=folder, env=settings, text=True)
+    return subprocess.check_output(
+        command, cwd=folder, env=settings, text=True, stderr=subprocess.STDOUT
+    )
 
 
-def test_a_driver_a_description_and_its_pins_are_all_that_it_takes(tmp_path):
+@pytest.fixture(autouse=True)
+def added(tmp_path):
     for package in (pacini, pacini_fw):
         shutil.copytree(Path(package.__file__).parent, tmp_path / package.__name__)
     (tmp_path / "pacini_fw/sensors/acme.py").write_text(DRIVER)
     (tmp_path / "pacini/deploy/sensors/acme.py").write_text(DESCRIPTION)
+
+
+@pytest.mark.parametrize("copied", ["", "wake_step_mg={2: 16}, "], ids=["bare", "as the LIS3DH's"])
+def test_on_a_battery_it_sleeps_between_bursts_though_it_has_no_interrupt(tmp_path, copied):
+    modelfile.save(blank_for(["lis3dh"], 100), tmp_path / "blank.pacini")
+    description = DESCRIPTION.replace("120", "100").replace("ram_bytes", copied + "ram_bytes")
+    (tmp_path / "pacini/deploy/sensors/acme.py").write_text(description)
+    export = "export blank.pacini -o out --sensor acme --battery"
+    said = run_copy(tmp_path, export, f"{export} --pins interrupt=6,wake_mg=50")
+    assert said.count("Sleeping between bursts, it is awake") == 2
+    assert said.count("interrupt is not used: Pacini cannot have the Acme") == 1
+    assert said.count("no figure for the current of the Acme") == 2
+
+
+def test_a_range_that_its_description_lacks_is_refused(tmp_path):
+    (tmp_path / "mine.toml").write_text('extends = "pico"\nsensors.acme.range_g = 8')
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        run_copy(tmp_path, "boards mine.toml")
+    assert "the Acme's range_g is one of 2" in failure.value.output
+
+
+def test_a_driver_a_description_and_its_pins_are_all_that_it_takes(tmp_path):
     pins = f"sensors.acme = {{ sda = {SDA}, scl = {SCL} }}"  # which it shares with the LIS3DH
     (tmp_path / "mine.toml").write_text(BOARD_FILE + pins)
     with breadboard(tmp_path) as wired:

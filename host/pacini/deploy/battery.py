@@ -130,6 +130,8 @@ def _check_port(target: Target) -> None:
 
 def _why_not_to_doze(model: Model, board: Board, setup: Setup, is_trusted: bool) -> str | None:
     wiring = setup.sensors[0]
+    if not wiring.sensor.can_wake:
+        return f"Pacini cannot have the {wiring.sensor.label} raise it"
     if model.alarm:
         return "to an alarm, a machine that stands still may be the fault"
     if setup.sensors[1:]:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import Field
@@ -84,6 +85,11 @@ class AccelerometerDescription(Description):
     def title(self, places: Sequence[int]) -> str:
         parts = (("accelerometer", "gyroscope")[place // 3] for place in sorted(places))
         return f"{self.label} {' and '.join(dict.fromkeys(parts))}"
+
+    @property
+    def can_wake(self) -> bool:
+        """That takes `wake_step_mg`, and a second driver: pacini_fw/sensors/NAME_waking.py."""
+        return bool(self.wake_step_mg and find_spec(f"pacini_fw.sensors.{self.name}_waking"))
 
     @property
     def channels(self) -> tuple[Channel, ...]:

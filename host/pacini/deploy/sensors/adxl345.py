@@ -28,7 +28,6 @@ SENSOR = AccelerometerDescription(
     ram_bytes=3300,
     bus_frame_s=275e-6,  # each frame is a transfer of its own
     bus_read_s=150e-6,
-    can_wake=True,
     wake_step_mg=dict.fromkeys((2, 4, 8, 16), 62.5),
     sampling_ma={25: 0.06, 50: 0.09, 100: 0.14, 200: 0.14, 400: 0.14, 800: 0.14},  # table 7, 2.5 V
     rest_ma=0.0001,

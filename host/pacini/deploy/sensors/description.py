@@ -43,7 +43,6 @@ class Description(ABC):
     bytecode_value_cycles: int = 0  # to unpack one value, where the kernels are not native code
     esp32_frame_cycles: int = 0  # for work that a Pico leaves to DMA
 
-    can_wake: bool = False  # whether pacini_fw/sensors/NAME_waking.py raises a pin on movement
     # Typical supply currents from its datasheet. `current_ma` reads the first.
     sampling_ma: Mapping[int, float] = field(default_factory=dict)  # by rate
     rest_ma: float | None = None  # once its driver has stopped it
@@ -55,6 +54,11 @@ class Description(ABC):
     def title(self, places: Sequence[int]) -> str:
         """Such as "LIS3DH accelerometer", where the values at these places of a frame are read."""
         return f"{self.label} {self.kind}"
+
+    @property
+    def can_wake(self) -> bool:
+        """Whether Pacini can have it raise a pin on movement."""
+        return False
 
     @property
     def has_choice_of_rate(self) -> bool:

@@ -28,7 +28,6 @@ SENSOR = AccelerometerDescription(
     ram_bytes=3000,
     bus_frame_s=139e-6,
     bus_read_s=250e-6,
-    can_wake=True,
     wake_step_mg={2: 16, 4: 32, 8: 62, 16: 186},
     # DocID17530 Rev 2, table 12, in normal mode at 2.5 V.
     sampling_ma={25: 0.006, 50: 0.011, 100: 0.02, 200: 0.038, 400: 0.073, 1344: 0.185},

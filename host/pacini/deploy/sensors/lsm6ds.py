@@ -34,7 +34,6 @@ SENSOR = AccelerometerDescription(
     bus_frame_s=164e-6,  # with the LSM6DSOX's tag
     bus_read_s=320e-6,
     bytecode_value_cycles=6300,  # the LSM6DSOX's
-    can_wake=True,
     wake_step_mg={2: 31.25, 4: 62.5, 8: 125, 16: 250},  # the LSM6DSOX's are finer
     # Table 4, in high-performance mode at 1.8 V. The LSM6DS3 takes 0.24, 1.25 and 0.006 mA.
     sampling_ma=dict.fromkeys(_RATES_HZ, 0.15),

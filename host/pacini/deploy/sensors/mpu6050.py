@@ -43,7 +43,6 @@ SENSOR = AccelerometerDescription(
     bus_frame_s=141e-6,
     bus_read_s=470e-6,
     bytecode_value_cycles=2300,
-    can_wake=True,
     wake_step_mg=dict.fromkeys((2, 4, 8, 16), 32),
     sampling_ma=dict.fromkeys(_RATES_HZ, 0.5),  # section 6.3, as are the next two
     gyro_ma=3.8,
