@@ -9,6 +9,21 @@ from pacini.training.blank import blank_for
 from support import build, live
 
 SOUND = np.random.default_rng(0).uniform(-1, 1, 1000) * np.sin(np.arange(1000) * np.pi / 1000)
+_POLLING_WITH_THE_HEAP_LOCKED = """
+import micropython, time, pacini_fw
+pacini = pacini_fw.load()
+sampler = pacini.sampler
+def poll(times):
+    for _ in range(times):
+        time.sleep_ms(17)
+        sampler.poll()
+poll(10)
+micropython.heap_lock()
+try:
+    poll(30)
+finally:
+    micropython.heap_unlock()
+"""
 
 
 def second_window(board):
@@ -40,6 +55,36 @@ def test_the_analogue_microphone(micropython):
     result, (status,) = second_window(board), board.ask("status")["sensors"]
     assert (status["lost"], status["rate_hz"]) == (0, pytest.approx(8000, rel=0.005))
     assert could_be(result["features"], "adc", 16 * (np.array(microphone.delivered[-1000:]) - 2048))
+
+
+def test_a_missing_analogue_microphone_is_noticed_until_it_is_back(micropython):
+    microphone = AnalogMicrophone(SOUND)
+    microphone.plugged = False
+    board = live.Board(
+        Pico(micropython, microphone, files=live.files_for(None, "pico", sensor="adc"))
+    )
+    board.until("ready")
+    for _ in ("from the start", "pulled while it runs"):
+        microphone.plugged = False
+        gone = board.until("event", within_s=1)
+        assert (gone["event"], gone["sensor"]) == ("unplugged", "adc")
+        board.pico.run_for(1.5)  # It tries again twice, and must neither judge nor flap.
+        assert not board.pico.usb.received
+        microphone.plugged = True
+        assert board.until("event", within_s=1)["event"] == "plugged"
+        board.until("t")
+    microphone.play(1)  # Its ground wire has come off.
+    assert "stuck at the supply" in board.until("event", within_s=1)["problem"]
+
+
+@pytest.mark.parametrize("sound", [0, np.repeat([-1, 1], 200)], ids=["silence", "20 Hz, clipped"])
+def test_a_fitted_analogue_microphone_is_not_doubted_and_allocates_nothing(micropython, sound):
+    files = live.files_for(None, "pico", sensor="adc")
+    del files["main.py"]
+    repl = Pico(micropython, AnalogMicrophone(sound), files=files).repl()
+    repl.run(_POLLING_WITH_THE_HEAP_LOCKED)
+    status = repl.value("pacini.status()['sensors'][0]")
+    assert (status["problem"], status["rate_hz"]) == (None, pytest.approx(8000, rel=0.02))
 
 
 def test_the_i2s_microphone(micropython):

@@ -218,8 +218,6 @@ def test_a_microphone_that_is_named_must_work(check, wired):
     [
         (HUM, "ok", "resting at 50%"),
         (HUM / 30, "fault", "silent"),
-        (0 * HUM - 32768, "fault", "stuck at ground"),
-        (0 * HUM + 32752, "fault", "stuck at the supply"),
         (HUM - 22000, "fault", "should rest near half"),
         (32752 * np.sign(HUM), "fault", "clips"),
     ],

@@ -4,6 +4,7 @@ import sys
 
 from machine import ADC, Pin, mem32
 
+from .driver import OVERRUN
 from .ring import Ring
 
 TYPE_CHECKING = False
@@ -29,19 +30,34 @@ _FCS_DREQ_EN = 1 << 3
 _FCS_THRESH_1 = 1 << 24
 _FIFO_DEPTH = 8
 
+# A sample's level is which sixteenth of the supply it lies in, and the outer two are the rails.
+_LEVEL_SHIFT = 8
+_GROUND = 0
+_SUPPLY = 15
+# The loudest sound stays at one rail for half a cycle, which at 20 Hz is 200 samples.
+_STUCK_FRAMES = 512
+
 
 class AnalogueMicrophone(Ring):
-    """Gives 12-bit samples of the wiring's `pin`, around half the supply."""
+    """Gives 12-bit samples of the wiring's `pin`, around half the supply.
 
-    warm_up_frames = 16
+    An open pin picks up hum, which would pass for sound. So the pin is pulled down: an amplifier
+    easily drives it against that, and without one it rests at ground.
+    """
+
+    warm_up_frames = _STUCK_FRAMES  # A missing microphone is found out before it counts as back.
     zero = full_scale = 1 << 11
 
     def __init__(self, wiring: "dict[str, Any]") -> None:
         super().__init__(wiring, _DREQ_ADC)
         self._pin = wiring["pin"]
+        self._level = _GROUND  # This is the level of the newest sample.
+        self._frames_at_rail = 0
 
     def prepare(self) -> int:
         ADC(Pin(self._pin))  # powers the converter and prepares the pin
+        Pin(self._pin, pull=Pin.PULL_DOWN)  # With no mode, the pin stays analogue.
+        self._frames_at_rail = 0
         mem32[_CS] = _CS_EN  # a soft reset leaves it converting
         mem32[_FCS] = _FCS_EN | _FCS_DREQ_EN | _FCS_THRESH_1
         for _ in range(_FIFO_DEPTH):
@@ -55,6 +71,30 @@ class AnalogueMicrophone(Ring):
         else:
             mem32[_CS] = _CS_EN
             mem32[_FCS] = 0
+
+    def read(self, elapsed_ms: int) -> int:
+        frames = Ring.read(self, elapsed_ms)
+        if frames and frames != OVERRUN:
+            self._check_rails(frames)
+        return frames
+
+    def _check_rails(self, frames: int) -> None:
+        """Raise OSError if the samples have stayed at one rail for longer than any sound would."""
+        level = self._level_at(frames - 1)
+        if level != self._level:
+            self._level, self._frames_at_rail = level, 0
+        if level != _GROUND and level != _SUPPLY:
+            return
+        before = frames
+        while before and self._level_at(before - 1) == level:
+            before -= 1
+        self._frames_at_rail = frames - before if before else self._frames_at_rail + frames
+        if self._frames_at_rail >= _STUCK_FRAMES:
+            rail = "ground" if level == _GROUND else "the supply"
+            raise OSError("its output is stuck at " + rail)
+
+    def _level_at(self, frame: int) -> int:
+        return self.raw[self.first + frame & self.wrap] >> _LEVEL_SHIFT
 
 
 DRIVER = AnalogueMicrophone

@@ -217,8 +217,7 @@ class _Examination:
             text = f"Taken as not fitted. {faults[-1].text}"
             yield note(name, text, f"If it is fitted, check with --sensor {name}.")
             return
-        # An open analogue pin can pass for a microphone.
-        self._has_other_sensor |= not faults and self._board.described(name).unit != "adc"
+        self._has_other_sensor |= not faults
         yield from findings
 
     def _button(self) -> Iterator[Finding]:

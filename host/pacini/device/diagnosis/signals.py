@@ -17,8 +17,7 @@ _NOISE_MARGIN = 10  # a desk trembles too
 _LIVELY_STEPS = 3  # an axis that moves by this many would shake its neighbours
 
 _FULL_SCALE = 32768  # of sound
-_RAIL = 0.9  # of full scale, from half the supply
-_OFF_CENTRE = 0.5
+_OFF_CENTRE = 0.5  # of full scale, from half the supply
 _ADC_NOISE = 32  # two of its steps
 _MOST_CLIPPED = 0.05
 _STILL = "Lay the board still, away from fans and motors, and check again."
@@ -42,6 +41,8 @@ def judge_signal(sensor: Description, pins: Pins, heard: Heard) -> Iterator[Find
 def _dead(sensor: Description, pins: Pins, problem: str) -> Finding:
     if "data line" in problem:
         remedy = f"Check its supply and {_pins(pins)}, and tie L/R to ground."
+    elif "output is stuck" in problem:
+        remedy = _analogue_wires(pins)
     elif "MicroPython 1." in problem:
         remedy = "Install a later MicroPython."
     else:
@@ -130,10 +131,7 @@ def _judge_sound(sensor: Description, pins: Pins, heard: Heard) -> Finding:
     text = f"Level {level:.0f} counts RMS"
     if sensor.unit == "adc":
         text += f", resting at {(offset + 1) / 2:.0%} of the supply"
-        wires = f"Check its 3.3 V and ground, and that its output goes to {_pins(pins)}."
-        if abs(offset) > _RAIL:
-            rail = "the supply" if offset > 0 else "ground"
-            return fault(name, f"{text}: it is stuck at {rail}.", wires)
+        wires = _analogue_wires(pins)
         if abs(offset) > _OFF_CENTRE:
             return fault(name, f"{text}: it should rest near half.", wires)
         if level < _ADC_NOISE:
@@ -156,6 +154,10 @@ def _each(heard: Heard, columns: list[int], values: np.ndarray) -> str:
     names = (heard.channels[at].name for at in columns)
     parts = (f"{name} {value:z.{places}f}" for name, value in zip(names, values, strict=True))
     return f"{', '.join(parts)} {heard.channels[columns[0]].unit}".rstrip()
+
+
+def _analogue_wires(pins: Pins) -> str:
+    return f"Check its 3.3 V and ground, and that its output goes to {_pins(pins)}."
 
 
 def _pins(pins: Pins) -> str:
