@@ -20,7 +20,9 @@ def level(pin: "int | str", pulled_up: bool) -> int:
 
 def rises(pin: "int | str") -> int:
     """Whether a line that was pulled low comes up by itself."""
-    Pin(pin, Pin.OUT).value(0)
+    # An ESP32 lets a line go before it changes the pull, so a pull-up that was still on then
+    # would charge an open line. The pull must go while the line is held low.
+    Pin(pin, Pin.OUT, None).value(0)  # type: ignore[arg-type]
     return Pin(pin, Pin.IN, None).value()  # type: ignore[arg-type]  # None is for no pull
 
 
