@@ -1,9 +1,9 @@
 """The virtual board: MicroPython's unix port behind a serial port of its own."""
 
+import errno
 import fcntl
 import os
 import select
-import signal
 import subprocess
 import termios
 import threading
@@ -43,8 +43,10 @@ def virtual_board(folder: Path, fat_at_flash: bool = False) -> Iterator[str]:
         if not image.exists():
             _format(interpreter, image, "fat" if fat_at_flash else "littlefs")
         # A pty, unlike a socket, is closed to the machine's other users.
-        cable, port = _raw_pty(stack)
-        board = _Board(interpreter, image, cable, stack)
+        cable, port = _raw_pty()
+        stack.callback(os.close, cable)
+        stack.callback(os.close, port)
+        board = _Board(interpreter, image, cable)
         board.boot("power")
         relay = threading.Thread(target=board.relay, daemon=True)
         relay.start()
@@ -62,72 +64,108 @@ def _format(interpreter: Path, image: Path, filesystem: str) -> None:
     blank.replace(image)
 
 
-def _raw_pty(stack: ExitStack) -> tuple[int, int]:
+def _raw_pty() -> tuple[int, int]:
     master, slave = os.openpty()
-    stack.callback(os.close, master)
-    stack.callback(os.close, slave)
     tty.setraw(slave)
     os.set_blocking(master, False)
     return master, slave
 
 
-class _Board:
-    """Passes bytes between the cable and the interpreter, and boots it again when it exits."""
+def _hear_ctrl_c(terminal: int) -> None:
+    """The unix port hears Ctrl-C only as a signal from its terminal."""
+    settings = termios.tcgetattr(terminal)
+    settings[tty.LFLAG] |= termios.ISIG | termios.NOFLSH
+    for key in (termios.VQUIT, termios.VSUSP):
+        settings[tty.CC][key] = bytes([os.fpathconf(terminal, "PC_VDISABLE")])
+    termios.tcsetattr(terminal, termios.TCSANOW, settings)
 
-    def __init__(self, interpreter: Path, image: Path, cable: int, stack: ExitStack) -> None:
+
+@contextmanager
+def _unless_hung_up() -> Iterator[None]:
+    """Pass over the error that a pty gives once its other end has gone."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno != errno.EIO:
+            raise
+
+
+def _read(end: int) -> bytes:
+    """What has come, or nothing once the other end has gone. Only Linux raises an error then."""
+    with _unless_hung_up():
+        return os.read(end, 4096)
+    return b""
+
+
+class _Board:
+    """Passes bytes between the cable and the interpreter, and boots it again when it exits.
+
+    Each boot has a pty of its own, since macOS revokes a terminal when its session's leader exits.
+    """
+
+    def __init__(self, interpreter: Path, image: Path, cable: int) -> None:
         self.powered = True
         self._interpreter, self._image, self._cable = interpreter, image, cable
-        self._console, self._terminal = _raw_pty(stack)
-        # The unix port hears Ctrl-C only as a signal from its terminal.
-        self._settings = termios.tcgetattr(self._terminal)
-        self._settings[tty.LFLAG] |= termios.ISIG | termios.NOFLSH
-        for key in (termios.VQUIT, termios.VSUSP):
-            self._settings[tty.CC][key] = bytes([os.fpathconf(self._terminal, "PC_VDISABLE")])
 
     def boot(self, how: str) -> None:
-        termios.tcsetattr(self._terminal, termios.TCSANOW, self._settings)
-        command = map(str, [self._interpreter, "-X", _HEAP, "-i", _BOOT, self._image, how])
-        self._process = subprocess.Popen(
-            ["/bin/sh", "-c", _ON_TERMINAL, os.ttyname(self._terminal), *command],
-            env={},
-            start_new_session=True,
-        )
-        # Until it speaks it has no handler, and Ctrl-C would kill it.
-        deadline = time.monotonic() + _BOOT_S
-        while not select.select([self._console], [], [], 0.02)[0] and time.monotonic() < deadline:
-            if self._process.poll() == -signal.SIGINT:  # by one that was still on its way
-                self.boot(how)
-                return
-        greeting = os.read(self._console, 1 << 16)
+        if not (greeting := self._start(how)):
+            self._stop()
+            raise PaciniError(f"{self._interpreter} did not start. Check that it runs.")
         if b"Traceback" in greeting[:20] and how == "power":
-            self._kill()
+            self._stop()
             raise PaciniError(f"{self._image} is damaged. Delete it to get a blank board.")
         os.write(self._cable, greeting)
         if how == "raw":
             os.write(self._console, b"\x01")
 
     def relay(self) -> None:
-        other = {self._cable: self._console, self._console: self._cable}
-        bound_for = dict.fromkeys(other, b"")
-        last_words = b""
+        to_board = to_host = last_words = b""
         while self.powered:
+            cable, console = self._cable, self._console
             readable, writable, _ = select.select(
-                [end for end in other if not bound_for[other[end]]],
-                [end for end in other if bound_for[end]],
+                [end for end, held in ((cable, to_board), (console, to_host)) if not held],
+                [end for end, held in ((cable, to_host), (console, to_board)) if held],
                 [],
                 0.02,
             )
-            for end in writable:
-                bound_for[end] = bound_for[end][os.write(end, bound_for[end]) :]
-            for end in readable:
-                bound_for[other[end]] = os.read(end, 4096)
-                if end == self._console:
-                    last_words = (last_words + bound_for[self._cable])[-4:]
-            if not readable and not writable and self._process.poll() is not None:
-                # A soft reset ends the process. From the raw REPL, a board comes back in it.
-                self.boot("raw" if last_words == b"OK\r\n" else "soft")
-        self._kill()
+            if cable in writable:
+                to_host = to_host[os.write(cable, to_host) :]
+            if console in writable:
+                with _unless_hung_up():
+                    to_board = to_board[os.write(console, to_board) :]
+            if cable in readable:
+                to_board = os.read(cable, 4096)
+            if console in readable:
+                to_host = _read(console)
+                last_words = (last_words + to_host)[-4:]
+                if not to_host:
+                    # A soft reset ends the process. From the raw REPL, a board comes back in it.
+                    self._stop()
+                    self.boot("raw" if last_words == b"OK\r\n" else "soft")
+        self._stop()
 
-    def _kill(self) -> None:
+    def _start(self, how: str) -> bytes:
+        """Start the interpreter on a new pty, and return its first words, if it says any."""
+        self._console, terminal = _raw_pty()
+        try:
+            _hear_ctrl_c(terminal)
+            command = map(str, [self._interpreter, "-X", _HEAP, "-i", _BOOT, self._image, how])
+            self._process = subprocess.Popen(
+                ["/bin/sh", "-c", _ON_TERMINAL, os.ttyname(terminal), *command],
+                env={},
+                start_new_session=True,
+            )
+            # Until it speaks it has no handler, and Ctrl-C would kill it.
+            deadline = time.monotonic() + _BOOT_S
+            while not select.select([self._console], [], [], 0.02)[0]:
+                if self._process.poll() is not None or time.monotonic() > deadline:
+                    return b""
+            return _read(self._console)
+        finally:
+            os.close(terminal)  # The pty then ends with the interpreter, on every system.
+
+    def _stop(self) -> None:
         self._process.kill()
+        # This comes first, since an ending process may wait for its terminal's output to be read.
+        os.close(self._console)
         self._process.wait()
