@@ -36,6 +36,8 @@ ENTITIES = {
         "name": "Alarm",
         "device_class": "problem",
         "value_template": "{{ 'ON' if value_json.alarm else 'OFF' }}",
+        # The alarm is also on whenever the board is not known to be healthy. `why` tells which.
+        "json_attributes_topic": STATE,
     },
 }
 
@@ -65,7 +67,6 @@ async def knock() -> None:
 async def join_network() -> None:
     """Unless the board is on it."""
     wifi = network.WLAN(network.STA_IF)
-    wifi.active(True)
     if not wifi.isconnected():
         wifi.connect(*SETTINGS["wifi"])
         for _ in range(150):
@@ -80,6 +81,8 @@ async def join_network() -> None:
 def send(client: MQTTClient, topic: str, text: str) -> None:
     """Have the broker keep it for when Home Assistant restarts, and confirm that."""
     client.sock.settimeout(PATIENCE_S)  # umqtt clears it after each answer
+    # MQTT numbers its packets from 1 to 65,535, and umqtt would count on past that.
+    client.pid %= 65_535
     # As bytes: umqtt would count a string's characters.
     client.publish(topic, text.encode(), retain=True, qos=1)
 
@@ -107,9 +110,10 @@ async def send_states(client: MQTTClient) -> None:
     """Until the connection fails."""
     sent, sent_at = None, time.ticks_ms()
     while True:
-        state = label, pacini.alarm is not None
+        alarm = pacini.alarm
+        state = {"label": label, "alarm": alarm is not None, "why": alarm and alarm["why"]}
         if state != sent or time.ticks_diff(time.ticks_ms(), sent_at) > 1000 * REPEAT_S:
-            send(client, STATE, json.dumps({"label": state[0], "alarm": state[1]}))
+            send(client, STATE, json.dumps(state))
             if sent is None:  # only now, or the state from before the break would show
                 send(client, AVAILABILITY, "online")
             sent, sent_at = state, time.ticks_ms()
@@ -141,5 +145,7 @@ async def main() -> None:
     await asyncio.gather(follow(), stay_connected())
 
 
+# An ESP32's heap grows into whatever memory is free, so Wi-Fi must take its own share first.
+network.WLAN(network.STA_IF).active(True)
 pacini = pacini_fw.load()
 asyncio.run(main())

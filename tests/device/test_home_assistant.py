@@ -26,14 +26,18 @@ MOSQUITTO, UMQTT = Path(sys.prefix, "mosquitto"), Path(sys.prefix, "umqtt", "sim
 HOST, USER, PASSWORD = "127.0.0.1", "fan", "Kennwört"
 STATE, AVAILABILITY = "pacini-fan/state", "pacini-fan/availability"
 LABEL = 'Lüfter/# "{{ 6 * 7 }}"'
-# The unix port has no radio: this one takes a moment to join.
+# The unix port has no radio: this one takes a moment to join. As on an ESP32, it finds no memory
+# if it is first switched on after the model has grown the heap.
 NETWORK = """
-import time
+import sys, time
 STA_IF = 0
 class WLAN:
-    asked_at = None
-    def __init__(self, interface): self.is_on = False
-    def active(self, on): self.is_on = on
+    asked_at, is_on = None, False
+    def __init__(self, interface): pass
+    def active(self, on):
+        if not WLAN.is_on and "pacini_fw.engine" in sys.modules:
+            raise OSError("WiFi Out of Memory")
+        WLAN.is_on = on
     def connect(self, name, key):
         assert self.is_on and (name, key) == ("home", "key")
         WLAN.asked_at = time.ticks_ms()
@@ -107,6 +111,13 @@ def shown(component, until, **changes):
     return jinja2.Template(config["value_template"]).render(value_json=state)
 
 
+def umqtt_near_its_last_packet_number():
+    """The client, as it is after two weeks of states on one connection."""
+    source = UMQTT.read_text()
+    assert source.count("self.pid = 0") == 1
+    return source.replace("self.pid = 0", "self.pid = 65534")
+
+
 def is_labelled(label):
     return lambda payload: json.loads(payload)["label"] == label
 
@@ -122,7 +133,7 @@ def test_it_is_discovered_and_followed_through_a_lost_connection(
         files = {
             "main.py": example("home_assistant"),
             "mqtt.json": json.dumps(settings | {"user": USER, "password": PASSWORD}),
-            "lib/umqtt/simple.py": UMQTT.read_text(),
+            "lib/umqtt/simple.py": umqtt_near_its_last_packet_number(),
             "network.py": NETWORK,
         }
         copy_to(port, files)
@@ -137,6 +148,7 @@ def test_it_is_discovered_and_followed_through_a_lost_connection(
         until = broker.subscribe()
         assert (shown("sensor", until), shown("binary_sensor", until)) == ("slow", "OFF")
         assert shown("binary_sensor", until, alarm=True) == "ON"
+        assert json.loads(until(STATE, bool))["why"] is None
 
         play("fast", "monitor")
         until(STATE, is_labelled("fast"))
