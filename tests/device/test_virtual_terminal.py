@@ -33,8 +33,8 @@ def revoking(monkeypatch):
         return process
 
     def selecting(reads, *others):
-        for end in reads:
-            has_ended = any(leader.poll() is not None for leader in leaders[end])
+        for end in reads:  # Some belong to the boards of other tests, which are still powered.
+            has_ended = any(leader.poll() is not None for leader in leaders.get(end, ()))
             if has_ended and not select.select([end], [], [], 0)[0]:
                 with Path(os.devnull).open("r+b") as nothing:
                     os.dup2(nothing.fileno(), end)
