@@ -2,7 +2,7 @@
 
 import vfs
 
-from pacini_fw.teaching.media import FileMedium
+from pacini_fw.teaching.files import FileMedium
 from pacini_fw.teaching.store import Store, StoreError
 
 BLOCK = 4096

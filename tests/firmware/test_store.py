@@ -6,7 +6,8 @@ import pytest
 
 import pacini_fw
 from pacini_fw.teaching import records
-from pacini_fw.teaching.media import FileMedium, MemoryMedium
+from pacini_fw.teaching.files import FileMedium
+from pacini_fw.teaching.media import MemoryMedium
 from pacini_fw.teaching.store import Store, StoreError
 from support import micropython
 

@@ -8,7 +8,7 @@ from pacini.hosted import runner
 from pacini.training.blank import blank_for
 from pacini_fw.engine import Pacini
 from pacini_fw.features.regulation import Regulator
-from pacini_fw.teaching.media import FileMedium
+from pacini_fw.teaching.files import FileMedium
 
 GRINDING = demo_data.State(60, 3, 0)
 

@@ -16,7 +16,7 @@ from pacini.training.options import TrainOptions
 from pacini.training.taught import taught_windows
 from pacini.training.train import train
 from pacini_fw.engine import Pacini
-from pacini_fw.teaching.media import FileMedium
+from pacini_fw.teaching.files import FileMedium
 from support import build, micropython
 from support.format1 import as_format_1
 

@@ -9,7 +9,7 @@ from pacini.hosted import runner
 from pacini.training.options import TrainOptions
 from pacini.training.train import train
 from pacini_fw.engine import Pacini
-from pacini_fw.teaching.media import FileMedium
+from pacini_fw.teaching.files import FileMedium
 from support import build, live
 
 

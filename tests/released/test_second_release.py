@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from pacini.model import examples, modelfile
-from pacini_fw.teaching.nvm import PAGE_BYTES, nvm_medium
+from pacini_fw.teaching.media import PAGE_BYTES
+from pacini_fw.teaching.nvm import nvm_medium
 from pacini_fw.teaching.store import Store
 
 FOLDER = "stored/576cba4"

@@ -16,7 +16,8 @@ class Classifiers:
     """A model's trained classifiers, of which one is `active`.
 
     It starts with the model's own choice, or with nearest neighbours where that is not loaded.
-    After `decide`, the verdict is in `best`, `percent`, `excess` and `alarm`.
+    After `decide`, the verdict is in `best`, `percent`, `excess` and `alarm`. The excess that the
+    window had before taught examples were considered is in `trained_excess`.
     """
 
     def __init__(self, model: "dict[str, Any]") -> None:
@@ -28,11 +29,16 @@ class Classifiers:
             self.active = examples = trained.NearestExample(knn, model["pooled"], needs, ranges)
             self.by_name["knn"] = examples
             if model["forest"]:
-                self.by_name["forest"] = trained.ForestVote(model, examples)
+                from .forest import ForestVote  # It is imported only now, to spare the heap.
+
+                self.by_name["forest"] = ForestVote(model, examples)
         if model["trees"]:
-            self.by_name["tree"] = trained.ContextTrees(model)
+            from .forest import ContextTrees
+
+            self.by_name["tree"] = ContextTrees(model)
         self.taught_tables, self.taught_needs = model["taught"], Needs(model["taught_needs"])
         self.best, self.percent, self.excess, self.alarm = NO_GUESS, 0, nearest.MOST_EXCESS, -1
+        self.trained_excess = self.excess
         self.overrule: Callable[[Words], None] | None = None  # by taught examples, if any
         self.review: Callable[[Words], None] | None = None  # may change each verdict
         self.set_sensitivity(model["sensitivity"])
@@ -72,6 +78,7 @@ class Classifiers:
         self.best, self.percent, self.excess = NO_GUESS, 0, nearest.MOST_EXCESS
         if self.active.needs.met_by(features):
             self._by_training(features)
+        self.trained_excess = self.excess
         if self.overrule and self.taught_needs.met_by(features):
             self.overrule(features)
         if self.review:

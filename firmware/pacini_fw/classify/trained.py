@@ -6,8 +6,6 @@ of squared distance. At zero or less, the window is known.
 
 from ..arrays import Shorts, Words
 from ..kernels import measure, nearest
-from ..memory import seldom
-from .forest import Forest, load_forest
 from .neighbours import Neighbours
 
 TYPE_CHECKING = False
@@ -99,62 +97,3 @@ class NearestExample(Classifier):
         """Whether the window's histogram lacks some bands, which puts it far from every example."""
         pooled = self._pooled
         return bool(pooled) and not measure.all_present(features, pooled, len(pooled))
-
-
-class ForestVote(Classifier):
-    """The random forest. It cannot doubt, so the nearest example tells if a window is known.
-
-    Its `load` comes with the seldom method that chooses it.
-    """
-
-    loaded = False
-
-    def __init__(self, model: "dict[str, Any]", examples: NearestExample) -> None:
-        super().__init__(examples.needs, examples.ranges)
-        self._examples = examples
-        self._parts = model["forest"], len(model["labels"])
-
-    @seldom
-    def load(self) -> None:
-        self._forest = load_forest(*self._parts)
-        self.loaded = True
-
-    @seldom
-    def classify(self, features: Words) -> int:
-        self._point = self._examples.knn.whitening.apply(features)
-        best = self._forest.classify(features, self._point)
-        self.percent = self._forest.percent
-        return best
-
-    @seldom
-    def excess(self, features: Words) -> int:
-        examples = self._examples
-        if not examples.is_coarse(features):
-            examples.knn.search(self._point)
-        return examples.excess(features)
-
-
-class ContextTrees(Classifier):
-    """A cost-aware tree for each context. Only the bands of the present one are on."""
-
-    follows_context = True
-
-    def __init__(self, model: "dict[str, Any]") -> None:
-        self._trees = [
-            (Forest(vote, len(model["labels"])), Needs(needs), ranges_from(ranges))
-            for vote, needs, ranges in model["trees"]
-        ]
-        super().__init__(*self._trees[0][1:])
-        self.enter(0)
-
-    def enter(self, context: int) -> None:
-        self._tree, self.needs, self.ranges = self._trees[context]
-
-    def classify(self, features: Words) -> int:
-        best = self._tree.classify(features, features)
-        self.percent = self._tree.percent
-        return best
-
-    def excess(self, features: Words) -> int:
-        # Its ranges decide. It has none if no band is on, and then it has seen nothing.
-        return -nearest.MOST_EXCESS if self.ranges else nearest.MOST_EXCESS

@@ -2,19 +2,20 @@
 
 import sys
 
-from .media import FileMedium, Medium
+from .media import Medium
 
 
 def board_medium(path: "str | None" = None) -> Medium:
     """The file at `path`; or else the place where this runtime keeps taught examples."""
-    if path:
-        return FileMedium(path)
-    if sys.implementation.name == "circuitpython":
+    if not path and sys.implementation.name == "circuitpython":
         # The drive is the computer's to write.
         from microcontroller import nvm  # type: ignore[import-not-found]
 
         from .nvm import nvm_medium
 
         return nvm_medium(nvm, sys.platform)
+    from .files import FileMedium  # A medium is imported only where it is used, to spare the heap.
+
     # The stm32, mimxrt, nrf, renesas-ra and alif ports have no filesystem at the root.
-    return FileMedium(("/flash" if "/flash/lib" in sys.path else "") + "/pacini-examples.bin")
+    root = "/flash" if "/flash/lib" in sys.path else ""
+    return FileMedium(path or root + "/pacini-examples.bin")

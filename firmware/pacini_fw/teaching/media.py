@@ -1,16 +1,12 @@
 """Where the store's bytes lie. A write has lasted by the time that it returns."""
 
-import os
-
-from ..memory import seldom
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
 ERASED = b"\xff"
-_PAGE = 1024  # read at once, since opening a file takes milliseconds
+PAGE_BYTES = 4096  # of flash, which is erased at once
 _PIECE = 256  # of memory, read at once: a splintered heap may have no room for more
 
 
@@ -35,6 +31,10 @@ class Medium:
         """Add a record, for which there is `room`, at the end of the log."""
         raise NotImplementedError
 
+    def has_space(self, size: int) -> bool:
+        """Whether other files have left room to add `size` bytes, and to rewrite the log."""
+        return True
+
     def risk(self) -> "str | None":
         """Where a power cut during `replace` could lose the log, what to tell the user."""
         return None
@@ -46,53 +46,6 @@ class Medium:
     def erase(self) -> None:
         """Leave an empty log."""
         raise NotImplementedError
-
-
-class FileMedium(Medium):
-    """A log in a file. littlefs commits an append when it closes, and a rename in one step."""
-
-    capacity = 1 << 20
-
-    def __init__(self, path: str) -> None:
-        self._path, self._fresh = path, path + ".new"
-        self._page_at, self._page = 0, b""
-        # FAT removes a file before it renames another over it, and the power may fail between.
-        if _size(path) < 0 <= _size(self._fresh):
-            os.rename(self._fresh, path)
-
-    def size(self) -> int:
-        return max(0, _size(self._path))
-
-    @seldom
-    def read(self, at: int, size: int) -> bytes:
-        if not self._page_at <= at <= self._page_at + len(self._page) - size:
-            self._page = b""
-            with open(self._path, "rb") as file:
-                file.seek(at)
-                self._page_at, self._page = at, file.read(max(size, _PAGE))
-        return self._page[at - self._page_at : at - self._page_at + size]
-
-    @seldom
-    def append(self, record: bytes) -> None:
-        with open(self._path, "ab") as file:
-            file.write(record)
-
-    @seldom
-    def replace(self, records: "Iterable[bytes]") -> None:
-        try:
-            with open(self._fresh, "wb") as file:
-                for record in records:
-                    file.write(record)
-        except (OSError, ValueError):
-            _remove(self._fresh)
-            raise
-        self._page = b""
-        os.rename(self._fresh, self._path)
-
-    def erase(self) -> None:
-        self._page = b""
-        _remove(self._fresh)
-        _remove(self._path)
 
 
 class MemoryMedium(Medium):
@@ -131,16 +84,3 @@ class MemoryMedium(Medium):
 
     def erase(self) -> None:
         self.replace(())
-
-
-def _size(path: str) -> int:
-    """-1 for a file that is not there."""
-    try:
-        return int(os.stat(path)[6])
-    except OSError:
-        return -1
-
-
-def _remove(path: str) -> None:
-    if _size(path) >= 0:
-        os.remove(path)

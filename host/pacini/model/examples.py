@@ -12,9 +12,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StrictInt, StrictStr, TypeAdapter, ValidationError, model_validator
 
 from pacini_fw.classify.codec import STATES
-from pacini_fw.teaching import nvm
-from pacini_fw.teaching.media import MemoryMedium
+from pacini_fw.teaching.media import PAGE_BYTES, MemoryMedium
 from pacini_fw.teaching.store import Store
+from pacini_fw.teaching.two_pages import TwoPageMedium
 
 from ..errors import PaciniError, first_problem
 from ..files import write_whole
@@ -75,8 +75,8 @@ class _File(Record):
 
 def lessons_in(stored: bytes) -> list[Lesson]:
     """The lessons in the bytes of a board's store, read by the firmware's own code."""
-    paged = len(stored) == 2 * nvm.PAGE_BYTES  # that medium reads a plain log too
-    store = Store(nvm.TwoPageMedium(stored) if paged else MemoryMedium(stored)).load()
+    paged = len(stored) == 2 * PAGE_BYTES  # that medium reads a plain log too
+    store = Store(TwoPageMedium(stored) if paged else MemoryMedium(stored)).load()
     if store.newer:
         raise PaciniError("A newer Pacini stored the board's examples. Upgrade this one.")
     lessons = []
