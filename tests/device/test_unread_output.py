@@ -32,7 +32,7 @@ def turn(wait_ms):
     global answered
     terminal.nap(runtime.nap, 0 if terminal.is_sending else wait_ms)
     if command := terminal.read():
-        terminal.answer([int(command), "x" * 900], False)
+        terminal.answer([int(command), "x" * 900])
         answered += 1
     return terminal.drained() or terminal.is_sending
 

@@ -1,5 +1,7 @@
 """The computer at the other end of the USB cable."""
 
+from functools import partial
+
 from rp2040py.peripherals import usb
 from rp2040py.usb.cdc import USBCDC
 
@@ -7,6 +9,7 @@ from .chip import Chip
 
 _USB_PAGE = 0x50110
 _FRAME_NS = 1e6
+_IDLE_BEFORE_SUSPEND_S = 0.003
 
 
 class UsbHost:
@@ -42,6 +45,18 @@ class UsbHost:
         data = bytes(self.received)
         del self.received[: len(data)]
         return data
+
+    def suspend(self) -> None:
+        """Fall silent with the port still open, as when the computer sleeps or its cable is out."""
+        self.reading = False
+        self._controller.stop_frames()
+        self._chip.after(_IDLE_BEFORE_SUSPEND_S, partial(self._controller.flag, usb.SIE_SUSPENDED))
+
+    def resume(self) -> None:
+        """Wake up, and read again."""
+        self.reading = True
+        self._controller.flag(usb.SIE_RESUME)
+        self._controller.start_frame()
 
     def poll(self) -> None:
         """Tell the board what has changed on this side. Called between the chip's steps."""
@@ -90,8 +105,8 @@ class _Controller(usb.RPUSBController):
         self.held_packet: tuple[int, int] | None = None
         self._held_register: int | None = None
         self._frame_awaited = False
-        self._next_frame = chip.clock.create_alarm(self._start_frame)
-        self._start_frame()
+        self._next_frame = chip.clock.create_alarm(self.start_frame)
+        self.start_frame()
 
     def hold(self, endpoint: int | None) -> None:
         """Stop fetching from an IN endpoint; or, given none, fetch again."""
@@ -101,6 +116,13 @@ class _Controller(usb.RPUSBController):
         packet, self.held_packet, self._held_register = self.held_packet, None, None
         if packet:
             self.dpram_updated(*packet)
+
+    def stop_frames(self) -> None:
+        self._next_frame.cancel()
+
+    def flag(self, status: int) -> None:
+        self._sie_status |= status
+        self._sie_status_updated()
 
     def dpram_updated(self, offset: int, value: int) -> None:
         if offset == self._held_register:
@@ -116,9 +138,13 @@ class _Controller(usb.RPUSBController):
 
     def write_uint32(self, offset: int, value: int) -> None:
         self._frame_awaited |= offset == usb.INTE
+        # rp2040py never clears this flag.
+        if offset == usb.SIE_STATUS and self.raw_write_value & usb.SIE_SUSPENDED:
+            self._sie_status &= ~usb.SIE_SUSPENDED
+            self._sie_status_updated()
         super().write_uint32(offset, value)
 
-    def _start_frame(self) -> None:
+    def start_frame(self) -> None:
         """MicroPython counts 16 frames after the port opens, then sends the output it had kept.
 
         Frames that come while it is busy fill TinyUSB's event queue, and the port hangs. Here

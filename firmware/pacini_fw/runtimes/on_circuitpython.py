@@ -62,7 +62,8 @@ class Serial:
 
     def write_some(self, data: "bytes | bytearray", at: int, end: int) -> int:
         """Write from `data[at:end]` what the port takes without waiting; return how far it got."""
-        return at + self._port.write(data[at:end]) if self._port.connected else end
+        # A copy of a long line might never find room in a heap that is split into small pieces.
+        return at + self._port.write(memoryview(data)[at:end]) if self._port.connected else end
 
     def write(self, data: "bytes | bytearray") -> None:
         """Write all of `data`, waiting for as long as that takes."""
@@ -144,8 +145,25 @@ def light_sleep(ms: int) -> None:
     sleep_ms(min(ms, _POLLING_MS))
 
 
-def led(pin: str) -> "Callable[[bool], object]":
-    """A function that turns the LED on `pin` on or off."""
+def start_watchdog(ms: int) -> "Callable[[], None]":
+    """Have the chip reset unless the function that this returns is called every `ms`."""
+    from microcontroller import watchdog
+    from watchdog import WatchDogMode
+
+    assert watchdog
+    watchdog.timeout, watchdog.mode = ms / 1000, WatchDogMode.RESET
+    return watchdog.feed
+
+
+def was_reset_by_watchdog() -> bool:
+    """Whether the watchdog caused the last reset."""
+    from microcontroller import ResetReason, cpu
+
+    return cpu.reset_reason == ResetReason.WATCHDOG
+
+
+def output(pin: str) -> "Callable[[bool], object]":
+    """A function that drives `pin` high or low. It starts low."""
     line = digitalio.DigitalInOut(_pin(pin))
     line.switch_to_output()
     return lambda on: setattr(line, "value", on)

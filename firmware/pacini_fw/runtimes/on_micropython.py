@@ -17,6 +17,7 @@ FINE_TICKS_A_SECOND = 1_000_000
 _POWER_UP_MS = 100  # for a chip behind a power pin
 _POLLING_MS = 100  # the longest sleep where no input can end it
 HAS_TIMERS = hasattr(machine, "Timer")
+IS_ESP32 = sys.platform == "esp32"
 
 ticks_ms: "Callable[[], Any]" = time.ticks_ms
 fine_ticks: "Callable[[], Any]" = time.ticks_us
@@ -32,7 +33,8 @@ def since_ms(start: "Any") -> int:
 # that is written comes in whole packets, so does the room.
 PACKET = 64
 _SLICE = 4 * PACKET  # bytes to write before the sensors get their turn
-POLLING_LIES = sys.platform == "esp32"  # there stdout always polls as writable
+_STALLED_MS = 600_000  # A port that took nothing is left alone for so long, or until it speaks.
+POLLING_LIES = IS_ESP32  # there stdout always polls as writable
 
 
 def _polling(stream: "Any", events: int) -> "Any":
@@ -45,6 +47,10 @@ class Serial:
     """The serial port that the REPL uses, as bytes."""
 
     def __init__(self) -> None:
+        from .usb_host import UsbHost
+
+        self._host = UsbHost()
+        self._stalled_at = None
         self._hand_over: Callable[[bytes], bool] | None = None
         if POLLING_LIES:
             from .courier import send
@@ -53,7 +59,8 @@ class Serial:
         self._input = _polling(sys.stdin, select.POLLIN)
         self._output = _polling(sys.stdout, select.POLLOUT)
         self._byte = bytearray(1)
-        self._write: Any = sys.stdout.buffer.write  # which also takes an offset and a size
+        # It also takes an offset and a size.
+        self._write: Callable[..., int] = sys.stdout.buffer.write
 
     def is_readable(self, wait_ms: int) -> bool:
         """Whether a byte comes within `wait_ms`."""
@@ -64,6 +71,7 @@ class Serial:
         for _ in self._input.ipoll(wait_ms):
             if not sys.stdin.buffer.readinto(self._byte):
                 raise EOFError
+            self._stalled_at = None
             return self._byte[0]
         return -1
 
@@ -72,12 +80,15 @@ class Serial:
 
         That must be whole packets.
         """
+        # A sleeping host polls as writable, so it is looked for after the poll and not before.
+        if not (any(self._output.ipoll(0)) and self._host.is_awake()):
+            return at
+        end = min(at + _SLICE, end)
         if self._hand_over:
             return end if self._hand_over(bytes(data[at:end])) else at
-        end = min(at + _SLICE, end)
-        while at < end and any(self._output.ipoll(0)):
-            at += self._write(data, at, PACKET)
-        return at
+        if self._stalled_at is not None and since_ms(self._stalled_at) < _STALLED_MS:
+            return at
+        return self._write_packets(data, at, end)
 
     def write(self, data: "bytes | bytearray") -> None:
         """Write all of `data`, waiting for as long as that takes."""
@@ -86,6 +97,14 @@ class Serial:
             return
         while not self._hand_over(bytes(data)):
             time.sleep_ms(1)
+
+    def _write_packets(self, data: "bytes | bytearray", at: int, end: int) -> int:
+        while sent := self._write(data, at, min(PACKET, end - at)):
+            at += sent
+            if at == end or not any(self._output.ipoll(0)):
+                return at
+        self._stalled_at = ticks_ms()  # The write timed out, on a chip that `UsbHost` cannot read.
+        return at
 
 
 class I2cBus:
@@ -140,6 +159,11 @@ def _i2c(bus: int, sda: "Any", scl: "Any") -> "Any":
 _bell: "Any" = hasattr(micropython, "RingIO") and not POLLING_LIES and micropython.RingIO(1)
 _poller = _polling(_bell, select.POLLIN) if _bell else None
 _polled_pins: "list[int | str]" = []
+_held_in_sleep: "list[Any]" = []  # An ESP32's outputs, which would float in light sleep.
+# The control register of GPIO 0's pad on an RP2350. Other chips' inputs do not stick.
+STICKY_PADS = 0x40038004 if "RP2350" in getattr(sys.implementation, "_machine", "") else 0
+_INPUT_ENABLE = 1 << 6
+_DISCHARGE_US = 50
 
 
 def waking_input(pin: "int | str", level: int) -> "Callable[[], bool]":
@@ -151,7 +175,21 @@ def waking_input(pin: "int | str", level: int) -> "Callable[[], bool]":
         line.irq(lambda _: ring(b"!"), edge)
     except (AttributeError, OSError, ValueError):  # no bell, or no interrupt line is left for it
         _polled_pins.append(pin)
+    if level and STICKY_PADS:
+        pad = STICKY_PADS + 4 * int(str(line).split("GPIO")[1].split(",")[0])
+        return lambda: bool(line.value() and _is_driven_high(line, pad))
     return lambda: line.value() == level
+
+
+def _is_driven_high(line: "Any", pad: int) -> bool:
+    """An RP2350's input buffer can hold a released pin high against its pull-down (erratum E9).
+
+    Switching the buffer off for a moment lets the pull-down win.
+    """
+    machine.mem32[pad] &= ~_INPUT_ENABLE
+    time.sleep_us(_DISCHARGE_US)
+    machine.mem32[pad] |= _INPUT_ENABLE
+    return bool(line.value())
 
 
 def inputs_wake() -> bool:
@@ -172,24 +210,74 @@ def light_sleep(ms: int) -> None:
     """The same with the clocks stopped, where the port can. Any interrupt may end it."""
     if _bell and _bell.any():
         _bell.read()
-    elif sys.platform == "rp2" and not _polled_pins:
-        machine.lightsleep(ms)
-    elif sys.platform in ("rp2", "esp32"):
-        machine.lightsleep(min(ms, _POLLING_MS))
+    elif IS_ESP32:
+        # A hold outlasts a reset, so a pin held for good could say "healthy" after a crash.
+        try:
+            _hold_outputs(True)
+            machine.lightsleep(min(ms, _POLLING_MS))
+        finally:
+            _hold_outputs(False)
+    elif sys.platform == "rp2":
+        machine.lightsleep(min(ms, _POLLING_MS) if _polled_pins else ms)
     else:  # the other ports' light sleep may stop the ticks, or USB for good
         nap(min(ms, _POLLING_MS))
 
 
-def every(ms: int, action: "Callable[[object], None]") -> "Any":
-    """A timer that runs `action` between bytecodes and within waits, until its `deinit`."""
-    timer: Any = machine.Timer(0 if sys.platform == "esp32" else -1)
-    try:
-        timer.init(period=ms, callback=action, hard=False)
-    except TypeError:  # where there is no choice, it is soft
-        timer.init(period=ms, callback=action)
-    return timer
+def _hold_outputs(on: bool) -> None:
+    for line in _held_in_sleep:
+        line.init(hold=on)
 
 
-def led(pin: "int | str") -> "Callable[[bool], object]":
-    """A function that turns the LED on `pin` on or off."""
-    return machine.Pin(pin, machine.Pin.OUT).value
+class Timer:
+    """From `start` to `stop`, it runs `action` every `ms`, between bytecodes and within waits."""
+
+    def __init__(self, ms: int, action: "Callable[[], None]") -> None:
+        self._ms, self._action, self._callback = ms, action, self._tick
+        self._timer: Any = None
+        self._is_wanted = self._is_running = False
+
+    def start(self) -> None:
+        """Begin, unless it has begun already."""
+        self._is_wanted = True
+        if self._is_running:
+            return
+        timer = self._timer = self._timer or machine.Timer(0 if IS_ESP32 else -1)
+        try:
+            timer.init(period=self._ms, callback=self._callback, hard=False)
+        except TypeError:  # Where there is no choice, it is soft.
+            timer.init(period=self._ms, callback=self._callback)
+        self._is_running = True
+
+    def stop(self) -> None:
+        """Stop the calls. The timer itself stops too, or it would wake a sleeping board.
+
+        An ESP32's runs on, because on MicroPython 1.26 to 1.28 its 256th start stops the clock.
+        """
+        self._is_wanted = False
+        if self._is_running and not IS_ESP32:
+            self._timer.deinit()
+            self._is_running = False
+
+    def _tick(self, _: object) -> None:
+        if self._is_wanted:
+            self._action()
+
+
+def start_watchdog(ms: int) -> "Callable[[], None]":
+    """Have the chip reset unless the function that this returns is called every `ms`."""
+    return machine.WDT(timeout=ms).feed
+
+
+def was_reset_by_watchdog() -> bool:
+    """Whether the watchdog caused the last reset. An RP2040 says so of `machine.reset` too."""
+    return bool(machine.reset_cause() == machine.WDT_RESET)
+
+
+def output(pin: "int | str") -> "Callable[[bool], object]":
+    """A function that drives `pin` high or low. It starts low."""
+    line: Any = machine.Pin(pin, machine.Pin.OUT)
+    line.value(0)
+    if IS_ESP32:
+        line.init(hold=False)  # A reset in light sleep leaves it held.
+        _held_in_sleep.append(line)
+    return line.value  # type: ignore[no-any-return]

@@ -97,18 +97,26 @@ class Terminal:
         text.write("}")
         self._send_text()
 
-    def answer(self, message: object, may_wait: bool) -> None:
-        """Queue a line that somebody waits for."""
+    def answer(self, message: object) -> None:
+        """Queue a line that somebody waits for. No command is read until it has gone."""
         self.offer(message)
         self._answering = True
-        if may_wait:
-            self.finish()
 
-    def finish(self) -> None:
-        """Send the rest of the line on offer, however long that takes."""
-        if self.unsent:
-            self._serial.write(self._outgoing[self._size - self.unsent : self._size])
-        self.unsent, self.is_sending = 0, False
+    def finish(self, patience_ms: int, meanwhile: "Callable[[], None]") -> bool:
+        """Send the rest of the line on offer, and call `meanwhile` between its pieces.
+
+        Returns False, with the rest still queued, once the port has taken nothing for that long.
+        """
+        moved_at = runtime.ticks_ms()
+        while not self.drained():
+            if self.is_sending:
+                moved_at = runtime.ticks_ms()
+            elif runtime.since_ms(moved_at) > patience_ms:
+                return False
+            else:
+                runtime.sleep_ms(1)
+            meanwhile()
+        return True
 
     def busy_share(self) -> float:
         """The share of the last few seconds spent awake."""

@@ -1,0 +1,54 @@
+"""Whether the computer at the other end of the USB cable is awake.
+
+When it sleeps with the port open, or the cable is pulled from a board that has other power,
+MicroPython says that the port is writable and then spins in the write. Only the USB controller can
+tell: it counts the frames that a computer which is awake sends every millisecond.
+"""
+
+import sys
+import time
+
+import machine
+
+_FRAME_MASK = 0x7FF
+_FRAME_MS = 2  # Long enough for the next frame to come.
+
+
+def frame_counter() -> "tuple[int, int]":
+    """The address of the register that holds the frame's number, and its lowest bit there."""
+    if sys.platform == "rp2":
+        return 0x50110048, 0  # SOF_RD, on the RP2040 and the RP2350.
+    name = getattr(sys.implementation, "_machine", "").replace("-", "")
+    if "ESP32S2" in name or "ESP32S3" in name:
+        return 0x60080808, 8  # SOFFN, in the USB OTG controller's DSTS.
+    return 0, 0
+
+
+class UsbHost:
+    """Watches the frame counter. Where a chip has none, or it never counted, nothing is asleep."""
+
+    def __init__(self) -> None:
+        self._register, self._shift = frame_counter()
+        self._has_counted = False
+        self._lag = -1  # How far the frames are behind the clock. That is steady while they come.
+        self._last_frame = -1  # Where they stopped, if they have.
+
+    def is_awake(self) -> bool:
+        """Whether frames are coming. It waits for one only if they have fallen out of step."""
+        frame = self._frame()
+        if not (frame or self._has_counted):
+            return True
+        lag = time.ticks_ms() - frame & _FRAME_MASK  # type: ignore[operator]
+        if self._lag >= 0 and lag - self._lag + 1 & _FRAME_MASK <= 2:
+            return True
+        return frame != self._last_frame and self._next_comes(frame, lag)
+
+    def _next_comes(self, frame: int, lag: int) -> bool:
+        self._has_counted = True
+        time.sleep_ms(_FRAME_MS)
+        has_come = self._frame() != frame
+        self._lag, self._last_frame = (lag, -1) if has_come else (-1, frame)
+        return has_come
+
+    def _frame(self) -> int:
+        return self._register and machine.mem32[self._register] >> self._shift & _FRAME_MASK
