@@ -8,11 +8,18 @@ if TYPE_CHECKING:
 
     Event = dict[str, object]
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
+
+latest: "BoardPacini | None" = None  # The host's commands stop it before they reset the board.
 
 
 def load(store: "str | None" = None) -> "BoardPacini":
     """What `pacini flash` put on this board. `store` names another file for taught examples."""
+    global latest
+    if latest:
+        latest.end_guard()
+    latest = None
     from .loading import loaded
 
-    return loaded(store)
+    latest = loaded(store)
+    return latest

@@ -87,7 +87,8 @@ def test_only_what_changed_is_sent(pacini, model_file, eco_file, port):
     pacini("flash", model_file, "--port", port)
     assert pacini("flash", model_file, "--port", port, "--json").json["sent"] == []
     sent = pacini("flash", eco_file, "--port", port, "--json").json["sent"]
-    assert sorted(sent) == ["model.mpy", "model_forest.mpy", "model_taught.mpy", "model_trees.mpy"]
+    generated = {"model.mpy", "model_forest.mpy", "model_taught.mpy", "model_trees.mpy"}
+    assert set(sent) == generated | {"__init__.py"}  # which has their checksums
 
 
 def test_a_failed_self_test_leaves_the_old_model(

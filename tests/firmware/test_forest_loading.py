@@ -24,9 +24,8 @@ print(json.dumps([pacini.status()["classifier"], pacini.poll().best, refusal, le
 def test_a_forest_that_runs_out_changes_nothing_and_leaves_no_module(model, tmp_path, runtime):
     """CircuitPython's forest comes in several modules, of which the last runs out here."""
     model = model.model_copy(update={"classifier": "knn"})
+    # MicroPython prefers the source that is installed below to these files.
     micropython.install(micropython.bundle(model, native=False).files, tmp_path)
-    for name in ("model.mpy", "model_forest.mpy"):
-        (tmp_path / "pacini_fw" / name).unlink()
     sources = bundle.build(model, Target(None, 0, runtime=runtime), Setup(), False).sources
     last = [name for name in sources if name.startswith("model_forest")][-1]
     sources[last] += "\nbytearray(1 << 28)\n"

@@ -48,15 +48,16 @@ def files_on(wired):
 
 @contextmanager
 def shadowed(wired, module, source):
-    """MicroPython imports a .py file before the .mpy beside it."""
+    """With other source in place of a module that is shipped as source."""
     path = f"/lib/pacini_fw/{module}.py"
     with wired.repl() as repl:
+        own = repl.value(f"open({path!r}, 'rb').read()")
         repl.write(path, source.encode())
     try:
         yield
     finally:
         with wired.repl() as repl:
-            repl.run(f"import os; os.remove({path!r})")
+            repl.write(path, own)
 
 
 class Diagnosis:

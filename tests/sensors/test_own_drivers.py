@@ -185,7 +185,7 @@ def test_flash_checks_the_rate_and_sends_an_edited_file_again(pacini, model_file
 
         wired.fit_lis3dh(np.zeros(3))
         assert flash(FIFO_DRIVER, "", model_file).json["sensors"] == ["mine"]
-        assert flash(FIFO_DRIVER + "edited = 1", "", model_file).json["sent"] == ["model.mpy"]
+        assert flash(FIFO_DRIVER + "edited = 1", "", model_file).json["sent"][0] == "model.mpy"
         wired.fit_lis3dh(np.zeros(3), clock_error=0.1)
         assert flash(FIFO_DRIVER, "", model_file).refused("This mine samples at 2", "--model-rate")
         assert flash(CLOCK, "busy_ms = 9", "--rate", 100).refused("too long to poll at 100 Hz")

@@ -57,7 +57,7 @@ def test_firmware_that_lacks_the_recorder_is_to_be_flashed_again(record, wired):
 
     rename("service.mpy", "gone")
     try:
-        assert record("--sensor", "lis3dh").refused("another build", "Flash its model again")
+        assert record("--sensor", "lis3dh").refused("service.mpy is damaged", "pacini flash")
     finally:
         rename("gone", "service.mpy")
 

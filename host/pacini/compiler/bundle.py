@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..model import Model, Tree, walk
-from .firmware import joined_files, loadable, source_files
+from .entry import entry_source
+from .firmware import joined_files, joined_sources, loadable, source_files
 from .layout import Uses
 from .source import Setup, model_source, taught_source
 from .target import Target
@@ -13,6 +14,7 @@ from .thumb import votes
 from .trees import cost_trees, module_source
 
 PACKAGE = "pacini_fw"
+RECORD = "flashed.json"
 MAIN = b"""import pacini_fw
 
 pacini = pacini_fw.load()
@@ -78,10 +80,15 @@ def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bun
                 {"forest": model.forest}, len(model.labels)
             )
     generated = dict(loadable(name, source, target) for name, source in sources.items())
-    firmware = (
-        source_files(target) if target.runtime == "circuitpython" else joined_files(target, uses)
-    )
-    return Bundle(firmware | generated, readable, viper_forest, target, uses)
+    if target.runtime == "circuitpython":
+        files = source_files(target) | generated
+    else:
+        files = joined_files(target, uses) | generated
+        entry = joined_sources(target, uses)["__init__"]
+        files["__init__.py"] = entry_source(entry, files, setup.panel)
+    if setup.record:
+        files[RECORD] = setup.record
+    return Bundle(files, readable, viper_forest, target, uses)
 
 
 def _uses(model: Model, setup: Setup) -> Uses:
@@ -93,6 +100,7 @@ def _uses(model: Model, setup: Setup) -> Uses:
         contexts=bool(model.background),
         panel=bool(setup.panel),
         battery=bool(setup.battery),
+        watchdog=setup.watchdog,
     )
 
 

@@ -26,7 +26,9 @@ _ONLY_FOR = {
     "runtimes/on_micropython": "micropython",
     "runtimes/courier": "micropython",
     "runtimes/on_circuitpython": "circuitpython",
+    "runtimes/usb_host": "micropython",
     "teaching/nvm": "circuitpython",
+    "teaching/two_pages": "circuitpython",
 }
 _ONLY_BY = {
     "event_pipeline": ("features/gated",),
@@ -67,10 +69,11 @@ def source_files(target: Target) -> dict[str, bytes]:
 
 @cache
 def joined_files(target: Target, uses: Uses) -> dict[str, bytes]:
-    """The few files that hold what such a model needs on MicroPython."""
+    """The few files that hold what such a model needs on MicroPython, apart from `__init__`."""
     return {
         f"{group}.mpy": compile_module(f"{group}.py", source, target.architecture, lines=False)
         for group, source in joined_sources(target, uses).items()
+        if group != "__init__"
     }
 
 
@@ -103,6 +106,7 @@ def _callers(target: Target, left_out: Collection[str]) -> dict[str, str]:
     """Every module but the kernels, and but those that only the `left_out` import."""
     names = [n for n in module_names() if _ONLY_FOR.get(n, target.runtime) == target.runtime]
     gone = {
+        "integrity",  # It is copied into `__init__`, as source.
         *target.left_out,
         *left_out,
         *(only for name in left_out for only in _ONLY_BY.get(name, ())),

@@ -1,0 +1,52 @@
+"""Checking the package's files before MicroPython imports any of them.
+
+A truncated `.mpy` file hangs its import, deaf to Ctrl-C, whereas damaged source only raises an
+exception. So the host copies this module into `__init__`, and ships that one file as source.
+"""
+
+from binascii import crc32
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Pins = list[tuple[int | str, int]]  # Each pin comes with the level that means an alarm.
+
+
+def check_files(folder: str, checksums: "dict[str, int]", alarm_pins: "Pins") -> None:
+    """Raise the alarm, and OSError, if a file is not as it was flashed."""
+    for name, checksum in checksums.items():
+        if _checksum_of(folder + "/" + name) != checksum:
+            _raise_alarm(alarm_pins)
+            raise OSError("pacini_fw/" + name + " is damaged; `pacini flash` repairs it")
+
+
+def with_alarm(load: "Callable[..., object]", alarm_pins: "Pins") -> "Callable[..., object]":
+    """The same function, but it raises the alarm if it fails."""
+
+    def load_or_raise_alarm(store: "str | None" = None) -> object:
+        try:
+            return load(store)
+        except BaseException:
+            _raise_alarm(alarm_pins)
+            raise
+
+    return load_or_raise_alarm
+
+
+def _checksum_of(path: str) -> "int | None":
+    checksum, buffer = 0, memoryview(bytearray(1024))
+    try:
+        with open(path, "rb") as file:
+            while size := file.readinto(buffer):
+                checksum = crc32(buffer[:size], checksum)
+    except OSError:
+        return None
+    return checksum
+
+
+def _raise_alarm(pins: "Pins") -> None:
+    for pin, level in pins:
+        from machine import Pin  # The virtual board has none, and no pins either.
+
+        Pin(pin, Pin.OUT).value(level)

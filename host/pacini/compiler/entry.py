@@ -1,0 +1,26 @@
+"""The package's `__init__` on MicroPython, which checks the other files before any is imported."""
+
+from binascii import crc32
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pacini_fw import integrity
+
+from .strip import stripped
+
+
+def entry_source(source: str, files: Mapping[str, bytes], panel: dict[str, Any] | None) -> bytes:
+    """The joined `source`, which now checks the `files` and can raise the `panel`'s alarm."""
+    panel = panel or {}
+    levels = {"alarm": panel.get("alarm_level"), "buzzer": 1}
+    pins = [(panel[key], level) for key, level in levels.items() if panel.get(key) is not None]
+    checksums = {name: crc32(content) for name, content in files.items()}
+    # The check comes before `load` is defined, so that a file cut short cannot skip it.
+    lines = [
+        stripped(Path(integrity.__file__).read_text(encoding="utf-8")),
+        f"check_files(__path__, {checksums!a}, {pins!a})",
+        source,
+        f"load = with_alarm(load, {pins!a})",
+    ]
+    return "\n".join(lines).encode()
