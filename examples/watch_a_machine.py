@@ -1,6 +1,7 @@
 """Sound a buzzer during an alarm, and keep the hourly mean of `anomaly` in trend.csv.
 
 Flash an alarm, or a blank model that has learned what is healthy. Then copy this as main.py.
+On a full flash the log stops with a `callback failed` notice, and the watch goes on.
 """
 
 from machine import Pin
@@ -17,9 +18,10 @@ def on_result(result: pacini_fw.Result) -> None:
     """Add to this hour's mean, and log the last hour's."""
     global total, count, period
     if result.t_ms // TREND_MS != period and count:
-        with open("trend.csv", "a") as file:  # once closed, the line survives a power cut
-            file.write(f"{period},{total / count / 1000:.3f}\n")
+        line = f"{period},{total / count / 1000:.3f}\n"
         total = count = 0
+        with open("trend.csv", "a") as file:  # once closed, the line survives a power cut
+            file.write(line)
     period = result.t_ms // TREND_MS
     if result.per_mille is not None:
         total += result.per_mille
@@ -27,10 +29,9 @@ def on_result(result: pacini_fw.Result) -> None:
 
 
 def on_event(event: pacini_fw.Event) -> None:
-    """Follow the alarm, and say why it was raised."""
-    BUZZER.value(pacini.alarm is not None)
-    if event["event"] == "alarm":
-        print(event.get("why", "all is well again"))
+    """Sound the buzzer from when an alarm is raised until a press of the button acknowledges it."""
+    alarm = pacini.alarm or {}
+    BUZZER.value(alarm.get("raised") and not alarm.get("acknowledged"))
 
 
 pacini = pacini_fw.load()

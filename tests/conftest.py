@@ -13,7 +13,7 @@ from pacini.recordings.recording import ReadOptions
 from pacini.training.events.train import train_events
 from pacini.training.options import TrainOptions
 from pacini.training.train import train
-from support import happenings
+from support import happenings, machines
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -86,6 +86,19 @@ def model_file(model, fan):
 def eco_file(eco_model, fan):
     modelfile.save(eco_model, fan / "eco.pacini")
     return fan / "eco.pacini"
+
+
+@pytest.fixture(scope="session")
+def pump_alarm(tmp_path_factory):
+    """An alarm for the healthy pump of support/machines.py."""
+    path = machines.write(tmp_path_factory.mktemp("pump") / "data/on/a.csv", machines.pump(40))
+    return train(read_folder(path.parents[1], ReadOptions()), TrainOptions(alarm=True)).model
+
+
+@pytest.fixture(scope="session")
+def pump_alarm_file(pump_alarm, tmp_path_factory):
+    modelfile.save(pump_alarm, path := tmp_path_factory.mktemp("alarm") / "pump.pacini")
+    return path
 
 
 @pytest.fixture(scope="session")

@@ -25,6 +25,7 @@ _PAUSE_MS = 1000  # for the press of a button to die away
 _LOADING_MS = 120  # the longest that loading a part of the firmware keeps the sensors waiting
 _BUFFER_MS = 1000
 _MOST_EVENTS = 16
+_NO_TEACHING = "there is no memory for teaching"
 
 
 class Pacini:
@@ -38,14 +39,16 @@ class Pacini:
         # What it can classify without is loaded last: the forest, and then the taught examples.
         self.pipeline = pipeline = _pipeline(model)
         self.sampler: Sampler | None = None
-        self.listening = False
+        self.listening = self.is_replaying = False
+        self.buffer_ms: int | None = None  # None until a program's own code is known to run.
         self.clipped = self.memory_errors = 0
         self.trained: tuple[str, ...] = model["labels"]
         self.watch: Watch | None = None  # loaded only once something is healthy
         self._watch_tables = model["watch"]
-        self._medium = medium
+        self.medium = medium
         self._teacher: Teacher | None = None
-        self._buffer_ms: int | None = None
+        self._is_locked: bool = model["locked"]
+        self._has_teaching: bool = model["teaching"]  # False where it would not leave enough heap.
         self._fed = shorts(0)
         self._scales: list[list[float]] = []
         self._checked: Shorts | None = None
@@ -70,7 +73,8 @@ class Pacini:
         # Teaching and the commands are loaded when first used, unless that would lose samples.
         is_hurried = self.sampler is not None and self.sampler.buffer_ms < _LOADING_MS
         self.loads_ahead = is_hurried or sys.implementation.name == "circuitpython"
-        if not (self.loads_ahead or medium.size() or (model["watch"] and self.trained)):
+        is_wanted = self.loads_ahead and self._has_teaching
+        if not (is_wanted or medium.size() or (model["watch"] and self.trained)):
             return
         try:
             teacher = self.teacher
@@ -88,7 +92,7 @@ class Pacini:
     def poll(self) -> "Result | None":
         """Attend to the sensors and the button, and return the oldest unread result, if any."""
         try:
-            if self._buffer_ms is None:
+            if self.buffer_ms is None:
                 self.expect_pauses()
             self.attend()
             self.guard()
@@ -101,15 +105,13 @@ class Pacini:
         """Read the sensors, and store a lesson that is complete."""
         if self.listening and self.sampler:
             self.sampler.poll()
-        if self._teacher and self._teacher.label and (outcome := self._teacher.finish()):
-            self.report(outcome)
+        if self._teacher and self._teacher.label:
+            self._finish_teaching(self._teacher)
         if self.watch:
-            self.watch.attend(self.sampler if self.listening else None)
+            self.watch.attend()
 
     def guard(self) -> None:
-        """A program's own code runs next, so keep the samples that come meanwhile."""
-        if self.sampler:
-            self.sampler.guard()
+        """Called before a program's own code runs. Only a board has anything to do then."""
 
     def unread(self) -> "Result | None":
         """Take the oldest unread result from the queue; None if there is none."""
@@ -123,15 +125,17 @@ class Pacini:
     @property
     def teacher(self) -> "Teacher":
         """It is loaded at its first use. Raises ValueError if there is no memory for it."""
+        if not self._has_teaching:
+            raise ValueError(_NO_TEACHING)
         if not self._teacher:
             try:
                 self._catch_up()
                 from .teaching.teacher import Teacher
 
                 self._catch_up()
-                self._teacher = Teacher(self.pipeline, self._medium, bool(self._watch_tables))
+                self._teacher = Teacher(self.pipeline, self.medium, bool(self._watch_tables))
             except MemoryError:
-                raise ValueError("there is no memory for teaching")
+                raise ValueError(_NO_TEACHING)
         return self._teacher
 
     @property
@@ -157,14 +161,14 @@ class Pacini:
 
     def set_buffer(self, ms: int) -> None:
         """Keep this many ms of samples while the program is busy. May raise MemoryError."""
-        self._buffer_ms = ms
+        self.buffer_ms = ms
         if self.listening and self.sampler:
             self.sampler.keep(ms)
 
     def expect_pauses(self) -> None:
         """A program's own code runs between polls, so keep samples for it, if there is room."""
         try:
-            self.set_buffer(_BUFFER_MS if self._buffer_ms is None else self._buffer_ms)
+            self.set_buffer(_BUFFER_MS if self.buffer_ms is None else self.buffer_ms)
         except MemoryError:
             self._ran_short("no samples are kept while the program is busy")
 
@@ -187,6 +191,19 @@ class Pacini:
         if self.sampler:
             self.sampler.forget_gap()
         self.clipped = 0
+
+    @seldom
+    def set_replay(self, on: bool) -> None:
+        """Start or end a replay, which leaves the real machine's alarm and learning as they are."""
+        was_replaying, self.is_replaying = self.is_replaying, True
+        if self._teacher:
+            self._teacher.cancel()
+        if self.watch:
+            self.watch.set_aside(was_replaying)
+        self.listen(not on)
+        if self.watch and not on:
+            self.watch.take_up()
+        self.is_replaying = on
 
     @seldom
     def feed(self, values: "Iterable[float]", sensor: int = 0) -> None:
@@ -234,6 +251,7 @@ class Pacini:
     @seldom
     def teach(self, label: str, examples: "int | None" = None, wait: bool = True) -> None:
         """Store the next windows or events as examples. Fed by hand, a later poll stores them."""
+        self._check_unlocked()
         if self.watch and self.watch.learning:
             raise ValueError("it is learning what is healthy")
         self.teacher.begin(label, examples, self._pause_hops())
@@ -243,6 +261,7 @@ class Pacini:
                 while not (outcome := self.teacher.finish()):
                     self.sampler.poll()
                     self.sampler.check()
+                    self._keep_lookout()
                     time.sleep(self.sampler.nap_ms() / 1000)
             finally:
                 self.teacher.cancel()
@@ -253,6 +272,7 @@ class Pacini:
     @seldom
     def learn(self, seconds: float) -> None:
         """Take what runs for the next `seconds` as healthy, and then watch. It does not wait."""
+        self._check_unlocked()
         self.watching().learn(seconds, self._pause_hops())
 
     @seldom
@@ -261,11 +281,12 @@ class Pacini:
         if not self._watch_tables:
             raise ValueError("that needs a blank board, or a model trained with --alarm")
         if not self.watch:
-            self.rest()  # loading would outlast a sensor's buffer
+            Pacini.rest(self)  # loading would outlast a sensor's buffer
             try:
                 from .watching.watch import Watch
 
-                with memory.Headroom(memory.WORKING_BYTES):
+                # A trained alarm is of no use without it, so there it may take the last byte.
+                with memory.Headroom(0 if self.trained else memory.WORKING_BYTES):
                     self.watch = Watch(self._watch_tables, self.pipeline, self.teacher, self.report)
             except MemoryError:
                 raise ValueError("there is no memory to watch a machine")
@@ -274,6 +295,7 @@ class Pacini:
     @seldom
     def undo(self) -> None:
         """Take back the last teaching or learning."""
+        self._check_unlocked()
         label = (self.watch and self.watch.cancel()) or self.teacher.undo()
         self.report({"event": "undone", "class": label})
 
@@ -333,9 +355,10 @@ class Pacini:
 
     def report(self, event: "dict[str, object]") -> None:
         """Add an event to `events`."""
-        self.reported += 1
         self.events.append(event)
-        del self.events[:-_MOST_EVENTS]
+        self.reported += 1
+        if len(self.events) > _MOST_EVENTS:
+            self.events.pop(0)
 
     @seldom
     def status(self) -> "dict[str, Any]":
@@ -343,11 +366,28 @@ class Pacini:
         from . import status
 
         found = status.of_pipeline(self.pipeline)
-        found.update(status.of_teacher(self.teacher))
+        try:
+            teacher = self.teacher
+        except ValueError:  # A board that is short of memory must still be able to say so.
+            teacher = None
+        found.update(status.of_teacher(teacher))
         found.update(model=self.model_id, labels=self.labels, clipped=self.clipped)
         found.update(memory_errors=self.memory_errors, alarm=self.watch and self.watch.status())
+        found["not_healthy"] = (alarm := self.alarm) and alarm["why"]
         found["sensors"] = [one.status() for one in self.sampler.sources] if self.sampler else []
         return found
+
+    def _keep_lookout(self) -> None:
+        """Called after the sensors are read. Only a board has outputs to keep up to date."""
+
+    def _finish_teaching(self, teacher: "Teacher") -> None:
+        problem = self.sampler.problem() if self.listening and self.sampler else None
+        if outcome := teacher.finish(problem):
+            self.report(outcome)
+
+    def _check_unlocked(self) -> None:
+        if self._is_locked:
+            raise ValueError("learning is locked; flash again with --allow-learning")
 
     def _pause_hops(self) -> int:
         return -(-_PAUSE_MS // max(1, self.pipeline.streams[0].time_ms(1))) * self.listening

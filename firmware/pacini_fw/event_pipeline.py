@@ -55,6 +55,10 @@ class EventPipeline(Pipeline):
         """Raises ValueError."""
         raise ValueError("the gate switches the bands of a model of events")
 
+    def progress(self) -> int:
+        """The gate judges every hop, though hours may pass between events."""
+        return self._gated.hops_done
+
     def is_silent(self) -> bool:
         """Whether the last verdict is one that gives no result."""
         verdict = self.classifiers

@@ -30,6 +30,7 @@ class Pipeline:
 
     reports_all = False  # with their features, and even events that must not fire: for checking
     settling_hops = 0  # that no window holds after a gap, while the filters settle
+    hops_skipped = 0  # The length of all the gaps in the samples so far.
     kind_of_result = Result
 
     def __init__(self, model: "dict[str, Any]") -> None:
@@ -82,6 +83,7 @@ class Pipeline:
         lead = self.streams[0]
         before_ns = self._before_ns + lead.elapsed_ns() + gap_ms * 1_000_000
         self.hops_decided = (before_ns + lead.hop_ns // 2) // lead.hop_ns
+        self.hops_skipped += gap_ms * 1_000_000 // lead.hop_ns
         self._before_ns = before_ns
         self._restart()
         for stream in self.streams:
@@ -107,6 +109,10 @@ class Pipeline:
     def hops_undecided(self) -> int:
         """The hops that have ended since the newest verdict."""
         return self.streams[0].hops_done - self._decided_at
+
+    def progress(self) -> int:
+        """A count that rises while samples are being judged, and is zero after a gap."""
+        return self._decided_at
 
     def choose(self, classifier: str, context: "int | None") -> None:
         """Use that classifier, in the context of that number; or, for None, recognise it."""

@@ -25,12 +25,12 @@ def of_pipeline(pipeline: "Pipeline") -> "dict[str, Any]":
     }
 
 
-def of_teacher(teacher: "Teacher") -> "dict[str, Any]":
-    """What is in the store, and what room is left."""
+def of_teacher(teacher: "Teacher | None") -> "dict[str, Any]":
+    """What is in the store, and what room is left. With no teacher, the store is not read."""
     return {
-        "taught": teacher.counts(),
-        "capacity": teacher.capacity(),
-        "left_out": teacher.left_out(),
-        "set_aside": len(teacher.store.lessons) - len(teacher.lessons()),
-        "damaged_bytes": teacher.store.damaged_bytes,
+        "taught": teacher.counts() if teacher else {},
+        "capacity": teacher.capacity() if teacher else 0,
+        "left_out": teacher and teacher.left_out(),
+        "set_aside": len(teacher.store.lessons) - len(teacher.lessons()) if teacher else 0,
+        "damaged_bytes": teacher.store.damaged_bytes if teacher else 0,
     }

@@ -66,7 +66,7 @@ class Pin:
         if level is None:
             return int(wires.ask(f"level {self.name} {int(self._pull == Pin.PULL_UP)}"))
         assert self._mode == Pin.OUT
-        return wires.ask(f"drive {self.name} {int(level)}")
+        return wires.ask(f"drive {self.name} {int(bool(level))}")
 
 
 class SoftI2C:

@@ -1,6 +1,6 @@
 import pytest
 
-from pacini_fw.ui.gestures import DOUBLE_PRESS, HOLD, LONG_HOLD, PRESS, Gestures
+from pacini_fw.ui.gestures import DOUBLE_PRESS, HOLD, LONG_HOLD, PRESS, PRESS_AND_HOLD, Gestures
 
 BOUNCE = [2, 3, 2, 3]
 
@@ -23,6 +23,7 @@ def gestures_in(*durations_ms, step_ms=1):
         ([100, 700, 100], [PRESS, PRESS]),
         ([2000], [HOLD]),
         ([1000, 3, 1000], [HOLD]),
+        ([100, 150, 2000], [PRESS_AND_HOLD]),
         ([6000], [LONG_HOLD]),
     ],
 )

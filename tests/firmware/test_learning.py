@@ -8,7 +8,8 @@ import pytest
 from pacini.hosted import runner
 from pacini.training.blank import blank_for
 from pacini_fw.engine import Pacini
-from pacini_fw.teaching.media import FileMedium, MemoryMedium
+from pacini_fw.teaching.files import FileMedium
+from pacini_fw.teaching.media import MemoryMedium
 from pacini_fw.watching.alarm import Alarm
 from support import build
 from support.machines import knocked, pump
@@ -101,7 +102,7 @@ def test_undo_takes_back_a_learning_under_way_or_done(board):
 
 
 def test_a_dead_sensor_is_not_learned(board):
-    board.pacini.learn(12)
+    board.pacini.learn(20)
     assert board.feel(DEAD)[-1].alarm and board.pacini.alarm["why"] == "the sensor gives no signal"
     with pytest.raises(ValueError, match="no signal"):
         board.pacini.learn(20)
@@ -110,13 +111,64 @@ def test_a_dead_sensor_is_not_learned(board):
     assert board.pacini.status()["taught"] == {}
 
 
+def test_a_learning_does_not_outlast_its_time_after_a_gap(board):
+    board.pacini.learn(60)
+    board.feel(pump(20))
+    board.pacini.pipeline.resume(3_600_000)
+    board.feel(pump(40, gain=3))
+    assert board.pacini.status()["taught"] == {"healthy": 1}
+    assert (board.flagged(pump(9)), board.flagged(pump(9, gain=3))) == (0, 1)
+
+
+def test_a_teaching_that_a_long_gap_interrupted_stores_nothing(board):
+    board.pacini.teach("fast", wait=False)
+    board.feel(pump(3))
+    board.pacini.pipeline.resume(3_600_000)
+    board.feel(pump(12, gain=3))
+    assert board.pacini.events[-1]["problem"] == "the samples stopped for too long"
+    assert board.pacini.status()["taught"] == {}
+
+
+def test_a_taught_class_keeps_its_name_and_still_raises_the_alarm(board):
+    board.pacini.teach("broken", wait=False)
+    board.feel(pump(12, wobble=3))
+    board.learn(pump(20))
+    last = board.feel(pump(10, wobble=3))[-1]
+    assert (last.label, last.alarm) == ("broken", True) and "rose by" in board.pacini.alarm["why"]
+    assert not board.feel(pump(10))[-1].alarm
+
+
+def test_a_flipped_bit_cannot_bring_back_what_was_undone(board, tmp_path):
+    board.learn(pump(20))
+    board.learn(pump(20, gain=3))
+    board.pacini.undo()
+    stored = bytearray((tmp_path / "store").read_bytes())
+    stored[-8] ^= 1
+    (tmp_path / "store").write_bytes(stored)
+    after = Board(FileMedium(str(tmp_path / "store")))
+    assert after.flagged(pump(9, gain=3)) == 1
+
+
+def test_a_checkpoint_that_fails_is_reported(board, monkeypatch):
+    def full(_):
+        raise OSError(28)
+
+    board.pacini.learn(7200)
+    monkeypatch.setattr(board.medium, "append", full)
+    board.feel(pump(610))
+    assert board.pacini.events[-1] == {
+        "event": "not saved",
+        "problem": "nothing was changed: the board's flash is full; remove some files",
+    }
+
+
 def test_bands_that_are_switched_off_are_not_healthy(board):
     board.learn(pump(20))
     board.pacini.set_band(2, False)
     assert board.feel(pump(8))[-1].alarm and "switched off" in board.pacini.alarm["why"]
 
 
-@pytest.mark.parametrize("seconds", [-1, 9, 200_000])
+@pytest.mark.parametrize("seconds", [-1, 9, 200_000, 1e40, float("inf"), float("nan")])
 def test_a_time_that_will_not_do_is_refused(board, seconds):
     with pytest.raises(ValueError, match="from 10 seconds to 48 hours"):
         board.pacini.learn(seconds)
@@ -134,6 +186,14 @@ def test_a_full_store_refuses_before_the_learning_and_not_after():
 def test_a_model_of_states_cannot_learn(model):
     with pytest.raises(ValueError, match="--alarm"):
         runner.start(model).learn(60)
+
+
+def test_lost_samples_do_not_delay_the_alarm(board):
+    board.learn(pump(20))
+    for _ in range(3):
+        board.pacini.pipeline.resume(1000)
+        (only,) = board.feel(pump(2, wobble=3))
+    assert only.alarm
 
 
 def test_however_short_its_time_one_window_raises_no_alarm():

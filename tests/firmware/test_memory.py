@@ -7,7 +7,7 @@ import pytest
 
 from pacini.hosted import runner
 from pacini_fw.engine import Pacini
-from pacini_fw.teaching.media import FileMedium
+from pacini_fw.teaching.files import FileMedium
 from support import micropython
 
 RUN = """
@@ -104,6 +104,23 @@ def test_it_holds_the_capacity_that_it_reports_and_refuses_more(model, board, le
     }
     assert (sum(status["taught"].values()), status["memory_errors"]) == (capacity, 0)
     assert converse(board, heap_kb)[-1]["left_out"] == 0
+
+
+def test_a_first_teaching_in_a_tight_heap_does_not_fix_the_capacity(board):
+    program = """
+import gc, pacini_fw
+pacini = pacini_fw.load('examples.bin')
+pacini.set_smoothing(0)
+import pacini_fw.teaching
+gc.collect()
+hoard = [bytearray(1000) for _ in range((gc.mem_free() - 30_000) // 1060)]
+try: pacini.teach('more')
+except ValueError: print('refused')
+hoard.clear()
+pacini.teach('more')
+print(pacini.status()['capacity'])
+"""
+    assert micropython.run(program, board, heap_kb=600).split() == ["refused", "300"]
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,15 @@ def test_a_double_press_selects_the_guess_for_the_next_press(user):
     assert user.taught == {"slow": 4}
 
 
+def test_a_teaching_ends_at_once_when_its_sensor_is_unplugged(user, wired):
+    user.press(150, 4000)
+    chip, wired.chip = wired.chip, None
+    assert [event["event"] for event in user.wait(2000)] == ["unplugged", "not taught"]
+    wired.chip = chip
+    user.wait(TEACHING_MS)
+    assert user.taught == {}
+
+
 def test_a_gesture_that_cannot_be_obeyed_is_refused_with_quick_blinks(user, wired):
     (event,) = user.press(5200, 3000)
     assert event == {"event": "refused", "problem": "nothing has been taught"}

@@ -17,13 +17,15 @@ import pacini_fw
 pacini, news = pacini_fw.load(), []
 
 def note(one):
+    if one == {"event": "watching"}:
+        return
     news.append(one)
     if len(news) == %d:
-        raise StopIteration
+        raise SystemExit
 
 try:
     pacini.run(%s, note)
-except StopIteration:
+except SystemExit:
     pass
 """
 

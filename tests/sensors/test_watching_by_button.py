@@ -13,17 +13,24 @@ from support.machines import pump
 from support.own_program import example, run_for
 from support.user import User
 
-PIN = "14"
+PIN, BUZZER = "14", "13"
+WATCHING = {"event": "watching"}
 
 
 @pytest.fixture(scope="module")
 def blank(tmp_path_factory):
     with breadboard(tmp_path_factory.mktemp("blank")) as wired:
         options = DeployOptions("lis3dh", alarm=AlarmSettings(learning_s=20))
-        request = Request(None, find_board(str(wired.board_file)), options, pins=f"alarm={PIN}")
+        request = Request(
+            None, find_board(str(wired.board_file)), options, pins=f"alarm={PIN},buzzer={BUZZER}"
+        )
         with connect(wired.port) as transport:
             flash(transport, request)
         yield wired
+
+
+def names(events):
+    return [event["event"] for event in events]
 
 
 def run_as(wired, **how):
@@ -38,7 +45,10 @@ def user(blank):
     with blank.repl() as repl:
         user = User(blank, repl)
         assert user.press(150, 150) + user.press(150, 600) == [{"event": "learning", "seconds": 20}]
-        assert user.wait(23_000) == [{"event": "learned", "class": "healthy", "states": 1}]
+        assert user.wait(23_000) == [
+            {"event": "learned", "class": "healthy", "states": 1},
+            WATCHING,
+        ]
         assert blank.led.count(True) > 15 and not blank.led[-1]
         yield user
 
@@ -53,14 +63,61 @@ def test_a_fault_drives_the_led_and_the_pin_until_it_ends(user, blank):
     assert PIN not in blank.driven_high and not blank.led[-1]
 
 
-def test_a_press_makes_a_false_alarm_healthy(user, blank):
+def test_however_people_press_to_silence_an_alarm_the_fault_stays_a_fault(user, blank):
     assert user.press(150, 2000)[0]["problem"] == "there is no alarm to answer"
     run_as(blank, gain=0)
     user.wait(8000)
-    assert [event["event"] for event in user.press(150, 33_000)] == ["alarm", "learning", "learned"]
+    assert {PIN, BUZZER} <= blank.driven_high
+    press, double, hold, long_hold = (
+        [(150, 900)],
+        [(150, 150), (150, 900)],
+        [(2000, 900)],
+        [(6000, 900)],
+    )
+    for gesture in ([(150, 150), *hold], press, double, hold, long_hold):
+        assert names(event for times in gesture for event in user.press(*times)) == ["acknowledged"]
+        assert BUZZER not in blank.driven_high and PIN in blank.driven_high
+    assert user.wait(40_000) == [] and user.taught == {"healthy": 1} and blank.led[-1]
+
+    run_as(blank)
+    user.wait(9000)
+    run_as(blank, gain=0)
+    user.wait(8000)
+    assert BUZZER in blank.driven_high
+
+
+def test_a_press_and_a_hold_make_an_acknowledged_alarm_healthy(user, blank):
+    run_as(blank, gain=0)
+    user.wait(8000)
+    user.press(150, 900)
+    events = user.press(150, 150) + user.press(2000, 34_000)
+    assert names(events) == ["alarm", "learning", "learned", "watching"]
     assert user.wait(10_000) == [] and user.taught == {"healthy": 2}
     run_as(blank)
     assert user.wait(10_000) == []
+
+
+def test_mistimed_presses_store_nothing_on_a_board_that_is_meant_to_watch(blank):
+    blank.clear()
+    blank.fit_lis3dh(pump(10) / GRAVITY)
+    with blank.repl() as repl:
+        user = User(blank, repl)
+        events = user.press(150, 700) + user.press(150, 12_000) + user.press(2000, 12_000)
+        assert names(events) == ["refused"] * 3 and user.taught == {}
+        assert repl.value("pacini.alarm['why']") == "it has not learned what is healthy"
+        assert blank.led[-1] and not {PIN, BUZZER} & blank.driven_high
+
+
+def test_a_slow_double_press_on_any_other_blank_board_learns(tmp_path):
+    with breadboard(tmp_path) as wired:
+        with connect(wired.port) as transport:
+            request = Request(None, find_board(str(wired.board_file)), DeployOptions("lis3dh"))
+            flash(transport, request)
+        wired.fit_lis3dh(pump(10) / GRAVITY)
+        with wired.repl() as repl:
+            user = User(wired, repl)
+            assert names(user.press(150, 700) + user.press(150, 12_000)) == ["teaching", "learning"]
+            assert user.taught == {}
 
 
 def test_another_double_press_adds_an_hour_and_a_press_ends_it(user):
@@ -68,28 +125,38 @@ def test_another_double_press_adds_an_hour_and_a_press_ends_it(user):
         (event,) = user.press(150, 150) + user.press(150, 600)
         assert event["seconds"] == pytest.approx(seconds, abs=2)
     user.wait(15_000)
-    assert [event["event"] for event in user.press(150, 1000)] == ["learned"]
+    assert [event["event"] for event in user.press(150, 1000)] == ["learned", "watching"]
 
 
-def test_an_unplugged_sensor_raises_the_alarm_and_no_press_silences_it(user, blank):
+def test_an_unplugged_sensor_raises_the_alarm_and_no_press_clears_it(user, blank):
     chip, blank.chip = blank.chip, None
     unplugged, alarm = user.wait(9000)
     assert (unplugged["event"], alarm["raised"]) == ("unplugged", True) and "lis3dh" in alarm["why"]
-    assert user.press(150, 2000)[0]["event"] == "refused" and PIN in blank.driven_high
+    events = user.press(150, 2000) + user.press(150, 150) + user.press(2000, 2000)
+    assert names(events) == ["acknowledged", "refused"] and PIN in blank.driven_high
     blank.chip = chip
     assert [event["event"] for event in user.wait(9000)] == ["plugged", "alarm"]
     assert PIN not in blank.driven_high
 
 
-def test_a_program_that_is_away_for_a_while_raises_no_alarm(user):
+def test_a_program_that_was_away_is_not_healthy_until_it_has_looked_again(user):
     user.repl.run("time.sleep_ms(60_000)")
-    assert [event["event"] for event in user.wait(9000)] == ["lost"]
+    assert "no window is being judged" in user.repl.value("pacini.alarm['why']")
+    assert names(user.wait(9000)) == ["alarm", "lost", "alarm"]
+    assert user.repl.value("pacini.alarm") is None
 
 
 def test_the_example_sounds_its_buzzer_and_logs_the_trend(user, blank):
     run_as(blank, wobble=2)
     user.repl.run("pacini.rest()")
-    (said,) = run_for(13, example("watch_a_machine", ("3_600_000", "4000")), blank, user.repl).said
-    assert " rose by 6 dB" in said and "16" in blank.driven_high
+    press = {
+        9: lambda: setattr(blank, "pressed", True),
+        9.2: lambda: setattr(blank, "pressed", False),
+    }
+    run = run_for(13, example("watch_a_machine", ("3_600_000", "4000")), blank, user.repl, press)
+    assert [(round(at), level) for at, pin, level in run.driven if pin == "16"] == [
+        (7, True),
+        (10, False),
+    ]
     rows = [row.split(",") for row in user.repl.value("open('trend.csv').read()").split()]
     assert [hour for hour, _ in rows] == ["0", "1", "2"] and all(float(a) > 1 for _, a in rows)

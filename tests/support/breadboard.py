@@ -54,7 +54,7 @@ class Breadboard:
         self.interrupt = None  # the pin that the chip's own is wired to
         self.grounded, self.driven_high = set(), set()  # pins
         self.pressed = False
-        self.led = []  # each level that it was set to
+        self.led = []  # each level that it changed to
         self.sound = np.zeros(1)  # in 16-bit counts, played in a loop
         self.sound_sent = self.sound_to_drop = 0
 
@@ -101,8 +101,9 @@ class Breadboard:
         return bytes(address for address in reached if self.chip.select(address)).hex()
 
     def _drive(self, pin, level):
+        has_changed = (pin in self.driven_high) != (level == "1")
         (self.driven_high.add if level == "1" else self.driven_high.discard)(pin)
-        if pin == LED:
+        if pin == LED and has_changed:
             self.led.append(level == "1")
 
     def _i2c(self, sda, scl, address, sent, wanted):

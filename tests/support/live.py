@@ -7,7 +7,7 @@ import numpy as np
 from pacini.cli import demo_data
 from pacini.compiler.bundle import MAIN
 from pacini.compiler.firmware import firmware_files
-from pacini.deploy.boards import find_board
+from pacini.deploy.boards import find_board, with_pins
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.hosted import runner
 from pacini.training.blank import model_or_blank
@@ -23,8 +23,8 @@ def shaking(state, seconds=6):
     return demo_data.vibration(state, seconds, np.random.default_rng(1)) / GRAVITY
 
 
-def files_for(model, board, **options):
-    board, options = find_board(board), DeployOptions(**options)
+def files_for(model, board, pins=None, **options):
+    board, options = with_pins(find_board(board), pins), DeployOptions(**options)
     bundle = deploy(model_or_blank(model, board, options), board, options).bundle
     files = {f"lib/pacini_fw/{name}": content for name, content in bundle.files.items()}
     return files | {bundle.main_name: MAIN}

@@ -31,21 +31,22 @@ class Sampler:
     ) -> None:
         self.sources = [Source(wiring, number, report) for number, wiring in enumerate(wirings)]
         self._polled = [source for source in self.sources if source.driver.is_polled]
-        self._due_ms = min(source.driver.due_ms() for source in self.sources)
-        self.buffer_ms = 3 * self._due_ms
+        self.due_ms = min(source.driver.due_ms() for source in self.sources)
+        self.buffer_ms = 3 * self.due_ms
         self._take, self._resume = take, resume
         self.steady = self._has_slept = False
-        self.lap_ms = 0  # between the last two reads
+        self._lap_ms = 0  # between the last two reads
         self._gap_ms: int | None = None  # None until the first sample
         self._read_at = runtime.ticks_ms()
-        self._timer: Any = None
-        self._has_rings = self._broke = False
+        self.has_rings = self._broke = False
+        self._may_drain = False  # True only while no other method is using the sensors.
+        self._has_begun = False  # True if `drain` saw the samples start, and `resume` is still due.
         # Until the smallest buffer is seven eighths full: a sensor's clock may run a tenth fast.
         self._sleep_ms = min((7 * self.buffer_ms >> 3) - _WAKING_MS, _LONGEST_SLEEP_MS)
 
     def nap_ms(self) -> int:
         """How long a loop may sleep, and still have two thirds of the buffers for its own work."""
-        nap_ms = min(_LONGEST_NAP_MS, self._due_ms)
+        nap_ms = min(_LONGEST_NAP_MS, self.due_ms)
         for source in self._polled:
             nap_ms = min(nap_ms, source.wait_ms())
         return nap_ms
@@ -57,6 +58,10 @@ class Sampler:
         left_ms = self._sleep_ms - (runtime.ticks_ms() - self._read_at & runtime.TICKS_MASK)
         return left_ms if left_ms > 0 else 0
 
+    def is_polled(self) -> bool:
+        """Whether some sensor has no buffer, and must be read at each sample."""
+        return bool(self._polled)
+
     def late(self) -> int:
         """How many samples polling has not taken on time."""
         return sum(source.driver.late for source in self._polled)
@@ -64,39 +69,46 @@ class Sampler:
     def poll(self) -> None:
         """Read each sensor and hand over what came. Call it at least every `nap_ms`."""
         # Until all is handed over, so that whatever interrupts this leaves a break and no splice.
+        self._may_drain = False
         steady, self.steady = self.steady, False
+        if self._has_begun:
+            self._begin()
         flowing = not self._broke and self._read()
         if not (steady and flowing) or self._has_slept:
             self._recover(steady, flowing)
         while flowing and self._deliver():  # a ring takes a while, and the sensors go on meanwhile
             if not (flowing := self._read()):
                 self._recover(True, False)
-        self.steady = flowing
+        self.steady, self._may_drain = flowing, self.has_rings
 
-    def guard(self) -> None:
-        """Have a timer drain the sensors into their rings, if they have any, while nobody polls."""
-        if self._has_rings and self.steady and not self._timer:
-            self._timer = runtime.every(self._due_ms, self._drain)
+    def drain(self) -> None:
+        """Move samples into the rings, or see the sensors through their start, while nobody polls.
 
-    def end_guard(self) -> None:
-        """Stop that timer, which would wake a sleeping board."""
-        timer, self._timer = self._timer, None
-        if timer:
-            timer.deinit()
+        A timer calls it, between any two bytecodes of the program or of this class.
+        """
+        if not self._may_drain or self._broke or 2 * runtime.since_ms(self._read_at) <= self.due_ms:
+            return
+        if not self.steady:
+            self.steady = self._has_begun = self._read()
+            self._skip_lap()
+            return
+        for source in self.sources:
+            if source.is_full():  # The next poll then counts all that is lost.
+                return
+        self._broke = not self._read()
 
     def keep(self, ms: int) -> None:
-        """Give the sensors rings of that length, for `guard`.
+        """Give the sensors rings of that length, for `drain`.
 
         It does nothing where they last as long already, or the runtime has no timer.
         May raise MemoryError.
         """
-        self.end_guard()
-        self._has_rings = False
+        self.has_rings = self._may_drain = False
         if ms > self.buffer_ms and runtime.HAS_TIMERS and not self._polled:
             self.poll()
             for source in self.sources:
                 source.make_ring(ms, self.buffer_ms)
-            self._has_rings = True
+            self.has_rings = self._may_drain = True
 
     def problem(self) -> "str | None":
         """What is wrong with the first sensor that is not working, if any."""
@@ -112,8 +124,7 @@ class Sampler:
 
     def stop(self) -> None:
         """Stop the sensors until the next `poll`."""
-        self.end_guard()
-        self.steady = self._has_slept = False
+        self._may_drain = self.steady = self._has_slept = self._has_begun = False
         for source in self.sources:
             source.stop()
 
@@ -129,23 +140,21 @@ class Sampler:
 
     def acknowledge_motion(self) -> bool:
         """Clear the latch of a sensor that tells of motion, and return whether it was set."""
-        steady, self.steady = self.steady, False  # which keeps the timer off the bus
+        self._may_drain = False
         try:
             return bool(self.sources[0].driver.moved())  # type: ignore[attr-defined]
         except OSError:
             return False  # the next read tells
-        finally:
-            self.steady = steady
 
     def begin_sleep(self) -> None:
         """Let that sensor's buffer overflow. The next poll starts afresh with what it holds."""
-        self.end_guard()
+        self._may_drain = False
         self._has_slept = self.sources[0].has_slept = True
 
     def _read(self) -> bool:
         """Returns whether all sensors are flowing."""
         now, flowing = runtime.ticks_ms(), True
-        self.lap_ms, self._read_at = now - self._read_at & runtime.TICKS_MASK, now
+        self._lap_ms, self._read_at = now - self._read_at & runtime.TICKS_MASK, now
         for source in self.sources:
             flowing = source.read(now) and flowing
         return flowing
@@ -161,22 +170,21 @@ class Sampler:
         """After a sleep or a break. A gap is summed a poll at a time, since ticks wrap in days."""
         self._broke = self._has_slept = False
         if was_steady and flowing:
-            self._resume(max(0, self.lap_ms - self.sources[0].waiting_ms()))
+            self._resume(max(0, self._lap_ms - self.sources[0].waiting_ms()))
             return
-        while was_steady and self._has_rings and self._deliver():
+        while was_steady and self.has_rings and self._deliver():
             pass  # what came before the break is sound
+        self._skip_lap()
+        if flowing:
+            self._begin()
+
+    def _skip_lap(self) -> None:
+        """Drop the samples that wait, and count the time since the read before as a gap."""
         for source in self.sources:
             source.empty()
         if self._gap_ms is not None:
-            self._gap_ms += self.lap_ms
-        if flowing:
-            self._resume(self._gap_ms or 0)
-            self._gap_ms = 0
+            self._gap_ms += self._lap_ms
 
-    def _drain(self, _: object) -> None:
-        """The timer's call, which comes between any two bytecodes of the program, or of `poll`."""
-        if self.steady and not self._broke and 2 * runtime.since_ms(self._read_at) > self._due_ms:
-            for source in self.sources:
-                if source.is_full():  # the next poll then counts all that is lost
-                    return
-            self._broke = not self._read()
+    def _begin(self) -> None:
+        self._resume(self._gap_ms or 0)
+        self._gap_ms, self._has_begun = 0, False

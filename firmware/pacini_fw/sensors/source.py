@@ -194,7 +194,8 @@ class Source:
 
     def _fail(self, error: Exception) -> None:
         self.stop()
-        problem = error.args[0] if isinstance(error.args[0], str) else "it stopped answering"
+        said = error.args and error.args[0]  # In a full heap, an exception loses its arguments.
+        problem = said if isinstance(said, str) else "it stopped answering"
         if not self.problem:
             self._report({"event": "unplugged", "sensor": self.name, "problem": problem})
         self.problem = problem

@@ -20,7 +20,7 @@ MOST_AT_ONCE = 32
 MOST_LABEL_BYTES = 64
 _MOST_EXAMPLES = 300  # each is compared with every window
 _MOST_STATES = 32
-_PATIENCE_MS = 30_000  # for a repetition: what comes later is something else
+_PATIENCE_MS = 30_000  # What comes after a longer wait or gap is probably something else.
 _MOST_VALUES = 12288  # for sensors of many channels
 _MOST_LESSON_VALUES = 3000  # so that its record can be read in one piece
 # Beside its values: its share of a page and, were it taught alone, its lesson and label.
@@ -31,7 +31,7 @@ _NO_MEMORY = "there is no memory for more examples; forget some"
 class Teacher:
     """Gathers lessons from a pipeline's windows, stores them, and puts them to use.
 
-    Make it last of all: how many examples it accepts depends on the heap that is free then.
+    Make it last of all, because it accepts only as many examples as the free heap can hold.
     """
 
     def __init__(self, pipeline: "Pipeline", medium: "Medium", takes_states: bool = False) -> None:
@@ -45,8 +45,9 @@ class Teacher:
         self.bases = [self.codec.basis] + [self._state_basis] * takes_states
         size = len(self.codec.inputs)
         self.most_at_once = min(MOST_AT_ONCE, _MOST_LESSON_VALUES // size)
-        self._most = _affordable(min(_MOST_EXAMPLES, _MOST_VALUES // size), size)
-        self._wanted = self._gathered = self._hops_to_wait = self._idle_hops = 0
+        self._ceiling = min(_MOST_EXAMPLES, _MOST_VALUES // size)
+        self._most = _affordable(self._ceiling, size, 0)
+        self.gathered = self._wanted = self._hops_to_wait = self._idle_hops = self._skipped = 0
         self._recall(memory.BOOT_BYTES)
 
     def lessons(self) -> "list[StoredLesson]":
@@ -79,6 +80,10 @@ class Teacher:
         if self.left_out() != 0:
             return 0
         example = 2 * len(self.codec.inputs)
+        if self._most < min(self._held() + self.most_at_once, self._ceiling):
+            # The heap may have been short only for a while, so it is measured again.
+            affordable = _affordable(self._ceiling, len(self.codec.inputs), self.taught.count)
+            self._most = max(self._most, affordable)
         head = self.store.lesson_bytes("class 10", EXAMPLES, self.codec.basis)
         lessons, rest = divmod(max(0, self.store.free_bytes()), head + EXAMPLES * example)
         in_medium = lessons * EXAMPLES + max(0, rest - head) // example
@@ -102,8 +107,9 @@ class Teacher:
                     self._repetitions = Repetitions(count)
         except MemoryError:
             raise StoreError(_NO_MEMORY)
-        self.label, self._wanted, self._gathered = label, count, 0
+        self.label, self._wanted, self.gathered = label, count, 0
         self._idle_hops = self._pipeline.hops_undecided()
+        self._skipped = self._pipeline.hops_skipped
         self._hops_to_wait = self._idle_hops + pause_hops + self._pipeline.window_hops
         self._pipeline.gather(self._see_event if self._is_of_events else self._see)
 
@@ -112,14 +118,17 @@ class Teacher:
         self.label = None
         self._pipeline.gather(None)
 
-    def finish(self) -> "dict[str, object] | None":
-        """Store the lesson if it is complete, and return the event that says how that went."""
-        label = self.label
-        if label is None or (self._gathered < self._wanted and not self._has_waited()):
+    def finish(self, problem: "str | None" = None) -> "dict[str, object] | None":
+        """Store the lesson if it is complete, and return the event that says how that went.
+
+        If the sensor has a `problem`, the lesson fails at once.
+        """
+        label, problem = self.label, problem or self._why_to_give_up()
+        if label is None or (self.gathered < self._wanted and not problem):
             return None
         try:
-            if self._gathered < self._wanted:
-                raise StoreError(f"only {self._gathered} of {self._wanted} repetitions came")
+            if problem:
+                raise StoreError(problem)
             self.add(label, self._wanted, self._values)
         except StoreError as error:
             return {"event": "not taught", "class": label, "problem": str(error)}
@@ -150,6 +159,8 @@ class Teacher:
         if (count := min(wanted, _MOST_STATES - held, in_lesson)) < 1:
             raise StoreError(f"the store is full at {held} healthy states; forget some")
         self.store.check_room(head + count * each)
+        if not self.store.medium.has_space(head + count * each):
+            raise StoreError("the board's flash is full; remove some files")
         return count
 
     def add_states(self, label: str, count: int, values: "bytes | Shorts", old: int = 0) -> int:
@@ -168,7 +179,7 @@ class Teacher:
     def drop(self, number: int) -> None:
         """Remove the lesson of that number, if it is still there."""
         if found := [lesson for lesson in self.store.lessons if lesson.number == number]:
-            self._change(self.store.drop, found)
+            self._drop(found)
 
     def undo(self) -> str:
         """Cancel the lesson under way, or else drop the last one. Returns its label."""
@@ -178,7 +189,7 @@ class Teacher:
         lessons = self.lessons()
         if not lessons:
             raise ValueError("nothing has been taught")
-        self._change(self.store.drop, lessons[-1:])
+        self._drop(lessons[-1:])
         return str(lessons[-1].label)
 
     def forget(self, label: "str | None") -> None:
@@ -186,17 +197,31 @@ class Teacher:
         if label is None:
             self._change(self.store.erase)
         else:
-            self._change(self.store.drop, self._lessons_of(label))
+            self._drop(self._lessons_of(label))
 
     def rename(self, old: str, new: str) -> None:
         """Give a taught class another name. Raises ValueError if either name will not do."""
         self._change(self.store.rename, self._lessons_of(old)[0].label, _checked_label(new))
 
-    def _has_waited(self) -> bool:
-        if not self._is_of_events:
-            return False
-        hops = self._pipeline.hops_undecided() - self._idle_hops
-        return hops > _PATIENCE_MS // self._pipeline.streams[0].time_ms(1)
+    def _why_to_give_up(self) -> "str | None":
+        pipeline = self._pipeline
+        patience = _PATIENCE_MS // max(1, pipeline.streams[0].time_ms(1))
+        if pipeline.hops_skipped - self._skipped > patience:
+            return "the samples stopped for too long"
+        has_waited = self._is_of_events and pipeline.hops_undecided() - self._idle_hops > patience
+        if has_waited and self.gathered < self._wanted:
+            return f"only {self.gathered} of {self._wanted} repetitions came"
+        return None
+
+    def _drop(self, lessons: "list[StoredLesson]") -> None:
+        self._change(self.store.drop, lessons)
+        was_healthy = any(lesson.basis[0] == STATES for lesson in lessons)
+        if was_healthy and self.store.lessons and not self.store.medium.risk():
+            # Damage to the record of the drop would otherwise make those states healthy again.
+            try:
+                self._change(self.store.compact)
+            except OSError:
+                pass  # The flash is too full for a copy, and the drop still holds.
 
     def _example_lessons(self) -> "list[StoredLesson]":
         return [lesson for lesson in self.lessons() if lesson.basis[0] != STATES]
@@ -216,6 +241,8 @@ class Teacher:
         label = _checked_label(label)
         if not 1 <= count <= self.most_at_once:
             raise ValueError(f"one teaching takes 1 to {self.most_at_once} examples")
+        if not self.store.loaded:  # There was no memory to read it, but there may be now.
+            self._change(self.store.unload)
         self.store.check_writable()
         if count > self.room():
             raise StoreError(f"the store is full at {self.capacity()} examples; forget some")
@@ -227,22 +254,22 @@ class Teacher:
         """Called in the sample loop, after each window."""
         pipeline = self._pipeline
         self._hops_to_wait -= pipeline.hops_passed
-        if usable and self._hops_to_wait <= 0 and self._gathered < self._wanted:
-            at = self._gathered * len(self.codec.inputs)
+        if usable and self._hops_to_wait <= 0 and self.gathered < self._wanted:
+            at = self.gathered * len(self.codec.inputs)
             self.codec.encode(pipeline.features, self._values, at)
-            self._gathered += 1
+            self.gathered += 1
             self._hops_to_wait = pipeline.window_hops
 
     def _see_event(self, usable: bool) -> None:
         """The same after each event. One that is passed over does not renew the patience."""
         self._hops_to_wait -= self._pipeline.hops_passed
         self._idle_hops -= self._pipeline.hops_passed
-        if usable and self._hops_to_wait <= 0 and self._gathered < self._wanted:
+        if usable and self._hops_to_wait <= 0 and self.gathered < self._wanted:
             place = self._repetitions.place_for(self._pipeline.streams[0].peak)
             if place >= 0:
                 at = place * len(self.codec.inputs)
                 self.codec.encode(self._pipeline.features, self._values, at)
-                self._gathered, self._idle_hops = self._repetitions.count, 0
+                self.gathered, self._idle_hops = self._repetitions.count, 0
 
     def _change(self, write: "Callable[..., None]", *arguments: object) -> None:
         write(*arguments)
@@ -281,11 +308,14 @@ class Teacher:
         return self.taught.extended(pages, self._pipeline.class_of(label), values)
 
 
-def _affordable(wanted: int, values: int) -> int:
-    """How many examples the heap holds, and still has room to read them in at the next start."""
+def _affordable(wanted: int, values: int, held: int) -> int:
+    """How many examples the heap holds, and still has room to read them in at the next start.
+
+    That includes the `held` examples that are in it already.
+    """
     each = 2 * values + _EXAMPLE_BYTES
     most = wanted * each + memory.BOOT_BYTES + memory.WORKING_BYTES
-    free = max(0, memory.usable_bytes(most) - memory.BOOT_BYTES)
+    free = max(0, memory.usable_bytes(most) + 2 * values * held - memory.BOOT_BYTES)
     return (free - min(memory.WORKING_BYTES, free // 2)) // each
 
 

@@ -57,7 +57,7 @@ class Battery:
             self._await_next_look()
         elif self._has_moved and self._is_still() and self._has_told_all():
             self._sampler.begin_sleep()
-            self._sleep_until_called(limits.LONGEST_DOZE_MS, self._has_moved)
+            self._sleep_until_called(limits.LONGEST_DOZE_MS, self._has_moved, True)
             self._moved_at = runtime.ticks_ms()
         elif self._needs_clocks or ms <= _RESTARTING_MS:
             runtime.nap(ms)
@@ -69,7 +69,7 @@ class Battery:
         self._deeply(ms)
         # A program's own timers end a sleep too, and need no turn of the loop.
         if (ms := ms - runtime.since_ms(began)) > 1:
-            self._sleep_until_called(ms, None)
+            self._sleep_until_called(ms, None, False)
 
     def _must_stay_up(self) -> bool:
         panel = self._pacini.panel
@@ -94,12 +94,12 @@ class Battery:
         return bool(is_down) and runtime.since_ms(self._looked_at) > _RETRYING_MS
 
     def _await_next_look(self) -> None:
-        self._pacini.rest()
+        self._sampler.stop()
         left_ms = self._look_ms - runtime.since_ms(self._looked_at) % self._look_ms
-        self._sleep_until_called(left_ms, None)
+        self._sleep_until_called(left_ms, None, True)
         self._looked_at = runtime.ticks_ms()
-        self._sampler.poll()  # here, so that the watch does not count the sleep against the sensor
-        self._sampler.pass_gap()  # and so that an alarm for a dead sensor tells the time
+        self._sampler.poll()
+        self._sampler.pass_gap()  # An alarm for a dead sensor then tells the right time.
 
     def _is_still(self) -> bool:
         assert self._has_moved
@@ -156,14 +156,21 @@ class Battery:
             or (verdict.is_known() and pipeline.names[verdict.best] in self._moving)
         )
 
-    def _sleep_until_called(self, ms: int, has_moved: "Callable[[], bool] | None") -> None:
-        began, panel = runtime.ticks_ms(), self._pacini.panel
+    def _sleep_until_called(
+        self, ms: int, has_moved: "Callable[[], bool] | None", skips_windows: bool
+    ) -> None:
+        began, panel, heartbeat = runtime.ticks_ms(), self._pacini.panel, self._pacini.heartbeat
+        is_fed = heartbeat and heartbeat.has_watchdog
+        longest_ms = limits.LONGEST_FED_SLEEP_MS if is_fed else limits.LONGEST_SLEEP_MS
         while (left_ms := ms - runtime.since_ms(began)) > 0:
             if self._terminal.wait_for_input(0) or (panel and panel.is_pressed()):
                 return
             if has_moved and has_moved():
                 return
-            self._deeply(min(left_ms, limits.LONGEST_SLEEP_MS))
+            self._deeply(min(left_ms, longest_ms))
+            if heartbeat and skips_windows:  # No window was due, so none is late.
+                heartbeat.beat()
+                heartbeat.attend()
 
     def _complain_once(self, problem: str) -> None:
         if not self._has_complained:

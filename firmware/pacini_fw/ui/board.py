@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
     from ..result import Result
     from ..teaching.media import Medium
+    from .heartbeat import Heartbeat
+    from .lookout import Lookout
     from .panel import Panel
     from .tasks import Results
 
@@ -18,18 +20,21 @@ if TYPE_CHECKING:
 
 _IDLE_NAP_MS = 45
 _BUTTON_NAP_MS = 10
+_GUARD_MS = 250  # The timer's period, unless the sensors need it more often.
 
 
 class BoardPacini(Pacini):
     """What `pacini_fw.load()` gives. Call `run`, use it in an `async for`, or `poll` it."""
 
     panel: "Panel | None" = None
+    heartbeat: "Heartbeat | None" = None
+    lookout: "Lookout | None" = None
     handed = 0  # of the events reported: a program that calls `run` again gets none twice
 
     def __init__(self, model: "dict[str, Any]", medium: "Medium") -> None:
         self.battery = model["battery"]
-        self.watch = None  # which the panel looks at as it starts
         self._results: Results | None = None
+        self._timer: Any = None
         if wiring := model["panel"]:
             self.panel = _panel(self, wiring, model["watch"])
         super().__init__(model, medium)
@@ -46,6 +51,47 @@ class BoardPacini(Pacini):
         if (panel := self.panel) and (panel.is_active or panel.is_pressed()):
             panel.poll()
 
+    def guard(self) -> None:
+        """A program's own code runs next, so a timer minds the sensors and the outputs."""
+        sampler = self.sampler
+        if not (self.watch or (sampler and sampler.has_rings)):
+            return
+        from ..runtimes import runtime  # A program that only feeds samples runs on any Python.
+
+        if runtime.HAS_TIMERS and not self._timer:
+            due_ms = sampler.due_ms if sampler and not sampler.is_polled() else _GUARD_MS
+            self._timer = runtime.Timer(min(due_ms, _GUARD_MS), self._stand_in)
+        if self._timer:
+            self._timer.start()
+
+    def end_guard(self) -> None:
+        """Stop that timer, because Pacini's own loop runs next."""
+        if self._timer:
+            self._timer.stop()
+
+    def rest(self) -> None:
+        """Stop the sensors until the next poll."""
+        self.end_guard()
+        Pacini.rest(self)
+
+    def stop(self) -> None:
+        """Stop the sensors. A board that watches also raises its alarm, and stores any learning."""
+        if self.is_replaying:
+            self.set_replay(False)
+        self.rest()
+
+    @seldom
+    def acknowledge(self) -> None:
+        """Silence the buzzer until the next alarm. Raises ValueError if none is raised."""
+        if not (self.lookout and (alarm := self.alarm) and alarm["raised"]):
+            raise ValueError("there is no alarm to answer")
+        self.lookout.acknowledge()
+        self.report({"event": "acknowledged"})
+
+    def is_wired(self) -> bool:
+        """Whether it has real sensors or pins, which the virtual board has not."""
+        return bool(self.sampler or self.panel)
+
     def report(self, event: "dict[str, object]") -> None:
         """Add an event to `events`, and show it on the LED."""
         Pacini.report(self, event)
@@ -56,20 +102,22 @@ class BoardPacini(Pacini):
         """Serve the sensors, the button and the console until Ctrl-C.
 
         Each result is handed to `on_result`, and each event to `on_event`, and then printed.
-        They may block for as long as `set_buffer` allows. An exception in either ends the run.
+        They may block for as long as `set_buffer` allows. An exception in either ends the run,
+        unless the board watches a machine: there it is reported, and the watch goes on.
         """
         from .console import Console
 
-        self.listen(True)
         try:
+            self.listen(True)
+            self._keep_lookout()  # From here on, however it ends counts as a stop.
             Console(self, on_result, on_event).run()
         finally:
-            self.rest()
+            self.stop()
 
     def results(self, on_event: "OnEvent | None" = None) -> "Results":
         """For one `async for` at a time. It starts a task that does what `run` does.
 
-        An exception in `on_event` is raised by that loop.
+        An exception in `on_event` is raised by that loop, unless the board watches a machine.
         """
         from .tasks import Results
 
@@ -87,10 +135,24 @@ class BoardPacini(Pacini):
 
         self.loads_ahead = True
         Console(self)
+        if self._has_teaching:
+            self.teacher.capacity()  # Unlike `status`, this raises if teaching does not fit.
         self.status()
 
     def __aiter__(self) -> "Results":
         return self.results()
+
+    def _stand_in(self) -> None:
+        """What the timer does while a program's own code runs, which may be for ever."""
+        try:
+            self._look()
+            if self.sampler:
+                self.sampler.drain()
+        except MemoryError:  # MicroPython would print it, and printing may block.
+            self.memory_errors += 1
+
+    def _look(self) -> None:
+        """Bring the outputs up to date. Only a board that can watch a machine has any."""
 
 
 def _panel(pacini: BoardPacini, wiring: "dict[str, Any]", can_watch: object) -> "Panel":

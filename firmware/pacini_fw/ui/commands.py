@@ -10,11 +10,12 @@ from .terminal import LONGEST, Terminal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..engine import Pacini
+    from .board import BoardPacini
 
     Reply = dict[str, object]
 
 _USAGE = {
+    "acknowledge": "acknowledge",
     "alarm": "alarm after SECONDS",
     "band": "band NUMBER on|off [CHANNEL]",
     "classifier": "classifier NAME",
@@ -30,11 +31,13 @@ _USAGE = {
     "sensitivity": "sensitivity NUMBER",
     "smooth": "smooth NUMBER",
     "status": "status",
+    "store": "store OFFSET",
     "stride": "stride NUMBER",
     "teach": 'teach LABEL, or teach "LABEL" NUMBER',
     "undo": "undo",
 }
 _ABANDONED_MS = 10_000
+_STORE_BYTES = 384  # in one answer
 
 
 class UsageError(Exception):
@@ -44,15 +47,14 @@ class UsageError(Exception):
 class Commands:
     """Carries out the console's commands. The command `name` is the method `_do_name`."""
 
-    def __init__(self, pacini: "Pacini", terminal: Terminal) -> None:
+    def __init__(self, pacini: "BoardPacini", terminal: Terminal) -> None:
         self._pacini, self._terminal = pacini, terminal
-        self._replaying = False
         self._fed_at = runtime.ticks_ms()
 
     def end_abandoned_replay(self) -> None:
         """Go back to the sensors if a replay has fallen silent, as when its host dies."""
-        stale = self._replaying and runtime.since_ms(self._fed_at) > _ABANDONED_MS
-        if stale and self._pacini.sampler:
+        stale = self._pacini.is_replaying and runtime.since_ms(self._fed_at) > _ABANDONED_MS
+        if stale and self._pacini.is_wired():
             self._do_replay("off")
 
     def obey(self, line: bytes) -> "Reply":
@@ -81,9 +83,11 @@ class Commands:
 
     def _do_levels(self, _: str) -> "Reply":
         pacini = self._pacini
+        sources = pacini.sampler.sources if pacini.sampler else []
         return {
             "levels_db": [stream.levels_db() for stream in pacini.pipeline.streams],
-            "lost": sum(source.lost for source in pacini.sampler.sources) if pacini.sampler else 0,
+            "lost": sum(source.lost for source in sources),
+            "clipped": sum(source.clipped for source in sources),
             "late": pacini.sampler.late() if pacini.sampler else 0,
             "load": self._terminal.busy_share(),
         }
@@ -130,6 +134,15 @@ class Commands:
             raise UsageError
         self._pacini.watching().set_after(_fraction(seconds))
 
+    def _do_acknowledge(self, _: str) -> None:
+        self._pacini.acknowledge()
+
+    def _do_store(self, text: str) -> "Reply":
+        medium, at = self._pacini.medium, _number(text)
+        size = medium.size()
+        data = medium.read(at, min(size - at, _STORE_BYTES)) if at < size else b""
+        return {"size": size, "data": binascii.b2a_base64(data).decode()}
+
     def _do_undo(self, _: str) -> None:
         self._pacini.undo()
 
@@ -141,15 +154,11 @@ class Commands:
         self._pacini.rename(old, _name(new))
 
     def _do_replay(self, text: str) -> None:
-        self._replaying, self._fed_at = _switch(text), runtime.ticks_ms()
-        if self._pacini.is_teaching:
-            self._pacini.teacher.cancel()
-        if self._pacini.watch:
-            self._pacini.watch.cancel()
-        self._pacini.listen(not self._replaying)
+        self._pacini.set_replay(_switch(text))
+        self._fed_at = runtime.ticks_ms()
 
     def _do_data(self, text: str) -> "Reply":
-        if not self._replaying:
+        if not self._pacini.is_replaying:
             raise ValueError("send `replay on` first")
         number, encoded = _word(text)
         sensor, raw = _number(number), binascii.a2b_base64(encoded)

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 _TURNS_A_COLLECTION = 24  # of those that obey a command or call the program
 _LINES_A_TURN = 4  # a backlog must not keep the sensors waiting
+# How long the port may take nothing, before the rest of a line is left for a later turn.
+_LIVE_PATIENCE_MS = 20
+_REPLAY_PATIENCE_MS = 5000
 
 
 class Console:
@@ -35,10 +38,14 @@ class Console:
         self._commands: Commands | None = None
         self._printed: Result | None = None  # one serves for every line, so that none allocates
         self._garbage = 0
+        self._is_result_failing = self._is_event_failing = False
         self._handed = self._decisions.count - self._decisions.waiting
         self.sleep = runtime.nap
         if pacini.loads_ahead:
-            self._load_commands()
+            try:
+                self._load_commands()
+            except MemoryError:  # The first command tries again.
+                pacini.memory_errors += 1
         if self._has_program:
             pacini.expect_pauses()
         if pacini.battery:
@@ -52,17 +59,26 @@ class Console:
         pacini, panel, terminal = self._pacini, self._pacini.panel, self.terminal
         nap, turn, sampler = terminal.nap, self.turn, pacini.sampler
         while True:
-            if terminal.is_sending:
-                nap(self.sleep, 0)
-            elif not (sampler and pacini.listening):
-                nap(terminal.wait_for_input, pacini.nap_ms)
-            elif panel and panel.needs_polling:  # a slow window leaves less than a whole nap
-                nap(self.sleep, min(pacini.nap_ms, sampler.longest_nap_ms()))
-            else:
-                nap(self.sleep, sampler.longest_nap_ms())
+            pacini.end_guard()
+            try:
+                if terminal.is_sending:
+                    nap(self.sleep, 0)
+                elif not (sampler and pacini.listening):
+                    nap(terminal.wait_for_input, pacini.nap_ms)
+                elif panel and panel.needs_polling:  # a slow window leaves less than a whole nap
+                    nap(self.sleep, min(pacini.nap_ms, sampler.longest_nap_ms()))
+                else:
+                    nap(self.sleep, sampler.longest_nap_ms())
+            except MemoryError:
+                pacini.memory_errors += 1
             turn()
-            if sampler and self._has_program:
-                sampler.end_guard()
+
+    def guard(self) -> None:
+        """Have the board minded while the program's own code runs, if there is memory for that."""
+        try:
+            self._pacini.guard()
+        except MemoryError:
+            self._pacini.memory_errors += 1
 
     def has_work(self) -> bool:
         """Whether the next turn should come at once."""
@@ -115,10 +131,12 @@ class Console:
         # News goes first, so that the answer to `data` vouches for all that it caused.
         while not pacini.listening and (self._decisions.waiting or pacini.events):
             self._hand_over()
-            self.terminal.finish()
+            if not self.terminal.finish(_REPLAY_PATIENCE_MS, pacini.attend):
+                break
             self._offer_news()
-        # A program that prints would tear an answer that went out over several turns.
-        self.terminal.answer(reply, self._has_program or not pacini.listening)
+        self.terminal.answer(reply)
+        if self._has_program:  # Its own output would tear an answer that took several turns.
+            self.terminal.finish(_LIVE_PATIENCE_MS, pacini.attend)
 
     @seldom
     def _load_commands(self) -> "Commands":
@@ -131,18 +149,45 @@ class Console:
     def _hand_over(self) -> None:
         """A program gets its news whether or not anybody reads the port."""
         pacini, decisions = self._pacini, self._decisions
+        if pacini.lookout and pacini.lookout.is_rehearsing():
+            self._handed, pacini.handed = decisions.count, pacini.reported
         while self._on_result and (age := min(decisions.count - self._handed, decisions.waiting)):
+            try:
+                result = pacini.pipeline.result(age)
+            except MemoryError:  # It waits in its queue for a later turn.
+                pacini.memory_errors += 1
+                break
             self._handed = decisions.count - age + 1
             self._garbage += 1
-            self._call(self._on_result, pacini.pipeline.result(age))
+            self._is_result_failing = self._fails(self._on_result, result, self._is_result_failing)
         while self._on_event and (age := min(pacini.reported - pacini.handed, len(pacini.events))):
             pacini.handed = pacini.reported - age + 1
-            self._call(self._on_event, pacini.events[-age])
+            event = pacini.events[-age]
+            self._is_event_failing = self._fails(self._on_event, event, self._is_event_failing)
 
-    def _call(self, function: "Callable[[Any], object]", news: object) -> None:
-        self._pacini.guard()
-        if hasattr(function(news), "throw"):  # a coroutine, which nobody would ever run
-            raise TypeError("a callback cannot be async")
+    def _fails(self, callback: "Callable[[Any], object]", news: object, is_known: bool) -> bool:
+        """Call it, and return whether it raised. That ends the run, unless it would end a watch.
+
+        A failure is reported unless it `is_known` from the call before.
+        """
+        self.guard()
+        try:
+            if hasattr(callback(news), "throw"):  # a coroutine, which nobody would ever run
+                raise TypeError("a callback cannot be async")
+        except Exception as error:
+            if not (self._pacini.lookout and self._pacini.lookout.is_meant_to_watch()):
+                raise
+            return is_known or self._report_failure(error)
+        return False
+
+    def _report_failure(self, error: Exception) -> bool:
+        """Returns whether there was memory to."""
+        try:
+            self._pacini.report({"event": "callback failed", "problem": repr(error)})
+        except MemoryError:
+            self._pacini.memory_errors += 1
+            return False
+        return True
 
     def _print_some(self) -> None:
         """While nobody reads, results wait in their queue and the loop goes on."""

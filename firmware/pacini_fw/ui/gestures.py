@@ -5,6 +5,7 @@ PRESS = 1
 DOUBLE_PRESS = 2
 HOLD = 3
 LONG_HOLD = 4
+PRESS_AND_HOLD = 5  # A double press whose second half is a hold.
 
 HOLD_MS = 1500
 LONG_HOLD_MS = 5000
@@ -49,10 +50,10 @@ class Gestures:
 
     def _release(self) -> int:
         held_ms, self.held_ms, self._up_ms = self.held_ms, 0, 0
-        first = not self._presses and held_ms < HOLD_MS
-        self._presses = int(first)
-        if first:
-            return NOTHING  # it may yet become a double press
-        return (
-            LONG_HOLD if held_ms >= LONG_HOLD_MS else HOLD if held_ms >= HOLD_MS else DOUBLE_PRESS
-        )
+        is_second = self._presses
+        self._presses = int(not is_second and held_ms < HOLD_MS)
+        if held_ms >= LONG_HOLD_MS:
+            return LONG_HOLD
+        if held_ms >= HOLD_MS:
+            return PRESS_AND_HOLD if is_second else HOLD
+        return DOUBLE_PRESS if is_second else NOTHING  # A first press may yet become a double one.

@@ -8,11 +8,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..engine import Pacini
+    from .board import BoardPacini
 
 # For each event: how many blinks, and how long each is on and then off.
 _BLINKS = {
     "selected": (1, 250),
+    "acknowledged": (1, 250),
     "taught": (2, 250),
     "learned": (2, 250),
     "undone": (3, 250),
@@ -25,10 +26,10 @@ _BLINKS = {
 class Panel:
     """Teaches `pacini` by the wiring's `button`, and shows its events on the `led`."""
 
-    def __init__(self, pacini: "Pacini", wiring: "dict[str, Any]") -> None:
+    def __init__(self, pacini: "BoardPacini", wiring: "dict[str, Any]") -> None:
         self._pacini = pacini
         self.is_pressed = runtime.waking_input(wiring["button"], wiring["pressed_level"])
-        self._led = runtime.led(wiring["led"]) if wiring["led"] is not None else None
+        self._led = runtime.output(wiring["led"]) if wiring["led"] is not None else None
         self._gestures = gestures.Gestures()
         self._polled_at = runtime.ticks_ms()
         self._lit = False
@@ -50,14 +51,13 @@ class Panel:
                 self._pacini.report({"event": "refused", "problem": str(error)})
         self._blinking_ms = max(0, self._blinking_ms - min(elapsed_ms, self._blink_ms))
         if self._gestures.held_ms:  # shows what letting go would do
-            lit = gestures.HOLD_MS <= self._gestures.held_ms < gestures.LONG_HOLD_MS
+            is_hold = gestures.HOLD_MS <= self._gestures.held_ms < gestures.LONG_HOLD_MS
+            lit = is_hold != self._is_warning()
         elif self._blinking_ms:
             lit = self._blinking_ms // self._blink_ms % 2 == 0
         else:
             lit = self._is_lit()
-        if self._led and lit != self._lit:
-            self._led(lit)
-        self._lit = lit
+        self._light(lit)
         self.busy = bool(self._gestures.under_way or self._blinking_ms)
         self.needs_polling = self.busy or self._pacini.is_teaching or not runtime.inputs_wake()
         self.is_active = self.needs_polling or lit
@@ -71,6 +71,18 @@ class Panel:
             self.busy = True
         if event == "undone":
             self._selected = None
+
+    def show_health(self, alarm: "dict[str, object] | None") -> None:
+        """Set the outputs of a board that can watch a machine. Other boards have none."""
+
+    def _light(self, lit: bool) -> None:
+        if self._led and lit != self._lit:
+            self._led(lit)
+        self._lit = lit
+
+    def _is_warning(self) -> bool:
+        """Whether the LED is on because the board cannot say that all is well."""
+        return False
 
     def _is_lit(self) -> bool:
         """Between gestures and blinks."""

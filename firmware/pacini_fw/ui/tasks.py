@@ -45,7 +45,10 @@ class Results:
         if len(self._waiting) == _MOST_WAITING:
             del self._waiting[0]
             self._pacini.pipeline.decisions.dropped += 1
-        self._waiting.append(result)
+        try:
+            self._waiting.append(result)
+        except MemoryError:
+            self._pacini.memory_errors += 1
         self._arrived.set()
 
     def _tell(self, event: "dict[str, object]") -> object:
@@ -58,9 +61,9 @@ class Results:
         try:
             while self._arrived is arrived:
                 console.turn()
-                self._pacini.guard()
+                console.guard()
                 await asyncio.sleep_ms(0 if console.has_work() else self._pacini.nap_ms)
         except Exception as error:  # which the program should meet, and not a log
-            self._pacini.rest()
+            self._pacini.stop()
             self._error = error
             arrived.set()

@@ -1,4 +1,4 @@
-"""The button, the LED and the alarm's pin on a board that can watch a machine."""
+"""The button, the LED, the alarm's pin and the buzzer on a board that can watch a machine."""
 
 from ..memory import seldom
 from ..runtimes import runtime
@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..engine import Pacini
+    from .board import BoardPacini
 
 _FALSE_ALARM_WINDOWS = 15
 _MORE_S = 3600
@@ -17,39 +17,75 @@ _BLINK_BIT = 512  # of the clock in ms: about a blink a second
 
 
 class WatchPanel(Panel):
-    """Adds the gestures that learn what is healthy, and drives the wiring's `alarm` pin."""
+    """Adds the gestures that learn what is healthy, and drives the `alarm` and `buzzer` pins.
 
-    def __init__(self, pacini: "Pacini", wiring: "dict[str, Any]") -> None:
+    Each pin is high only on evidence, so a board that knows nothing looks like one with no power.
+    """
+
+    def __init__(self, pacini: "BoardPacini", wiring: "dict[str, Any]") -> None:
         super().__init__(pacini, wiring)
-        self._level = bool(wiring["alarm_level"])
-        self._pin = None if wiring["alarm"] is None else runtime.led(wiring["alarm"])
-        self.show("alarm")
+        self._is_fail_safe = not wiring["alarm_level"]
+        self._pin = None if wiring["alarm"] is None else runtime.output(wiring["alarm"])
+        self._buzzer = None if wiring["buzzer"] is None else runtime.output(wiring["buzzer"])
+        self._alarm: dict[str, object] | None = None
 
-    def show(self, event: object) -> None:
-        """Also set the pin, at once."""
-        super().show(event)
-        if self._pin and event == "alarm":
-            self._pin(self._level == bool(self._pacini.alarm))
+    def show_health(self, alarm: "dict[str, object] | None") -> None:
+        """Set the pins and the LED at once, because no poll may follow. It allocates nothing."""
+        self._alarm = alarm
+        is_raised = alarm is not None and bool(alarm["raised"])
+        if self._pin:
+            self._pin(alarm is None if self._is_fail_safe else is_raised)
+        if self._buzzer:
+            self._buzzer(alarm is not None and is_raised and "acknowledged" not in alarm)
+        self._light(alarm is not None)
+        self.is_active = True
+
+    def _is_warning(self) -> bool:
+        watch = self._pacini.watch
+        return self._alarm is not None and not (watch and watch.learning and not watch.raised)
 
     def _is_lit(self) -> bool:
-        watch = self._pacini.watch
-        if watch and watch.learning and not watch.raised:
+        if self._is_warning():
+            return True
+        if self._pacini.watch and self._pacini.watch.learning:
             return bool(runtime.ticks_ms() & _BLINK_BIT)
-        return bool(self._pacini.alarm) or self._pacini.is_teaching
+        return self._pacini.is_teaching
 
     @seldom
     def _obey(self, gesture: int) -> None:
-        pacini, watch = self._pacini, self._pacini.watch
-        is_on = watch is not None and watch.is_on
-        if gesture == gestures.DOUBLE_PRESS and (is_on or not pacini.labels):
-            watch = pacini.watching()
-            left_s = watch.seconds_left()
-            pacini.learn(watch.learning_s if left_s is None else left_s + _MORE_S)
-        elif not (watch and is_on and gesture == gestures.PRESS):
+        pacini, watch, alarm = self._pacini, self._pacini.watch, self._pacini.alarm
+        is_watching = pacini.lookout and pacini.lookout.is_meant_to_watch()
+        if alarm and alarm["raised"]:
+            self._answer_alarm(gesture, "acknowledged" in alarm)
+        elif gesture == gestures.DOUBLE_PRESS and (is_watching or not pacini.labels):
+            self._learn()
+        elif gesture == gestures.PRESS and not pacini.labels and self._has_just_begun_teaching():
+            pacini.teacher.cancel()  # The two presses were a double press that came too slowly.
+            self._learn()
+        elif gesture == gestures.LONG_HOLD or not is_watching:
             super()._obey(gesture)
-        elif watch.learning:
+        elif gesture == gestures.PRESS and watch and watch.learning:
             watch.stop_learning()
-        elif watch.raised:
-            pacini.learn(_FALSE_ALARM_WINDOWS * watch.window_ms / 1000)
         else:
             raise ValueError("there is no alarm to answer")
+
+    @seldom
+    def _answer_alarm(self, gesture: int, is_acknowledged: bool) -> None:
+        """People press in every way to silence an alarm, so only one rare gesture does more."""
+        if not (is_acknowledged and gesture == gestures.PRESS_AND_HOLD):
+            self._pacini.acknowledge()
+        elif (watch := self._pacini.watching()).is_on:
+            self._pacini.learn(_FALSE_ALARM_WINDOWS * watch.window_ms / 1000)
+        else:
+            self._learn()
+
+    @seldom
+    def _learn(self) -> None:
+        watch = self._pacini.watching()
+        left_s = watch.seconds_left()
+        self._pacini.learn(watch.learning_s if left_s is None else left_s + _MORE_S)
+
+    @seldom
+    def _has_just_begun_teaching(self) -> bool:
+        teacher = self._pacini.teacher
+        return bool(teacher.label) and not teacher.gathered

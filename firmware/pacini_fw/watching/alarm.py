@@ -11,7 +11,7 @@ class Alarm:
 
     def __init__(self, after_ms: int, hop_ns: int) -> None:
         self._hop_ns = hop_ns
-        self._count, self.raised = 0, False
+        self._count, self.raised, self._was_odd = 0, False, False
         self.set_after(after_ms)
 
     def set_after(self, after_ms: int) -> None:
@@ -20,9 +20,13 @@ class Alarm:
         self.windows = max(_FEWEST_WINDOWS, -(-after_ms * 1_000_000 // self._hop_ns))
         self._count = min(self._count, self.windows)
 
-    def see(self, is_odd: bool) -> bool:
-        """Take a window's verdict, and return whether that raised or cleared the alarm."""
-        self._count = min(self._count + 1, self.windows) if is_odd else max(self._count - 1, 0)
+    def see(self, is_odd: bool, hops: int = 1) -> bool:
+        """Take a verdict that came `hops` after the last. Returns whether `raised` changed.
+
+        A gap between two odd windows counts as odd, so that lost samples do not delay the alarm.
+        """
+        rise, self._was_odd = hops if self._was_odd else 1, is_odd
+        self._count = min(self._count + rise, self.windows) if is_odd else max(self._count - 1, 0)
         if self._count != (0 if self.raised else self.windows):
             return False
         self.raised = not self.raised
@@ -38,4 +42,4 @@ class Alarm:
 
     def clear(self) -> None:
         """Clear it at once."""
-        self._count, self.raised = 0, False
+        self._count, self.raised, self._was_odd = 0, False, False

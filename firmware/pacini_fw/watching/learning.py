@@ -31,27 +31,30 @@ class Learning:
         self._clusters = Clusters(teacher.codec.inputs, least, most)
         self.hops_to_wait = pipeline.window_hops
         self._save_hops = self._hops_to_save = _SAVE_MS * 1_000_000 // pipeline.streams[0].hop_ns
+        self._skipped = pipeline.hops_skipped
         self._saved = 0  # the number of the lesson that holds what was learned so far
 
-    def see(self, features: Words) -> None:
-        """Take a window with a signal in it."""
+    def see(self, features: "Words | None") -> None:
+        """Take a window; or None for one that cannot be learned.
+
+        Gaps use up the time too, so that a learning never goes on after its end was due.
+        """
         hops = self._pipeline.hops_passed
+        self.hops_left -= self._pipeline.hops_skipped - self._skipped
+        self._skipped = self._pipeline.hops_skipped
         self._hops_to_save -= hops
         self.hops_to_wait -= hops
-        if self.hops_to_wait <= 0 < self.hops_left:
+        if features is not None and self.hops_to_wait <= 0 < self.hops_left:
             self.hops_to_wait = self._pipeline.window_hops
             self._clusters.add(features)
         self.hops_left -= hops
 
     def save_if_due(self, states: "States") -> None:
-        """Now and then, so that a power cut loses minutes and not hours."""
+        """Save now and then, so that a power cut loses only minutes. May raise StoreError."""
         if self._hops_to_save <= 0:
             self._hops_to_save = self._save_hops
-            if not self._teacher.store.medium.risk():  # there each write uses up room for good
-                try:
-                    self.save(states)
-                except StoreError:
-                    pass  # the last save will tell
+            if not self._teacher.store.medium.risk():  # There each write uses up room for good.
+                self.save(states)
 
     def save(self, states: "States") -> int:
         """Store the states in place of those saved before, and count them. May raise StoreError."""

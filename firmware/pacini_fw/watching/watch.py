@@ -17,12 +17,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..pipeline import Pipeline
-    from ..sensors.sampler import Sampler
     from ..teaching.teacher import Teacher
 
 MOST_AFTER_S = 86_400
-_START_MS = 1000  # for a sensor to start, before its first window
-_LONGEST_LAP_MS = 500  # a program that is away for longer has not found the sensor wanting
 _NO_MEMORY = "there is no memory for more healthy states"
 _BANDS_OFF = "some bands are switched off"
 
@@ -46,20 +43,22 @@ class Watch:
         self._carried = tables["learned"]
         self.learning_s: int = tables["learning_s"]
         size, self._hop_ns = len(pipeline.features), pipeline.streams[0].hop_ns
-        self._hop_ms = self._hop_ns // 1_000_000
         self.window_ms = pipeline.streams[0].time_ms(pipeline.window_hops)
         self._bands, self._states = Bands(tables["bands"], size), States(teacher.codec, size)
         self._trained = [
             HealthyState(label, array("i", centre), self._bands.least_spreads)
             for label, centre in tables["trained"]
         ]
-        self._alarm = Alarm(tables["after_ms"], self._hop_ns)
+        self.alarm = Alarm(tables["after_ms"], self._hop_ns)
         self.raised: dict[str, object] | None = None  # the event, for as long as it holds
+        self.is_healthy = False  # True from a healthy window until the alarm is raised.
         self.problem: str | None = None  # why the sensor cannot be judged now
         self.learning: Learning | None = None
-        self._blind_ms = 0
+        self._seen_at = 0  # in hops
+        self._set_aside: tuple[dict[str, object] | None, Learning | None] = None, None
         teacher.on_change = self._recall
         self._recall()
+        tables["trained"] = ()  # The arrays above replace them, which frees some kB.
 
     @property
     def is_on(self) -> bool:
@@ -69,11 +68,11 @@ class Watch:
     @property
     def wait_windows(self) -> int:
         """How many odd windows raise the alarm."""
-        return self._alarm.windows
+        return self.alarm.windows
 
     def is_settled(self) -> bool:
         """Whether it watches, and is not on its way to raising or clearing the alarm."""
-        return self.is_on and self._alarm.is_settled()
+        return self.is_on and self.alarm.is_settled()
 
     def learn(self, seconds: float, pause_hops: int) -> None:
         """Take what runs from now on as healthy. Raises ValueError if that cannot be done."""
@@ -105,10 +104,8 @@ class Watch:
         try:
             states = learning.save(self._states)
             event = {"event": "learned", "class": learning.label, "states": states}
-        except StoreError as error:
-            event = {"event": "not learned", "problem": str(error)}
-        except MemoryError:
-            event = {"event": "not learned", "problem": _NO_MEMORY}
+        except (StoreError, MemoryError) as error:
+            event = {"event": "not learned", "problem": _problem(error)}
         self.learning = None
         self._switch()
         self._report(event)
@@ -126,21 +123,47 @@ class Watch:
         """How long a fault must last to raise the alarm, and its absence to clear it."""
         if not 0 <= seconds <= MOST_AFTER_S:
             raise ValueError(f"the alarm can wait for up to {MOST_AFTER_S} seconds")
-        self._alarm.set_after(round(1000 * seconds))
+        self.alarm.set_after(round(1000 * seconds))
 
-    def attend(self, sampler: "Sampler | None") -> None:
-        """Store what has been learned, and notice if the `sampler` in use gives no windows."""
-        if self.learning:
-            if self.learning.hops_left <= 0:
-                self.stop_learning()
-            else:
-                self.learning.save_if_due(self._states)
-        if sampler and self._verdict.review:
-            self._check_sight(sampler)
+    def attend(self) -> None:
+        """Store what has been learned, when that is due."""
+        if not self.learning:
+            return
+        if self.learning.hops_left <= 0:
+            self.stop_learning()
+            return
+        try:
+            self.learning.save_if_due(self._states)
+        except (StoreError, MemoryError) as error:
+            self._report({"event": "not saved", "problem": _problem(error)})
+
+    def lose_sight(self, problem: str, blind_ms: int) -> None:
+        """Raise the alarm at once, because no window has come for `blind_ms`."""
+        self.problem, self.is_healthy = problem, False
+        self.alarm.force()
+        self._tell(None, blind_ms)
+
+    def set_aside(self, was_replaying: bool) -> None:
+        """Clear the way for a replay or its end. The real machine's alarm and learning are kept."""
+        if was_replaying:
+            self.cancel()
+        else:
+            self._set_aside = self.raised, self.learning
+        self.raised = self.learning = None
+        self._switch()
+
+    def take_up(self) -> None:
+        """Go on with what `set_aside` kept."""
+        raised, self.learning = self._set_aside
+        self._set_aside = None, None
+        self._switch()
+        if raised and self.is_on:
+            self.raised = raised
+            self.alarm.force()
 
     def reset(self) -> None:
         """Forget all windows."""
-        self._blind_ms, self.problem = 0, None
+        self.problem = None
         self._clear()
 
     def status(self) -> "dict[str, object]":
@@ -148,7 +171,7 @@ class Watch:
         return {
             "on": self.is_on,
             "raised": self.raised,
-            "after_s": self._alarm.after_ms / 1000,
+            "after_s": self.alarm.after_ms / 1000,
             "learning_s": self.seconds_left(),
         }
 
@@ -185,59 +208,69 @@ class Watch:
 
     def _review(self, features: Words) -> None:
         """Called in the sample loop, with each window's verdict."""
-        self._blind_ms, self.problem = 0, None
-        if not self._verdict.taught_needs.met_by(features):
-            self.problem = _BANDS_OFF
-        else:
-            self._judge(features)
-        is_odd = bool(self.problem) or not (self.learning or self._verdict.is_known())
-        if self._alarm.see(is_odd):
-            self._announce(self._why(features) if is_odd else None)
-        self._verdict.alarm = self._alarm.raised
+        is_healthy = self._judge(features)
+        if self.learning:
+            self.learning.see(None if self.problem else features)
+        hops = self._pipeline.hops_decided - self._seen_at
+        self._seen_at += hops
+        self.alarm.see(bool(self.problem) or not (is_healthy or self.learning), hops)
+        self._verdict.alarm = self.alarm.raised
+        self.is_healthy = (self.is_healthy or is_healthy) and not (
+            self.alarm.raised or self.learning
+        )
+        self._tell(features, 0)
 
-    def _judge(self, features: Words) -> None:
+    def _judge(self, features: Words) -> bool:
+        """Whether the window is healthy. Taught examples may name it, but never make it so."""
+        verdict = self._verdict
+        self.problem, excess = None, verdict.trained_excess
+        if not verdict.taught_needs.met_by(features):
+            self.problem = _BANDS_OFF
+            return False
         if self._states.known:
-            self._by_states(self._states.excess(features) + self._verdict.bias)
+            excess = min(excess, self._by_states(features))
         if self._bands.are_silent(features):
             self.problem = "the sensor gives no signal"
-            self._verdict.excess = nearest.MOST_EXCESS
-        elif self.learning:
-            self.learning.see(features)
+            verdict.excess = excess = nearest.MOST_EXCESS
+        return excess <= 0
 
-    def _by_states(self, excess: int) -> None:
+    def _by_states(self, features: Words) -> int:
+        """Add the learned states to the verdict, and return the excess over the nearest."""
         verdict = self._verdict
+        excess = self._states.excess(features) + verdict.bias
         if excess < verdict.excess or verdict.best == NO_GUESS:
             if not verdict.is_known():
                 verdict.best, verdict.percent = self._pipeline.class_of(self._states.label), 100
             verdict.excess = excess
+        return excess
 
-    def _why(self, features: Words) -> "dict[str, object]":
-        if self.problem or not self._verdict.active.needs.met_by(features):
+    def _why(self, features: "Words | None") -> "dict[str, object]":
+        if self.problem or features is None or not self._verdict.active.needs.met_by(features):
             return {"why": self.problem or _BANDS_OFF}
         states, best = self._trained + self._states.known, self._pipeline.names[self._verdict.best]
         nearest_class = [state for state in states if state.label == best]
         return self._bands.change(features, nearest_class or states, self._teacher.codec.inputs)
 
-    def _check_sight(self, sampler: "Sampler") -> None:
-        """A sensor that is unplugged, or that keeps overrunning, ends no window to be judged."""
-        if self.raised and self.problem:
-            return
-        self._blind_ms += min(sampler.lap_ms, _LONGEST_LAP_MS)
-        due_ms = self.window_ms + self._pipeline.settling_hops * self._hop_ms
-        if self._blind_ms > _START_MS + due_ms + self._alarm.after_ms:
-            self.problem = sampler.problem() or "samples are lost in every window"
-            if not self.raised:
-                self._alarm.force()
-                self._announce({"why": self.problem})
-
     def _clear(self) -> None:
-        self._alarm.clear()
-        if self.raised:
-            self._announce(None)
+        self.is_healthy = False
+        self.alarm.clear()
+        self._tell(None, 0)
 
-    def _announce(self, cause: "dict[str, object] | None") -> None:
-        t_ms = self._pipeline.streams[0].time_ms(self._pipeline.hops_decided) + self._blind_ms
+    def _tell(self, features: "Words | None", blind_ms: int) -> None:
+        """Report that the alarm was raised or cleared, if it was."""
+        if self.alarm.raised != bool(self.raised):
+            try:
+                self._announce(self._why(features) if self.alarm.raised else None, blind_ms)
+            except MemoryError:
+                pass  # The next window tries again, and the outputs do not wait for that.
+
+    def _announce(self, cause: "dict[str, object] | None", blind_ms: int) -> None:
+        t_ms = self._pipeline.streams[0].time_ms(self._pipeline.hops_decided) + blind_ms
         event: dict[str, object] = {"event": "alarm", "raised": bool(cause), "t_ms": t_ms}
         event.update(cause or ())
-        self.raised = event if cause else None
         self._report(event)
+        self.raised = event if cause else None
+
+
+def _problem(error: Exception) -> str:
+    return _NO_MEMORY if isinstance(error, MemoryError) else str(error)

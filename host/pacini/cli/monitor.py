@@ -126,6 +126,8 @@ def _messages(
         yield from ({"event": "unplugged", **s} for s in status["sensors"] if s["problem"])
         if raised := (status.get("alarm") or {}).get("raised"):
             yield raised
+        elif why := status.get("not_healthy"):
+            yield {"event": "not healthy", "why": why}
         yield from link.live(lambda: chain(errand(), [{}]), _QUIET_S)
 
 

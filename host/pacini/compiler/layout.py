@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .placing import Plan
 
 CORE, BUILDING, CONTROLS, SERVICE = "engine", "building", "controls", "service"
-_PUBLIC = ("Pacini", "BoardPacini", "Result", "EventResult", "Watch", "I2cBus")
+_PUBLIC = ("Pacini", "BoardPacini", "UnattendedPacini", "Result", "EventResult", "Watch", "I2cBus")
 # CircuitPython takes five times a file's size to compile it, so it gets more and smaller ones.
 _SOURCE_FILES = {
     "base": "memory text runtimes/* teaching/__init__ teaching/media teaching/nvm teaching/records",
@@ -22,10 +22,11 @@ _SOURCE_FILES = {
     "console": "ui/console ui/terminal",
     "commands": "status ui/commands",
     "panel": "ui/gestures ui/panel",
+    "lookout": "ui/heartbeat ui/lookout ui/unattended",
     "battery": "ui/battery*",
     SERVICE: "recorder service",
 }
-_SELDOM_USED = ("context", "regulation", "smoothing", "spreads", "unpack")
+_SELDOM_USED = ("context", "forest", "regulation", "smoothing", "spreads", "unpack")
 
 
 class Uses(NamedTuple):
@@ -38,6 +39,7 @@ class Uses(NamedTuple):
     contexts: bool = False
     panel: bool = False
     battery: bool = False
+    watchdog: bool = False
 
 
 def left_out(uses: Uses) -> set[str]:
@@ -48,6 +50,9 @@ def left_out(uses: Uses) -> set[str]:
         "features/stream": not uses.events,
         "watching/watch": can_watch,
         "ui/watch_panel": can_watch and uses.panel,
+        "ui/lookout": can_watch,
+        "ui/unattended": can_watch or uses.watchdog,
+        "ui/heartbeat": can_watch or uses.watchdog,
         "ui/panel": uses.panel,
         "ui/battery": uses.battery,
         "classify/context": uses.contexts,

@@ -27,6 +27,18 @@ class Setup:
     regulate: bool = False
     alarm: AlarmSettings = field(default_factory=AlarmSettings)
     battery: dict[str, Any] | None = None  # the settings of the firmware's Battery
+    watchdog: bool = False
+    locked: bool = False  # whether the board refuses to learn
+    teaching: bool = True  # False leaves it out, on a board that could not load it later
+    record: bytes = b""  # what the next `flash` is to keep of the user's choices
+
+    def is_for_watching(self) -> bool:
+        """Whether it has a pin or a setting that makes sense only if a machine is watched."""
+        panel, battery = self.panel or {}, self.battery or {}
+        wishes = (panel.get("alarm"), panel.get("buzzer"), self.alarm.after_s)
+        return any(wish is not None for wish in wishes) or bool(
+            self.alarm.learning_s or battery.get("look_ms")
+        )
 
 
 class Name(str):
@@ -52,7 +64,12 @@ def tables(model: Model, setup: Setup, forest: str, taught: str = "") -> dict[st
         "battery": setup.battery,
         "smooth": setup.smooth,
         "regulate": setup.regulate,
-        "watch": watch_tables(model, setup.alarm) if model.can_watch else None,
+        "watchdog": setup.watchdog,
+        "locked": setup.locked,
+        "teaching": setup.teaching,
+        "watch": watch_tables(model, setup.alarm, setup.is_for_watching())
+        if model.can_watch
+        else None,
         "events": bool(frontend.gate),
         "other_excess": model.other_excess,
         "streams": [frontend.arguments(stream) for stream in frontend.streams],

@@ -1,7 +1,7 @@
 """What a model asks of a board, and fitting it to one."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pacini_fw.features.stream import Stream
 
@@ -21,6 +21,8 @@ MOST_LOAD = 0.85
 _MOST_LATE = 0.25
 # The rest is for garbage and the heap's fragments.
 _MOST_HEAP_SHARE = {"micropython": 0.85, "circuitpython": 0.88}
+# Past this there is no room for an example, so CircuitPython is spared the code for teaching.
+_MOST_SHARE_WITH_TEACHING = 0.85
 # Of littlefs, which keeps a small file within its folder's blocks.
 _BLOCK_BYTES, _LINK_BYTES, _INLINE_BYTES = 4096, 8, 512
 _HURRIED_S = 0.12  # with a shorter buffer, the firmware loads all its parts at the start
@@ -66,6 +68,9 @@ def fit(
     target = target or board.target
     bundle = _with_viper_forest(model, target, setup) or bundles.build(model, target, setup, False)
     found = footprint(model, board, setup, bundle)
+    is_tight = found.most_ram_bytes > _MOST_SHARE_WITH_TEACHING * target.heap_bytes
+    if target.runtime == "circuitpython" and is_tight and setup.teaching and not model.can_watch:
+        return fit(model, board, replace(setup, teaching=False), target)
     name = f"{board.title}{' under CircuitPython' * (board.runtime == 'circuitpython')}"
     lighter = "Train with --budget, a longer --hop, fewer --columns or a lower --model-rate."
     smaller = "--columns or --bands"
@@ -156,6 +161,11 @@ def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) ->
     code = sum(len(file) for name, file in bundle.files.items() if name.startswith(loaded))
     total += code if is_compiled else code // 5  # source shrinks when it is compiled
     total += cycles.BATTERY_BYTES * bool(setup.battery)
+    if model.can_watch or setup.watchdog:
+        total += cycles.LOOKOUT_BYTES
+    if not setup.teaching:
+        total -= cycles.CIRCUITPYTHON_TEACHING_BYTES
+        return total, total
     taught = _search_bytes(model.reference) if model.reference else 0
     most = total + taught + (cycles.CONTROLS_BYTES + cycles.TEACHING_BYTES) * is_compiled
     if not is_compiled or model.alarm or any(buffer_s(one) < _HURRIED_S for one in setup.sensors):

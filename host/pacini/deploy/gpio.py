@@ -10,7 +10,7 @@ from .chips import CHIPS, Chip
 from .pins import Pin, Pins
 
 _INPUT_KEYS = ("button", "interrupt", "sd", "pin")  # Pacini drives every other pin.
-_SWITCH_KEYS = ("led", "alarm", "power")  # These need no pull, interrupt or peripheral.
+_SWITCH_KEYS = ("led", "alarm", "buzzer", "power")  # These need no pull, interrupt or peripheral.
 _ON_RADIO = "radio"
 
 

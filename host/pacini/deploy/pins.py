@@ -22,14 +22,15 @@ class Pins(Record):
 
 
 class PanelPins(Pins):
-    """The button, the LED, and a pin that an alarm drives."""
+    """The button, the LED, and the pins that an alarm drives."""
 
-    pin_keys = ("button", "led", "alarm")
+    pin_keys = ("button", "led", "alarm", "buzzer")
     button: Pin
     pressed_level: Literal[0, 1] = 0
     led: Pin | None = None
     alarm: Pin | None = None
     alarm_level: Literal[0, 1] = 1
+    buzzer: Pin | None = None  # It is high during an alarm, until that is acknowledged.
 
 
 class I2cPins(Pins):

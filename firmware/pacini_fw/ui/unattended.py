@@ -1,0 +1,75 @@
+"""A board that is left alone: one that can watch a machine, or that has a watchdog."""
+
+from .board import BoardPacini
+from .heartbeat import Heartbeat
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..teaching.media import Medium
+
+
+class UnattendedPacini(BoardPacini):
+    """Tells its `heartbeat` and its `lookout` of everything that starts or stops the judging."""
+
+    heartbeat: Heartbeat
+
+    def __init__(self, model: "dict[str, Any]", medium: "Medium") -> None:
+        super().__init__(model, medium)
+        self.heartbeat = Heartbeat(self, model["watchdog"])
+        if model["watch"]:
+            from .lookout import Lookout
+
+            self.lookout = Lookout(self, self.heartbeat, model["watch"]["is_required"])
+
+    @property
+    def alarm(self) -> "dict[str, object] | None":
+        """On a board that watches, None only while all is well. Otherwise it says `why` not."""
+        if not self.lookout:
+            return None
+        self._look()
+        if not self.lookout.alarm:
+            self.guard()  # The pin now says "healthy", even if this program never polls.
+        return self.lookout.alarm
+
+    def attend(self) -> None:
+        """The outputs follow whatever was judged, even if something then went wrong."""
+        try:
+            BoardPacini.attend(self)
+        finally:
+            self._keep_lookout()
+
+    def rest(self) -> None:
+        """Nothing is known to be healthy until the sensors run again."""
+        BoardPacini.rest(self)
+        self._forget_health()
+
+    def reset(self) -> None:
+        """Nothing is known to be healthy until the next window."""
+        BoardPacini.reset(self)
+        self._forget_health()
+
+    def stop(self) -> None:
+        """The outputs come first, because the rest may need memory that is not there."""
+        if self.lookout and self.heartbeat.is_beating:
+            self.lookout.give_up("the program has stopped")
+        BoardPacini.stop(self)
+        if self.watch and self.watch.learning:
+            self.watch.stop_learning()
+
+    def _keep_lookout(self) -> None:
+        self.heartbeat.attend()
+        if self.lookout:
+            self.lookout.update()
+
+    def _look(self) -> None:
+        if self.lookout:
+            self.heartbeat.listen()
+            self.lookout.update()
+
+    def _forget_health(self) -> None:
+        if self.watch:
+            self.watch.is_healthy = False
+        self.heartbeat.pause()
+        self._look()
