@@ -1,5 +1,7 @@
 """`pacini learn`."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated
 
 import typer
@@ -26,6 +28,9 @@ def learn(
             help=f"By default {LEARNING_S}, or all of a replay.",
         ),
     ] = None,
+    stop: Annotated[
+        bool, typer.Option("--stop", help="End the learning under way, and keep what it found.")
+    ] = False,
     port: opt.Port = "auto",
     replay: opt.Replay = None,
     rate: opt.Rate = None,
@@ -35,13 +40,18 @@ def learn(
     as_json: opt.Json = False,
 ) -> None:
     """Have a running board learn that what it feels now is healthy, and then watch."""
-    from ..device.link import Link
+    from ..device.link import Link, Message
     from ..device.ports import connect
 
+    if stop and (seconds or replay):
+        raise PaciniError("--stop ends a learning. Leave SECONDS and --replay out.")
     with connect(port) as transport:
         link = Link(transport.serial)
         status, reading = link.greet(), opt.reading(rate, label_column, window_per_line)
-        if clips := clips_to_replay(status, replay, reading, unit):
+        news: Iterator[Message]
+        if stop:
+            news = chain(link.exchange("learn stop"), link.live())
+        elif clips := clips_to_replay(status, replay, reading, unit):
             clip, stream = max(clips, key=lambda one: one.hops), status["streams"][0]
             hop_s = 1000 * stream["hop_frames"] / stream["rate_mhz"]
             clip = clip.cut(0, round(seconds / hop_s)) if seconds else clip

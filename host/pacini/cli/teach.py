@@ -18,6 +18,7 @@ from .output import note, note_event, print_json, print_table, say
 
 if TYPE_CHECKING:
     from ..device.repl import Repl
+    from ..model.examples import Lesson
 
 examples_app = typer.Typer(no_args_is_help=True, help="The examples that a board was taught.")
 Label = Annotated[str, typer.Argument(metavar="LABEL")]
@@ -71,8 +72,7 @@ def teach(
         for message in news:
             if message.get("event") == "taught":
                 break
-            if message.get("event") in ("not taught", "unplugged"):
-                link.ask("replay off")  # which also cancels the lesson
+            if message.get("event") == "not taught":
                 raise PaciniError(f"Nothing was taught: {message['problem']}.")
             if message.get("event") in ("teaching", "lost") and not replay:
                 note_event(message)
@@ -108,13 +108,18 @@ def _repl(port: str) -> Iterator["Repl"]:
         yield repl
 
 
+def _lessons_on(port: str) -> list["Lesson"]:
+    from ..device import store
+    from ..device.ports import connect
+
+    with connect(port) as transport:
+        return store.read(transport)
+
+
 @examples_app.command("list")
 def list_examples(port: opt.Port = "auto", as_json: opt.Json = False) -> None:
     """Count the examples of each taught class."""
-    from ..device import store
-
-    with _repl(port) as repl:
-        counts = Counter(one.label for one in store.pull(repl) for _ in one.examples)
+    counts = Counter(one.label for one in _lessons_on(port) for _ in one.examples)
     if as_json:
         print_json({"examples": counts})
     elif counts:
@@ -131,12 +136,9 @@ def pull(
     as_json: opt.Json = False,
 ) -> None:
     """Copy the board's examples to a file, adding to any that it holds."""
-    from ..device import store
     from ..model import examples
 
-    with _repl(port) as repl:
-        lessons = store.pull(repl)
-    path = output or file
+    lessons, path = _lessons_on(port), output or file
     names = examples.add_to(path, lessons)
     for old, new in names.items():
         note(f"The board's {old} is {new} in {path}.")

@@ -21,6 +21,8 @@ ANSWER_S = 60
 _GREETING_S = 2
 _PATIENCE_S = 20
 _QUIET_S = 5
+_GLANCE_S = 0.005
+_PROMPTS = (b">>> ", b"\x04>")  # The second follows a program that has ended in the raw REPL.
 _CHUNK_BYTES = 168  # as base64, with its command, within the board's longest line
 
 
@@ -61,8 +63,30 @@ class Link:
         raise PaciniError(
             "Pacini is not running on the board. Put a model on it with `pacini flash MODEL`; "
             "a main program of your own must call `pacini.run()`."
-            + (f" The board last said: {self._chatter!r}" if "Error" in self._chatter else "")
+            + (f" The board last said: {self.last_error!r}" if self.last_error else "")
         )
+
+    def peek(self, patience_s: float) -> Message | None:
+        """The board's status; or None if Pacini does not answer. Nothing is restarted."""
+        self._serial.write(b"\rstatus\r")
+        deadline = time.monotonic() + patience_s
+        while time.monotonic() < deadline and not self._unread.endswith(_PROMPTS):
+            if not self._serial.in_waiting:
+                time.sleep(_GLANCE_S)
+            self._unread += self._serial.read(self._serial.in_waiting)
+            while b"\n" in self._unread:
+                message = self._message_in(self._line(deadline))
+                if message and message.get("ok") == "status":
+                    return message
+                if message and "error" in message:
+                    self._chatter = f"Error: {message['error']}"
+                    return None
+        return None
+
+    @property
+    def last_error(self) -> str:
+        """The last exception that the board printed, if any."""
+        return self._chatter if "Error" in self._chatter else ""
 
     def _skip_stale_answers(self) -> None:
         """A board that was slow to start has several greetings to answer."""
@@ -134,24 +158,25 @@ class Link:
         """Yield messages as they come. Raises SilenceError when the time is up."""
         deadline = time.monotonic() + within_s
         while True:
-            line = self._line(deadline)
-            try:
-                message = json.loads(line[line.find("{") :])  # CircuitPython may put a title first
-            except ValueError:
-                message = None
-            if isinstance(message, dict):
+            if (message := self._message_in(self._line(deadline))) is not None:
                 yield message
-            elif "'status'" in line:
-                continue  # the REPL's complaint at a greeting, which would hide why it is there
-            elif "Error" in line or not self._chatter:
-                self._chatter = line.strip("\x04> \r\n")
+
+    def _message_in(self, line: str) -> Message | None:
+        with suppress(ValueError):
+            message = json.loads(line[line.find("{") :])  # CircuitPython may put a title first
+            if isinstance(message, dict):
+                return message
+        # The REPL's complaint at a greeting would hide why the board is at its REPL.
+        if "'status'" not in line and ("Error" in line or not self._chatter):
+            self._chatter = line.strip("\x04> \r\n")
+        return None
 
     def _line(self, deadline: float) -> str:
         while b"\n" not in self._unread:
             if time.monotonic() > deadline:
                 raise SilenceError(
                     "The board stopped answering. Reset it and try again."
-                    + (f" It last said: {self._chatter!r}" if "Error" in self._chatter else "")
+                    + (f" It last said: {self.last_error!r}" if self.last_error else "")
                 )
             self._unread += self._serial.read(self._serial.in_waiting or 1)
         line, _, self._unread = self._unread.partition(b"\n")

@@ -2,7 +2,8 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -23,13 +24,32 @@ class NoBoardError(PaciniError):
     """A search for a board on USB found none."""
 
 
+class _Transport(SerialTransport):  # type: ignore[misc]
+    """mpremote's time limits end only in silence, but a board that has rebooted prints for ever."""
+
+    def read_until(
+        self,
+        min_num_bytes: int,
+        ending: bytes,
+        timeout: float = 10,
+        data_consumer: Callable[[bytes], None] | None = None,
+        timeout_overall: float | None = None,
+    ) -> bytes:
+        heard, deadline = bytearray(), time.monotonic() + (timeout_overall or timeout)
+        while not heard.endswith(ending) and time.monotonic() < deadline:
+            heard += (byte := self.serial.read(1))
+            if data_consumer:
+                data_consumer(byte)
+        return bytes(heard)
+
+
 @contextmanager
 def connect(port: str) -> Iterator[SerialTransport]:
     """Open the board that a `--port` value names, and close it afterwards. Raises PaciniError."""
     with ExitStack() as stack:
         device = _device(port, stack)
         try:
-            transport = SerialTransport(device, timeout=_READ_S)
+            transport = _Transport(device, timeout=_READ_S)
         except (TransportError, ValueError):
             raise PaciniError(
                 f"Cannot open {device}. Check that the board is plugged in there, that no other "

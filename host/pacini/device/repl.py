@@ -1,21 +1,30 @@
 """Running code on a board through mpremote's raw REPL."""
 
 import ast
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 from mpremote.transport import TransportError
 from mpremote.transport_serial import SerialTransport
 
+from ..compiler.strip import stripped
 from ..errors import PaciniError
+from ..words import duration
+from .link import Link
 
 _INTERRUPT, _RAW, _RESET = b"\x03", b"\x01", b"\x04"
 _RAW_BANNER = b"raw REPL; CTRL-B to exit\r\n"
 _REBOOTED = b"soft reboot\r\n"
 
+_ESP32_BANNER = b"\nrst:0x"  # Its ROM prints this at every reset.
+_STANDING_DOWN = Path(__file__).with_name("scripts") / "standing_down.py"
+
+_ASKING_S = 1.5  # for a running Pacini to give its status
 _STOPPING_S = 9
 _UNWINDING_S = 0.05  # Ctrl-C discards what is typed with it
 _ANSWER_S = 1
@@ -40,6 +49,7 @@ class Repl:
 
     def __init__(self, transport: SerialTransport) -> None:
         self.transport = transport
+        self._has_watchdog = False
 
     @cached_property
     def root(self) -> str:
@@ -49,20 +59,30 @@ class Repl:
     def enter(self) -> None:
         """Stop whatever runs, and soft-reset into the raw REPL."""
         self._interrupt()
+        self._stand_down()
         self.transport.serial.write(_RESET)
         if not (self._hears(_REBOOTED, _BOOT_S) and self._hears(_RAW_BANNER, _BOOT_S)):
             raise PaciniError(
                 f"The board did not come back within {_BOOT_S} s of a soft reset. If it has a "
                 "boot.py that never ends, move that code to main.py."
             )
+        if self._has_watchdog:  # boot.py may have started it again.
+            self.run(_standing_down() + "\npause_watchdog()")
 
     def run(self, code: str) -> str:
         """Run statements on the board, and return what they printed."""
+        output = bytearray()
+
+        def hear(data: bytes) -> None:
+            output.extend(data.replace(b"\x04", b""))
+            if output.endswith(_ESP32_BANNER):
+                raise NoAnswerError("The board crashed and restarted. Try again.")
+
         with _answering():
-            output, traceback = self.transport.exec_raw(code, timeout=_WORK_S)
+            _, traceback = self.transport.exec_raw(code, timeout=_WORK_S, data_consumer=hear)
         if traceback:
             raise BoardError(traceback.decode(errors="replace"))
-        return str(output.decode(errors="replace"))
+        return output.decode(errors="replace")
 
     def value(self, expression: str) -> Any:
         """What an expression gives on the board. Its repr must be a literal."""
@@ -109,18 +129,45 @@ class Repl:
             "the two is installed. One flashed with --battery listens for 10 s after a reset."
         )
 
+    def _stand_down(self) -> None:
+        # Answers to earlier interrupts may still be on their way, so read on to one unlike theirs.
+        self.transport.serial.write(b"0" + _RESET)
+        if not all(self._hears(ending, _BOOT_S) for ending in (b"OK", _RESET, _RESET)):
+            return
+        try:
+            self.run(_standing_down())
+            self._has_watchdog |= self.value("pause_watchdog()")
+            if self.value("stop_pacini()"):
+                print("Note: The board's learning ends here, with what it found.", file=sys.stderr)
+        except BoardError:  # The program has filled the heap, which the reset will free.
+            self._has_watchdog = True
+
     def _hears(self, ending: bytes, within_s: float) -> bool:
-        """mpremote's own time limits count only silence, and a program may print for ever."""
-        heard, deadline = b"", time.monotonic() + within_s
-        while heard != ending and time.monotonic() < deadline:
-            heard = (heard + self.transport.serial.read(1))[-len(ending) :]
-        return heard == ending
+        """Read on to `ending`, and return whether it came in time."""
+        return bool(self.transport.read_until(1, ending, within_s).endswith(ending))
+
+
+@cache
+def _standing_down() -> str:
+    return stripped(_STANDING_DOWN.read_text(encoding="utf-8"))
 
 
 @contextmanager
-def borrowed(transport: SerialTransport) -> Iterator[Repl]:
-    """The board's raw REPL. Afterwards, whatever happens, the board runs its main.py again."""
-    repl = Repl(transport)
+def borrowed(transport: SerialTransport, for_replay: bool = False) -> Iterator[Repl]:
+    """The board's raw REPL. Afterwards, whatever happens, the board runs its main.py again.
+
+    Stopping a board that watches raises its alarm, unless it is stopped `for_replay`. A board that
+    is learning what is healthy is not stopped at all: that raises PaciniError.
+    """
+    link, repl = Link(transport.serial), Repl(transport)
+    status = link.peek(_ASKING_S)
+    if left_s := ((status or {}).get("alarm") or {}).get("learning_s"):
+        raise PaciniError(
+            f"The board is learning what is healthy for another {duration(left_s)}, and this "
+            "would end that. Wait, or first press its button or run `pacini learn --stop`."
+        )
+    if status and for_replay:
+        link.ask("replay on")
     repl.enter()
     try:
         yield repl

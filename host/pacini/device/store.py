@@ -4,6 +4,9 @@ import base64
 import json
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+
+from mpremote.transport_serial import SerialTransport
 
 from pacini_fw.classify.codec import alike
 
@@ -12,7 +15,8 @@ from ..errors import PaciniError
 from ..model import Model, basis, examples
 from ..model.examples import Lesson
 from .facts import check_release
-from .repl import BoardError, Repl
+from .link import Link
+from .repl import BoardError, Repl, borrowed
 
 # It needs no firmware, so examples can be saved whatever state the program is in.
 _DUMP = """
@@ -41,6 +45,28 @@ def _recognised(values):
     return _p.labels[best] if taught.reference.distance <= taught.reference.radius else None
 """
 _SAMPLE = 5  # examples that tell whether the model was trained on their class
+_ANSWERING_S = 10
+
+
+def read(transport: SerialTransport) -> list[Lesson]:
+    """Every lesson in the board's store. A Pacini that is running is not disturbed."""
+    link = Link(transport.serial)
+    if link.peek(_ANSWERING_S):
+        with suppress(PaciniError):  # Released firmware lacks the command, and a heap may be full.
+            return examples.lessons_in(_log_through(link))
+    with borrowed(transport) as repl:
+        return pull(repl)
+
+
+def _log_through(link: Link) -> bytes:
+    log, size = b"", None
+    while len(log) != size:
+        answer = link.ask(f"store {len(log)}")
+        if size in (None, answer["size"]):
+            log, size = log + base64.b64decode(answer["data"]), answer["size"]
+        else:  # The board wrote to its store meanwhile.
+            log, size = b"", None
+    return log
 
 
 def pull(repl: Repl) -> list[Lesson]:
@@ -143,12 +169,13 @@ def _strangers_among_trained(repl: Repl, lessons: Sequence[Lesson]) -> set[str]:
 
 def _load(repl: Repl) -> None:
     try:
-        repl.run(f"import array, binascii, {PACKAGE}; _p = {PACKAGE}.load(); _t = _p.teacher")
+        repl.run(f"import array, binascii, {PACKAGE}")
+        check_release(repl)
+        repl.run(f"import {PACKAGE}.service; _p = {PACKAGE}.load(); _t = _p.teacher")
     except BoardError as error:
         if error.cause.startswith("ImportError"):
             raise PaciniError("Pacini is not on the board. Run `pacini flash` first.") from None
         raise
-    check_release(repl)
 
 
 def _change(repl: Repl, code: str) -> None:

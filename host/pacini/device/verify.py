@@ -49,9 +49,9 @@ def verify(
     pacini, link = runner.start(model, how), Link(transport.serial)
     pacini.pipeline.reports_all = True
     windows, mismatches = 0, []
-    with borrowed(transport) as repl:
+    with borrowed(transport, for_replay=True) as repl:
         installer = None if _is_installed(repl, model) else _staged(repl, model)
-        repl.start("pacini.run()")
+        repl.start("pacini.panel = None; pacini.run()")  # Without it, no pin is driven.
         kernel = link.greet(_STARTING_S)["kernel"]
         settings = [f"classifier {pacini.pipeline.classifiers.name}", "smooth 0", "features on"]
         settings.append("regulate on" if how.regulate else f"stride {pacini.pipeline.flags.stride}")

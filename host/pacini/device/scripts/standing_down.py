@@ -1,0 +1,40 @@
+"""Runs on the board after Ctrl-C, to undo what a soft reset would leave as it is."""
+
+import sys
+
+_DAY_MS = 86_400_000
+
+
+def pause_watchdog() -> bool:
+    """Keep a watchdog from resetting the board under a command. Returns whether one ran.
+
+    The program that started it starts it again when the board restarts.
+    """
+    if sys.platform not in ("rp2", "esp32"):  # CircuitPython stops its own at Ctrl-C.
+        return False
+    import machine
+
+    chip = sys.implementation._machine.replace("-", "")
+    if sys.platform == "rp2":
+        control = 0x400D8000 if "RP2350" in chip else 0x40058000
+        was_running = machine.mem32[control] >> 30 & 1
+        machine.mem32[control] &= ~(1 << 30)
+        return bool(was_running)
+    # This is bit 31 of TIMG0's WDTCONFIG0. An ESP32's watchdog cannot be stopped, only put off.
+    config = 0x3FF5F048 if chip.endswith("ESP32") else 0
+    if "ESP32S3" in chip or "ESP32C3" in chip:
+        config = 0x6001F048
+    if not (config and machine.mem32[config] >> 31):
+        return False
+    machine.WDT(timeout=_DAY_MS).feed()
+    return True
+
+
+def stop_pacini() -> bool:
+    """For a program that polls, which Ctrl-C leaves at "healthy". Returns whether it learned."""
+    pacini = getattr(sys.modules.get("pacini_fw"), "latest", None)
+    if not pacini:
+        return False
+    was_learning = pacini.watch and pacini.watch.learning
+    pacini.stop()
+    return bool(was_learning)
