@@ -46,6 +46,17 @@ def test_what_a_board_learned_goes_to_other_boards_and_into_a_model(
     )
 
 
+def test_a_taught_class_is_not_trained_into_an_alarm(pacini, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    port = "--port", "virtual:board"
+    pacini("flash", *port)
+    pacini("teach", "class 1", "--replay", write(tmp_path / "f.csv", pump(9, wobble=3)), *port)
+    pacini("examples", "pull", *port)
+    write(tmp_path / "data" / "on" / "a.csv", pump(30))
+    done = pacini("train", "data", "-o", "m.pacini", "--alarm", "--examples", "examples.json")
+    assert done.refused("'class 1'", "healthy")
+
+
 def test_the_console_and_flash_set_the_sensitivity_and_the_time(pacini, tmp_path):
     port = f"virtual:{tmp_path}/board"
     write(tmp_path / "data" / "on" / "a.csv", pump(20))

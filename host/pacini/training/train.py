@@ -89,6 +89,8 @@ def train(takes: list[Take], options: TrainOptions, lessons: Sequence[Lesson] = 
     options = replace(options, alarm=options.alarm or is_alarm_implied)
     options.check_for_training()
     _check_job(options, contexts, of_states)
+    if options.alarm:
+        _check_healthy(takes, lessons)
     inputs, hops = choose_inputs(takes, options)
     catalogue = build_catalogue(inputs, hops, options)
     taught = [taught_windows(catalogue, lessons, labels)] if lessons else []
@@ -156,6 +158,17 @@ def _check_job(options: TrainOptions, contexts: tuple[str, ...], of_states: list
         raise PaciniError(
             f"The examples of {of_states[0].label!r} are healthy states, which only an alarm can "
             "hold. If every class is healthy, add --alarm."
+        )
+
+
+def _check_healthy(takes: list[Take], lessons: Sequence[Lesson]) -> None:
+    """A board may have been taught anything by button, a fault included."""
+    recorded = {span.label for take in takes for span in take.spans}
+    if strangers := sorted({lesson.label for lesson in lessons} - recorded):
+        raise PaciniError(
+            f"The examples of {strangers[0]!r} were taught as a class, and an alarm would take "
+            "them for healthy. If they are, rename them on the board to a class of the recordings; "
+            "if not, forget them there. Then pull the examples into a new file."
         )
 
 
