@@ -54,6 +54,18 @@ def test_native_code_that_computes_wrongly_becomes_bytecode(
     assert (status["model"], status["kernel"]) == (model.fingerprint(), "portable")
 
 
+def test_a_program_that_loads_but_does_not_start_leaves_the_old_one_running(
+    pacini, model, model_file, eco_file, tmp_path, monkeypatch
+):
+    port = "--port", f"virtual:{tmp_path}"
+    pacini("flash", model_file, *port)
+    ending = "\nfrom pacini_fw.engine import Console\nConsole.run = lambda _: bytearray(1 << 24)"
+    spoil(monkeypatch, "model", lambda _: True, ending)
+    assert pacini("flash", eco_file, *port).refused("does not fit")
+    with connect(port[1]) as transport:
+        assert Link(transport.serial).greet()["model"] == model.fingerprint()
+
+
 def plan_for(model, board, **changes):
     board = find_board(board).model_copy(update=changes)
     return Fallback(partial(deploy, model, board, DeployOptions(sensor="none")), board.target)

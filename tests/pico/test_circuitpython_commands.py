@@ -58,6 +58,26 @@ def test_the_demo_model_in_a_bluefruits_heap(circuitpython, pacini, model_file, 
         assert found.json.items() >= {"windows": 3, "mismatches": 0, "kernel": "portable"}.items()
 
 
+def test_a_long_answer_goes_out_of_a_heap_that_has_only_small_holes(circuitpython, model):
+    code = """
+from pacini_fw.console import Terminal
+terminal, hoard = Terminal(), None
+terminal.answer("x" * 900)
+def main():
+    global hoard
+    for size in (2000, 200):
+        try:
+            while True: hoard = (hoard, bytearray(size))
+        except MemoryError: pass
+    while not terminal.drained(): pass
+main()
+"""
+    pico = Pico(
+        circuitpython, files=live.files_for(model, "pico-circuitpython") | {"code.py": code}
+    )
+    pico.run_until(lambda: b"x" * 900 in pico.usb.received, 6)
+
+
 def test_in_a_smaller_heap_it_is_refused_before_anything_is_copied(
     circuitpython, pacini, model_file, tmp_path
 ):

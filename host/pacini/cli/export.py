@@ -1,5 +1,7 @@
 """`pacini export` and `pacini boards`."""
 
+import os
+import re
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -38,6 +40,8 @@ def export(
     learn: opt.Learn = None,
     battery: opt.Battery = False,
     look_every: opt.LookEvery = None,
+    watchdog: opt.Watchdog = None,
+    locked: opt.LockLearning = None,
     verilog: Annotated[
         bool, typer.Option("--verilog", help="Write the CMB bank for an FPGA instead.")
     ] = False,
@@ -52,8 +56,11 @@ def export(
 ) -> None:
     """Write the files that a board needs, to copy yourself."""
     model = modelfile.load(model_file)
-    if verilog and (battery or look_every):
-        raise PaciniError("--battery and --look-every are for a board. Leave --verilog out.")
+    if verilog and (battery or look_every or watchdog or locked):
+        raise PaciniError(
+            "--battery and --look-every are for a board, as are --watchdog and --lock-learning. "
+            "Leave --verilog out."
+        )
     if verilog:
         from .verilog import export_verilog
 
@@ -65,7 +72,8 @@ def export(
             "--vectors and its reading options are for the Verilog test bench. Add --verilog."
         )
     from ..compiler.export import export as write
-    from ..deploy.boards import find_board, with_pins
+    from ..deploy.boards import board_names, find_board, with_pins
+    from ..deploy.choices import Choices
     from ..deploy.deployment import DeployOptions, deploy_anyhow
     from ..deploy.noise import noise_news
     from ..deploy.power import power_of
@@ -73,8 +81,10 @@ def export(
 
     chosen = with_pins(find_board(board), pins)
     alarm = AlarmSettings(sensitivity, alarm_after, learn)
+    is_described = pins or board.lower() not in board_names()
+    choices = Choices.of(chosen if is_described else None, bool(watchdog), bool(locked))
     options = DeployOptions(
-        sensor, None, smooth, regulate, alarm, battery=battery, look_s=look_every
+        sensor, None, smooth, regulate, alarm, battery=battery, look_s=look_every, choices=choices
     )
     done = deploy_anyhow(model, chosen, options, note)
     for text in rate_news(done.setup.sensors, model) + noise_news(done) + done.news:
@@ -94,11 +104,19 @@ def export(
     say(describe(done.setup.sensors))
     if done.setup.sensors:
         say(str(power_of(done)))
-    paths = shlex.join(map(str, (output / "lib", main)))
+    paths = as_typed([str(output / "lib"), str(main)], os.name)
     if chosen.runtime == "circuitpython":
         say(f"Wrote {output}. Copy {paths} to the CIRCUITPY drive.")
     else:
         say(f"Wrote {output}. To copy it: mpremote cp -r {paths} : + reset")
+
+
+def as_typed(words: list[str], system: str) -> str:
+    """Quoted for the shell of that `os.name`. cmd.exe passes single quotes on to the program."""
+    if system != "nt":
+        return shlex.join(words)
+    # No path on Windows holds a double quote, and within them `&` and `^` are plain text.
+    return " ".join(word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in words)
 
 
 def boards(

@@ -49,6 +49,8 @@ def flash(
     learn: opt.Learn = None,
     battery: opt.Battery = False,
     look_every: opt.LookEvery = None,
+    watchdog: opt.Watchdog = None,
+    locked: opt.LockLearning = None,
     replace_main: Annotated[
         bool, typer.Option("--replace-main", help="Replace your own main program, with a backup.")
     ] = False,
@@ -77,9 +79,10 @@ def flash(
             if not drive:
                 raise
             transport = None
-        done = flashing.flash(
-            transport, flashing.Request(model, named, options, drive, replace_main, give_up, pins)
+        request = flashing.Request(
+            model, named, options, drive, replace_main, give_up, pins, watchdog, locked
         )
+        done = flashing.flash(transport, request)
     bundle, sensors = done.deployment.bundle, done.deployment.setup.sensors
     power = power_of(done.deployment)
     for text in done.deployment.news:

@@ -134,6 +134,22 @@ LookEvery = Annotated[
         help="On a battery: have an alarm sleep, and look only this often.",
     ),
 ]
+Watchdog = Annotated[
+    bool | None,
+    typer.Option(
+        "--watchdog/--no-watchdog",
+        show_default=False,
+        help="Have the chip restart itself when no windows are being judged.",
+    ),
+]
+LockLearning = Annotated[
+    bool | None,
+    typer.Option(
+        "--lock-learning/--allow-learning",
+        show_default=False,
+        help="Have the board refuse to learn, to be taught and to undo.",
+    ),
+]
 Context = Annotated[str | None, typer.Option(help="Use this context's tree; `auto` recognises it.")]
 DetectContext = Annotated[
     bool, typer.Option("--detect-context", help="Recognise the context instead of being told.")

@@ -16,7 +16,9 @@ from ..model.alarm import AlarmSettings
 from . import footprint, ranges, wiring
 from .battery import on_battery
 from .boards import Board
+from .choices import Choices
 from .mismatch import MismatchError
+from .unattended import check_unattended
 
 _OLDEST_FOR_DMA = (1, 27)
 
@@ -33,6 +35,7 @@ class DeployOptions:
     events: bool = False  # for a blank
     battery: bool = False
     look_s: float | None = None  # as --look-every, which implies a battery
+    choices: Choices = field(default_factory=Choices)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,10 @@ def deploy(
     _check_alarm(model, options.alarm)
     panel = dict(board.panel) if board.panel else None
     setup = Setup([], panel, options.smooth, options.regulate, options.alarm)
+    choices = options.choices
+    setup = replace(
+        setup, watchdog=choices.watchdog, locked=choices.locked, record=choices.stored()
+    )
     try:
         setup = replace(setup, sensors=wiring.wire(runner.inputs_of(model.frontend), board, chosen))
     except MismatchError:
@@ -69,6 +76,7 @@ def deploy(
     news: list[str] = []
     if options.battery or options.look_s:
         setup, news = on_battery(model, board, setup, options.look_s, target)
+    check_unattended(model, board, setup, target)
     news = ranges.range_news(board, model, setup.sensors) + news
     return Deployment(model, setup, *footprint.fit(model, board, setup, target), news)
 

@@ -11,9 +11,12 @@ from ..deploy.deployment import Deployment
 from ..errors import PaciniError
 from ..hosted import runner
 from ..recordings.clips import RATE_TOLERANCE
+from .link import Link
 from .repl import BoardError, NoAnswerError, Repl
 
 _REPORT = "Update its MicroPython or CircuitPython, and report this if it remains."
+_SPARE_BYTES = 4096  # No two starts lay the heap out alike, so the trial has less than a real one.
+_STARTING_S = 120
 
 
 class CodeError(PaciniError):
@@ -61,7 +64,7 @@ def self_test(repl: Repl, deployment: Deployment) -> Tested:
     model = deployment.model
     with _blaming_the_code():
         repl.run(f"from {PACKAGE}.selftest import checksum")
-        kernel, capacity = repl.value("(pacini.status()['kernel'], pacini.teacher.capacity())")
+        kernel, capacity = repl.value("list(map(pacini.status().get, ('kernel', 'capacity')))")
         # A forest that is not in use need not fit, once it is as small as it gets.
         needed = model.active.needs_forest or deployment.bundle.viper_forest
         forest = needed or not model.forest or _loads_forest(repl)
@@ -75,6 +78,23 @@ def self_test(repl: Repl, deployment: Deployment) -> Tested:
     if not forest:
         news.append("It has no memory to switch to the forest, which this model does not use.")
     return Tested(kernel, news)
+
+
+def start(repl: Repl, staging: str | None = None) -> None:
+    """Run the program as a restart will, in less heap. Raises CodeError unless it answers."""
+    start_afresh(repl, staging)
+    with _blaming_the_code():
+        repl.run(f"_spare = bytearray({_SPARE_BYTES})")
+        # Without its panel it drives no pin, though it is stopped again at once.
+        repl.run(f"import {PACKAGE}; pacini = {PACKAGE}.load(); pacini.panel = None")
+        repl.start("pacini.run()")
+    link = Link(repl.transport.serial)
+    if link.peek(_STARTING_S):
+        return
+    if "memory" in link.last_error.lower():
+        raise _too_large()
+    said = f" It last said: {link.last_error!r}." if link.last_error else ""
+    raise CodeError("did not start", f"The program did not answer once it was started.{said}")
 
 
 def check_sensors(repl: Repl, deployment: Deployment, staging: str | None = None) -> list[str]:

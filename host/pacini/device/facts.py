@@ -8,7 +8,7 @@ from pacini_fw import __version__
 from ..compiler import mpy
 from ..compiler.bundle import PACKAGE
 from ..compiler.target import Architecture, Target
-from ..deploy.boards import Board, identify, with_pins
+from ..deploy.boards import Board, identify, on_chip_of, with_pins
 from ..errors import PaciniError
 from .repl import Repl
 
@@ -28,7 +28,7 @@ class Facts:
 
     def wired(self, named: Board | None, pins: str | None, needs_pins: bool = True) -> Board:
         """The same as `board`, with the `pins` that the user gave. They serve any board."""
-        return with_pins(self.board(named, needs_pins and not pins), pins)
+        return with_pins(on_chip_of(self.board(named, needs_pins and not pins), self.machine), pins)
 
     def board(self, named: Board | None, needs_pins: bool = True) -> Board:
         """The description of the board that the user `named`, or else of the one that this is.
@@ -55,7 +55,8 @@ class Facts:
     def target(self, board: Board) -> Target:
         """What to compile for. Raises PaciniError if it cannot load Pacini's .mpy files."""
         if self.runtime == "circuitpython":
-            return replace(board.target, heap_bytes=self.heap_bytes or board.target.heap_bytes)
+            heap_bytes = self.heap_bytes or board.target.heap_bytes
+            return replace(board.target, heap_bytes=heap_bytes, platform=self.platform)
         version = self.mpy_flags & 0xFF, self.mpy_flags >> 8 & 3
         if version != (mpy.VERSION, mpy.SUB_VERSION):
             raise PaciniError(

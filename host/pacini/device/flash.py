@@ -8,6 +8,7 @@ from pathlib import Path
 from mpremote.transport_serial import SerialTransport
 
 from ..deploy.boards import Board
+from ..deploy.choices import Choices
 from ..deploy.deployment import Deployment, DeployOptions, deploy
 from ..deploy.noise import noise_news
 from ..deploy.wiring import leaves_chip_open
@@ -16,7 +17,7 @@ from ..hosted.runner import inputs_of
 from ..model import Model
 from ..model.examples import Lesson
 from ..training.blank import model_or_blank
-from . import checks, detect, drive, store
+from . import checks, detect, drive, kept, store
 from .facts import Facts, facts_of
 from .fallback import Fallback
 from .install import Installer
@@ -43,6 +44,9 @@ class Request:
     # Returns only if the board may lose these, which it is up to the caller to save.
     give_up: Callable[[list[Lesson]], None] = _refuse
     pins: str | None = None  # as --pins
+    # None keeps what the board had.
+    watchdog: bool | None = None
+    locked: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,9 @@ def flash(transport: SerialTransport | None, request: Request) -> Flashed:
         return _without_a_port(request)
     with borrowed(transport) as repl:
         facts = facts_of(repl)
-        board, found = _wired(facts, request), list[str]()
+        before = kept.choices_on(repl, facts.board(None, needs_pins=False))
+        board, request, keeping = _carried_over(facts, request, before)
+        found = list[str]()
         if _needs_a_chip(board, request):
             board, found = detect.fitted(repl, board)
         plan = _plan(facts, board, request)
@@ -71,7 +77,7 @@ def flash(transport: SerialTransport | None, request: Request) -> Flashed:
             request.give_up(stale)
         install = _on_circuitpython if facts.runtime == "circuitpython" else _on_micropython
         done = install(repl, plan, request)
-        done.news[:0] = found + noise_news(done.deployment)
+        done.news[:0] = keeping + found + noise_news(done.deployment)
         if stale:
             repl.enter()
             store.drop_unsuited(repl)
@@ -87,10 +93,35 @@ def flash(transport: SerialTransport | None, request: Request) -> Flashed:
     return done
 
 
-def _wired(facts: Facts, request: Request) -> Board:
+def _carried_over(
+    facts: Facts, request: Request, before: Choices
+) -> tuple[Board, Request, list[str]]:
+    """The board's wiring, the request with what it keeps from `before`, and news of that."""
     if request.drive and facts.runtime != "circuitpython":
         raise PaciniError("The board on that port does not run CircuitPython. Leave --drive out.")
-    return facts.wired(request.board, request.pins, needs_pins=request.options.sensor != "none")
+    described = request.board or before.board()
+    board = facts.wired(described, request.pins, needs_pins=request.options.sensor != "none")
+    choices = Choices.of(
+        board if described or request.pins else None,
+        before.watchdog if request.watchdog is None else request.watchdog,
+        before.locked if request.locked is None else request.locked,
+    )
+    news = []
+    if described and not request.board:
+        news.append(f"It keeps the wiring that it had{_outputs(board)}. --board sets it anew.")
+    elif before.tables and "alarm" in before.tables.get("panel", {}) and not _outputs(board):
+        news.append("It had an alarm pin, and with this --board it has none.")
+    if choices.watchdog and request.watchdog is None:
+        news.append("It keeps its watchdog. --no-watchdog turns that off.")
+    if choices.locked and request.locked is None:
+        news.append("Its learning stays locked. --allow-learning unlocks it.")
+    return board, replace(request, options=replace(request.options, choices=choices)), news
+
+
+def _outputs(board: Board) -> str:
+    pins = dict(board.panel.taken()) if board.panel else {}
+    named = [f"the {key} on pin {pins[key]}" for key in ("alarm", "buzzer") if key in pins]
+    return f", with {' and '.join(named)}" if named else ""
 
 
 def _needs_a_chip(board: Board, request: Request) -> bool:
@@ -119,13 +150,14 @@ def _on_micropython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
         try:
             checks.load(repl, staging)
             tested = checks.self_test(repl, deployment)
+            checks.start(repl, staging)
             break
         except checks.CodeError as error:
             plan.step_down(error)
     news = plan.news() + tested.news + checks.check_sensors(repl, deployment, staging)
     running = installer.commit(request.replace_main)
-    kept = [name for name in deployment.bundle.files if name in sent]
-    return Flashed(deployment, kept, running, tested.kernel, news)
+    in_order = [name for name in deployment.bundle.files if name in sent]
+    return Flashed(deployment, in_order, running, tested.kernel, news)
 
 
 def _on_circuitpython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
@@ -134,6 +166,7 @@ def _on_circuitpython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
     with mounted.on_trial(deployment.bundle.files) as sent:
         checks.load(repl, self_test_first=True)
         tested = checks.self_test(repl, deployment)
+        checks.start(repl)
         news = tested.news + checks.check_sensors(repl, deployment)
     return Flashed(
         deployment, sent, mounted.install_main(request.replace_main), tested.kernel, news
@@ -143,8 +176,9 @@ def _on_circuitpython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
 def _without_a_port(request: Request) -> Flashed:
     assert request.drive
     facts = drive.drive_facts(request.drive)
-    deployment = _plan(facts, _wired(facts, request), request).deployment
+    board, wanted, news = _carried_over(facts, request, kept.choices_on_drive(request.drive))
+    deployment = _plan(facts, board, wanted).deployment
     sent = drive.install(deployment.bundle.files, request.drive)
     running = drive.install_main(request.drive, request.replace_main)
     drive.flush()
-    return Flashed(deployment, sent, running, None, noise_news(deployment))
+    return Flashed(deployment, sent, running, None, news + noise_news(deployment))

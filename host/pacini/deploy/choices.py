@@ -1,0 +1,43 @@
+"""The choices that a board keeps from one `flash` to the next, since dropping one is unsafe."""
+
+from typing import Any, Self
+
+from ..errors import PaciniError
+from ..model.record import Record
+from .boards import Board
+
+
+class Choices(Record):
+    """What the user asked for. It is stored beside the firmware, as JSON."""
+
+    # The tables of the board file with any --pins, or None if the user gave neither.
+    tables: dict[str, Any] | None = None
+    named: tuple[str, ...] = ()
+    watchdog: bool = False
+    locked: bool = False
+
+    @classmethod
+    def of(cls, board: Board | None, watchdog: bool, locked: bool) -> Self:
+        """For a `board` that the user described; or for None, if Pacini recognised it."""
+        tables = (
+            board.model_dump(mode="json", exclude_none=True, exclude_unset=True) if board else None
+        )
+        return cls(
+            tables=tables, named=board.named if board else (), watchdog=watchdog, locked=locked
+        )
+
+    def board(self) -> Board | None:
+        """The board as the user described it. Raises PaciniError if that no longer holds."""
+        if self.tables is None:
+            return None
+        try:
+            return Board.model_validate(self.tables).model_copy(update={"named": self.named})
+        except (ValueError, PaciniError):
+            raise PaciniError(
+                "The wiring that the board was last flashed with cannot be used again: its record "
+                "is damaged, or names a driver file that is not here. Give --board."
+            ) from None
+
+    def stored(self) -> bytes:
+        """As they are kept on the board; or nothing, if there is nothing to keep."""
+        return b"" if self == Choices() else self.model_dump_json().encode()
