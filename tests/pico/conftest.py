@@ -56,4 +56,5 @@ def patience(monkeypatch):
         (record, "_SILENCE_S"),
     ):
         monkeypatch.setattr(module, limit, 900)
+    monkeypatch.setattr(repl, "_ASKING_S", 15)
     monkeypatch.setattr(link.Link.greet, "__defaults__", (900,))

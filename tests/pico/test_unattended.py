@@ -7,7 +7,7 @@ import pytest
 from emulator import Accelerometer, Button, Led, Pico
 from pacini.deploy.choices import Choices
 from support import live
-from support.machines import pump
+from support.machines import pump, write
 
 FAIL_SAFE = "alarm=16,alarm_level=0"
 START = "import gc, time, pacini_fw\npacini = pacini_fw.load()\n"
@@ -198,6 +198,23 @@ def test_the_commands_work_while_a_watchdog_runs(watched, pacini, pump_alarm_fil
     assert (
         board.pico.repl().value("__import__('machine').reset_cause()") == 1
     )  # power, not watchdog
+
+
+def test_a_replay_and_verify_reach_neither_the_pin_nor_the_program(
+    micropython, pump_alarm, pacini, pump_alarm_file, tmp_path
+):
+    main = f"""{START}from machine import Pin
+pacini.run(lambda result: Pin(17, Pin.OUT).value(result.alarm))
+"""
+    files = live.files_for(pump_alarm, "pico", "alarm=16") | {"main.py": main}
+    pins = Led(16), Led(17)
+    pico = Pico(micropython, Accelerometer(pump(10) / live.GRAVITY), *pins, files=files)
+    pico.run_until(lambda: b"watching" in pico.usb.received, 6)
+    fault = write(tmp_path / "data" / "on" / "fault.csv", pump(8, wobble=3))
+    with pico.serve() as port:
+        assert pacini("monitor", "--replay", fault, "--port", port, "--json").lines[-1]["alarm"]
+        assert pacini("verify", pump_alarm_file, fault.parents[1], "--port", port).status == 0
+    assert [pin.changes for pin in pins] == [[], []]
 
 
 def test_a_truncated_model_raises_the_alarm_and_leaves_the_repl(micropython, pump_alarm):

@@ -57,6 +57,16 @@ def test_an_exception_in_a_callback_reaches_the_user(wired, repl, loop, callback
 
 
 @pytest.mark.parametrize("loop", LOOPS)
+def test_a_result_that_finds_no_memory_comes_later(wired, repl, loop):
+    source = f"""{START}
+make, failures = pacini.pipeline.result, [1 << 24] * 3
+pacini.pipeline.result = lambda *age: bytearray(failures.pop()) if failures else make(*age)
+{loop}"""
+    run_for(3.3, source, wired, repl)
+    assert [result["t"] for result in given(repl)] == [2, 2.5, 3]
+
+
+@pytest.mark.parametrize("loop", LOOPS)
 def test_an_async_callback_is_refused_since_it_would_never_run(wired, repl, loop):
     source = f"{START}async def on_event(_): pass\npacini.teach('a', wait=False)\n{loop}"
     with pytest.raises(BoardError, match="a callback cannot be async"):

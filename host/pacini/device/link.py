@@ -78,7 +78,7 @@ class Link:
                 message = self._message_in(self._line(deadline))
                 if message and message.get("ok") == "status":
                     return message
-                if message and "error" in message:
+                if message and "no memory" in message.get("error", ""):
                     self._chatter = f"Error: {message['error']}"
                     return None
         return None

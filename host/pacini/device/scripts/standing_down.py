@@ -14,15 +14,17 @@ def pause_watchdog() -> bool:
         return False
     import machine
 
-    chip = sys.implementation._machine.replace("-", "")
+    chip = sys.implementation._machine.replace("-", "").split()[-1]
     if sys.platform == "rp2":
         control = 0x400D8000 if "RP2350" in chip else 0x40058000
         was_running = machine.mem32[control] >> 30 & 1
         machine.mem32[control] &= ~(1 << 30)
         return bool(was_running)
     # This is bit 31 of TIMG0's WDTCONFIG0. An ESP32's watchdog cannot be stopped, only put off.
-    config = 0x3FF5F048 if chip.endswith("ESP32") else 0
-    if "ESP32S3" in chip or "ESP32C3" in chip:
+    config = 0
+    if chip in ("ESP32", "ESP32D2WD", "ESP32UNICORE") or chip.startswith("ESP32PICO"):
+        config = 0x3FF5F048
+    elif chip[:7] in ("ESP32S3", "ESP32C3"):
         config = 0x6001F048
     if not (config and machine.mem32[config] >> 31):
         return False
