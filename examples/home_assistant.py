@@ -148,4 +148,7 @@ async def main() -> None:
 # An ESP32's heap grows into whatever memory is free, so Wi-Fi must take its own share first.
 network.WLAN(network.STA_IF).active(True)
 pacini = pacini_fw.load()
-asyncio.run(main())
+try:
+    asyncio.run(main())
+finally:
+    pacini.stop()  # However this program ends, the alarm's pin then stops saying "healthy".

@@ -1,14 +1,12 @@
-"""Sound a buzzer during an alarm, and keep the hourly mean of `anomaly` in trend.csv.
+"""Keep the hourly mean of `anomaly` in trend.csv, to see wear over months.
 
 Flash an alarm, or a blank model that has learned what is healthy. Then copy this as main.py.
-On a full flash the log stops with a `callback failed` notice, and the watch goes on.
+Pacini drives the alarm's pins itself. On a full flash the log stops with a `callback failed`
+notice, and the watch goes on.
 """
-
-from machine import Pin
 
 import pacini_fw
 
-BUZZER = Pin(16, Pin.OUT)
 TREND_MS = 3_600_000
 
 total = count = period = 0
@@ -28,11 +26,5 @@ def on_result(result: pacini_fw.Result) -> None:
         count += 1
 
 
-def on_event(event: pacini_fw.Event) -> None:
-    """Sound the buzzer from when an alarm is raised until a press of the button acknowledges it."""
-    alarm = pacini.alarm or {}
-    BUZZER.value(alarm.get("raised") and not alarm.get("acknowledged"))
-
-
 pacini = pacini_fw.load()
-pacini.run(on_result, on_event)
+pacini.run(on_result)

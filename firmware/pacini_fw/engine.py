@@ -81,7 +81,7 @@ class Pacini:
         except ValueError as error:
             self._ran_short(str(error))
             return
-        if model["watch"] and (self.trained or teacher.state_lessons()):
+        if model["watch"] and (self.trained or teacher.state_lessons() or teacher.store.is_marked):
             try:
                 self.watching()
             except ValueError as error:

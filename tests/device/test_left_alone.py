@@ -109,8 +109,13 @@ def test_flashing_again_keeps_the_pins_and_the_lock_and_says_so(pacini, pump_ala
         wanted = {"alarm": 16, "alarm_level": 0, "button": 14, "locked": True}
         assert panel_of(wired).items() >= wanted.items()
         anew = pacini(*flash, "--board", wired.board_file, "--allow-learning").out
-        assert "It had an alarm pin" in anew
+        assert "had alarm=16, and with this --board it has none" in anew
+        assert "had alarm_level=0, and with this --board it has 1" in anew
         assert panel_of(wired).items() >= {"alarm": None, "locked": False}.items()
+
+
+def test_a_blank_board_that_knows_nothing_is_not_locked(pacini):
+    assert pacini("flash", "--lock-learning", "--port", "virtual").refused("learned nothing")
 
 
 def test_the_pins_of_the_last_release_are_kept_too(pacini, pump_alarm_file, tmp_path):

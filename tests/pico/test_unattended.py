@@ -28,7 +28,8 @@ class Watched:
         self.sensor, self.pin = Accelerometer(pump(10) / live.GRAVITY), Led(16)
         files = live.files_for(model, board, pins, **options) | dict(more)
         files |= {"main.py": main} if main else {}
-        self.pico = Pico(firmware, self.sensor, self.pin, Button(), files=files)
+        self.led = Led()
+        self.pico = Pico(firmware, self.sensor, self.pin, self.led, Button(), files=files)
 
     def until(self, healthy, within_s):
         self.pico.run_until(lambda: self.pin.lit == healthy, within_s)
@@ -222,4 +223,4 @@ def test_a_truncated_model_raises_the_alarm_and_leaves_the_repl(micropython, pum
     half = live.files_for(pump_alarm, "pico", "alarm=16")[name][:1500]
     board = Watched(micropython, pump_alarm, pins="alarm=16", more={name: half})
     board.pico.run_until(lambda: b"model.mpy is damaged" in board.pico.usb.received, 3)
-    assert board.pin.lit and board.pico.repl().value("6 * 7") == 42
+    assert board.pin.lit and board.led.lit and board.pico.repl().value("6 * 7") == 42

@@ -7,7 +7,7 @@ from pacini.deploy.deployment import DeployOptions
 from pacini.device.flash import Request, flash
 from pacini.device.ports import connect
 from pacini.model.alarm import AlarmSettings
-from support.breadboard import breadboard
+from support.breadboard import LED, breadboard
 from support.live import GRAVITY
 from support.machines import pump
 from support.own_program import example, run_for
@@ -74,9 +74,11 @@ def test_however_people_press_to_silence_an_alarm_the_fault_stays_a_fault(user, 
         [(2000, 900)],
         [(6000, 900)],
     )
+    events = []
     for gesture in ([(150, 150), *hold], press, double, hold, long_hold):
-        assert names(event for times in gesture for event in user.press(*times)) == ["acknowledged"]
+        events += [event for times in gesture for event in user.press(*times)]
         assert BUZZER not in blank.driven_high and PIN in blank.driven_high
+    assert names(events) == ["acknowledged"]
     assert user.wait(40_000) == [] and user.taught == {"healthy": 1} and blank.led[-1]
 
     run_as(blank)
@@ -84,6 +86,15 @@ def test_however_people_press_to_silence_an_alarm_the_fault_stays_a_fault(user, 
     run_as(blank, gain=0)
     user.wait(8000)
     assert BUZZER in blank.driven_high
+
+
+def test_a_hold_that_outlasts_the_alarm_undoes_nothing(user, blank):
+    run_as(blank, wobble=2)
+    user.wait(8000)
+    run_as(blank)
+    blank.pressed = True
+    assert names(user.wait(200)) == ["acknowledged"] and BUZZER not in blank.driven_high
+    assert names(user.press(9000, 1000)) == ["alarm"] and user.taught == {"healthy": 1}
 
 
 def test_a_press_and_a_hold_make_an_acknowledged_alarm_healthy(user, blank):
@@ -108,7 +119,7 @@ def test_mistimed_presses_store_nothing_on_a_board_that_is_meant_to_watch(blank)
         assert blank.led[-1] and not {PIN, BUZZER} & blank.driven_high
 
 
-def test_a_slow_double_press_on_any_other_blank_board_learns(tmp_path):
+def test_on_any_other_blank_board_a_slow_double_press_begins_a_watch(tmp_path):
     with breadboard(tmp_path) as wired:
         with connect(wired.port) as transport:
             request = Request(None, find_board(str(wired.board_file)), DeployOptions("lis3dh"))
@@ -118,6 +129,12 @@ def test_a_slow_double_press_on_any_other_blank_board_learns(tmp_path):
             user = User(wired, repl)
             assert names(user.press(150, 700) + user.press(150, 12_000)) == ["teaching", "learning"]
             assert user.taught == {}
+
+            # The power fails before the learning has stored anything.
+            repl.run("pacini.rest(); pacini = pacini_fw.load()")
+            assert "not learned" in repl.value("pacini.alarm['why']") and wired.led[-1]
+            assert names(user.press(6000, 2000)) == ["undone"]
+            assert repl.value("pacini.alarm") is None
 
 
 def test_another_double_press_adds_an_hour_and_a_press_ends_it(user):
@@ -146,17 +163,10 @@ def test_a_program_that_was_away_is_not_healthy_until_it_has_looked_again(user):
     assert user.repl.value("pacini.alarm") is None
 
 
-def test_the_example_sounds_its_buzzer_and_logs_the_trend(user, blank):
+def test_the_example_logs_the_trend_and_drives_no_pin_itself(user, blank):
     run_as(blank, wobble=2)
     user.repl.run("pacini.rest()")
-    press = {
-        9: lambda: setattr(blank, "pressed", True),
-        9.2: lambda: setattr(blank, "pressed", False),
-    }
-    run = run_for(13, example("watch_a_machine", ("3_600_000", "4000")), blank, user.repl, press)
-    assert [(round(at), level) for at, pin, level in run.driven if pin == "16"] == [
-        (7, True),
-        (10, False),
-    ]
+    run = run_for(13, example("watch_a_machine", ("3_600_000", "4000")), blank, user.repl)
+    assert {pin for _, pin, _ in run.driven} == {PIN, BUZZER, LED}
     rows = [row.split(",") for row in user.repl.value("open('trend.csv').read()").split()]
     assert [hour for hour, _ in rows] == ["0", "1", "2"] and all(float(a) > 1 for _, a in rows)

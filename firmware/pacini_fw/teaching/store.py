@@ -63,6 +63,7 @@ class Store:
         start = self.medium.read(0, min(size, len(records.MAGIC))) if size else b""
         self._foreign = not intact and not records.MAGIC.startswith(start)
         self.lessons, self.loaded = lessons, True
+        self.is_marked = bool(intact and not (lessons or self.newer))
         return self
 
     def values(self, lesson: StoredLesson) -> bytes:
@@ -72,6 +73,12 @@ class Store:
     def add(self, label: str, examples: int, basis: "list[Any]", values: bytes) -> None:
         """Store a lesson of that many `examples`, whose `values` measure what `basis` says."""
         self._write(["lesson", self._last_number + 1, label, examples, basis], values)
+
+    def mark(self) -> None:
+        """Note in an empty store that a learning has begun, by a record that changes nothing."""
+        if not self.medium.size():
+            self._write(["drop", []])
+            self.is_marked = True
 
     def drop(self, lessons: "list[StoredLesson]") -> None:
         """Remove these lessons. If they are all that there is, the medium is erased."""
@@ -122,7 +129,7 @@ class Store:
         """Free the list of lessons. The medium keeps them."""
         self.lessons = []
         self._names: dict[str, str] = {}
-        self.loaded = self.newer = self._foreign = False
+        self.loaded = self.newer = self._foreign = self.is_marked = False
         self.damaged_bytes = self._last_number = 0
 
     def _living_bytes(self) -> int:
@@ -183,6 +190,7 @@ class Store:
     ) -> None:
         if fields[0] == "lesson":
             _, self._last_number, label, examples, basis = fields
+            self.is_marked = False
             if lessons and lessons[-1].basis == basis:
                 basis = lessons[-1].basis  # one copy in memory serves them all
             lessons.append(

@@ -86,7 +86,6 @@ class BoardPacini(Pacini):
         if not (self.lookout and (alarm := self.alarm) and alarm["raised"]):
             raise ValueError("there is no alarm to answer")
         self.lookout.acknowledge()
-        self.report({"event": "acknowledged"})
 
     def is_wired(self) -> bool:
         """Whether it has real sensors or pins, which the virtual board has not."""

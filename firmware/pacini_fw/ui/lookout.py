@@ -46,7 +46,7 @@ class Lookout:
 
     def is_meant_to_watch(self) -> bool:
         """Whether somebody relies on it to watch a machine."""
-        return self._is_required or bool(self._failure) or self._is_watching()
+        return self._is_expected() or bool(self._failure) or self._is_watching()
 
     def is_rehearsing(self) -> bool:
         """Whether the verdicts are a replay's, and must be kept from whatever is wired up."""
@@ -79,6 +79,11 @@ class Lookout:
         assert self.alarm
         self.alarm["acknowledged"] = True
         self._show(self.alarm)
+        self._pacini.report({"event": "acknowledged"})
+
+    def _is_expected(self) -> bool:
+        """Whether it was flashed to watch, or has begun a learning that a power cut ended."""
+        return self._is_required or bool(self._pacini.watch and self._pacini.watch.is_marked())
 
     def _is_watching(self) -> bool:
         return bool(self._pacini.watch and self._pacini.watch.is_on)
@@ -88,7 +93,7 @@ class Lookout:
         if self.is_rehearsing():
             return self.alarm if self.alarm and self.alarm["raised"] else _REPLAYING
         if not (watch and watch.is_on):
-            return self._failure or (_UNTAUGHT if self._is_required else None)
+            return self._failure or (_UNTAUGHT if self._is_expected() else None)
         self._failure = None
         if watch.alarm.raised:
             return watch.raised or self._unexplained
@@ -123,7 +128,7 @@ class Lookout:
         except ValueError:
             return _NO_MEMORY
         store = teacher.store
-        if not store.loaded or teacher.state_lessons():
+        if not store.loaded or teacher.state_lessons() or (store.is_marked and not pacini.watch):
             return _NO_MEMORY
         if store.damaged_bytes or store.newer:
             return "part of the store is unreadable; learn again, or run `pacini examples compact`"

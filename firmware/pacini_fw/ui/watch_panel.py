@@ -28,6 +28,20 @@ class WatchPanel(Panel):
         self._pin = None if wiring["alarm"] is None else runtime.output(wiring["alarm"])
         self._buzzer = None if wiring["buzzer"] is None else runtime.output(wiring["buzzer"])
         self._alarm: dict[str, object] | None = None
+        # How things stood when the button went down, for the gesture that is under way.
+        self._has_begun = self._is_answer = self._was_acknowledged = False
+
+    def poll(self) -> None:
+        """The button acknowledges an alarm as it goes down, so that nobody keeps holding it."""
+        super().poll()
+        if not self._gestures.under_way:
+            self._has_begun = self._is_answer = False
+        elif self._gestures.held_ms and not self._has_begun:
+            alarm = self._alarm or {}
+            self._has_begun, self._is_answer = True, bool(alarm.get("raised"))
+            self._was_acknowledged = "acknowledged" in alarm
+            if self._is_answer and not self._was_acknowledged and self._pacini.lookout:
+                self._pacini.lookout.acknowledge()
 
     def show_health(self, alarm: "dict[str, object] | None") -> None:
         """Set the pins and the LED at once, because no poll may follow. It allocates nothing."""
@@ -55,8 +69,11 @@ class WatchPanel(Panel):
     def _obey(self, gesture: int) -> None:
         pacini, watch, alarm = self._pacini, self._pacini.watch, self._pacini.alarm
         is_watching = pacini.lookout and pacini.lookout.is_meant_to_watch()
-        if alarm and alarm["raised"]:
-            self._answer_alarm(gesture, "acknowledged" in alarm)
+        is_raised = alarm and alarm["raised"]
+        if is_raised or self._is_answer:
+            # People press in every way to silence an alarm, so only one rare gesture does more.
+            if is_raised and self._was_acknowledged and gesture == gestures.PRESS_AND_HOLD:
+                self._learn_false_alarm()
         elif gesture == gestures.DOUBLE_PRESS and (is_watching or not pacini.labels):
             self._learn()
         elif gesture == gestures.PRESS and not pacini.labels and self._has_just_begun_teaching():
@@ -70,11 +87,8 @@ class WatchPanel(Panel):
             raise ValueError("there is no alarm to answer")
 
     @seldom
-    def _answer_alarm(self, gesture: int, is_acknowledged: bool) -> None:
-        """People press in every way to silence an alarm, so only one rare gesture does more."""
-        if not (is_acknowledged and gesture == gestures.PRESS_AND_HOLD):
-            self._pacini.acknowledge()
-        elif (watch := self._pacini.watching()).is_on:
+    def _learn_false_alarm(self) -> None:
+        if (watch := self._pacini.watching()).is_on:
             self._pacini.learn(_FALSE_ALARM_WINDOWS * watch.window_ms / 1000)
         else:
             self._learn()

@@ -29,6 +29,7 @@ class Learning:
         self._pipeline, self._teacher = pipeline, teacher
         most = teacher.room_for_states(label, _MOST_STATES)
         self._clusters = Clusters(teacher.codec.inputs, least, most)
+        teacher.store.mark()  # Without it, a power cut would leave a blank board looking content.
         self.hops_to_wait = pipeline.window_hops
         self._save_hops = self._hops_to_save = _SAVE_MS * 1_000_000 // pipeline.streams[0].hop_ns
         self._skipped = pipeline.hops_skipped

@@ -70,6 +70,10 @@ class Watch:
         """How many odd windows raise the alarm."""
         return self.alarm.windows
 
+    def is_marked(self) -> bool:
+        """Whether the board's first learning has begun, and has stored nothing."""
+        return self._teacher.store.is_marked
+
     def is_settled(self) -> bool:
         """Whether it watches, and is not on its way to raising or clearing the alarm."""
         return self.is_on and self.alarm.is_settled()
@@ -111,10 +115,12 @@ class Watch:
         self._report(event)
 
     def cancel(self) -> "str | None":
-        """End any learning and keep none of it. Returns its label."""
+        """End any learning, or take back an unfinished first one. Returns its label."""
         learning, self.learning = self.learning, None
+        if was_marked := self.is_marked():
+            self._teacher.forget(None)
         if not learning:
-            return None
+            return self._label if was_marked else None
         learning.discard()
         self._switch()
         return learning.label
@@ -145,10 +151,10 @@ class Watch:
 
     def set_aside(self, was_replaying: bool) -> None:
         """Clear the way for a replay or its end. The real machine's alarm and learning are kept."""
-        if was_replaying:
-            self.cancel()
-        else:
+        if not was_replaying:
             self._set_aside = self.raised, self.learning
+        elif self.learning:
+            self.cancel()
         self.raised = self.learning = None
         self._switch()
 

@@ -85,7 +85,7 @@ def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bun
     else:
         files = joined_files(target, uses) | generated
         entry = joined_sources(target, uses)["__init__"]
-        files["__init__.py"] = entry_source(entry, files, setup.panel)
+        files["__init__.py"] = entry_source(entry, files, setup.panel if model.can_watch else None)
     if setup.record:
         files[RECORD] = setup.record
     return Bundle(files, readable, viper_forest, target, uses)

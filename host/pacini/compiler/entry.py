@@ -13,7 +13,7 @@ from .strip import stripped
 def entry_source(source: str, files: Mapping[str, bytes], panel: dict[str, Any] | None) -> bytes:
     """The joined `source`, which now checks the `files` and can raise the `panel`'s alarm."""
     panel = panel or {}
-    levels = {"alarm": panel.get("alarm_level"), "buzzer": 1}
+    levels = {"alarm": panel.get("alarm_level"), "buzzer": 1, "led": 1}
     pins = [(panel[key], level) for key, level in levels.items() if panel.get(key) is not None]
     checksums = {name: crc32(content) for name, content in files.items()}
     # The check comes before `load` is defined, so that a file cut short cannot skip it.

@@ -15,7 +15,7 @@ from ..deploy.wiring import leaves_chip_open
 from ..errors import PaciniError
 from ..hosted.runner import inputs_of
 from ..model import Model
-from ..model.examples import Lesson
+from ..model.examples import Lesson, total
 from ..training.blank import model_or_blank
 from . import checks, detect, drive, kept, store
 from .facts import Facts, facts_of
@@ -73,7 +73,14 @@ def flash(transport: SerialTransport | None, request: Request) -> Flashed:
             board, found = detect.fitted(repl, board)
         plan = _plan(facts, board, request)
         model = plan.deployment.model
-        if stale := store.unsuited(store.pull(repl), model):
+        lessons = store.pull(repl)
+        stale = store.unsuited(lessons, model)
+        if plan.deployment.setup.locked and not model.labels and len(stale) == len(lessons):
+            raise PaciniError(
+                "A blank board that has learned nothing could never watch with its learning "
+                "locked. Give the MODEL; or flash with --allow-learning, and lock it later."
+            )
+        if stale:
             request.give_up(stale)
         install = _on_circuitpython if facts.runtime == "circuitpython" else _on_micropython
         done = install(repl, plan, request)
@@ -85,9 +92,12 @@ def flash(transport: SerialTransport | None, request: Request) -> Flashed:
         status = Link(transport.serial).greet(_STARTING_S)
         if status["model"] != model.fingerprint():
             raise PaciniError("The board started another model. Check what its boot.py does.")
-        if status["left_out"]:
+        left_out = status["left_out"]
+        if left_out is None:  # The board could not even read its store.
+            left_out = total(lessons) - total(stale)
+        if left_out:
             done.news.append(
-                f"{status['left_out']} taught examples found no memory beside this model. They "
+                f"{left_out} taught examples found no memory beside this model. They "
                 "stay in the store, unused."
             )
     return done
@@ -109,13 +119,22 @@ def _carried_over(
     news = []
     if described and not request.board:
         news.append(f"It keeps the wiring that it had{_outputs(board)}. --board sets it anew.")
-    elif before.tables and "alarm" in before.tables.get("panel", {}) and not _outputs(board):
-        news.append("It had an alarm pin, and with this --board it has none.")
+    else:
+        news += _changed_outputs((before.tables or {}).get("panel", {}), board)
     if choices.watchdog and request.watchdog is None:
         news.append("It keeps its watchdog. --no-watchdog turns that off.")
     if choices.locked and request.locked is None:
         news.append("Its learning stays locked. --allow-learning unlocks it.")
     return board, replace(request, options=replace(request.options, choices=choices)), news
+
+
+def _changed_outputs(panel_before: dict[str, object], board: Board) -> list[str]:
+    now = {key: value for key, value in board.panel or () if value is not None}
+    return [
+        f"It had {key}={old}, and with this --board it has {now.get(key, 'none')}."
+        for key in ("alarm", "alarm_level", "buzzer")
+        if (old := panel_before.get(key)) not in (None, now.get(key))
+    ]
 
 
 def _outputs(board: Board) -> str:

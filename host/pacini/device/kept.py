@@ -49,7 +49,8 @@ def _as_wired(held: Held, usual: Board) -> Choices:
     changes = _changes("panel", held.panel or {}, usual.panel)
     for wiring in held.wirings:
         if (name := wiring["driver"]) in SENSORS:
-            pins = {key: wiring.get(key) for key in (*SENSORS[name].pins.pin_keys, "bus")}
+            keys = (*SENSORS[name].pins.pin_keys, "bus", *SENSORS[name].ranges)
+            pins = {key: wiring.get(key) for key in keys}
             changes += _changes(name, pins, usual.sensors.get(name))
     if not changes:
         return Choices()
