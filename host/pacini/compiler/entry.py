@@ -20,6 +20,7 @@ def entry_source(source: str, files: Mapping[str, bytes], panel: dict[str, Any] 
     lines = [
         stripped(Path(integrity.__file__).read_text(encoding="utf-8")),
         f"check_files(__path__, {checksums!a}, {pins!a})",
+        "del check_files, _checksum_of",  # They are not needed again.
         source,
         f"load = with_alarm(load, {pins!a})",
     ]

@@ -26,15 +26,15 @@ class Cycles(NamedTuple):
     watch: float  # for an alarm
 
 
-THUMB = Cycles(80, 62, 13, 24, 30, 25e3, 190, 520, 11, 15, 85e3, 125e3, 55e3, 55e3, 20e3)
-VIPER = Cycles(190, 250, 40, 150, 170, 25e3, 1500, 4000, 70, 15, 85e3, 125e3, 55e3, 55e3, 20e3)
+THUMB = Cycles(80, 62, 13, 24, 30, 25e3, 190, 520, 11, 15, 85e3, 125e3, 55e3, 55e3, 90e3)
+VIPER = Cycles(190, 250, 40, 150, 170, 25e3, 1500, 4000, 70, 15, 85e3, 125e3, 55e3, 55e3, 90e3)
 PORTABLE = Cycles(
-    7000, 5000, 2800, 3500, 2600, 25e3, 11e3, 30e3, 1300, 400, 200e3, 200e3, 60e3, 40e3, 20e3
+    7000, 5000, 2800, 3500, 2600, 25e3, 11e3, 30e3, 1300, 400, 200e3, 200e3, 60e3, 40e3, 90e3
 )
 BY_KERNEL = {"thumb": THUMB, "viper": VIPER, "portable": PORTABLE}
 
 # Bytes of heap that the firmware takes, before any model or driver.
-ENGINE_BYTES = {"thumb": 62_000, "viper": 73_000, "portable": 62_000}
+ENGINE_BYTES = {"thumb": 66_000, "viper": 77_000, "portable": 66_000}
 NATIVE_BYTES = 20_000  # of those for viper, which an ESP32 keeps in a memory of its own
 CONTROLS_BYTES = 10_000  # more, once a setting is changed or the forest is used
 TEACHING_BYTES = 22_000  # and for teaching and the commands
