@@ -6,6 +6,8 @@ import pytest
 
 from emulator import Accelerometer, Button, Led, Pico
 from pacini.deploy.choices import Choices
+from pacini.device.ports import connect
+from pacini.device.repl import Repl
 from support import live
 from support.machines import pump, write
 
@@ -177,6 +179,16 @@ def test_circuitpython_has_the_watchdog_too(circuitpython, pump_alarm):
     )
     board.until(healthy=True, within_s=15)
     board.until(healthy=False, within_s=11)
+
+
+def test_a_command_pauses_circuitpythons_watchdog(circuitpython):
+    start = "from microcontroller import watchdog as w; import watchdog as kind; w.timeout = 4"
+    pico = Pico(circuitpython)
+    with pico.serve(real_time=False) as port, connect(port) as transport:
+        (repl := Repl(transport)).enter()
+        repl.run(start + "; w.mode = kind.WatchDogMode.RESET")
+        repl.enter()
+        assert repl.value("__import__('time').sleep(5) or 42") == 42
 
 
 @pytest.mark.parametrize("whose", ["Pacini's", "the user's"])

@@ -6,11 +6,16 @@ _DAY_MS = 86_400_000
 
 
 def pause_watchdog() -> bool:
-    """Keep a watchdog from resetting the board under a command. Returns whether one ran.
+    """Keep a watchdog from resetting the board under a command.
 
-    The program that started it starts it again when the board restarts.
+    Returns whether one ran that boot.py may start again at the next soft reset.
     """
-    if sys.platform not in ("rp2", "esp32"):  # CircuitPython stops its own at Ctrl-C.
+    if sys.platform in ("RP2040", "RP2350", "Espressif"):  # These are CircuitPython's names.
+        from microcontroller import watchdog  # type: ignore[import-not-found]
+
+        watchdog.mode = None
+        return False  # Its boot.py does not run again at a soft reset.
+    if sys.platform not in ("rp2", "esp32"):
         return False
     import machine
 
