@@ -201,7 +201,8 @@ def test_an_alarm_looks_and_raises_and_clears(micropython, alarm):
 def test_an_unplugged_sensor_raises_the_alarm_and_does_not_keep_it_awake(micropython, alarm):
     sensor = Accelerometer(pump(10) / live.GRAVITY)
     board = Sleeper(micropython, alarm, sensor, look_s=60, alarm=AlarmSettings(after_s=0))
-    board.pico.run_for(REACHABLE_S + 1)
+    assert board.until("event") == {"event": "watching"}
+    board.pico.run_for(REACHABLE_S)
     sensor.unplug()
     assert board.until("event", within_s=60)["event"] == "unplugged"
     raised = board.until("event", within_s=6)
@@ -221,6 +222,7 @@ def test_a_microphone_is_stopped_between_looks(micropython):
     settings = AlarmSettings(after_s=0)
     board = Sleeper(micropython, model, I2sMicrophone(hum / 32768), look_s=30, alarm=settings)
     board.pico.run_for(REACHABLE_S + 1)
+    assert board.until("event") == {"event": "watching"}
     assert board.stops_its_clocks()
     board.pico.run_for(23)
     said = board.pico.usb.read()
