@@ -142,6 +142,13 @@ def test_an_unread_answer_loses_no_sample_and_tears_no_line(watched):
     assert not any(m.get("event") == "lost" for m in messages) and not board.sensor.model.lost
 
 
+def test_a_number_beyond_a_boards_floats_is_only_refused(watched):
+    board = live.Board(watched().pico)
+    board.pico.usb.write(b"learn " + b"9" * 40 + b"\r")
+    assert board.until("error")["error"].startswith("learning takes from")
+    assert board.until("t")["alarm"] is False
+
+
 def test_flash_refuses_an_alarm_on_a_version_that_can_hang(
     old_micropython, pacini, pump_alarm_file
 ):
