@@ -125,7 +125,10 @@ class Sampler:
     def stop(self) -> None:
         """Stop the sensors until the next `poll`."""
         self._may_drain = self.steady = self._has_slept = self._has_begun = False
+        if self._gap_ms is not None:  # What waits in the rings is dropped, and so joins the gap.
+            self._gap_ms += self.sources[0].waiting_ms()
         for source in self.sources:
+            source.empty()
             source.stop()
 
     def forget_gap(self) -> None:
