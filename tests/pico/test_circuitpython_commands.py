@@ -7,6 +7,7 @@ import pytest
 
 from emulator import Accelerometer, Pico, mounted
 from pacini.deploy.boards import find_board
+from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.device import checks, drive
 from pacini.device import mounted as waiting
 from pacini.recordings.formats import read_recording
@@ -56,6 +57,19 @@ def test_the_demo_model_in_a_bluefruits_heap(circuitpython, pacini, model_file, 
         assert {result["best"] for result in results} == {"slow"}
         found = pacini("verify", model_file, one_class, *port, "--seconds", 3, "--json")
         assert found.json.items() >= {"windows": 3, "mismatches": 0, "kernel": "portable"}.items()
+
+
+def test_the_store_of_a_board_that_runs_without_teaching_can_be_changed(
+    circuitpython, pacini, model, tmp_path
+):
+    small = find_board("pico-circuitpython").model_copy(update={"heap_kb": BLUEFRUIT_KB})
+    bundle = deploy(model, small, DeployOptions()).bundle
+    assert "'teaching': False" in bundle.sources["model.py"]
+    files = {f"lib/pacini_fw/{name}": content for name, content in bundle.files.items()}
+    with plugged_in(circuitpython, tmp_path, heap_kb=BLUEFRUIT_KB, files=files) as (_, port, _):
+        assert pacini("examples", "forget", "mine", *port).refused("no class of that name")
+        done = pacini("examples", "forget", "--all", *port)
+    assert done.status == 0, done.err
 
 
 def test_a_long_answer_goes_out_of_a_heap_that_has_only_small_holes(circuitpython, model):

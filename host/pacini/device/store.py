@@ -44,6 +44,16 @@ def _recognised(values):
     best = taught.reference.classify(features)
     return _p.labels[best] if taught.reference.distance <= taught.reference.radius else None
 """
+# Where CircuitPython runs without teaching, `service` has that loaded in place of the console.
+_LOAD = f"""
+import sys
+if sys.implementation.name == 'circuitpython':
+    import {PACKAGE}.model
+    if not {PACKAGE}.model.MODEL['teaching']:
+        import {PACKAGE}.service
+_p = {PACKAGE}.load()
+_t = _p.teacher
+"""
 _SAMPLE = 5  # examples that tell whether the model was trained on their class
 _ANSWERING_S = 10
 
@@ -122,8 +132,11 @@ def push(repl: Repl, lessons: Sequence[Lesson]) -> tuple[int, dict[str, str]]:
 
 def forget(repl: Repl, label: str | None) -> None:
     """Remove one class's examples from the board; or, for None, everything in its store."""
-    _load(repl)
-    _change(repl, f"_p.forget({label!a})")
+    if label is None:  # Erasing takes a page of memory, which a model may not leave.
+        _load(repl, f"from {PACKAGE}.service import board_medium; board_medium().erase()")
+    else:
+        _load(repl)
+        _change(repl, f"_p.forget({label!a})")
 
 
 def rename(repl: Repl, old: str, new: str) -> None:
@@ -167,11 +180,11 @@ def _strangers_among_trained(repl: Repl, lessons: Sequence[Lesson]) -> set[str]:
     return strangers
 
 
-def _load(repl: Repl) -> None:
+def _load(repl: Repl, code: str = _LOAD) -> None:
     try:
         repl.run(f"import array, binascii, {PACKAGE}")
         check_release(repl)
-        repl.run(f"import {PACKAGE}.service; _p = {PACKAGE}.load(); _t = _p.teacher")
+        repl.run(code)
     except BoardError as error:
         if error.cause.startswith("ImportError"):
             raise PaciniError("Pacini is not on the board. Run `pacini flash` first.") from None
