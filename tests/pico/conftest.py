@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from emulator import Firmware, Pico
-from pacini.device import checks, flash, link, record, repl, verify
+from pacini.device import checks, link, record, repl, verify
 
 
 @pytest.fixture(scope="session")
@@ -49,8 +49,7 @@ def patience(monkeypatch):
     for module, limit in (
         (repl, "_WORK_S"),
         (repl, "_STOPPING_S"),
-        (checks, "_STARTING_S"),
-        (flash, "_STARTING_S"),
+        (checks, "STARTING_S"),
         (verify, "_STARTING_S"),
         (link, "ANSWER_S"),
         (record, "_SILENCE_S"),

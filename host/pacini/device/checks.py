@@ -16,7 +16,7 @@ from .repl import BoardError, NoAnswerError, Repl
 
 _REPORT = "Update its MicroPython or CircuitPython, and report this if it remains."
 _SPARE_BYTES = 4096  # No two starts lay the heap out alike, so the trial has less than a real one.
-_STARTING_S = 120
+STARTING_S = 120
 
 
 class CodeError(PaciniError):
@@ -89,7 +89,7 @@ def start(repl: Repl, staging: str | None = None) -> None:
         repl.run(f"import {PACKAGE}; pacini = {PACKAGE}.load(); pacini.panel = None")
         repl.start("pacini.run()")
     link = Link(repl.transport.serial)
-    if link.peek(_STARTING_S):
+    if link.peek(STARTING_S):
         return
     if "memory" in link.last_error.lower():
         raise _too_large()

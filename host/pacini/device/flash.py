@@ -25,8 +25,6 @@ from .link import Link
 from .mounted import MountedDrive
 from .repl import Repl, borrowed
 
-_STARTING_S = 120
-
 
 def _refuse(lessons: list[Lesson]) -> None:
     raise PaciniError("The board holds taught examples that do not suit this model.")
@@ -89,7 +87,7 @@ def flash(transport: SerialTransport | None, request: Request) -> Flashed:
             repl.enter()
             store.drop_unsuited(repl)
     if done.running:
-        status = Link(transport.serial).greet(_STARTING_S)
+        status = Link(transport.serial).greet(checks.STARTING_S)
         if status["model"] != model.fingerprint():
             raise PaciniError("The board started another model. Check what its boot.py does.")
         left_out = status["left_out"]
