@@ -285,7 +285,7 @@ class Pacini:
             try:
                 from .watching.watch import Watch
 
-                # A trained alarm is of no use without it, so there it may take the last byte.
+                # A trained alarm needs its watch, so no memory is held back from that watch.
                 with memory.Headroom(0 if self.trained else memory.WORKING_BYTES):
                     self.watch = Watch(self._watch_tables, self.pipeline, self.teacher, self.report)
             except MemoryError:

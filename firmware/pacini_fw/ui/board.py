@@ -108,7 +108,7 @@ class BoardPacini(Pacini):
 
         try:
             self.listen(True)
-            self._keep_lookout()  # From here on, however it ends counts as a stop.
+            self._keep_lookout()  # It comes first, so that any exit sets the pins to stopped.
             Console(self, on_result, on_event).run()
         finally:
             self.stop()

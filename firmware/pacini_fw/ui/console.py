@@ -181,7 +181,7 @@ class Console:
         return False
 
     def _report_failure(self, error: Exception) -> bool:
-        """Returns whether there was memory to."""
+        """Reports a failed callback, and returns False if the report ran out of memory."""
         try:
             self._pacini.report({"event": "callback failed", "problem": repr(error)})
         except MemoryError:

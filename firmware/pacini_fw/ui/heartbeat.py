@@ -27,7 +27,7 @@ class Heartbeat:
     def attend(self) -> None:
         """Call it after each reading of the sensors."""
         if self._pacini.is_replaying or not self.is_beating:
-            self.beat()  # A replay that falls silent ends by itself.
+            self.beat()  # A replay has its own timeout, so it need not be watched here.
         self.listen()
         if self.has_watchdog and not self.is_late():
             self._feed_watchdog()

@@ -39,5 +39,5 @@ class Choices(Record):
             ) from None
 
     def stored(self) -> bytes:
-        """As they are kept on the board; or nothing, if there is nothing to keep."""
+        """Returns the choices as the board stores them, or no bytes if all are defaults."""
         return b"" if self == Choices() else self.model_dump_json().encode()

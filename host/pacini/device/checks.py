@@ -85,7 +85,7 @@ def start(repl: Repl, staging: str | None = None) -> None:
     start_afresh(repl, staging)
     with _blaming_the_code():
         repl.run(f"_spare = bytearray({_SPARE_BYTES})")
-        # Without its panel it drives no pin, though it is stopped again at once.
+        # The panel is removed, so that this trial start moves none of the user's pins.
         repl.run(f"import {PACKAGE}; pacini = {PACKAGE}.load(); pacini.panel = None")
         repl.start("pacini.run()")
     link = Link(repl.transport.serial)

@@ -51,7 +51,8 @@ def verify(
     windows, mismatches = 0, []
     with borrowed(transport, for_replay=True) as repl:
         installer = None if _is_installed(repl, model) else _staged(repl, model)
-        repl.start("pacini.panel = None; pacini.run()")  # Without it, no pin is driven.
+        # The panel is removed, so that the replay moves none of the user's pins.
+        repl.start("pacini.panel = None; pacini.run()")
         kernel = link.greet(_STARTING_S)["kernel"]
         settings = [f"classifier {pacini.pipeline.classifiers.name}", "smooth 0", "features on"]
         settings.append("regulate on" if how.regulate else f"stride {pacini.pipeline.flags.stride}")
