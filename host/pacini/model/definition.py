@@ -19,6 +19,7 @@ MOST_CLASSES = 100
 MOST_DEPTH = 64
 FULL_VOTE = 1 << 12
 
+JobName = Literal["states", "alarm", "events"]
 TreeFeatures = Literal["energy", "difference", "shifted", "floor"]
 Coordinate = Annotated[int, Field(ge=-nearest.MOST_COORDINATE, le=nearest.MOST_COORDINATE)]
 Weight = Annotated[int, Field(gt=-(1 << 15), lt=1 << 15)]
@@ -228,9 +229,16 @@ class Model(Record):
         )
 
     @property
+    def job(self) -> JobName:
+        """What the model is for. A blank model without a gate counts as one of states."""
+        if self.frontend.gate:
+            return "events"
+        return "alarm" if self.alarm else "states"
+
+    @property
     def can_watch(self) -> bool:
         """Whether a board that runs it can learn what is healthy, and raise an alarm."""
-        return bool(self.alarm) or not (self.labels or self.frontend.gate)
+        return self.job == "alarm" or (self.job == "states" and not self.labels)
 
     @property
     def active(self) -> ClassifierTraits:
