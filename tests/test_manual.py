@@ -32,6 +32,7 @@ REPLAYS = {
     "spoken-commands": "words/on/take001.wav",
 }
 ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "docs" / "reference"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs" / "guides").glob("*.md"))]
 
 
@@ -45,7 +46,7 @@ def code_spans(text):
 
 def undocumented(names, *pages):
     """The names that begin no code span of the pages. Part of a longer name does not count."""
-    spans = [span for page in pages for span in code_spans((ROOT / "docs" / page).read_text())]
+    spans = [span for page in pages for span in code_spans((REFERENCE / page).read_text())]
     return {name for name in names if not any(is_named(name, span) for span in spans)}
 
 
@@ -168,7 +169,12 @@ def test_every_command_and_option_is_documented():
 
 
 def test_every_kind_of_feature_is_in_the_table():
-    table = (ROOT / "docs" / "method.md").read_text().partition("| Kind |")[2].partition("\n\n")[0]
+    table = (
+        (ROOT / "docs" / "internals" / "method.md")
+        .read_text()
+        .partition("| Kind |")[2]
+        .partition("\n\n")[0]
+    )
     first_cells = [row.split("|")[1] for row in table.splitlines()[2:]]
     assert set(code_spans(" ".join(first_cells))) == set(KINDS)
 

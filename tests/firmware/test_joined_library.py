@@ -9,7 +9,7 @@ from pacini.deploy.wiring import native_input
 from pacini.training.blank import blank_for_events, blank_model
 from support import micropython
 
-MANUAL = Path(__file__).parents[2] / "docs" / "firmware.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "firmware.md"
 # The firmware leaves out what a model cannot use, and loads other parts only at their first use.
 CALLS = """
 feed(shake(600, 1)); poll(); last; nap_ms; labels; alarm; status()

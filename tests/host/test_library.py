@@ -20,7 +20,7 @@ from pacini.recordings.clips import clip_of
 from support import micropython
 from support.build import hum
 
-MANUAL = Path(__file__).parents[2] / "docs" / "library.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "library.md"
 ON_BOARD = """
 import json, pacini_fw
 from array import array

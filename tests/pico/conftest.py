@@ -1,4 +1,4 @@
-"""Emulated boards with stock firmware. Without the images these fail: see docs/emulator.md."""
+"""Emulated boards with stock firmware. docs/internals/emulator.md names the images they need."""
 
 from importlib.util import find_spec
 from pathlib import Path
