@@ -1,4 +1,4 @@
-"""From interleaved samples to batches, counted from the start of each hop."""
+"""Gathers interleaved samples into batches, and filters each batch once it is full."""
 
 from ..arrays import Shorts, Words
 from . import filters, probes
@@ -14,13 +14,15 @@ def deal(samples: Shorts, at: int, channels: int, bank: Words, to: int, end: int
 
 
 def advance(samples: Shorts, start: int, stop: int, bank: Words, sums: Words) -> int:
-    """Take whole frames from `samples[start:stop]` as far as the end of the hop.
+    """Take whole frames from `samples[start:stop]`, up to the end of the current hop.
 
-    Returns the position reached. No result depends on where a chunk ends.
+    Returns the index of the first sample that was not taken. Batches are counted from the start of
+    each hop, so no result depends on how many samples arrive at a time.
     """
     channels = bank[CHANNELS]
     waiting = (stop - start) // channels
-    if waiting and bank[STAGED] < 0:  # the paper's S starts at the first sample
+    # The filters start from the very first sample, so a sensor's offset is not seen as a step.
+    if waiting and bank[STAGED] < 0:
         for channel in range(channels):
             bank[bank[STAGE] + channel * ROW] = samples[start + channel]
         bank[STAGED] = 0

@@ -1,4 +1,4 @@
-"""Giving a block of samples a scale."""
+"""Chooses the fixed-point scale of a block of samples, and brings the block to that scale."""
 
 from ..arrays import Words
 from .bank_layout import COUNT, HALF, LEAST, MOST, SHIFT, STEP_BIAS
@@ -18,7 +18,11 @@ def span(bank: Words, at: int, end: int) -> int:
 
 
 def choose_shift(reach: int, reach_limit: int, level: int, level_limit: int, bank: Words) -> None:
-    """Set the block's SHIFT to the least that brings a span and a level under their limits."""
+    """Set SHIFT to the smallest shift that brings both `reach` and `level` under their limits.
+
+    `reach` is the span of the block's samples, and `level` is the size of a band's state. LEAST and
+    MOST are set to the range of levels that would get the same shift.
+    """
     shift = 0
     while reach >> 3 >= reach_limit << shift:
         shift += 4
@@ -34,8 +38,11 @@ def choose_shift(reach: int, reach_limit: int, level: int, level_limit: int, ban
 
 
 def scale(bank: Words, before: int, fraction: int) -> None:
-    """Fill the block with the steps between the samples after `bank[before]`, at its SHIFT."""
-    # Rounding distances from one sample, rather than each step, keeps errors from adding up.
+    """Fill the block with the steps between the samples from `bank[before]` on.
+
+    Each sample is given `fraction` fraction bits, and is then shifted right by SHIFT.
+    """
+    # Each sample is rounded as a distance from the first, because rounded steps would drift.
     origin = (bank[before] << fraction) - bank[HALF]
     shift = bank[SHIFT]
     previous = -STEP_BIAS

@@ -1,19 +1,19 @@
-"""From a sensor's raw values to a model's counts."""
+"""Converts a sensor's raw values to a model's counts, and detects a dead data line."""
 
 from ..arrays import Shorts, Words
 
-# A plan starts with what the driver says of its values.
-WIDTH = 0
-WRAP = 1
-ZERO = 2
-SPARE_BITS = 3
-FULL_SCALE = 4
+# A plan is the array of settings for `convert`. It starts with these fields.
+WIDTH = 0  # A raw frame has this many values.
+WRAP = 1  # Indices of raw values are masked with WRAP, since the values may lie in a ring.
+ZERO = 2  # This raw value stands for no signal.
+SPARE_BITS = 3  # This many low bits of a raw value carry no data.
+FULL_SCALE = 4  # The sensor clips at this magnitude, once the spare bits are dropped.
 CHANNELS = 5
-TO = 6  # where in the counts the first goes
+TO = 6  # The first count is written at this index.
 HEAD_SIZE = 7
-# Then, for each of the model's channels: count = value[SOURCE] * GAIN >> SHIFT, rounded.
+# A record follows for each of the model's channels: count = frame[SOURCE] * GAIN >> SHIFT, rounded.
 SOURCE = 0
-GAIN = 1  # at most 2^14
+GAIN = 1  # A gain is at most 2^14, so that its product with a 16-bit value cannot overflow.
 SHIFT = 2
 CHANNEL_SIZE = 3
 
@@ -52,9 +52,9 @@ def convert(raw: Shorts, first: int, frames: int, plan: Words, counts: Shorts) -
 
 
 def idle_tail(raw: Shorts, first: int, count: int, wrap: int) -> int:
-    """How many values at the end repeat a word of all zeros or all ones."""
+    """Count the values at the end that are all 0 or all -1, which is how a dead line reads."""
     last = raw[first + count - 1 & wrap] if count else 0
-    if last + 1 >> 1 != 0:
+    if last + 1 >> 1 != 0:  # Only 0 and -1 shift to zero here.
         return 0
     busy = count
     while busy > 0 and raw[first + busy - 1 & wrap] == last:

@@ -1,21 +1,22 @@
-"""A feature's record, and the scales of its value."""
+"""Where each field lies in a feature's record, and the constants that scale features."""
 
 from .wide_sums import OCTAVE
 
-# BAND, OTHER and OWN are slots of the window. Those that a kind has no use for repeat BAND.
+# BAND, OTHER and OWN are slots in the window's sums: of the feature's band, of the band that it is
+# compared with, and of the feature's own sum. A slot that its kind does not use repeats BAND.
 KIND = 0
 BAND = 1
 OTHER = 2
 OWN = 3
-GAIN = 4  # makes BAND's sum a true power
+GAIN = 4  # Adding this logarithm undoes the filter's gain, which makes BAND's sum a true power.
 OTHER_GAIN = 5
-FLOOR = 6  # MISSING, or the state of a noise floor, with FLOOR_BITS more bits
-AVERAGE = 7
+FLOOR = 6  # Some kinds keep a noise floor here, with FLOOR_BITS fraction bits. It starts MISSING.
+AVERAGE = 7  # The same kinds keep a running average of the power over that floor here.
 FEATURE_SIZE = 8
 
 FLOOR_BITS = 4
 OFFSET_BITS = 4
-MISSING = -(1 << 29)  # the value of a feature whose bands are off or still settling
-UNITY = 1 << 10  # a correlation or a share of one, and the total of a histogram
+MISSING = -(1 << 29)  # A feature has this value while its bands are off or still settling.
+UNITY = 1 << 10  # This value stands for 1.0 in a correlation, a share or a histogram.
 # Powers below this count as silence, so that rounding residue never becomes a feature.
 SILENCE = -14 * OCTAVE

@@ -1,64 +1,57 @@
-"""Both banks of filters, in block floating point.
+"""Runs the CMB bands and the band-pass bands over a batch, in block floating point.
 
-How far a band's state can go within a block depends on its level before the block and on the
-span of the samples. Each band takes the smallest shift that keeps both in limits. So it is as
-precise in a quiet block as in the loud one before, and its result does not depend on which other
-bands are on.
+Within a block, a band's state can grow only as far as its level before the block and the span of
+the block's samples allow. Each band takes the smallest shift that keeps both within limits. A quiet
+block is therefore as precise as a loud one, and no band's result depends on which others are on.
 """
 
 from ..arrays import Words
+from . import bank_layout as layout
 from . import blocks
-from .bank_layout import (
-    BLOCK,
-    CHANNELS,
-    COUNT,
-    ERROR,
-    KEEP,
-    LEVEL,
-    MARKS,
-    ROW,
-    STAGE,
-    TRACE_OFFSET,
-    TRACE_SIZE,
-)
+from .bank_layout import BLOCK
 from .resonate import resonate
 
 TYPE_CHECKING = False
 try:
-    if not TYPE_CHECKING:  # to a type checker, an array is no viper pointer
+    if not TYPE_CHECKING:  # A type checker would refuse an array where viper takes a pointer.
         from .sweep_viper import KERNEL, sweep
-except (ImportError, NameError, SyntaxError):  # a runtime without viper
+except (ImportError, NameError, SyntaxError):  # This runtime has no viper.
     from .sweep import KERNEL, sweep  # noqa: F401
 
-KEEP_ALL = 1 << 16  # band 0 filters nothing: h is the sample itself
+KEEP_ALL = 1 << 16  # This coefficient is 1.0. Band 0 has it, and so passes the samples unchanged.
 
-# In a CMB band |h + dx| is at most the sum of these limits, and sixteen squares of that, with
-# its rounding errors, stay below 2^30.
+# A CMB band gives samples FRACTION fraction bits before the shift. Its output is at most the sum of
+# the two limits, so the sixteen squares of a block stay below 2^30 even with rounding errors.
 FRACTION = 12
 SPAN_LIMIT = 5600
 LEVEL_LIMIT = 2560
 
-# A resonator can swell manyfold in a block, so it starts smaller. The host gives it a gain
-# that keeps its output within the same bound.
+# A band-pass band can grow many times over within a block, so its limits are lower. The host
+# chooses its gain so that its output stays within the same bound as a CMB band's.
 RESONATOR_FRACTION = 8
 RESONATOR_SPAN_LIMIT = 1400
 RESONATOR_LEVEL_LIMIT = 1600
 
 
 def run_block(first: int, middle: int, end: int, before: int, bank: Words, sums: Words) -> None:
-    """The CMB bands listed from `first` and the band-pass bands from `middle`, over one block."""
-    span = blocks.span(bank, before, before + bank[COUNT] + 1)
-    if first < middle and bank[bank[first] + KEEP] == KEEP_ALL:
-        bank[bank[first] + LEVEL] = bank[before] << FRACTION
+    """Filter the block that follows the sample `bank[before]`, in one channel's bands.
+
+    `bank[first:middle]` lists the CMB bands, and `bank[middle:end]` the band-pass bands. The block
+    is scaled for the first band, and again whenever a band needs another shift.
+    """
+    span = blocks.span(bank, before, before + bank[layout.COUNT] + 1)
+    # Band 0's level is the sample itself, so it is set afresh and gathers no rounding errors.
+    if first < middle and bank[bank[first] + layout.KEEP] == KEEP_ALL:
+        bank[bank[first] + layout.LEVEL] = bank[before] << FRACTION
     while first < end:
-        level = bank[bank[first] + LEVEL]
+        level = bank[bank[first] + layout.LEVEL]
         level = level if level > 0 else 0 - level
         if first < middle:
             blocks.choose_shift(span << FRACTION, SPAN_LIMIT, level, LEVEL_LIMIT, bank)
             blocks.scale(bank, before, FRACTION)
             first = sweep(first, middle, bank, sums)
         else:
-            error = bank[bank[first] + ERROR]
+            error = bank[bank[first] + layout.ERROR]
             if error > level or 0 - error > level:
                 level = error if error > 0 else 0 - error
             reach = span << RESONATOR_FRACTION
@@ -69,14 +62,14 @@ def run_block(first: int, middle: int, end: int, before: int, bank: Words, sums:
 
 def run(frames: int, bank: Words, sums: Words) -> None:
     """Add the staged frames' power to the sums of the bands that are on."""
-    for channel in range(bank[CHANNELS]):
-        row = bank[STAGE] + channel * ROW
-        mark = MARKS + 2 * channel
-        bank[TRACE_OFFSET] = 0
+    for channel in range(bank[layout.CHANNELS]):
+        row = bank[layout.STAGE] + channel * layout.ROW
+        mark = layout.MARKS + 2 * channel
+        bank[layout.TRACE_OFFSET] = 0
         done = 0
         while done < frames and bank[mark] < bank[mark + 2]:
-            bank[COUNT] = frames - done if frames - done < BLOCK else BLOCK
+            bank[layout.COUNT] = frames - done if frames - done < BLOCK else BLOCK
             run_block(bank[mark], bank[mark + 1], bank[mark + 2], row + done, bank, sums)
-            bank[TRACE_OFFSET] += TRACE_SIZE
+            bank[layout.TRACE_OFFSET] += layout.TRACE_SIZE
             done += BLOCK
         bank[row] = bank[row + frames]

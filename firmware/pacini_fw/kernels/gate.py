@@ -34,17 +34,21 @@ from .gate_layout import (
 )
 from .wide_sums import OCTAVE
 
-# Powers over the floor.
-OPENS = 2 * OCTAVE
-STAYS = 1623  # three times
-COUNTS = 3 * OCTAVE  # at its peak, or it was only the background
-FADED = 5025  # a thirtieth of the peak, where an event begins and ends
+# The thresholds are ratios of power, as logarithms. Lower rises catch fainter events, but let more
+# of the background through. A larger drop keeps more of an event's tail, but closes the gate later.
+OPEN_RISE = 2 * OCTAVE  # The gate opens at 4 times the floor.
+STAY_RISE = 1623  # A hop under 3 times the floor is quiet.
+EVENT_RISE = 3 * OCTAVE  # An opening is an event only if it peaks above 8 times the floor.
+END_DROP = 5025  # An event begins and ends at 1/30 of its peak.
 
 
 def listen(
     samples: Shorts, start: int, stop: int, bank: Words, sums: Words, gate: Words, rows: Shorts
 ) -> int:
-    """Take whole frames from `samples[start:stop]` until there is NEWS. Returns the position."""
+    """Take whole frames from `samples[start:stop]` until the gate has NEWS, or none is left.
+
+    Returns the index of the first sample that was not taken.
+    """
     gate[NEWS] = gate[HOPS] = 0
     while start < stop and gate[NEWS] == 0:
         start = batch.advance(samples, start, stop, bank, sums)
@@ -60,7 +64,7 @@ def listen(
 
 
 def level_of(band: int, sums: Words, gate: Words) -> int:
-    """One band's level in the hop that has ended. Its sums are cleared for the next."""
+    """Return a band's level in the hop that has just ended, and clear the band's sums."""
     gate[SCRATCH] = gate[SCRATCH + 1] = 0
     slot = band * wide_sums.SIZE
     for channel in range(gate[CHANNELS]):
@@ -74,17 +78,17 @@ def level_of(band: int, sums: Words, gate: Words) -> int:
 
 
 def move_floor(rise: int, gate: Words) -> None:
-    """1/32 of the way up to a hop's level, or 1/16 down."""
+    """Move the floor towards a level `rise` above it: 1/32 of the way up, or 1/16 down."""
     gate[FLOOR] += rise if rise > 0 else 2 * rise
 
 
 def wait(sums: Words, gate: Words) -> None:
-    """End a hop with the gate shut."""
+    """End a hop while the gate is shut: either open the gate, or let the floor follow the hop."""
     level = level_of(GATE_BAND, sums, gate)
     if gate[FLOOR] == MISSING:
         gate[FLOOR] = level << FLOOR_BITS
     rise = level - (gate[FLOOR] >> FLOOR_BITS)
-    if rise > OPENS and level > gate[LEAST]:
+    if rise > OPEN_RISE and level > gate[LEAST]:
         gate[NEWS] = OPENED
         gate[PEAK] = level
     else:
@@ -94,21 +98,21 @@ def wait(sums: Words, gate: Words) -> None:
 
 
 def catch_up(bank: Words, sums: Words, gate: Words, rows: Shorts) -> None:
-    """Once all bands are on, filter the hop that opened the gate again: it is still staged.
+    """Filter the hop that opened the gate again, once the caller has turned all bands on.
 
-    Much of a knock lies in that one hop.
+    Much of a knock lies in that one hop, whose samples are still on the stage.
     """
     for channel in range(gate[CHANNELS]):
         row = bank[STAGE] + channel * ROW
         bank[row] = bank[row + 1]
     filters.run(gate[FRAMES], bank, sums)
     keep_row(bank, sums, gate, rows)
-    rows[0] = gate[PEAK] >> ROW_SHIFT
+    rows[0] = gate[PEAK] >> ROW_SHIFT  # The gate's band keeps its level from the first pass.
     gate[END] = 1
 
 
 def keep_row(bank: Words, sums: Words, gate: Words, rows: Shorts) -> None:
-    """Add the hop that has ended to the rows."""
+    """Append a row with the levels and means of the hop that has just ended."""
     at = gate[AGE] * gate[ROW_SIZE]
     for band in range(GATE_BAND, gate[LANES]):
         level = level_of(band, sums, gate)
@@ -124,15 +128,15 @@ def keep_row(bank: Words, sums: Words, gate: Words, rows: Shorts) -> None:
 
 
 def follow(bank: Words, sums: Words, gate: Words, rows: Shorts) -> None:
-    """End a hop with the gate open. The floor follows only what is too weak to be an event."""
+    """End a hop while the gate is open. The floor follows only hops too weak to be an event."""
     keep_row(bank, sums, gate, rows)
     level = rows[(gate[AGE] - 1) * gate[ROW_SIZE]] << ROW_SHIFT
     floor = gate[FLOOR] >> FLOOR_BITS
     if level > gate[PEAK]:
         gate[PEAK] = level
-    if level < floor + COUNTS:
+    if level < floor + EVENT_RISE:
         move_floor(level - floor, gate)
-    if level > floor + STAYS and level > gate[PEAK] - FADED and level > gate[LEAST] - OCTAVE:
+    if level > floor + STAY_RISE and level > gate[PEAK] - END_DROP and level > gate[LEAST] - OCTAVE:
         gate[END] = gate[AGE]
     if gate[AGE] - gate[END] >= gate[QUIET_HOPS]:
         close(gate, rows)
@@ -149,7 +153,7 @@ def first_over(level: int, gate: Words, rows: Shorts) -> int:
 
 
 def mean_level(first: int, end: int, gate: Words, rows: Shorts) -> int:
-    """Of the gate's band in those rows."""
+    """The mean level of the gate's band in the rows from `first` up to `end`."""
     total = 0
     for row in range(first, end):
         total += rows[row * gate[ROW_SIZE]]
@@ -157,27 +161,32 @@ def mean_level(first: int, end: int, gate: Words, rows: Shorts) -> int:
 
 
 def close(gate: Words, rows: Shorts) -> None:
-    """Judge what has ended. Its start depends on its peak and the floor, and on no setting."""
-    faded = gate[PEAK] - FADED
+    """Find the row where the opening's signal starts, and decide whether it was an event."""
+    faded = gate[PEAK] - END_DROP
     floor = gate[FLOOR] >> FLOOR_BITS
-    gate[FIRST] = first_over(faded if faded > floor + OPENS else floor + OPENS, gate, rows)
+    gate[FIRST] = first_over(faded if faded > floor + OPEN_RISE else floor + OPEN_RISE, gate, rows)
     gate[NEWS] = DROPPED
-    least = floor + COUNTS
-    if gate[SPOILED] and least < gate[SPOILED_PEAK] + OPENS:
-        least = gate[SPOILED_PEAK] + OPENS
+    least = floor + EVENT_RISE
+    # Just after a signal that was too long, an event must clearly exceed that signal's peak.
+    if gate[SPOILED] and least < gate[SPOILED_PEAK] + OPEN_RISE:
+        least = gate[SPOILED_PEAK] + OPEN_RISE
     if gate[PEAK] > least:
         gate[NEWS] = CLOSED
     gate[SPOILED] = 0
 
 
 def make_room(gate: Words, rows: Shorts) -> None:
-    """The rows are full. If noise opened the gate and an event came later, drop the noise."""
-    onset = first_over(gate[PEAK] - OPENS, gate, rows)
+    """Free some rows when all are full, or else give up on this opening.
+
+    If noise opened the gate and a far louder event came later, the noise's rows are dropped, and
+    its level becomes the floor.
+    """
+    onset = first_over(gate[PEAK] - OPEN_RISE, gate, rows)
     if onset < gate[QUIET_HOPS]:
         give_up(gate, rows)
         return
     noise = mean_level(0, onset, gate, rows)
-    if gate[PEAK] - FADED < noise:
+    if gate[PEAK] - END_DROP < noise:
         give_up(gate, rows)
         return
     count = onset - (gate[QUIET_HOPS] >> 1)
@@ -189,7 +198,7 @@ def make_room(gate: Words, rows: Shorts) -> None:
 
 
 def give_up(gate: Words, rows: Shorts) -> None:
-    """What lasts this long is the new background."""
+    """Shut the gate on a signal that lasts too long, and take its later half as the new floor."""
     gate[FLOOR] = mean_level(gate[AGE] >> 1, gate[AGE], gate, rows) << FLOOR_BITS
     gate[SPOILED] = gate[QUIET_HOPS]
     gate[SPOILED_PEAK] = gate[PEAK]

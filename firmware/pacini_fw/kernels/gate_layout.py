@@ -1,40 +1,42 @@
-"""The layout of a gate's array, and of the rows that it keeps of an event.
+"""Where each field lies in a gate's array, and in the rows that the gate keeps of an event.
 
-Levels are logarithms of a hop's mean power, over all channels and in their base unit.
+A level is the logarithm of a band's mean power in one hop, summed over all channels in their base
+unit. The floor is the level of the background.
 """
 
-# Its settings.
-FRAMES = 0  # in a hop
-LANES = 1  # of one channel: band 0, the gate's band, and then the band-pass bands
+# The array starts with the settings, which come from the model.
+FRAMES = 0  # A hop has this many frames.
+LANES = 1  # Each channel has this many bands: band 0, the gate's band, and the band-pass bands.
 CHANNELS = 2
-PATH_CHANNELS = 3  # those whose means are kept: all for motion, and none for sound
-LEAST = 4  # it opens for nothing weaker
-QUIET_HOPS = 5  # that close it
-MOST_HOPS = 6
-PART_HOPS = 7
+PATH_CHANNELS = 3  # The rows keep the means of this many channels: all for motion, none for sound.
+LEAST = 4  # The gate opens only above this level, however low the floor is.
+QUIET_HOPS = 5  # The gate closes after this many quiet hops.
+MOST_HOPS = 6  # There is room for this many rows.
+PART_HOPS = 7  # Each part of an event's spectrum lasts this many hops.
 ROW_SIZE = 8
-UNIT = 9  # the logarithm that takes a power in counts to the base unit
+UNIT = 9  # Adding this logarithm converts a power from counts to the base unit.
 
-# Its state.
+# The gate's state follows the settings.
 NEWS = 10
-HOPS = 11  # that have ended in this call
-FLOOR = 12  # with FLOOR_BITS more bits; MISSING before the first hop
-PEAK = 13
-AGE = 14  # hops since it opened, and so its rows; zero while it is shut
-FIRST = 15  # the event's first row
-END = 16  # and the row after its last
-SPOILED = 17  # hops for which an opening is the rest of something too long
-SPOILED_PEAK = 18  # of that
-SCRATCH = 19  # a wide sum
-GAINS = 21  # for each lane of a channel; and then, for each channel, a shift that evens them out
+HOPS = 11  # This many hops ended in the last call of `gate.listen`.
+FLOOR = 12  # The floor has FLOOR_BITS fraction bits, and is MISSING before the first hop.
+PEAK = 13  # This field holds the highest level since the gate opened.
+AGE = 14  # The gate has been open for this many hops, and has a row for each. Zero means shut.
+FIRST = 15  # The event lies in the rows from FIRST up to, but not including, END.
+END = 16
+SPOILED = 17  # For this many more hops, an opening may be the rest of a signal that was too long.
+SPOILED_PEAK = 18  # The signal that was too long peaked at this level.
+SCRATCH = 19  # These two words are a wide sum, in which the channels' powers are added.
+# The array ends with each band's gain, and then each channel's shift to the scale that all share.
+GAINS = 21
 
-# NEWS, unless it is zero.
+# NEWS is one of these values, or zero if nothing has happened.
 OPENED = 1
-CLOSED = 2  # on an event
-DROPPED = 3  # what was too weak or too long
+CLOSED = 2  # The gate has closed, and the rows hold an event.
+DROPPED = 3  # The gate has closed on a signal that was too weak or too long to be an event.
 
 FLOOR_BITS = 5
 GATE_BAND = 1
 
-# A row has the level of the gate's band and of each band-pass band, and then the channels' means.
-ROW_SHIFT = 2  # so that a level fits 16 bits
+# A row has the levels of the gate's band and of each band-pass band, and then the channels' means.
+ROW_SHIFT = 2  # A level is shifted right by this much to fit a row's 16 bits.

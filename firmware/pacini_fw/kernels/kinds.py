@@ -3,8 +3,9 @@
 A feature names a band, and some name another to compare it with. Every band that is on sums its
 own power. Values are logarithms in 1/1024 octave, unless a kind says otherwise.
 
-To add a kind, list it under `The kinds`, and give it a branch in `value_of`. If it needs sums of
-its own, give it one in `add_blocks` too. The host reads that list, in lower case.
+To add a kind, give it the next number below and a branch in `value_of`. If it needs sums of its
+own, also give it a branch in `add_blocks`. The host knows each kind by its name in lower case, and
+takes every public constant that is defined here for a kind, unless it starts with NEEDS_.
 """
 
 from ..arrays import Words
@@ -27,26 +28,25 @@ from .feature_layout import (
 )
 from .filters import FRACTION
 
-# What a kind may need beside its bands' powers, in the bits above its number.
-NEEDS_SUM = 1 << 5  # of its own, which `add_blocks` fills from its bands' output
+# These flags, in the bits above a kind's number, say what it needs besides its bands' powers.
+NEEDS_SUM = 1 << 5  # The kind has a sum of its own, which `add_blocks` fills.
 NEEDS_SECOND_SUM = 1 << 6
-NEEDS_MOMENTS = 1 << 7  # the mean and variance of its channel's samples, which band 0 keeps
+NEEDS_MOMENTS = 1 << 7  # The kind reads the mean or variance of its channel's raw samples.
 
-# The kinds.
-POWER = 0  # the paper's F
-RATIO = 1  # the paper's R, when the other band is band 1
-ECO = 2 | NEEDS_MOMENTS  # R over the standard deviation of the samples
-OFFSET = 3 | NEEDS_MOMENTS  # the mean sample, in 1/16 count
-SHIFTED = 4  # power over the power of two next below the other band's
-ABOVE_FLOOR = 5  # power over a floor that follows it down quickly and up slowly
-SMOOTHED = 6  # ABOVE_FLOOR, averaged by a half a hop
-SLOW_AVERAGE = 7  # and by a quarter
-MEAN_ABS = 8 | NEEDS_SUM  # this and the next three are over the band's power
-PEAK = 9 | NEEDS_SUM  # the mean of the blocks' maxima
-TROUGH = 10 | NEEDS_SUM
-ENVELOPE = 11 | NEEDS_SUM  # the mean of the blocks' log powers
-CORRELATION = 12 | NEEDS_SUM | NEEDS_SECOND_SUM  # in 1/UNITY
-POSITIVE = 13 | NEEDS_SUM  # the share of the band's values that are above zero, in 1/UNITY
+POWER = 0  # The band's mean power is F in the Eco-CMB paper.
+RATIO = 1  # The band's power is divided by the other band's. Over band 1, this is the paper's R.
+ECO = 2 | NEEDS_MOMENTS  # RATIO is divided by the standard deviation of the samples.
+OFFSET = 3 | NEEDS_MOMENTS  # The value is the mean sample, in 1/16 count.
+SHIFTED = 4  # This is RATIO with the other band's power rounded down to a power of two.
+ABOVE_FLOOR = 5  # The power is divided by a noise floor, which falls quickly and rises slowly.
+SMOOTHED = 6  # This running average moves half of the way to ABOVE_FLOOR each hop.
+SLOW_AVERAGE = 7  # This running average moves a quarter of the way to ABOVE_FLOOR each hop.
+MEAN_ABS = 8 | NEEDS_SUM  # The band's mean absolute value is divided by its RMS, and squared.
+PEAK = 9 | NEEDS_SUM  # The mean of the blocks' maxima is divided by the RMS, and squared.
+TROUGH = 10 | NEEDS_SUM  # The mean of the blocks' minima is divided by the RMS, and squared.
+ENVELOPE = 11 | NEEDS_SUM  # The band's log power is taken from the mean of its blocks' log powers.
+CORRELATION = 12 | NEEDS_SUM | NEEDS_SECOND_SUM  # The value is Pearson's r, in 1/UNITY.
+POSITIVE = 13 | NEEDS_SUM  # The value is the share of the band's output above zero, in 1/UNITY.
 
 
 def value_of(rows: Words, row: int, window: Words, frames: int, log_frames: int) -> int:
@@ -57,7 +57,8 @@ def value_of(rows: Words, row: int, window: Words, frames: int, log_frames: int)
     own = rows[row + OWN]
     power = wide_sums.log_mean(window, band, log_frames, SILENCE)
     second = power if other == band else wide_sums.log_mean(window, other, log_frames, SILENCE)
-    # A kind's own sums lack the band's gain, as these two powers do so far.
+    # A kind's own sum is not corrected for the band's gain, so it is compared with uncorrected
+    # powers.
     if kind == MEAN_ABS or kind == PEAK or kind == TROUGH:
         return 2 * wide_sums.log_mean(window, own, log_frames, SILENCE >> 1) - power
     if kind == ENVELOPE:
@@ -82,7 +83,7 @@ def value_of(rows: Words, row: int, window: Words, frames: int, log_frames: int)
 
 
 def mean_of(window: Words, slot: int, frames: int) -> int:
-    """A sum over its count of samples, for one that was added with an exponent of zero."""
+    """The mean over `frames` samples of a wide sum whose terms were added with exponent zero."""
     return window[slot] // (frames >> window[slot + 1])
 
 
@@ -97,7 +98,11 @@ def correlation(window: Words, slot: int, log_frames: int, powers: int) -> int:
 
 
 def above_floor(rows: Words, row: int, power: int) -> int:
-    """Each hop the floor moves a fifth of the way down to the power, or a hundredth up."""
+    """Update a feature's noise floor, and return the power over it, or that value's average.
+
+    Each hop, the floor moves a fifth of the way down to the power, or a hundredth of the way up.
+    A faster rise would follow new noise sooner, but would also take a steady signal for noise.
+    """
     power <<= FLOOR_BITS
     if rows[row + FLOOR] == MISSING:
         rows[row + FLOOR] = power
@@ -110,10 +115,11 @@ def above_floor(rows: Words, row: int, power: int) -> int:
 
 
 def add_blocks(trace: Words, probe: int, left: int, sums: Words) -> None:
-    """For a kind with sums of its own: add `left` samples of its bands' output to them.
+    """Add a batch of `left` samples of the bands' output to a feature's own sums.
 
-    `trace` is the bank's array, and has the probe's record. The result must not depend on `left`,
-    which differs between runtimes: `trace[probe + MEMORY]` carries a value from block to block.
+    `trace` is the bank's array, in which the probe's record starts at `probe`. Batches differ in
+    size between runtimes, so the sums must not depend on `left`. A kind that needs a value from the
+    block before keeps it in `trace[probe + MEMORY]`.
     """
     kind = trace[probe + bank_layout.KIND]
     slot = trace[probe + bank_layout.SLOT]
@@ -138,7 +144,7 @@ def add_blocks(trace: Words, probe: int, left: int, sums: Words) -> None:
 
 
 def amplitude(trace: Words, at: int, end: int, kind: int) -> int:
-    """A block's sum of |h|; or its highest or lowest h, once for each sample."""
+    """The sum of a block's magnitudes, or else the size of its peak or trough times its length."""
     total = 0
     if kind == MEAN_ABS:
         for i in range(at, end):
@@ -170,7 +176,7 @@ def positives(trace: Words, at: int, end: int) -> int:
 
 
 def loudness(trace: Words, at: int, count: int) -> int:
-    """A block's log power above silence, once for each sample."""
+    """A block's log power above SILENCE, times its length."""
     log = wide_sums.log2(trace[at + TRACE_POWER])
     log -= wide_sums.log2(count)
     log += (2 * trace[at + TRACE_SHIFT] - wide_sums.POINT) * wide_sums.OCTAVE - SILENCE
@@ -178,7 +184,10 @@ def loudness(trace: Words, at: int, count: int) -> int:
 
 
 def correlate(trace: Words, at: int, other: int, count: int, sums: Words, slot: int) -> None:
-    """Add a block's product of two bands. Wide sums have no sign, so there is one for each."""
+    """Add up the products of two bands' output in one block.
+
+    A wide sum cannot be negative, so a negative total goes to a second sum after the first.
+    """
     product = 0
     for i in range(count):
         product += trace[at + i] * trace[other + i]

@@ -1,4 +1,4 @@
-"""From a window's sums to its list of features."""
+"""Turns a window's sums into its features."""
 
 from ..arrays import Shorts, Words
 from . import kinds, wide_sums
@@ -6,7 +6,11 @@ from .feature_layout import BAND, FEATURE_SIZE, FLOOR, MISSING, OTHER, OWN, UNIT
 
 
 def measure(rows: Words, count: int, window: Words, waits: Words, frames: int, out: Words) -> None:
-    """Put the `count` features that `rows` describe in `out`. One that must wait is MISSING."""
+    """Put the `count` features that `rows` describe in `out`.
+
+    A feature is MISSING if any of its slots is off or not yet settled, which `waits` shows by a
+    value other than zero.
+    """
     log_frames = wide_sums.log2(frames)
     for index in range(count):
         row = index * FEATURE_SIZE
@@ -17,9 +21,10 @@ def measure(rows: Words, count: int, window: Words, waits: Words, frames: int, o
 
 
 def histogram(features: Words, count: int, edges: Words, bins: int, channels: int, to: int) -> None:
-    """From the first `count` features a channel, the share in 1/UNITY that falls in each bin.
+    """Write a histogram of each channel's `count` features, from `features[to]` on.
 
-    Each channel has `bins - 1` rising edges. MISSING values are left out.
+    A bin holds its share of the values that are not MISSING, in 1/UNITY. `edges` has `bins - 1`
+    rising edges for each channel.
     """
     for channel in range(channels):
         first = to + channel * bins

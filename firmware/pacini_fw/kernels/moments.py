@@ -1,26 +1,30 @@
 """Mean and variance of the raw samples, pooled group by group (Chan, Golub and LeVeque).
 
-A sum of squares less the square of a sum would lose a faint signal under a large offset.
-The record is a wide sum of squared deviations, followed by MEAN and WEIGHT.
+The usual sum of squares less the square of the sum would lose a faint signal under a large offset.
+A channel's moments are four words: a wide sum of squared deviations, then MEAN and WEIGHT.
 """
 
 from ..arrays import Words
 from . import blocks, wide_sums
 from .bank_layout import BLOCK
 
-MEAN = 2  # with MEAN_BITS fraction bits
-WEIGHT = 3
+MEAN = 2  # The mean has MEAN_BITS fraction bits.
+WEIGHT = 3  # The weight counts the samples in a hop's mean, or the hops in a window's.
 SIZE = 4
 MEAN_BITS = 8
 
 
 def pool(sums: Words, slot: int, mean: int, weight: int, frames: int) -> None:
-    """Take in the mean of `frames` samples, and the spread that its distance from ours adds."""
+    """Merge the `mean` of a group of `frames` samples into the moments at `slot`.
+
+    The caller adds the squared deviations within the group. This adds those between the two means.
+    """
     total = sums[slot + WEIGHT] + weight
     gap = mean - sums[slot + MEAN]
     move = (gap * weight + (total >> 1)) // total
     sums[slot + MEAN] += move
     sums[slot + WEIGHT] = total
+    # The term frames * gap * (gap - move) could overflow, so it is multiplied as logarithms.
     if gap != move:
         log = wide_sums.log2(frames)
         log += wide_sums.log2(gap if gap > 0 else 0 - gap)
@@ -32,7 +36,7 @@ def pool(sums: Words, slot: int, mean: int, weight: int, frames: int) -> None:
 
 
 def run(stage: Words, row: int, frames: int, sums: Words, slot: int) -> None:
-    """Add the staged frames of one channel."""
+    """Add a batch of one channel's samples, from its `row` of the stage, to its moments."""
     first = row + 1
     while frames:
         count = frames if frames < BLOCK else BLOCK

@@ -5,15 +5,15 @@ from . import wide_sums
 
 # These limits keep every sum below 2^30. The host chooses its numbers to respect them.
 MOST_INPUT = 16383
-MOST_ROW_WEIGHT = 1 << 15  # the sum of a matrix row's magnitudes
+MOST_ROW_WEIGHT = 1 << 15  # The magnitudes in a row of the matrix add up to at most this.
 MOST_COORDINATE = 2047
-FAR = 1 << 29  # the search gives up on an example at this distance
-LEVEL_SHIFT = 4  # so that the bounds of a box fit 16 bits
-MOST_EXCESS = 20 * wide_sums.OCTAVE  # that of a window which is like nothing at all
+FAR = 1 << 29  # The search ignores an example at this squared distance or more.
+LEVEL_SHIFT = 4  # Levels are shifted right by this much, so that a box's bounds fit 16 bits.
+MOST_EXCESS = 20 * wide_sums.OCTAVE  # A window that resembles nothing gets this `excess`.
 
-# What a search finds.
-NEAREST = 0  # the distance of the nearest example
-RIVAL = 1  # and that of the nearest example of any other class
+# `search` writes two squared distances to `found`, at these indices.
+NEAREST = 0
+RIVAL = 1  # The rival is the nearest example of any class but the winner's.
 
 
 def centre(
@@ -57,9 +57,10 @@ def write_example(point: Words, dimensions: int, examples: Shorts, to: int) -> N
 
 
 def distance_to(examples: Shorts, at: int, point: Words, dimensions: int, bound: int) -> int:
-    """The squared distance from `point` to the example at `at`, or anything from `bound` up.
+    """The squared distance from `point` to the example at `examples[at]`, if under `bound`.
 
-    It stops at `bound`. The telling dimensions come first, so most examples end early.
+    The sum stops as soon as it reaches `bound`. Whitening puts the dimensions that best separate
+    the classes first, so that happens early for most examples.
     """
     total = 0
     i = 0
@@ -79,7 +80,7 @@ def search(
     at = 0
     for example in range(count):
         gap = examples[at] - point[0]
-        if gap * gap < rival:  # which spares most examples the call
+        if gap * gap < rival:  # The first dimension rules out most examples without a call.
             distance = distance_to(examples, at, point, dimensions, rival)
             if distance < least:
                 rival = rival if classes[example] == best else least
@@ -94,7 +95,7 @@ def search(
 
 
 def excess(distance: int, radius: int) -> int:
-    """The logarithm of one squared distance over another: above zero just where it is larger."""
+    """The logarithm of `distance / radius`, rounded to be positive just if the ratio is over 1."""
     log = wide_sums.log2(distance)
     log -= wide_sums.log2(radius)
     if distance > radius:
@@ -105,9 +106,10 @@ def excess(distance: int, radius: int) -> int:
 def outside(
     features: Words, levels: Shorts, count: int, boxes: Shorts, size: int, gain: int
 ) -> int:
-    """How far the `levels` lie outside the nearest box; zero or less inside one.
+    """How far the features at `levels` lie outside the nearest box, or zero or less inside one.
 
-    A box is a low and a high for each level. All levels together may first move by up to `gain`.
+    A box is a low and a high bound for each level, and `boxes` has `size` bounds in all. To allow
+    for a louder or quieter signal, all levels may first move up or down together by up to `gain`.
     """
     least = FAR
     at = 0
@@ -120,7 +122,7 @@ def outside(
             if level - boxes[at + 1] > over:
                 over = level - boxes[at + 1]
             at += 2
-        # The best move evens out the two sides, unless the gain runs out first.
+        # The best move leaves the levels equally far over and under the box, if `gain` allows it.
         gap = over + under + 1 >> 1
         if over - gain > gap:
             gap = over - gain

@@ -1,4 +1,4 @@
-"""Probes: what fills the sums that features need beside their bands' powers."""
+"""Runs the probes, which fill the sums that some features need besides their bands' powers."""
 
 from ..arrays import Words
 from . import kinds, moments

@@ -1,73 +1,58 @@
 """The inner loop of the band-pass bank."""
 
 from ..arrays import Words
+from . import bank_layout as layout
 from . import wide_sums
-from .bank_layout import (
-    COUNT,
-    ERROR,
-    GAIN,
-    HALF,
-    KEEP,
-    LEAST,
-    LEVEL,
-    MOST,
-    PULL,
-    RESONATOR_BITS,
-    SHIFT,
-    SLOT,
-    STEP_BIAS,
-    TRACE,
-    TRACE_OFFSET,
-    TRACE_POWER,
-    TRACE_SHIFT,
-    UNREAD_TRACE,
-)
+from .bank_layout import RESONATOR_BITS, STEP_BIAS
 
-COARSER = 4  # its values have 8 fraction bits, where a CMB band's and a trace's have 12
-EXPONENT = 2 * COARSER + 1  # of half their square, in a wide sum
-_ROUNDING = 1 << RESONATOR_BITS - 1
-_PULL_ROUNDING = _ROUNDING + (STEP_BIAS << RESONATOR_BITS)
+COARSER = 4  # A band-pass band has this many fewer fraction bits than a CMB band: 8, not 12.
+EXPONENT = 2 * COARSER + 1  # This exponent brings half of a block's power to a wide sum's units.
+ROUNDING = 1 << RESONATOR_BITS - 1
+PULL_ROUNDING = ROUNDING + (STEP_BIAS << RESONATOR_BITS)  # This also takes the bias off a step.
 
 
 def resonate(first: int, last: int, bank: Words, sums: Words) -> int:
-    """A two-pole band-pass filter: `e += dx - pull * b`, then `b = keep * b + gain * e`.
+    """Filter one block in the band-pass bands that `bank[first:last]` lists, and sum their powers.
 
-    Unlike a direct form, it stays precise for bands far below the sample rate. Runs the
-    bands listed in `bank[first:last]` until one needs another shift, and returns its position.
+    Stops at a band that needs another shift, and returns its position in the list.
+
+    For each step dx, `e += dx - pull * b`, and then the output is `b = keep * b + gain * e`.
+    Unlike a direct-form biquad, this two-pole filter stays precise far below the sample rate.
     """
-    count = bank[COUNT]
-    shift = bank[SHIFT]
+    count = bank[layout.COUNT]
+    shift = bank[layout.SHIFT]
     while first < last:
         band = bank[first]
-        b = bank[band + LEVEL]
-        e = bank[band + ERROR]
+        b = bank[band + layout.LEVEL]
+        e = bank[band + layout.ERROR]
         size = b if b > 0 else 0 - b
         if e > size or 0 - e > size:
             size = e if e > 0 else 0 - e
-        if size < bank[LEAST] or size >= bank[MOST]:
+        if size < bank[layout.LEAST] or size >= bank[layout.MOST]:
             break
-        keep = bank[band + KEEP]
-        gain = bank[band + GAIN]
-        pull = bank[band + PULL]
-        b = b + bank[HALF] >> shift
-        e = e + bank[HALF] >> shift
+        keep = bank[band + layout.KEEP]
+        gain = bank[band + layout.GAIN]
+        pull = bank[band + layout.PULL]
+        b = b + bank[layout.HALF] >> shift
+        e = e + bank[layout.HALF] >> shift
         power = 0
-        if bank[band + TRACE] == UNREAD_TRACE:  # most bands, which so save a store a sample
+        # Most bands have no probe, so they get a loop that does not store each sample.
+        if bank[band + layout.TRACE] == layout.UNREAD_TRACE:
             for i in range(count):
-                e += bank[i] - (b * pull + _PULL_ROUNDING >> RESONATOR_BITS)
-                b = b * keep + e * gain + _ROUNDING >> RESONATOR_BITS
+                e += bank[i] - (b * pull + PULL_ROUNDING >> RESONATOR_BITS)
+                b = b * keep + e * gain + ROUNDING >> RESONATOR_BITS
                 power += b * b
         else:
-            out = bank[band + TRACE] + bank[TRACE_OFFSET]
+            out = bank[band + layout.TRACE] + bank[layout.TRACE_OFFSET]
             for i in range(count):
-                e += bank[i] - (b * pull + _PULL_ROUNDING >> RESONATOR_BITS)
-                b = b * keep + e * gain + _ROUNDING >> RESONATOR_BITS
+                e += bank[i] - (b * pull + PULL_ROUNDING >> RESONATOR_BITS)
+                b = b * keep + e * gain + ROUNDING >> RESONATOR_BITS
                 power += b * b
                 bank[out + i] = b
-            bank[out + TRACE_POWER] = power
-            bank[out + TRACE_SHIFT] = shift + COARSER
-        bank[band + LEVEL] = b << shift
-        bank[band + ERROR] = e << shift
-        wide_sums.add(sums, bank[band + SLOT], power >> 1, 2 * shift + EXPONENT)
+            bank[out + layout.TRACE_POWER] = power
+            bank[out + layout.TRACE_SHIFT] = shift + COARSER
+        bank[band + layout.LEVEL] = b << shift
+        bank[band + layout.ERROR] = e << shift
+        wide_sums.add(sums, bank[band + layout.SLOT], power >> 1, 2 * shift + EXPONENT)
         first += 1
     return first

@@ -3,12 +3,15 @@
 from ..arrays import Shorts, Words
 from .nearest import FAR
 
-STEP_BITS = 4  # a gap of one spread counts 16
-_MOST_STEPS = 8191
+STEP_BITS = 4  # Gaps are measured in sixteenths of a spread.
+_MOST_STEPS = 8191  # A gap is capped, so that adding its square cannot overflow.
 
 
 def distance(features: Words, inputs: Shorts, count: int, centre: Words, spreads: Words) -> int:
-    """The squared distance over the features at `inputs`, up to FAR. The arrays are alike."""
+    """The squared distance from `centre` in spreads, over the features at `inputs`, up to FAR.
+
+    `centre` and `spreads` have the same indices as `features`.
+    """
     total = 0
     for i in range(count):
         at = inputs[i]

@@ -1,28 +1,14 @@
-"""The inner loop of the CMB bank. `sweep_viper.py` is this module's twin."""
+"""The inner loop of the CMB bands. `sweep_viper.py` has the same loop, written for viper."""
 
 from ..arrays import Words
+from . import bank_layout as layout
 from . import wide_sums
-from .bank_layout import (
-    COUNT,
-    HALF,
-    KEEP,
-    KEEP_BITS,
-    LEAST,
-    LEVEL,
-    MOST,
-    SHIFT,
-    SLOT,
-    STEP_BIAS,
-    TRACE,
-    TRACE_OFFSET,
-    TRACE_POWER,
-    TRACE_SHIFT,
-)
+from .bank_layout import KEEP_BITS, STEP_BIAS
 
 KERNEL = "portable"
 
-# Rounds, and takes the bias of the next step off in advance.
-_ROUNDING = (1 << KEEP_BITS - 1) - (STEP_BIAS << KEEP_BITS)
+# Adding this constant rounds the product, and also takes the bias off the next step in advance.
+ROUNDING = (1 << KEEP_BITS - 1) - (STEP_BIAS << KEEP_BITS)
 
 
 def sweep(first: int, last: int, bank: Words, sums: Words) -> int:
@@ -30,30 +16,31 @@ def sweep(first: int, last: int, bank: Words, sums: Words) -> int:
 
     Stops at a band that needs another shift, and returns its position in the list.
 
-    With h = x - S, the paper's `S += a(x - S)` is `h = keep * (h + dx)`, where keep = 1 - a. That
-    is one multiply, and no offset to carry. The loop sums and traces h + dx, before the multiply
-    makes it small and rounds it; features make up for the factor.
+    The Eco-CMB paper smooths the samples x with `S += a(x - S)`. With h = x - S and keep = 1 - a,
+    that is `h = keep * (h + dx)`, which needs one multiplication and ignores the sensor's offset.
+    The loop sums and traces h + dx, because the multiplication would shrink it and lose bits. A
+    feature's GAIN makes up for the missing factor.
     """
-    count = bank[COUNT]
-    shift = bank[SHIFT]
+    count = bank[layout.COUNT]
+    shift = bank[layout.SHIFT]
     while first < last:
         band = bank[first]
-        level = bank[band + LEVEL]
+        level = bank[band + layout.LEVEL]
         size = level if level > 0 else 0 - level
-        if size < bank[LEAST] or size >= bank[MOST]:
+        if size < bank[layout.LEAST] or size >= bank[layout.MOST]:
             break
-        keep = bank[band + KEEP]
-        out = bank[band + TRACE] + bank[TRACE_OFFSET]
-        h = (level + bank[HALF] >> shift) - STEP_BIAS
+        keep = bank[band + layout.KEEP]
+        out = bank[band + layout.TRACE] + bank[layout.TRACE_OFFSET]
+        h = (level + bank[layout.HALF] >> shift) - STEP_BIAS
         power = 0
         for i in range(count):
             h += bank[i]
             power += h * h
             bank[out + i] = h
-            h = h * keep + _ROUNDING >> KEEP_BITS
-        bank[out + TRACE_POWER] = power
-        bank[out + TRACE_SHIFT] = shift
-        bank[band + LEVEL] = h + STEP_BIAS << shift
-        wide_sums.add(sums, bank[band + SLOT], power >> 1, 2 * shift + 1)
+            h = h * keep + ROUNDING >> KEEP_BITS
+        bank[out + layout.TRACE_POWER] = power
+        bank[out + layout.TRACE_SHIFT] = shift
+        bank[band + layout.LEVEL] = h + STEP_BIAS << shift
+        wide_sums.add(sums, bank[band + layout.SLOT], power >> 1, 2 * shift + 1)
         first += 1
     return first

@@ -1,9 +1,9 @@
-"""The viper twin of `sweep.py`, which explains the arithmetic; `bank_layout.py` has the slots.
+"""The loop of `sweep.py`, written by hand for viper. The constants repeat `bank_layout.py`.
 
-Only the first two arguments live in registers: they bring the range of bands in, and then hold
-whatever is in hand. Viper compiles an expression as it is written, and spills to the stack if two
-variables or items meet, or a register meets itself. Hence the order of operands, and the `:=`.
-Testing an integer costs half as much as a comparison.
+Viper keeps only the first two arguments in registers, so this code reuses `h` and `power` for
+whichever values are busiest. Viper also compiles an expression just as it is written, and spills to
+the stack when an operator has two operands in memory, or the same register twice. The order of the
+operands and the uses of `:=` avoid that. Testing an integer costs half as much as a comparison.
 
 The host unrolls the sample loop for a whole block, and works out each `step` once for all bands.
 The module also compiles on a board, so it avoids what MicroPython 1.23 to 1.28 miscompile: unary
@@ -34,8 +34,8 @@ _SIGN_BITS = const(-1 << 30)
 
 @micropython.viper
 def sweep(h: int, power: int, bank: ptr32, sums: ptr32) -> int:
-    """As `sweep.sweep`, whose `first` and `last` arrive in `h` and `power`."""
-    entry = (h << 2) + int(bank)  # the address of a band's place in the list
+    """Do what `sweep.sweep` does. Its `first` and `last` arrive in `h` and `power`."""
+    entry = (h << 2) + int(bank)  # `entry` is the address of the current band's place in the list.
     end = (power << 2) + int(bank)
     count = bank[_COUNT]
     shift = bank[_SHIFT]
@@ -50,15 +50,15 @@ def sweep(h: int, power: int, bank: ptr32, sums: ptr32) -> int:
         h = band[_LEVEL]
         power = h
         if h >> 31:
-            h |= _SIGN_BITS  # a 64-bit port loads words unsigned
+            h |= _SIGN_BITS  # A 64-bit port loads a word without its sign.
             power = 0 - h
-        if uint(largest - power) > leeway:  # unsigned, so it checks both limits
+        if uint(largest - power) > leeway:  # One unsigned comparison checks both LEAST and MOST.
             break
         keep = band[_KEEP]
         out = ptr32((band[_TRACE] << 2) + traces)
 
-        # A step is added before the shift, with the rounding. That sum is the new h with 16
-        # fraction bits, and |h| is under 2^13.
+        # Each step is added before the shift by 16, together with the rounding. The sum is the new
+        # h with 16 fraction bits, which fits because |h| is under 2^13.
         power = (h := first_step + h >> shift) * h
         out[0] = h
         for i in range(1, count):
@@ -69,10 +69,10 @@ def sweep(h: int, power: int, bank: ptr32, sums: ptr32) -> int:
         out[_TRACE_POWER] = power
         out[_TRACE_SHIFT] = h
 
-        # wide_sums.add, in line: a call would cost as much as the block. `h` becomes the shift
-        # that brings the power to the sum's exponent, which must at least halve it.
+        # The rest is `wide_sums.add` written out, because a call would cost as much as the block.
+        # `h` becomes the shift that brings the power to the sum's exponent, and is at least 1.
         slot = ptr32((band[_SLOT] << 2) + int(sums))
-        if (h := slot[1] - h - h) - 1 >> 4:  # it is not the usual 1 to 16
+        if (h := slot[1] - h - h) - 1 >> 4:  # The shift is outside the usual 1 to 16.
             if h < 1:
                 slot[0] = slot[0] >> (1 - h) if h > -29 else 0
                 slot[1] = slot[1] - h + 1

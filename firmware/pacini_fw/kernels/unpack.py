@@ -1,28 +1,28 @@
-"""From the bytes of a FIFO to raw values, for chips that do not send them as plain numbers."""
+"""Turns the bytes of a FIFO into raw values, for chips that do not send plain 16-bit numbers."""
 
 from ..arrays import Shorts, Words
 
-# What `untag` keeps between bursts. WANTED and SEEN have bit 0 for the gyroscope and bit 1 for
-# the accelerometer, which is also how their tags number them.
+# `untag` keeps these fields between bursts. In WANTED and SEEN, as in the chip's tags, 1 stands for
+# the gyroscope and 2 for the accelerometer, so 3 stands for both.
 WANTED = 0
-SEEN = 1  # of the frame being filled
-TIME_SLOT = 2  # of that frame
-FILLING = 3  # where it starts
+SEEN = 1  # These sensors have given their values to the frame that is being filled.
+TIME_SLOT = 2  # The tags of that frame's words all have this value in their two-bit counter.
+FILLING = 3  # The frame that is being filled starts at this index of `raw`.
 TAG_STATE_SIZE = 4
 
 
 def swap_bytes(raw: Shorts, count: int) -> None:
-    """Turn the first `count` values, which came with their high byte first, into numbers."""
+    """Convert the first `count` values from big-endian, keeping their signs."""
     for at in range(count):
         value = raw[at]
         raw[at] = ((value & 127) - (value & 128)) * 256 + (value >> 8 & 255)
 
 
 def untag(burst: Shorts, words: int, state: Words, raw: Shorts, wrap: int) -> int:
-    """Gather the words of ST's tagged FIFO into frames in the ring `raw`. Returns how many.
+    """Gather the words of ST's tagged FIFO into frames in the ring `raw`, and count the frames.
 
-    A word is seven bytes: a tag, then x, y and z. A frame takes the wanted words of one time
-    slot, in whatever order they come, and has the gyroscope's values first.
+    A word is seven bytes: a tag, then x, y and z. A frame takes the wanted words of one time slot,
+    in whatever order they come, and has the gyroscope's values first.
     """
     wanted = state[WANTED]
     frames = 0
@@ -30,15 +30,18 @@ def untag(burst: Shorts, words: int, state: Words, raw: Shorts, wrap: int) -> in
         at = 7 * word
         tag = burst[at >> 1] >> 8 * (at & 1) & 255
         sensor = tag >> 3
-        if tag & 6 != state[TIME_SLOT]:  # a gyroscope that is still starting leaves gaps
+        # A new time slot drops an unfinished frame, such as a starting gyroscope leaves.
+        if tag & 6 != state[TIME_SLOT]:
             state[TIME_SLOT] = tag & 6
             state[SEEN] = 0
         if sensor < 3 and sensor & wanted != 0:
+            # The factor is 1 only for the accelerometer in a frame that also has the gyroscope. The
+            # mask compiles to less viper code than those two tests would.
             to = state[FILLING] + 3 * (sensor >> 1 & wanted)
             half = at + 1 >> 1
             for axis in range(3):
                 value = burst[half + axis]
-                if at & 1 == 0:  # then each value straddles two items
+                if at & 1 == 0:  # After a tag at an even byte, each value straddles two items.
                     high = burst[half + axis + 1]
                     value = ((high & 127) - (high & 128)) * 256 + (value >> 8 & 255)
                 raw[to + axis & wrap] = value

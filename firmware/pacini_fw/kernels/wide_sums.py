@@ -1,7 +1,7 @@
 """Long sums in two words, and base-2 logarithms to read them by.
 
-A wide sum is never negative. It lies at a `slot` of an array as a 29-bit mantissa followed by
-an exponent, in units of 2^-24. Logarithms count 1/1024 of an octave.
+A wide sum takes two words from a `slot` of an array: a 29-bit mantissa and an exponent. Its value
+is mantissa * 2^(exponent - POINT), and is never negative. Logarithms count 1/1024 of an octave.
 """
 
 from ..arrays import Words
@@ -31,10 +31,10 @@ def add(sums: Words, slot: int, mantissa: int, exponent: int) -> None:
 
 
 def fade(sums: Words, slot: int, parts: int) -> None:
-    """Take away one of `parts` equal parts."""
+    """Reduce a wide sum by 1 / `parts` of itself."""
     total = sums[slot]
     total -= total // parts
-    # Bits freed at the top go back to the bottom, or a loud past would blunt a quiet present.
+    # The exponent falls with the sum, or quiet terms would lose their precision after a loud spell.
     while sums[slot + 1] > 0 and total < FULL // 2:
         total <<= 1
         sums[slot + 1] -= 1
@@ -62,7 +62,7 @@ def log2(value: int) -> int:
 
 
 def exp2(log: int) -> int:
-    """The inverse of `log2`, below 29 octaves."""
+    """The inverse of `log2`, for logarithms below 29 octaves."""
     # 2^f = 1 + f - f(1 - f)(0.3043 + 0.0783 f), with 14 fraction bits.
     f = (log & OCTAVE - 1) << 4
     value = (1 << 14) + f - ((f * ((1 << 14) - f) >> 14) * (4986 + (f * 1283 >> 14)) >> 14)
@@ -71,7 +71,7 @@ def exp2(log: int) -> int:
 
 
 def log_mean(sums: Words, slot: int, log_count: int, floor: int) -> int:
-    """The logarithm of a sum over its count of terms, and at least `floor`."""
+    """The logarithm of a wide sum divided by its count of terms, but no less than `floor`."""
     log = log2(sums[slot])
     log += (sums[slot + 1] - POINT) * OCTAVE - log_count
     return log if log > floor else floor

@@ -1,7 +1,7 @@
-"""From the sums of a hop to the sums of a window.
+"""Adds up the sums of the last few hops, to give the sums of a window.
 
-`waits[slot]` is OFF, or the number of hops still to come before that slot covers a whole window
-of settled output.
+`waits[slot]` is OFF, or the number of hops still to come before that slot covers a whole window of
+settled output. The equation numbers are those of the Eco-CMB paper.
 """
 
 from ..arrays import Words
@@ -9,12 +9,12 @@ from . import moments, wide_sums
 
 OFF = -1
 
-# A window's shape. Slots below PLAIN are wide sums, and the rest are moments.
-PLAIN = 0
-SIZE = 1
+# The array `shape` has these fields.
+PLAIN = 0  # The slots below this index hold wide sums, and the rest hold moments.
+SIZE = 1  # A hop's sums take this many words.
 HOP_FRAMES = 2
 HOPS = 3
-NEWEST = 4  # the next row of the ring
+NEWEST = 4  # The next hop's sums go to this row of the ring.
 
 
 def restart(hop: Words, waits: Words, shape: Words) -> None:
@@ -50,7 +50,10 @@ def slide(hop: Words, window: Words, waits: Words, shape: Words, ring: Words) ->
 
 
 def blend(hop: Words, window: Words, waits: Words, shape: Words) -> None:
-    """End a hop: fade `window` by 1 / hops and add `hop` (equation 7). The first is a plain sum."""
+    """End a hop: fade `window` by 1 / HOPS of itself, and add `hop` to it (equation 7).
+
+    Nothing fades until a slot has had its first whole window.
+    """
     slot = 0
     while slot < shape[SIZE]:
         end = slot + (wide_sums.SIZE if slot < shape[PLAIN] else moments.SIZE)
