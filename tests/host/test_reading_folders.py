@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from pacini.cli import main
 from pacini.errors import PaciniError
 from pacini.recordings.clips import clips_of, passed_over
 from pacini.recordings.folder import read_folder
@@ -314,3 +315,29 @@ def test_files_that_are_listed_for_testing_are_pointed_out(read):
     listed = [{"path": n, "category": part, "label": {"label": "on"}} for n, part in parts.items()]
     takes = read({"info.labels": json.dumps({"files": listed}), **dict.fromkeys(parts, table())})
     assert ["for testing" in " ".join(take.notes) for take in takes] == [False, True]
+
+
+def _refuse_without_x(takes):
+    if not any("x" in take.recordings[0].channels for take in takes):
+        raise PaciniError("No take has x.")
+
+
+def _write_with_a_late_fault(path, heading):
+    rows = "".join(f"{n % 7}.5,{n % 5}.5\n" for n in range(20_000))
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"{heading}\n{rows}1.5,oops\n{rows}")
+
+
+def test_channels_are_checked_before_the_rest_of_a_table_is_read(tmp_path):
+    _write_with_a_late_fault(tmp_path / "on" / "take.csv", "ax,ay")
+    with pytest.raises(PaciniError, match="No take has x"):
+        read_folder(tmp_path, ReadOptions(100), check_channels=_refuse_without_x)
+    with pytest.raises(SystemExit, match="Give --columns from: ax, ay"):
+        main(["inspect", str(tmp_path / "on" / "take.csv"), "--rate", "100", "--columns", "x"])
+
+
+def test_an_odd_first_table_does_not_fail_the_early_check(tmp_path):
+    _write_with_a_late_fault(tmp_path / "off" / "take.csv", "ax,ay")
+    _write_with_a_late_fault(tmp_path / "on" / "take.csv", "x,y")
+    with pytest.raises(PaciniError, match="oops"):
+        read_folder(tmp_path, ReadOptions(100), check_channels=_refuse_without_x)

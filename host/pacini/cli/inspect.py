@@ -22,11 +22,13 @@ def inspect(
 ) -> None:
     """Show what Pacini reads from a recording."""
     from ..recordings.channels import only
-    from ..recordings.formats import read_recording
+    from ..recordings.formats import read_recording, read_start
     from ..recordings.recording import ReadOptions
 
     names = opt.column_names(columns)
     reading = ReadOptions(rate, names, label_column, window_per_line)
+    if names and (start := read_start(file, reading)):
+        only(start, names)  # This refuses a wrong name before a long file is read.
     found = only(read_recording(file, reading), names)
     for text in found.notes:
         note(f"{file}: {text}")

@@ -17,7 +17,7 @@ def open_text(path: Path) -> TextIO:
 
 
 def head_of(path: Path) -> str:
-    """Its first 65,536 characters."""
+    """The first 65,536 characters of a text file."""
     with open_text(path) as file:
         return file.read(1 << 16)
 

@@ -1,8 +1,9 @@
 """Reading all the labelled recordings of a data folder."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,19 +11,31 @@ from pathlib import Path
 from ..errors import PaciniError
 from ..model import MOST_CLASSES
 from ..progress import each
-from .formats import read_recording
+from .formats import read_recording, read_start
 from .labelling import Labeller, Read, grouped_alike, spelled_alike
 from .listing import Files, Listing, list_folder
 from .recording import FEWEST_FRAMES, PassedOver, ReadOptions, Take, UnusableError
 from .tables.names import words
 from .takes import read_together, split_at_gaps, take_of
 
+_MOST_STARTS = 20
 _SENSOR = re.compile(r"acc(el(erometer)?)?|gyr(o(scope)?)?|mag(netometer)?|gravity|orientation")
 
 
-def read_folder(folder: Path, options: ReadOptions, contexts: bool = False) -> list[Take]:
-    """Every labelled take. With `contexts`, each subfolder is a data folder, and names one."""
+def read_folder(
+    folder: Path,
+    options: ReadOptions,
+    contexts: bool = False,
+    check_channels: Callable[[list[Take]], object] | None = None,
+) -> list[Take]:
+    """Every labelled take. With `contexts`, each subfolder is a data folder that names a context.
+
+    `check_channels` is given the first rows of a few tables before the rest is read, so that it can
+    refuse their channels without a wait.
+    """
     listing = list_folder(folder, contexts)
+    if check_channels:
+        _check_starts(listing.takes, options, check_channels)
     read = []
     for files in each(listing.takes, "Reading"):
         with _passing_over(listing, files):
@@ -46,6 +59,21 @@ def read_folder(folder: Path, options: ReadOptions, contexts: bool = False) -> l
     if options.group_by not in ("", "file"):
         _refuse_few_groups(takes, options.group_by)
     return takes
+
+
+def _check_starts(
+    takes: list[Files], options: ReadOptions, check: Callable[[list[Take]], object]
+) -> None:
+    def check_those(some: list[Files]) -> None:
+        starts = [[read_start(path, options) for path in files.recordings] for files in some]
+        if readable := [take_of(list(filter(None, start))) for start in starts if all(start)]:
+            check(readable)
+
+    try:
+        check_those(takes[:1])
+    except PaciniError:
+        # The first take may be the odd one out, so a sample of the whole folder decides.
+        check_those(takes[:: math.ceil(len(takes) / _MOST_STARTS)])
 
 
 def _with_own_rates(read: Read, options: ReadOptions) -> Read:

@@ -15,10 +15,11 @@ from .tracks import is_track
 from .workbooks import read_workbook
 
 FORMS = "CSV, .xlsx, WAV, FLAC, MP3, Ogg, .npy, .mat or Edge Impulse"
+_TEXTS = (".csv", ".tsv", ".txt")
 _SOUNDS = (".wav", ".flac", ".mp3", ".ogg")
 # suffix: (reader, the largest file in MB)
 _READERS = {
-    **dict.fromkeys((".csv", ".tsv", ".txt"), (read_table, 512)),
+    **dict.fromkeys(_TEXTS, (read_table, 512)),
     **dict.fromkeys((".json", ".cbor"), (read_edge_impulse, 128)),
     **dict.fromkeys(_SOUNDS, (read_sound, 2048)),
     ".npy": (read_npy, 512),
@@ -70,6 +71,19 @@ def read_recording(path: Path, options: ReadOptions) -> Recording:
         note = f"the file's own rate of {recording.rate_hz:.4g} Hz was used, not --rate."
         return replace(recording, notes=(*recording.notes, note))
     return recording
+
+
+def read_start(path: Path, options: ReadOptions) -> Recording | None:
+    """A text table's first rows, which show its channels before a long file has been read.
+
+    Other formats give None. So does a faulty start, which reading the whole file will report.
+    """
+    if path.suffix.lower() not in _TEXTS:
+        return None
+    try:
+        return read_recording(path, replace(options, start_only=True))
+    except PaciniError:
+        return None
 
 
 def is_sound_file(path: Path) -> bool:

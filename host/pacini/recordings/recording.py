@@ -109,9 +109,9 @@ class ReadOptions:
     label_column: str = ""  # a heading, a position from 1, or NO_LABEL_COLUMN
     window_per_line: int | None = None  # the number of axes, where each line holds a window
     group_by: str = ""  # one of GROUP_BY_PATH, or a column
-    numbered_as: str = (
-        ""  # if given, digits in files' names mean nothing; and this stands for no name
-    )
+    # When this is set, digits in file names are ignored, and `take1.csv` gets this label.
+    numbered_as: str = ""
+    start_only: bool = False  # Only the first rows of a text table are read.
 
     def __post_init__(self) -> None:
         if self.rate_hz is not None and not 0 < self.rate_hz < math.inf:

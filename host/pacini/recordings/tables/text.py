@@ -12,7 +12,7 @@ import pandas as pd
 
 from ...errors import PaciniError
 from ...model import units
-from ..decoding import open_text
+from ..decoding import head_of, open_text
 from ..recording import ReadOptions, Recording
 from .assembly import recording_of
 from .cells import Column, Table, empty_column
@@ -33,7 +33,8 @@ def is_table(head: str) -> bool:
 
 def read_table(path: Path, options: ReadOptions) -> Recording:
     """A CSV file or one of its relatives."""
-    with open_text(path) as file:
+    start = head_of(path).rpartition("\n")[0] if options.start_only else None
+    with open_text(path) if start is None else io.StringIO(start + "\n") as file:
         table = table_of(path, file, options)
     return recording_of(table, options)
 
