@@ -69,7 +69,9 @@ class Pacini:
             try:
                 self._choose(model["classifier"], memory.BOOT_BYTES + memory.TEACHING_BYTES)
             except ValueError:
-                self._ran_short("the forest does not fit, so nearest neighbours stand in")
+                self._ran_short(
+                    f"the {model['classifier']} does not fit, so nearest neighbours stand in"
+                )
         # Teaching and the commands are loaded when first used, unless that would lose samples.
         is_hurried = self.sampler is not None and self.sampler.buffer_ms < _LOADING_MS
         self.loads_ahead = is_hurried or sys.implementation.name == "circuitpython"
@@ -398,8 +400,10 @@ class Pacini:
         try:
             with memory.Headroom(spare_bytes):
                 pipeline.choose(classifier, None if pipeline.detecting else pipeline.context)
-        except MemoryError:  # only the forest is loaded this late
-            raise ValueError("no memory for the forest; train with --classifier forest")
+        except MemoryError:
+            raise ValueError(
+                f"no memory for the {classifier}; train with --classifier {classifier}"
+            )
         pipeline.flags.release()
 
     def _catch_up(self) -> None:

@@ -75,11 +75,10 @@ def _compile_ahead(model: "dict[str, Any]") -> None:
         ("commands", not is_for_host),
         ("lookout", model["watch"] or model["watchdog"]),
         ("stream", not model["events"]),
-        ("forest", model["forest"] or model["trees"]),
         ("battery", model["battery"]),
         ("watch_panel" if model["watch"] else "panel", model["panel"]),
     )
-    names = [name for name, is_wanted in wanted if is_wanted]
+    names = [name for name, is_wanted in wanted if is_wanted] + list(model["classifiers"])
     for name in names + [wiring.get("module", wiring["driver"]) for wiring in model["sensors"]]:
         gc.collect()
         __import__("pacini_fw." + name)

@@ -24,15 +24,17 @@ _RAW_FRAMES = 12
 _TAGS = (0x08, 0x10, 0x12, 0x14, 0x0D, 0x1E, 0x16, 0x0E, 0x08, 0x11)
 
 
-def checksum(pacini: "Pacini", forest: bool = True) -> int:
+def checksum(pacini: "Pacini", loads_all: bool = True) -> int:
     """Fold the counts, the features and every classifier's verdicts on noise into one number.
 
-    With no `forest`, a forest that is not in use stays unloaded: a small board has no room for it.
+    Without `loads_all`, a classifier that is still in flash is left out, for a board with no room.
     """
     pacini.reset()
     active = pacini.pipeline.classifiers.name
-    if forest and "forest" in pacini.pipeline.classifiers.by_name:
-        pacini.set_classifier("forest")
+    for name, classifier in pacini.pipeline.classifiers.by_name.items():
+        if loads_all and not classifier.loaded:
+            pacini.set_classifier(name)
+    pacini.set_classifier(active)
     pipeline, total = pacini.pipeline, _unpackings(_conversions())
     none = pipeline.flags.none
     pipeline.flags.need(none, b"\1" * len(none), none)
@@ -54,7 +56,6 @@ def checksum(pacini: "Pacini", forest: bool = True) -> int:
             if pipeline.classifiers.active.ranges:
                 numbers.append(pipeline.classifiers.active.ranges.excess(features))
             total = _fold(total, numbers)
-    pacini.set_classifier(active)
     pacini.reset()
     return total
 

@@ -50,6 +50,6 @@ def test_any_wrong_operator_in_a_conversion_changes_the_checksum(
 
 def test_an_unused_forest_can_be_left_unloaded(model):
     pacini = runner.start(model.model_copy(update={"classifier": "knn"}))
-    without = selftest.checksum(pacini, forest=False)
+    without = selftest.checksum(pacini, loads_all=False)
     assert not pacini.pipeline.classifiers.is_loaded("forest")
     assert selftest.checksum(pacini) != without

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 
+from pacini.classifiers import CLASSIFIERS
 from pacini.compiler import layout
 from pacini.compiler.firmware import joined_sources
 from pacini.compiler.layout import Uses
@@ -26,7 +27,8 @@ def chosen(seed):
     """The first uses nothing, and the second everything."""
     dice = random.Random(seed)
     flags = {name: seed > 0 and (seed == 1 or dice.random() < 0.5) for name in FLAGS}
-    return TARGETS[seed % 3], Uses(DRIVERS[seed % 5] * (seed > 0), **flags)
+    classifiers = tuple(CLASSIFIERS) if seed % 2 else ()
+    return TARGETS[seed % 3], Uses(DRIVERS[seed % 5] * (seed > 0), classifiers, **flags)
 
 
 def global_names(source):

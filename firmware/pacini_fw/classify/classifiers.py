@@ -2,9 +2,8 @@
 
 from ..arrays import Words
 from ..kernels import nearest, wide_sums
-from . import trained
-from .neighbours import neighbours_from
-from .trained import NO_GUESS, Classifier, Needs
+from . import classifier_named
+from .trained import NO_GUESS, Classifier, Examples, Needs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,21 +20,12 @@ class Classifiers:
     """
 
     def __init__(self, model: "dict[str, Any]") -> None:
-        self.knn = knn = neighbours_from(model["neighbours"])
-        needs, ranges = Needs(model["needs"]), trained.ranges_from(model["ranges"])
-        self.name, self.active = "knn", Classifier(needs, ranges)
+        examples = Examples(model)
+        self.knn = examples.knn
         self.by_name: dict[str, Classifier] = {}
-        if model["labels"]:
-            self.active = examples = trained.NearestExample(knn, model["pooled"], needs, ranges)
-            self.by_name["knn"] = examples
-            if model["forest"]:
-                from .forest import ForestVote  # It is imported only now, to spare the heap.
-
-                self.by_name["forest"] = ForestVote(model, examples)
-        if model["trees"]:
-            from .forest import ContextTrees
-
-            self.by_name["tree"] = ContextTrees(model)
+        for name, tables in model["classifiers"].items():
+            self.by_name[name] = classifier_named(name)(tables, examples)
+        self.name, self.active = "knn", self.by_name.get("knn") or Classifier({}, examples)
         self.taught_tables, self.taught_needs = model["taught"], Needs(model["taught_needs"])
         self.best, self.percent, self.excess, self.alarm = NO_GUESS, 0, nearest.MOST_EXCESS, -1
         self.trained_excess = self.excess

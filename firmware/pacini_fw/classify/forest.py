@@ -1,13 +1,13 @@
-"""The classifiers that are made of generated trees. An alarm or a blank model has none."""
+"""The random forest, whose trees the host has compiled to if-then code."""
 
 import gc
 import sys
 
 from .. import memory
 from ..arrays import Words, words
-from ..kernels import nearest, votes
+from ..kernels import votes
 from ..memory import seldom
-from .trained import Classifier, NearestExample, Needs, ranges_from
+from .trained import Classifier, Examples
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,17 +39,13 @@ class Forest:
 
 
 class ForestVote(Classifier):
-    """The random forest. It cannot doubt, so the nearest example tells if a window is known.
-
-    Its `load` comes with the seldom method that chooses it.
-    """
+    """A forest votes on anything, so the nearest example tells whether a window is known."""
 
     loaded = False
 
-    def __init__(self, model: "dict[str, Any]", examples: NearestExample) -> None:
-        super().__init__(examples.needs, examples.ranges)
-        self._examples = examples
-        self._parts = model["forest"], len(model["labels"])
+    def __init__(self, tables: "dict[str, Any]", examples: Examples) -> None:
+        super().__init__(tables, examples)
+        self._parts = tables["vote"], tables["classes"]
 
     @seldom
     def load(self) -> None:
@@ -58,43 +54,20 @@ class ForestVote(Classifier):
 
     @seldom
     def classify(self, features: Words) -> int:
-        self._point = self._examples.knn.whitening.apply(features)
+        self._point = self.examples.knn.whitening.apply(features)
         best = self._forest.classify(features, self._point)
         self.percent = self._forest.percent
         return best
 
     @seldom
     def excess(self, features: Words) -> int:
-        examples = self._examples
+        examples = self.examples
         if not examples.is_coarse(features):
             examples.knn.search(self._point)
         return examples.excess(features)
 
 
-class ContextTrees(Classifier):
-    """A cost-aware tree for each context. Only the bands of the present one are on."""
-
-    follows_context = True
-
-    def __init__(self, model: "dict[str, Any]") -> None:
-        self._trees = [
-            (Forest(vote, len(model["labels"])), Needs(needs), ranges_from(ranges))
-            for vote, needs, ranges in model["trees"]
-        ]
-        super().__init__(*self._trees[0][1:])
-        self.enter(0)
-
-    def enter(self, context: int) -> None:
-        self._tree, self.needs, self.ranges = self._trees[context]
-
-    def classify(self, features: Words) -> int:
-        best = self._tree.classify(features, features)
-        self.percent = self._tree.percent
-        return best
-
-    def excess(self, features: Words) -> int:
-        # Its ranges decide. It has none if no band is on, and then it has seen nothing.
-        return -nearest.MOST_EXCESS if self.ranges else nearest.MOST_EXCESS
+CLASSIFIER = ForestVote
 
 
 def load_forest(vote: "Vote | str", classes: int) -> Forest:

@@ -1,12 +1,13 @@
-"""The classifiers that the host trains. Each says what it needs, and how strange a window is.
+"""The base of the classifiers that the host trains, and what they all share.
 
-That is its `excess`: how far it lies past the limit of what is known, in 1/1024 octave of power or
-of squared distance. At zero or less, the window is known.
+A classifier guesses a window's class, and says how strange the window is. That second figure is the
+*excess*: how far the window lies past the limit of what is known, in 1/1024 octave of power or of
+squared distance. At zero or less, the window is known.
 """
 
 from ..arrays import Shorts, Words
 from ..kernels import measure, nearest
-from .neighbours import Neighbours
+from .neighbours import neighbours_from
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,54 +47,57 @@ def ranges_from(tables: "dict[str, Any] | None") -> "Ranges | None":
     return Ranges(**tables) if tables else None
 
 
-class Classifier:
-    """What every classifier offers. By itself it is that of a blank model, and never guesses."""
+class Examples:
+    """The trained examples of each class, which every model has. They tell what is unknown."""
 
-    follows_context = False  # whether `enter` changes what it needs
-    loaded = True  # if not, `load` must come before `classify`
-
-    def __init__(self, needs: Needs, ranges: "Ranges | None") -> None:
-        self.needs, self.ranges = needs, ranges
-        self.percent = 0  # the confidence of the last `classify`
-
-    def load(self) -> None:
-        """Bring its code from flash. Raises MemoryError where the heap has no room."""
-
-    def enter(self, context: int) -> None:
-        """Classify from now on as in the context of that number."""
-
-    def classify(self, features: Words) -> int:
-        """The number of the likeliest class, or NO_GUESS."""
-        return NO_GUESS
-
-    def excess(self, features: Words) -> int:
-        """After `classify`, how unlike the training the window is, apart from its ranges."""
-        return nearest.MOST_EXCESS
-
-
-class NearestExample(Classifier):
-    """Gives a window the class of the nearest trained example.
-
-    `pooled` are the features behind any histogram that the examples consist of.
-    """
-
-    def __init__(
-        self, knn: Neighbours, pooled: Shorts, needs: Needs, ranges: "Ranges | None"
-    ) -> None:
-        super().__init__(needs, ranges)
-        self.knn, self._pooled = knn, pooled
-
-    def classify(self, features: Words) -> int:
-        best = self.knn.classify(features)
-        self.percent = self.knn.percent
-        return best
-
-    def excess(self, features: Words) -> int:
-        if self.is_coarse(features):
-            return -nearest.MOST_EXCESS
-        return nearest.excess(self.knn.distance, self.knn.radius)
+    def __init__(self, model: "dict[str, Any]") -> None:
+        self.knn = neighbours_from(model["neighbours"])
+        self.needs, self.ranges = Needs(model["needs"]), ranges_from(model["ranges"])
+        # If the examples are histograms, these are the features that were counted into the bins.
+        self._pooled: Shorts = model["pooled"]
 
     def is_coarse(self, features: Words) -> bool:
         """Whether the window's histogram lacks some bands, which puts it far from every example."""
         pooled = self._pooled
         return bool(pooled) and not measure.all_present(features, pooled, len(pooled))
+
+    def excess(self, features: Words) -> int:
+        """The excess of a window whose nearest example `knn` has just searched for."""
+        if self.is_coarse(features):
+            return -nearest.MOST_EXCESS
+        return nearest.excess(self.knn.distance, self.knn.radius)
+
+
+class Classifier:
+    """What every classifier offers. By itself it is that of a blank model, and never guesses.
+
+    A subclass takes the `tables` that the host's classifier of the same name made for it. It must
+    write `classify`, and may leave the rest as it is.
+    """
+
+    # This is True where `enter` changes which features the classifier needs.
+    follows_context = False
+    # While this is False, `load` must come before `classify`.
+    loaded = True
+
+    def __init__(self, tables: "dict[str, Any]", examples: Examples) -> None:
+        self.examples, self.needs, self.ranges = examples, examples.needs, examples.ranges
+        self.percent = 0
+
+    def load(self) -> None:
+        """Bring the classifier's code from flash. Raises MemoryError if the heap has no room."""
+
+    def enter(self, context: int) -> None:
+        """Classify from now on as in the context of that number."""
+
+    def classify(self, features: Words) -> int:
+        """The number of the likeliest class, or NO_GUESS. It leaves the confidence in `percent`."""
+        return NO_GUESS
+
+    def excess(self, features: Words) -> int:
+        """The excess of the window that was just classified, before `ranges` have their say."""
+        knn = self.examples.knn
+        if not knn.count:
+            return nearest.MOST_EXCESS
+        knn.classify(features)
+        return self.examples.excess(features)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..classifiers import held_by
 from ..model import Model, Tree, walk
 from .entry import entry_source
 from .firmware import joined_files, joined_sources, loadable, source_files
@@ -94,6 +95,7 @@ def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bun
 def _uses(model: Model, setup: Setup) -> Uses:
     return Uses(
         drivers=tuple(sorted({wiring.get("module", wiring["driver"]) for wiring in setup.sensors})),
+        classifiers=tuple(held_by(model)),
         events=bool(model.frontend.gate),
         alarm=bool(model.alarm),
         blank=not model.labels,

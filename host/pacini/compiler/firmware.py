@@ -10,6 +10,7 @@ from types import ModuleType
 
 import pacini_fw
 
+from ..classifiers import CLASSIFIERS
 from . import layout
 from .fold import folded_module
 from .join import joined, joined_whole
@@ -62,6 +63,7 @@ def source_files(target: Target) -> dict[str, bytes]:
     """What CircuitPython gets: the same files for any model."""
     sources = _chosen(_sources(target), target)
     sources |= layout.driver_tables(_drivers(sources), ())
+    sources |= layout.classifier_table(CLASSIFIERS)
     groups = {module: layout.source_file_of(module) for module in sources}
     files = joined_whole(sources, groups, ("__init__", "selftest", layout.SERVICE))
     return {f"{name}.py": on_fewer_lines(stripped(text)).encode() for name, text in files.items()}
@@ -83,6 +85,7 @@ def joined_sources(target: Target, uses: Uses) -> dict[str, str]:
     sources = _chosen(_sources(target, layout.left_out(uses)), target)
     recordable = {name for name in _drivers(sources) if not name.endswith("_waking")}
     sources |= layout.driver_tables(uses.drivers, recordable - set(uses.drivers))
+    sources |= layout.classifier_table(uses.classifiers)
     deferred = {name for name in sources if name.startswith("sensors/")} - _ALWAYS_LOADED
     return joined(sources, layout.plan_for(uses, deferred | {"runtimes/courier"}))
 

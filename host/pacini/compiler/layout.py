@@ -4,6 +4,7 @@ from collections.abc import Collection
 from fnmatch import fnmatch
 from typing import NamedTuple
 
+from ..classifiers import CLASSIFIERS
 from .placing import Plan
 
 CORE, BUILDING, CONTROLS, SERVICE = "engine", "building", "controls", "service"
@@ -26,13 +27,14 @@ _SOURCE_FILES = {
     "battery": "ui/battery*",
     SERVICE: "recorder service",
 }
-_SELDOM_USED = ("context", "forest", "regulation", "smoothing", "spreads", "unpack")
+_SELDOM_USED = ("context", "regulation", "smoothing", "spreads", "unpack")
 
 
 class Uses(NamedTuple):
     """What a model and its board make use of."""
 
     drivers: tuple[str, ...] = ()  # modules of `sensors`
+    classifiers: tuple[str, ...] = ()  # modules of `classify`
     events: bool = False
     alarm: bool = False
     blank: bool = False
@@ -86,24 +88,31 @@ def source_file_of(module: str) -> str:
         for file, patterns in _SOURCE_FILES.items()
         if any(fnmatch(module, pattern) for pattern in patterns.split())
     )
-    return name if name in _SELDOM_USED else next(claiming, name)
+    return name if name in (*_SELDOM_USED, *CLASSIFIERS) else next(claiming, name)
 
 
 def driver_tables(own: Collection[str], others: Collection[str]) -> dict[str, str]:
     """Stand-ins for the modules that find a driver by name, since nothing else imports those."""
-
-    def table(function: str, names: Collection[str], otherwise: str) -> str:
-        lines = [f"def {function}(name):"]
-        for name in sorted(names):
-            lines += [
-                f"    if name == {name!r}:",
-                f"        from . import {name}",
-                f"        return {name}.DRIVER",
-            ]
-        return "\n".join([*lines, f"    {otherwise}"])
-
     further = "from .others import other_driver; return other_driver(name)"
     return {
-        "sensors/__init__": table("driver_named", own, further),
-        "sensors/others": table("other_driver", others, "raise ImportError(name)"),
+        "sensors/__init__": _finder("driver_named", "DRIVER", own, further),
+        "sensors/others": _finder("other_driver", "DRIVER", others),
     }
+
+
+def classifier_table(names: Collection[str]) -> dict[str, str]:
+    """A stand-in for the module that finds a classifier by name."""
+    return {"classify/__init__": _finder("classifier_named", "CLASSIFIER", names)}
+
+
+def _finder(
+    function: str, member: str, names: Collection[str], otherwise: str = "raise ImportError(name)"
+) -> str:
+    lines = [f"def {function}(name):"]
+    for name in sorted(names):
+        lines += [
+            f"    if name == {name!r}:",
+            f"        from . import {name}",
+            f"        return {name}.{member}",
+        ]
+    return "\n".join([*lines, f"    {otherwise}"])

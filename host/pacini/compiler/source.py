@@ -3,14 +3,13 @@
 import struct
 import textwrap
 from array import array
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
 
-from ..model import Model, NeighboursSpec, RangesSpec, WhiteningSpec, basis, features_of
+from ..classifiers import held_by
+from ..model import Model, basis
 from ..model.alarm import AlarmSettings
-from ..model.frontend import Frontend
+from ..model.tables import Name, Tables, needs_tables, neighbours_tables, packed, ranges_tables
 from .watch import watch_tables
 
 _BYTES_A_LINE = 20
@@ -41,11 +40,7 @@ class Setup:
         )
 
 
-class Name(str):
-    """A name in the generated module, as opposed to text."""
-
-
-def tables(model: Model, setup: Setup, forest: str, taught: str = "") -> dict[str, Any]:
+def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
     """What the firmware's Pacini is built from, with Names for the functions of the trees.
 
     `taught` names a module that has the `taught_tables`; without one, they are included.
@@ -70,23 +65,19 @@ def tables(model: Model, setup: Setup, forest: str, taught: str = "") -> dict[st
         "watch": watch_tables(model, setup.alarm, setup.is_for_watching())
         if model.can_watch
         else None,
-        "events": bool(frontend.gate),
+        "events": model.job == "events",
         "other_excess": model.other_excess,
         "streams": [frontend.arguments(stream) for stream in frontend.streams],
-        "needs": _needs(frontend, model.shared_features()),
-        "forest": forest if model.forest else None,
-        "trees": [
-            [Name(f"tree_{number}"), _needs(frontend, features_of(one.tree)), _ranges(one.ranges)]
-            for number, one in enumerate(model.trees)
-        ],
+        "needs": needs_tables(frontend, model.shared_features()),
+        "classifiers": {name: one.tables(model) for name, one in held_by(model).items()},
         "neighbours": neighbours_tables(model.neighbours),
-        "pooled": _packed([_pooled(model)]),
-        "ranges": _ranges(model.ranges),
+        "pooled": packed([_pooled(model)]),
+        "ranges": ranges_tables(model.ranges),
         "taught": taught or taught_tables(model),
-        "taught_needs": _needs(frontend, model.taught_space.whitening.inputs),
+        "taught_needs": needs_tables(frontend, model.taught_space.whitening.inputs),
         "background": background
         and {
-            "needs": _needs(frontend, background.bands),
+            "needs": needs_tables(frontend, background.bands),
             "windows": background.windows,
             "rest": background.rest,
             "contexts": neighbours_tables(background.contexts),
@@ -94,29 +85,13 @@ def tables(model: Model, setup: Setup, forest: str, taught: str = "") -> dict[st
     }
 
 
-def taught_tables(model: Model) -> dict[str, Any]:
+def taught_tables(model: Model) -> Tables:
     """What only a board that has taught examples needs."""
     frontend, inputs = model.frontend, model.taught_space.whitening.inputs
     return {
         "reference": model.reference and neighbours_tables(model.reference),
         "codec": {"basis": basis.basis_of(frontend), "offsets": basis.offsets(frontend, inputs)},
     }
-
-
-def neighbours_tables(knn: NeighboursSpec) -> dict[str, Any]:
-    """What the firmware's `neighbours_from` takes."""
-    return {
-        "whitening": whitening_tables(knn.whitening),
-        "examples": _packed(knn.examples),
-        "classes": _packed([knn.classes]),
-        "radius": knn.radius,
-    }
-
-
-def whitening_tables(whitening: WhiteningSpec) -> dict[str, Any]:
-    """The keyword arguments of the firmware's Whitening."""
-    packed = {"inputs": _packed([whitening.inputs]), "matrix": _packed(whitening.matrix)}
-    return dict(whitening) | packed
 
 
 def model_source(
@@ -131,19 +106,15 @@ def model_source(
     if trees and model.trees:
         names = ", ".join(f"tree_{number}" for number in range(len(model.trees)))
         lines += [f"from {trees} import {names}", ""]
-    found = tables(model, setup, forest or Name("forest"), taught)
-    return "\n".join([*lines, f"MODEL = {_literal(found)}", ""])
+    if forest and model.forest:
+        # Given a module's name in place of the function, the board imports it only when needed.
+        lines += [f"forest = {forest!a}", ""]
+    return "\n".join([*lines, f"MODEL = {_literal(tables(model, setup, taught))}", ""])
 
 
 def taught_source(model: Model) -> str:
     """A module with the `taught_tables` as TAUGHT, which stays in flash until it is wanted."""
     return "\n".join([*_HEAD, f"TAUGHT = {_literal(taught_tables(model))}", ""])
-
-
-def _needs(frontend: Frontend, features: Iterable[int]) -> dict[str, Any]:
-    lanes = frontend.lanes_for(features)
-    mask = bytes(lane in lanes for lane in frontend.lanes())
-    return {"features": _packed([sorted(features)]), "mask": mask}
 
 
 def _pooled(model: Model) -> list[int]:
@@ -152,17 +123,6 @@ def _pooled(model: Model) -> list[int]:
     if model.neighbours.whitening.inputs[0] in listed or model.frontend.gate:
         return []
     return [number for number, (_, f) in listed.items() if f.kind == "eco" and f.band > 1]
-
-
-def _ranges(ranges: RangesSpec | None) -> dict[str, Any] | None:
-    if not ranges:
-        return None
-    boxes = _packed(chain.from_iterable(ranges.boxes))
-    return {"levels": _packed([ranges.levels]), "boxes": boxes, "gain": ranges.gain}
-
-
-def _packed(rows: Iterable[Sequence[int]]) -> "array[int]":
-    return array("h", chain.from_iterable(rows))
 
 
 def _literal(value: Any) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from pacini_fw.features.stream import Stream
 
+from ..classifiers import active_in, held_by
 from ..compiler import bundle as bundles
 from ..compiler.bundle import Bundle
 from ..compiler.firmware import native_bytes
@@ -113,7 +114,7 @@ def fit(
 def footprint(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Footprint:
     """What this compiled model is expected to take on the board, whether or not it fits."""
     load = load_of(model, board, setup, bundle)
-    ram, most_ram = _ram_bytes(model, bundle, setup, with_forest=model.active.needs_forest)
+    ram, most_ram = _ram_bytes(model, bundle, setup, with_forest=active_in(model).is_loaded_late)
     return Footprint(
         board,
         load.usual,
@@ -175,7 +176,8 @@ def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) ->
 
 
 def _state_bytes(model: Model) -> int:
-    total = sum(4 * len(one.levels) * len(one.boxes) for one in model.all_ranges())
+    total = sum(one.table_bytes(model) for one in held_by(model).values())
+    total += model.ranges.size if model.ranges else 0
     for stream in model.frontend.streams:
         if stream.gate:
             row = stream.width + len(stream.channels)

@@ -1,15 +1,16 @@
 """How busy a model keeps a board, from the cycles that each piece of its work takes."""
 
 import math
-from statistics import fmean
 from typing import NamedTuple
 
 from pacini_fw.kernels import bank_layout, gate_layout
 
+from ..classifiers import active_in
+from ..classifiers.base import Work
 from ..compiler.bundle import Bundle
 from ..compiler.source import Setup
-from ..model import Leaf, Model, features_of, walk
-from ..model.frontend import Lane, StreamSpec
+from ..model import Model
+from ..model.frontend import StreamSpec
 from . import cycles
 from .boards import Board
 from .wiring import Wiring
@@ -40,7 +41,7 @@ def load_of(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Load:
         usual, peak = (_gated_hop(stream, bands, costs) for bands in (1, stream.width - 1))
         burst += peak + len(model.frontend.feature_names()) * costs.feature
     else:
-        usual, on = burst + costs.line, _lanes_on(model)
+        usual, on = burst + costs.line, active_in(model).lanes_on(model)
         for number, stream in enumerate(model.frontend.streams):
             bands = {(lane.channel, lane.band) for lane in on if lane.stream == number}
             per_frame, closing = _stream_cycles(stream, bands, model.frontend.hops, costs)
@@ -100,14 +101,6 @@ def _gated_hop(stream: StreamSpec, bands: int, costs: cycles.Cycles) -> float:
     return len(stream.channels) * per_value * stream.hop_frames + (2 + bands) * costs.feature
 
 
-def _lanes_on(model: Model) -> frozenset[Lane]:
-    if model.active.follows_context:
-        masks = (model.frontend.lanes_for(features_of(one.tree)) for one in model.trees)
-        return max(masks, key=len)
-    lanes = model.frontend.lanes_for(model.shared_features())
-    return frozenset(lane for lane in lanes if lane.band < 2 or lane.band % model.stride == 0)
-
-
 def _stream_cycles(
     stream: StreamSpec, on: set[tuple[int, int]], hops: int, costs: cycles.Cycles
 ) -> tuple[float, float]:
@@ -124,19 +117,7 @@ def _stream_cycles(
 
 
 def _judging(model: Model, costs: cycles.Cycles, viper_forest: bool) -> float:
-    if not model.active.needs_examples or not model.labels:
-        return costs.result
-    knn = model.neighbours
-    # Most distances end early.
-    products = (
-        len(knn.whitening.matrix) * len(knn.whitening.inputs)
-        + len(knn.examples) * knn.whitening.dimensions / 2
-    )
-    nodes = 0.0
-    if model.active.needs_forest:
-        products += (len(model.labels) - 1) * len(knn.whitening.inputs)
-        depths = (
-            [depth for node, depth in walk(t) if isinstance(node, Leaf)] for t in model.forest
-        )
-        nodes = sum(map(fmean, depths)) * (costs.node if viper_forest else cycles.PORTABLE.node)
-    return costs.result + products * costs.product + nodes
+    """The cycles that a window's verdict takes."""
+    work = active_in(model).work(model) if model.labels else Work()
+    node = costs.node if viper_forest else cycles.PORTABLE.node
+    return costs.result + work.products * costs.product + work.nodes * node

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pacini_fw import selftest
 
+from ..classifiers import active_in
 from ..compiler.bundle import PACKAGE
 from ..deploy.deployment import Deployment
 from ..errors import PaciniError
@@ -66,7 +67,7 @@ def self_test(repl: Repl, deployment: Deployment) -> Tested:
         repl.run(f"from {PACKAGE}.selftest import checksum")
         kernel, capacity = repl.value("list(map(pacini.status().get, ('kernel', 'capacity')))")
         # A forest that is not in use need not fit, once it is as small as it gets.
-        needed = model.active.needs_forest or deployment.bundle.viper_forest
+        needed = active_in(model).is_loaded_late or deployment.bundle.viper_forest
         forest = needed or not model.forest or _loads_forest(repl)
         answer = repl.value(f"checksum(pacini, {forest})")
     if answer != selftest.checksum(runner.start(model), forest):

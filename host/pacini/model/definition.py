@@ -120,6 +120,11 @@ class RangesSpec(Record):
             raise ValueError("the boxes do not fit the levels")
         return self
 
+    @property
+    def size(self) -> int:
+        """The bytes that the boxes take on a board."""
+        return 4 * len(self.levels) * len(self.boxes)
+
     @classmethod
     def between(
         cls,

@@ -10,8 +10,8 @@ from scipy.ndimage import median_filter
 from pacini_fw.classify.neighbours import neighbours_from
 from pacini_fw.kernels import nearest
 
-from ..compiler.source import neighbours_tables
 from ..model import NeighboursSpec
+from ..model.tables import neighbours_tables
 from .windows import Windows
 
 # In radii. Further than this lies a way of running that was recorded only once, and not a drift.

@@ -12,8 +12,8 @@ from sklearn.cluster import KMeans
 from pacini_fw.classify.neighbours import neighbours_from
 from pacini_fw.kernels import nearest
 
-from ..compiler.source import neighbours_tables
 from ..model import NeighboursSpec, WhiteningSpec
+from ..model.tables import neighbours_tables
 from .whitening import fit_whitening, whitened
 from .windows import spread
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from pacini_fw.classify import whitening as firmware
 from pacini_fw.kernels import nearest
 
-from ..compiler.source import whitening_tables
 from ..model import WhiteningSpec
+from ..model.tables import whitening_tables
 
 SHRINKAGE = 0.2
 # Directions that separate no trained class still count, so that a later class has room.
