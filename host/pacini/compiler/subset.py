@@ -1,30 +1,31 @@
-"""The one check that a kernel keeps to the rules in `pacini_fw.kernels`.
+"""Checks that a kernel keeps to the rules that `pacini_fw.kernels` lists.
 
-The viper and Thumb compilers take only what has passed it, and rely on that.
+The viper and Thumb compilers rely on this check, and do not handle anything that it refuses.
 """
 
 import ast
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from types import ModuleType
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from .flow import Flow
 from .fold import constant_value, folded_module, look_up, variables
 
 MOST_ARGUMENTS = 7
+ITEM_BITS = {"Words": 32, "Shorts": 16}  # These are the two types of array that a kernel may take.
 _MOST_BITS = 30
-_ARRAYS = ("Words", "Shorts")
 _OPERATORS = ast.Add | ast.Sub | ast.Mult | ast.FloorDiv | ast.BitAnd | ast.BitOr
 _SHIFTS = ast.LShift | ast.RShift
 _COMPARISONS = ast.Eq | ast.NotEq | ast.Lt | ast.LtE | ast.Gt | ast.GtE
+_Node = TypeVar("_Node")
 
 
 class SubsetError(Exception):
-    """A kernel that cannot be compiled, with the line and the cause."""
+    """A kernel cannot be compiled. The message gives the kernel, the line and the cause."""
 
     def __init__(self, kernel: str, line: int, cause: str) -> None:
         super().__init__(f"{kernel}, line {line}: {cause}")
@@ -39,12 +40,12 @@ class Kernel:
 
     @property
     def name(self) -> str:
-        """As `module.function`, which is also its label in Thumb code."""
+        """The name in the form `module.function`, which is also its label in Thumb code."""
         return f"{self.module.__name__.rpartition('.')[2]}.{self.function.name}"
 
     @cached_property
     def variables(self) -> set[str]:
-        """Its parameters, and the names that it assigns to."""
+        """The names of the kernel's parameters, and the names that it assigns to."""
         return variables(self.function)
 
     @cached_property
@@ -52,21 +53,27 @@ class Kernel:
         """Each parameter's declared type, by its name."""
         return {a.arg: _spelling(a.annotation) for a in self.function.args.args}
 
+    @property
+    def statements(self) -> list[ast.stmt]:
+        """The kernel's body, without its docstring."""
+        body = self.function.body
+        return body if ast.get_docstring(self.function) is None else body[1:]
+
     def callee(self, call: ast.Call) -> "Kernel | None":
-        """The kernel that one of its calls goes to; None if that is no kernel."""
+        """The kernel that `call` invokes, or None if it invokes something else."""
         return kernel_for(look_up(call.func, self.module, self.variables), self.module)
 
 
 @cache
 def kernels_in(module: ModuleType) -> tuple[Kernel, ...]:
-    """A module's functions, with their constants written out. Their trees are shared."""
+    """A module's kernels, with constants folded in. Copy a syntax tree before changing it."""
     functions = [node for node in folded_module(module).body if isinstance(node, ast.FunctionDef)]
     return tuple(Kernel(module, function) for function in functions)
 
 
 def kernel_for(value: object, user: ModuleType) -> Kernel | None:
-    """The kernel behind a value, if it is a function from the same package as `user`."""
-    function = inspect.unwrap(value) if callable(value) else None  # numba may have wrapped it
+    """The kernel that `value` is, or None unless it is a function from the package of `user`."""
+    function = inspect.unwrap(value) if callable(value) else None  # numba may have wrapped it.
     if not inspect.isfunction(function):
         return None
     home = sys.modules[function.__module__]
@@ -94,25 +101,26 @@ def _callees(kernel: Kernel) -> list[Kernel]:
     return [callee for call in _calls(kernel.function) if (callee := kernel.callee(call))]
 
 
-def _leads_to(start: Kernel, goal: Kernel) -> bool:
-    seen, waiting = set(), [start]
+def reachable(starts: Iterable[_Node], callees: Callable[[_Node], Iterable[_Node]]) -> set[_Node]:
+    """The functions in `starts`, and all that they call, directly or through others."""
+    seen, waiting = set(), list(starts)
     while waiting:
-        if (kernel := waiting.pop()) not in seen:
-            seen.add(kernel)
-            waiting += _callees(kernel)
-    return goal in seen
+        if (function := waiting.pop()) not in seen:
+            seen.add(function)
+            waiting += callees(function)
+    return seen
 
 
 class _Checker:
     def __init__(self, kernel: Kernel) -> None:
         self._kernel, self._function = kernel, kernel.function
-        self._arrays = {name: kind for name, kind in kernel.parameters.items() if kind in _ARRAYS}
+        self._arrays = {name: kind for name, kind in kernel.parameters.items() if kind in ITEM_BITS}
         self._result = _spelling(kernel.function.returns)
 
     def check(self) -> None:
         function = self._function
         self._signature()
-        self._block(function.body[ast.get_docstring(function) is not None :])
+        self._block(self._kernel.statements)
         flow = Flow(function)
         for read in sorted(flow.first_reads, key=lambda read: (read.lineno, read.col_offset)):
             if read.id not in self._kernel.parameters:
@@ -133,7 +141,7 @@ class _Checker:
         if len(given.args) > MOST_ARGUMENTS:
             self._refuse(function, f"has more than {MOST_ARGUMENTS} parameters")
         for parameter in given.args:
-            if _spelling(parameter.annotation) not in ("int", *_ARRAYS):
+            if _spelling(parameter.annotation) not in ("int", *ITEM_BITS):
                 self._refuse(parameter, "must be declared int, Words or Shorts")
         if self._result not in ("int", "None"):
             self._refuse(function, "must be declared to return int or None")
@@ -148,7 +156,7 @@ class _Checker:
                     for target in targets:
                         self._target(target)
                 case ast.AugAssign(ast.Subscript(), ast.RShift() | ast.FloorDiv()):
-                    self._refuse(statement, "would lose the item's sign in viper: write it out")
+                    self._refuse(statement, "would lose the sign in viper: write a[i] = a[i] op x")
                 case ast.AugAssign(target, operator, value):
                     self._target(target)
                     self._operation(statement, operator, value)
@@ -160,7 +168,7 @@ class _Checker:
                     self._range(call)
                     self._block(body + rest)
                 case ast.For():
-                    self._refuse(statement, "must take one name through a range()")
+                    self._refuse(statement, "must take one variable through a range()")
                 case ast.Return(value) if bool(value) != (self._result == "int"):
                     self._refuse(statement, f"does not match `-> {self._result}`")
                 case ast.Return(value) if value:
@@ -185,7 +193,7 @@ class _Checker:
         if len(call.args) == 3 and not constant_value(call.args[2]):
             self._refuse(call, "needs a constant step that is not zero")
         if len(call.args) > 1 and len(list(_calls(call))) > 1:
-            self._refuse(call, "holds a call, and MicroPython works out the stop before the start")
+            self._refuse(call, "has a call, but MicroPython works out the stop before the start")
 
     def _condition(self, test: ast.expr) -> None:
         match test:
@@ -253,13 +261,13 @@ class _Checker:
     def _call(self, call: ast.Call) -> Kernel:
         if not (callee := self._kernel.callee(call)):
             self._refuse(call.func, "is not a kernel")
-        if _leads_to(callee, self._kernel):
+        if self._kernel in reachable([callee], _callees):
             self._refuse(call, "is recursive")
         kinds = list(callee.parameters.values())
         if call.keywords or len(call.args) != len(kinds):
             self._refuse(call, f"must give {len(kinds)} arguments, with no keywords")
         for argument, kind in zip(call.args, kinds, strict=True):
-            if kind not in _ARRAYS:
+            if kind not in ITEM_BITS:
                 self._number(argument)
             elif self._arrays.get(ast.unparse(argument)) != kind:
                 self._refuse(argument, f"is passed to {callee.name}, which takes {kind} there")

@@ -1,7 +1,4 @@
-"""Turns a portable kernel module into viper, so that neither is typed twice.
-
-`pacini_fw.kernels` states the rules that such a module keeps to.
-"""
+"""Translates a portable kernel module to viper, so that no kernel has to be written twice."""
 
 import ast
 import re
@@ -10,9 +7,7 @@ from types import ModuleType
 from pacini_fw.kernels.bank_layout import BLOCK
 
 from .fold import folded_module
-from .subset import check
-
-_POINTERS = {"Words": ("ptr32", 32), "Shorts": ("ptr16", 16)}
+from .subset import ITEM_BITS, check
 
 
 def viper_source(module: ModuleType, word_bits: int) -> str:
@@ -26,10 +21,10 @@ def viper_source(module: ModuleType, word_bits: int) -> str:
 
 
 def unrolled_twin(source: str) -> str:
-    """`sweep_viper.py`, with its sample loop also written out for a whole block.
+    """The source of `sweep_viper.py`, with an unrolled copy of its sample loop for whole blocks.
 
-    The loop's first statement works out a step, which is the same for every band. So those move
-    ahead of the loop over the bands, each into a variable of its own.
+    The loop's first statement works out a step, which is the same for every band. The unrolled copy
+    reads each step from a variable of its own, which is set once ahead of the loop over the bands.
     """
     return ast.unparse(_Unroller().visit(ast.parse(source)))
 
@@ -40,7 +35,7 @@ class _Unroller(ast.NodeTransformer):
 
     def visit_While(self, node: ast.While) -> list[ast.stmt]:
         self.generic_visit(node)
-        # The register of `power` is free here, and saves each step a load.
+        # `power` lives in a register and is unused here, so holding `rounding` in it saves loads.
         steps = "; ".join(self._steps).replace("rounding", "power")
         ahead = f"missing = {BLOCK} - count\nif missing == 0: power = rounding; {steps}"
         return [*ast.parse(ahead).body, node]
@@ -65,25 +60,25 @@ class _Translator(ast.NodeTransformer):
     def translate(self) -> None:
         function = self._function
         for argument in function.args.args:
-            if isinstance(argument.annotation, ast.Name) and argument.annotation.id in _POINTERS:
-                pointer, self._item_bits[argument.arg] = _POINTERS[argument.annotation.id]
-                argument.annotation = ast.Name(pointer)
+            if isinstance(kind := argument.annotation, ast.Name) and kind.id in ITEM_BITS:
+                self._item_bits[argument.arg] = ITEM_BITS[kind.id]
+                argument.annotation = ast.Name(f"ptr{ITEM_BITS[kind.id]}")
         function.body = [self.visit(statement) for statement in function.body]
         function.decorator_list = [ast.Attribute(ast.Name("micropython"), "viper")]
-        if isinstance(function.returns, ast.Constant):  # viper rejects `-> None`
+        if isinstance(function.returns, ast.Constant):  # Viper rejects `-> None`.
             function.returns = None
 
     def visit_Expr(self, node: ast.Expr) -> ast.Expr:
-        self.generic_visit(node.value)  # a call whose result is unused needs no cast
+        self.generic_visit(node.value)  # A call whose result is unused needs no cast.
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
-        """Another kernel's result arrives as an object."""
+        """Cast the result of another kernel to int, because viper receives it as an object."""
         self.generic_visit(node)
         return node if ast.unparse(node.func) == "range" else ast.Call(ast.Name("int"), [node], [])
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
-        """Viper loads an item that is narrower than a register as unsigned."""
+        """Restore an item's sign, which viper drops if the item is narrower than a register."""
         self.generic_visit(node)
         spare = self._word_bits - self._item_bits[ast.unparse(node.value)]
         if not spare or isinstance(node.ctx, ast.Store):

@@ -3,25 +3,33 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 CONDITIONS = {
     "eq": 0, "ne": 1, "cs": 2, "cc": 3, "mi": 4, "pl": 5, "ge": 10, "lt": 11, "gt": 12, "le": 13,
 }  # fmt: skip
-BRANCH_REACH = 1024  # halfwords
-MOST_STACK_STEP = 508  # bytes, in one `sub sp`
+BRANCH_REACH = 1024  # A plain branch reaches this many halfwords either way.
+MOST_STACK_STEP = 508  # One `sub sp` reserves at most this many bytes.
+NEAR_WORDS = 32  # A load or store with a constant offset reaches this many words from a pointer.
 _SPECIAL = {"lr": "r14", "pc": "r15"}
 _ALU = {"ands": 0, "eors": 1, "lsls": 2, "lsrs": 3, "asrs": 4, "negs": 9, "orrs": 12, "muls": 13}
 
 
-def _fields(opcode: int, *places: tuple[int, int] | tuple[int, int, int]) -> Callable[..., int]:
-    """Each operand goes to a (position, width), after division by any scale."""
+class _Field(NamedTuple):
+    """The bits of an instruction that hold one operand, which is first divided by `scale`."""
 
+    position: int
+    width: int
+    scale: int = 1
+
+
+def _fields(opcode: int, *fields: _Field) -> Callable[..., int]:
     def encode(*operands: int) -> int:
         word = opcode
-        for operand, (position, width, *scale) in zip(operands, places, strict=True):
-            value, rest = divmod(operand, scale[0] if scale else 1)
+        for operand, (position, width, scale) in zip(operands, fields, strict=True):
+            value, rest = divmod(operand, scale)
             if rest or not 0 <= value < 1 << width:
-                raise ValueError(f"{operand} does not fit")
+                raise ValueError(f"{operand} does not fit its field of the instruction")
             word |= value << position
         return word
 
@@ -37,11 +45,17 @@ def _compare(*registers: int) -> int:
 
 
 def _list(registers: Iterable[int]) -> int:
+    """The mask of a list of registers. Bit 8 stands for lr in a `push`, and for pc in a `pop`."""
     return sum(1 << min(register, 8) for register in registers)
 
 
-_D, _N, _M, _HIGH, _BYTE = (0, 3), (3, 3), (6, 3), (8, 3), (0, 8)
-# By mnemonic and the kinds of its operands: r for a register, # for a number.
+# Arm's manual calls the registers in these three places Rd, Rn and Rm.
+_D, _N, _M = (_Field(position, width=3) for position in (0, 3, 6))
+_HIGH, _BYTE = _Field(position=8, width=3), _Field(position=0, width=8)
+_SHIFT = _Field(position=6, width=5)
+_WORD_OFFSET, _SHORT_OFFSET = _SHIFT._replace(scale=4), _SHIFT._replace(scale=2)
+_STACK_OFFSET, _STACK_STEP = _BYTE._replace(scale=4), _Field(position=0, width=7, scale=4)
+# Each key is a mnemonic and the kinds of its operands: r for a register, and # for a number.
 _FORMS: dict[str, Callable[..., int]] = {
     "movs r#": _fields(0x2000, _HIGH, _BYTE),
     "cmp r#": _fields(0x2800, _HIGH, _BYTE),
@@ -51,24 +65,24 @@ _FORMS: dict[str, Callable[..., int]] = {
     "subs rrr": _fields(0x1A00, _D, _N, _M),
     "adds rr#": _fields(0x1C00, _D, _N, _M),
     "subs rr#": _fields(0x1E00, _D, _N, _M),
-    "lsls rr#": _fields(0x0000, _D, _N, (6, 5)),
-    "lsrs rr#": _fields(0x0800, _D, _N, (6, 5)),
-    "asrs rr#": _fields(0x1000, _D, _N, (6, 5)),
+    "lsls rr#": _fields(0x0000, _D, _N, _SHIFT),
+    "lsrs rr#": _fields(0x0800, _D, _N, _SHIFT),
+    "asrs rr#": _fields(0x1000, _D, _N, _SHIFT),
     "cmp rr": _compare,
     "add rr": _any_registers(0x4400),
     "mov rr": _any_registers(0x4600),
-    "blx r": _fields(0x4780, (3, 4)),
+    "blx r": _fields(0x4780, _Field(position=3, width=4)),
     "str rrr": _fields(0x5000, _D, _N, _M),
     "strh rrr": _fields(0x5200, _D, _N, _M),
     "ldr rrr": _fields(0x5800, _D, _N, _M),
     "ldrsh rrr": _fields(0x5E00, _D, _N, _M),
-    "str rr#": _fields(0x6000, _D, _N, (6, 5, 4)),
-    "strh rr#": _fields(0x8000, _D, _N, (6, 5, 2)),
-    "ldr rr#": _fields(0x6800, _D, _N, (6, 5, 4)),
-    "str rsp#": _fields(0x9000, _HIGH, (0, 8, 4)),
-    "ldr rsp#": _fields(0x9800, _HIGH, (0, 8, 4)),
-    "add sp#": _fields(0xB000, (0, 7, 4)),
-    "sub sp#": _fields(0xB080, (0, 7, 4)),
+    "str rr#": _fields(0x6000, _D, _N, _WORD_OFFSET),
+    "strh rr#": _fields(0x8000, _D, _N, _SHORT_OFFSET),
+    "ldr rr#": _fields(0x6800, _D, _N, _WORD_OFFSET),
+    "str rsp#": _fields(0x9000, _HIGH, _STACK_OFFSET),
+    "ldr rsp#": _fields(0x9800, _HIGH, _STACK_OFFSET),
+    "add sp#": _fields(0xB000, _STACK_STEP),
+    "sub sp#": _fields(0xB080, _STACK_STEP),
     "push": lambda *registers: 0xB400 | _list(registers),
     "pop": lambda *registers: 0xBC00 | _list(registers),
     "stm": lambda base, *registers: 0xC000 | base << 8 | _list(registers),
@@ -80,9 +94,9 @@ _FORMS |= {f"{name} rr": _fields(0x4000 | code << 6, _D, _N) for name, code in _
 
 @dataclass
 class _Branch:
-    kind: str  # "", "l" or a condition
+    kind: str  # The kind is what follows the `b` of the mnemonic: nothing, "l" or a condition.
     target: str
-    far: bool = False  # a conditional one then becomes its opposite, around a plain one
+    far: bool = False  # A far conditional branch is encoded as its opposite, over a plain branch.
 
     @property
     def size(self) -> int:
@@ -105,9 +119,10 @@ class _Branch:
 
 
 def assemble(text: str) -> tuple[list[int], dict[str, int]]:
-    """The halfwords, and each label's place among them. `;` starts a comment."""
+    """Return the code's halfwords, and the index of each label among them. `;` starts a comment."""
     lines = [line for whole in text.splitlines() if (line := whole.partition(";")[0].strip())]
     items = [line[:-1] if line.endswith(":") else _instruction(line) for line in lines]
+    # Widening one branch can put another out of reach, so the code is laid out until all reach.
     while True:
         places, labels, at = [], {}, 0
         for item in items:
@@ -116,15 +131,15 @@ def assemble(text: str) -> tuple[list[int], dict[str, int]]:
                 labels[item] = at
             else:
                 at += item.size if isinstance(item, _Branch) else 1
-        short = [
+        too_short = [
             item
             for item, at in zip(items, places, strict=True)
             if isinstance(item, _Branch) and item.kind in CONDITIONS and not item.far
             if not -128 <= labels[item.target] - at - 2 < 128
         ]
-        if not short:
+        if not too_short:
             break
-        for branch in short:
+        for branch in too_short:
             branch.far = True
     code = []
     for item, at in zip(items, places, strict=True):
@@ -136,12 +151,13 @@ def assemble(text: str) -> tuple[list[int], dict[str, int]]:
 
 
 def most_halfwords(text: str) -> int:
-    """The most that assembly with no comments can take, which is with every branch long."""
-    return sum(1 + line.startswith("b") for line in text.splitlines() if not line.endswith(":"))
+    """An upper bound on the size of assembly without comments, which counts each branch as far."""
+    instructions = (line for line in text.splitlines() if not line.endswith(":"))
+    return sum(2 if line.startswith("b") else 1 for line in instructions)
 
 
 def constant(register: str, value: int) -> list[str]:
-    """Instructions that put `value` in a register, by bytes: a Cortex-M0+ has no wide moves."""
+    """Instructions that build `value` in a register. A Cortex-M0+ can move only a byte at once."""
     if value < 0:
         return [*constant(register, -value), f"negs {register}, {register}"]
     if value < 256:

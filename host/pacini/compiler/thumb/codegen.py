@@ -1,4 +1,4 @@
-"""From a kernel function to assembly. Expressions are worked out in r0, with r1 to help.
+"""Turns a kernel into assembly. Expressions are worked out in the scratch registers r0 and r1.
 
 Operands and arguments are worked out from left to right, as in Python: a call may write to an
 array that its neighbour reads.
@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from ..subset import Kernel, SubsetError
-from .assembler import BRANCH_REACH, MOST_STACK_STEP, constant, most_halfwords
+from .assembler import BRANCH_REACH, MOST_STACK_STEP, NEAR_WORDS, constant, most_halfwords
 from .frame import Frame
 from .lower import Loop, holds, lowered
 
@@ -18,17 +18,15 @@ _OPERATIONS = {
     ast.Add: "adds", ast.Sub: "subs", ast.Mult: "muls", ast.BitAnd: "ands", ast.BitOr: "orrs",
     ast.LShift: "lsls", ast.RShift: "asrs",
 }  # fmt: skip
-# When it holds, and when it does not.
-_TESTS = {
-    ast.Eq: ("eq", "ne"), ast.NotEq: ("ne", "eq"), ast.Lt: ("lt", "ge"), ast.GtE: ("ge", "lt"),
-    ast.Gt: ("gt", "le"), ast.LtE: ("le", "gt"),
-}  # fmt: skip
+_IF_TRUE = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.GtE: "ge", ast.Gt: "gt", ast.LtE: "le"}
+_OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
 def function_assembly(kernel: Kernel) -> str:
     """The assembly of a kernel that has passed `subset.check`, labelled with its name."""
     function = lowered(kernel)
-    spills = _Generator(kernel, function, 0).most_spilled  # a trial, to size the frame
+    # The frame's size depends on how many values are spilled at once, so a first pass counts them.
+    spills = _Generator(kernel, function, 0).most_spilled
     generator = _Generator(kernel, function, spills)
     text = "\n".join(generator.lines)
     if generator.frame.size > MOST_STACK_STEP or most_halfwords(text) > BRANCH_REACH:
@@ -36,11 +34,10 @@ def function_assembly(kernel: Kernel) -> str:
     return text
 
 
-def _number(node: ast.expr, below: int) -> int | None:
-    fits = (
-        isinstance(node, ast.Constant) and isinstance(node.value, int) and 0 <= node.value < below
-    )
-    return ast.literal_eval(node) if fits else None
+def _immediate(node: ast.expr, below: int) -> int | None:
+    """The node's value if it is a constant in `range(below)`, and otherwise None."""
+    value = node.value if isinstance(node, ast.Constant) else None
+    return value if isinstance(value, int) and 0 <= value < below else None
 
 
 def _is_leaf(node: ast.expr) -> bool:
@@ -48,7 +45,7 @@ def _is_leaf(node: ast.expr) -> bool:
 
 
 def _other_scratch(register: str) -> str:
-    """Whichever of r0 and r1 is free beside it."""
+    """The scratch register, r0 or r1, that is free while `register` is in use."""
     return "r0" if register == "r1" else "r1"
 
 
@@ -57,7 +54,7 @@ class _Generator:
         self.frame = Frame(function, spills)
         self._labels = (f"{kernel.name}.{number}" for number in count())
         self._shorts = {name for name, kind in kernel.parameters.items() if kind == "Shorts"}
-        self._loops: list[tuple[str, str]] = []
+        self._loops: list[dict[type[ast.stmt], str]] = []  # Each maps its jumps to their labels.
         self._spilled = self.most_spilled = 0
         self.lines = [f"{kernel.name}:", *self.frame.enter()]
         self._block(function.body)
@@ -74,7 +71,7 @@ class _Generator:
 
     @contextmanager
     def _spill(self, register: str) -> Iterator[str]:
-        """A place on the stack that keeps the register's value meanwhile."""
+        """Store a register on the stack, and yield its place, which lasts as long as the `with`."""
         place = self.frame.spill(self._spilled)
         self._emit(f"str {register}, {place}")
         self._spilled += 1
@@ -85,10 +82,8 @@ class _Generator:
     def _block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
             match statement:
-                case ast.Assign([ast.Name(name)], value) if name in self.frame.registers:
-                    self._move(
-                        self.frame.registers[name], self._value(value, self.frame.registers[name])
-                    )
+                case ast.Assign([ast.Name(name)], value) if home := self.frame.registers.get(name):
+                    self._move(home, self._value(value, home))
                 case ast.Assign(targets, value):
                     register = self._value(value)
                     for target in targets:
@@ -98,7 +93,7 @@ class _Generator:
                 case Loop():
                     self._loop(statement)
                 case ast.Continue() | ast.Break():
-                    self._emit(f"b {self._loops[-1][isinstance(statement, ast.Break)]}")
+                    self._emit(f"b {self._loops[-1][type(statement)]}")
                 case ast.Return(value):
                     self._return(value)
                 case ast.Expr(value):
@@ -107,7 +102,7 @@ class _Generator:
                     raise AssertionError(statement)
 
     def _return(self, value: ast.expr | None) -> None:
-        # MicroPython makes an object of r0 in any case, and a stray large value would allocate.
+        # MicroPython always makes an object of r0, and a large value left there would allocate.
         self._move("r0", self._value(value or ast.Constant(0)))
         self._emit(*self.frame.leave())
 
@@ -115,7 +110,7 @@ class _Generator:
         top, again, run_out, done = (next(self._labels) for _ in range(4))
         self._jump(loop.test, False, run_out)
         self._emit(f"{top}:")
-        self._loops.append((again, done))
+        self._loops.append({ast.Continue: again, ast.Break: done})
         self._block(loop.body)
         self._loops.pop()
         self._emit(f"{again}:")
@@ -129,11 +124,14 @@ class _Generator:
         skip, done = next(self._labels), next(self._labels)
         self._jump(test, False, skip)
         self._block(body)
-        self._emit(*[f"b {done}"] * bool(otherwise), f"{skip}:")
+        if otherwise:
+            self._emit(f"b {done}")
+        self._emit(f"{skip}:")
         self._block(otherwise)
         self._emit(f"{done}:")
 
     def _jump(self, test: ast.expr, when: bool, label: str) -> None:
+        """Branch to `label` if the truth of `test` equals `when`, and otherwise fall through."""
         match test:
             case ast.BoolOp(op, [*early, last]):
                 decisive, past = isinstance(op, ast.Or), next(self._labels)
@@ -142,18 +140,20 @@ class _Generator:
                 self._jump(last, when, label)
                 self._emit(f"{past}:")
             case ast.Compare(left, [op], [right]):
-                if (number := _number(right, 256)) is None:
+                if (number := _immediate(right, 256)) is None:
                     self._emit("cmp {}, {}".format(*self._operands(left, right)))
                 else:
                     self._emit(f"cmp {self._value(left)}, #{number}")
-                self._emit(f"b{_TESTS[type(op)][not when]} {label}")
+                condition = _IF_TRUE[type(op)]
+                self._emit(f"b{condition if when else _OPPOSITE[condition]} {label}")
             case _:
                 self._jump(ast.Compare(test, [ast.NotEq()], [ast.Constant(0)]), when, label)
 
     def _value(self, node: ast.expr, to: str = "r0") -> str:
-        """The register that holds it: `to` if that is no extra work, else r0, r1 or a variable's.
+        """Work out an expression, and return the register that holds its value.
 
-        A leaf spoils only `to`. Anything else may spoil r0 and r1, and writes `to` last.
+        The value lands in `to` unless that takes an extra move. A constant or a name overwrites no
+        register but `to`. Any other expression may overwrite r0 and r1, and writes `to` last.
         """
         match node:
             case ast.Constant(int(number)):
@@ -183,7 +183,8 @@ class _Generator:
         if at == len(arguments):
             return
         register = self._value(arguments[at])
-        if any(holds(later, ast.Call) for later in arguments[at + 1 :]):  # it needs that room too
+        # A call within a later argument would overwrite this one, which therefore waits in a spill.
+        if any(holds(later, ast.Call) for later in arguments[at + 1 :]):
             with self._spill(register) as place:
                 self._pass(arguments, at + 1)
             self._emit(f"ldr r0, {place}", f"str r0, [sp, #{4 * at}]")
@@ -195,7 +196,7 @@ class _Generator:
         if _is_leaf(right):
             first = self._value(left)
             return first, self._value(right, _other_scratch(first))
-        if _is_leaf(left):  # which no call can change
+        if _is_leaf(left):  # No call can change a constant or a variable, so it may be read second.
             second = self._value(right)
             return self._value(left, _other_scratch(second)), second
         with self._spill(self._value(left)) as place:
@@ -206,7 +207,7 @@ class _Generator:
 
     def _arithmetic(self, operation: str, left: ast.expr, right: ast.expr, to: str) -> str:
         three_operands = operation in ("adds", "subs")
-        number = _number(right, 256 if three_operands else 31)
+        number = _immediate(right, 256 if three_operands else 31)
         if number == 0 and operation not in ("muls", "ands"):
             return self._value(left, to)
         if number and (operation in ("lsls", "asrs") or (three_operands and number < 8)):
@@ -225,13 +226,14 @@ class _Generator:
         return to
 
     def _address(self, array: ast.Name, index: ast.expr) -> str:
-        """An operand that may use r0 and r1."""
+        """The memory operand for `array[index]`. Working it out may overwrite r0 and r1."""
         short, offset = array.id in self._shorts, 0
-        if not short and (number := _number(index, 32)) is not None:
+        if not short and (number := _immediate(index, NEAR_WORDS)) is not None:
             return f"[{self._value(array)}, #{4 * number}]"
         match index:
-            case ast.BinOp(left, ast.Add(), right) if not short and _number(right, 32) is not None:
-                index, offset = left, 4 * ast.literal_eval(right)
+            case ast.BinOp(left, ast.Add(), ast.Constant(int(words))) if not short:
+                if 0 <= words < NEAR_WORDS:
+                    index, offset = left, 4 * words
         self._emit(f"lsls r0, {self._value(index)}, #{1 if short else 2}")
         base = self._value(array, "r1")
         if not offset:
@@ -240,7 +242,7 @@ class _Generator:
         return f"[r0, #{offset}]"
 
     def _store(self, target: ast.expr, register: str) -> str:
-        """Returns where the value is afterwards."""
+        """Assign the value in `register` to `target`, and return the register that it ends in."""
         match target:
             case ast.Name(name) if name in self.frame.registers:
                 return self._move(self.frame.registers[name], register)
@@ -255,8 +257,8 @@ class _Generator:
         return register
 
     def _address_beside(self, register: str, array: ast.Name, index: ast.expr) -> str:
-        """An operand that may use r0, with r1 holding what `register` held."""
-        if holds(index, ast.Call):  # which may spoil r12
+        """Like `_address`, but the value in the scratch `register` survives, and ends up in r1."""
+        if holds(index, ast.Call):  # A call may overwrite r12.
             with self._spill(register) as place:
                 address = self._address(array, index)
             fetch = f"ldr r1, {place}"

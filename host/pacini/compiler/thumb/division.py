@@ -1,4 +1,4 @@
-"""What `//` calls: a Cortex-M0+ has no divider. It is compiled as one more kernel."""
+"""The kernel that `//` is compiled to call, because a Cortex-M0+ has no divide instruction."""
 
 
 def divide(dividend: int, divisor: int) -> int:

@@ -7,7 +7,6 @@ from importlib.util import resolve_name
 from types import ModuleType
 
 import pacini_fw
-from pacini_fw import kernels
 
 from ..kernels import portable_kernels
 from ..subset import kernel_for
@@ -15,9 +14,10 @@ from . import link
 
 
 def kernel_sources(callers: Mapping[str, str]) -> dict[str, str]:
-    """The `kernels` package for these firmware modules, both by paths such as `sensors/adc`.
+    """The source of the `kernels` package that serves the firmware modules in `callers`.
 
-    It holds only the kernels and constants that the callers use, since each takes up memory.
+    Both mappings hold source by paths such as `sensors/adc`. The package has only the kernels and
+    constants that the callers use, since each takes up memory.
     """
     program = program_for(callers)
     sources = {"kernels/__init__": "", "kernels/thumb": link.program_source(program)}
@@ -35,25 +35,22 @@ def program_for(callers: Mapping[str, str]) -> link.Program:
 
 
 def _wanted(callers: Mapping[str, str]) -> dict[ModuleType, set[str]]:
-    wanted: dict[str, set[str]] = defaultdict(set)
+    """The names that the callers use from each kernel module."""
+    modules = {module.__name__: module for module in portable_kernels()}
+    wanted: dict[ModuleType, set[str]] = defaultdict(set)
     for path, source in callers.items():
         for name in _imported_names(path, source):
-            if name.startswith(f"{kernels.__name__}."):
-                owner, *rest = name.removeprefix(f"{kernels.__name__}.").split(".")
-                wanted[owner] |= set(rest[:1])
-    by_name = {module.__name__.rpartition(".")[2]: module for module in portable_kernels()}
-    return {
-        by_name[n]: members & vars(by_name[n]).keys()
-        for n, members in wanted.items()
-        if n in by_name
-    }
+            parts = name.split(".")  # A kernel's name is pacini_fw.kernels.module.member.
+            if module := modules.get(".".join(parts[:3])):
+                wanted[module] |= vars(module).keys() & parts[3:4]
+    return wanted
 
 
 def _imported_names(path: str, source: str) -> Iterator[str]:
-    """The full name of all that a module imports, and of each attribute that it takes from that."""
+    """The full name of everything that a module imports, and of each attribute read from those."""
     package = ".".join([pacini_fw.__name__, *path.split("/")[:-1]])
     nodes = list(ast.walk(ast.parse(source)))
-    origins = defaultdict(set)  # two functions may import different things under one name
+    origins = defaultdict(set)  # Two functions may import different things under one name.
     for node in nodes:
         if isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)

@@ -6,18 +6,20 @@ from collections import Counter
 from .lower import Loop
 
 _REGISTERS = ("r2", "r3", "r4", "r5", "r6", "r7")
-_LOOP_WEIGHT = 6
+_LOOP_WEIGHT = 6  # A use of a variable within a loop counts as this many uses outside it.
 
 
 class Frame:
-    """The variables used most, counting loops, get registers. The rest lie on the stack:
+    """Gives registers to the variables that are used most, and places the rest on the stack.
 
-    outgoing arguments, spilled values, locals, saved registers, and then the caller's arguments.
+    From sp upwards, the stack holds the arguments for calls, spilled values, local variables, saved
+    registers, and the function's own arguments.
     """
 
     def __init__(self, function: ast.FunctionDef, spills: int) -> None:
         uses = _weighed(function.body, 1)
         self.parameters = [argument.arg for argument in function.args.args]
+        # A register has to be saved and restored, which two uses of a variable would not repay.
         worthy = [name for name, weight in uses.most_common(len(_REGISTERS)) if weight > 2]
         self.registers = dict(zip(worthy, _REGISTERS, strict=False))
         calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
@@ -34,7 +36,7 @@ class Frame:
         return f"[sp, #{self._offsets[name]}]"
 
     def spill(self, depth: int) -> str:
-        """The operand for a value that is put aside while `depth` others are."""
+        """The operand for a spilled value, when `depth` other values are already spilled."""
         return f"[sp, #{self._spills + 4 * depth}]"
 
     def enter(self) -> list[str]:

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from ..kernels import portable_kernels
-from ..subset import MOST_ARGUMENTS, Kernel, check, kernel_for, kernels_in
+from ..subset import MOST_ARGUMENTS, Kernel, check, kernel_for, kernels_in, reachable
 from . import division, loops
 from .assembler import assemble
 from .codegen import function_assembly
@@ -21,7 +21,8 @@ _BY_HAND = {
 _CALL = re.compile(r"\bbl (\S+)")
 _POINTERS = {"Words": "ptr32", "Shorts": "ptr16", "int": "int"}
 
-# r0 points at the arguments, and r1 is the kernel's distance from `kernels`, plus one for Thumb.
+# The program starts here, by pushing the arguments that r0 points at and calling one kernel. r1 is
+# that kernel's selector: its distance from the label `kernels`, plus one to stay in Thumb mode.
 _ENTRY = f"""
     ldr r2, [r0, #{4 * (MOST_ARGUMENTS - 1)}]
     push {{r2}}
@@ -36,7 +37,7 @@ kernels:
 
 
 class Program(NamedTuple):
-    """Thumb code; and for each `module.kernel`, the number that selects it and its first byte."""
+    """Thumb code, with each kernel's selector (see `_ENTRY`) and the offset of its first byte."""
 
     halfwords: list[int]
     selectors: dict[str, int]
@@ -44,15 +45,11 @@ class Program(NamedTuple):
 
 
 def linked(modules: Iterable[ModuleType], wanted: Collection[str] | None = None) -> Program:
-    """Compile and join the kernels of these modules: all, or the `wanted` and what those call."""
+    """Compile and join these modules' kernels, or only the `wanted` ones and their callees."""
     parts = {
         name: text for module in (division, *modules) for name, text in _assembly(module).items()
     }
-    kept, waiting = set(), list(parts if wanted is None else wanted)
-    while waiting:
-        if (name := waiting.pop()) not in kept:
-            kept.add(name)
-            waiting += (called for called in _CALL.findall(parts[name]) if called in parts)
+    kept = reachable(parts if wanted is None else wanted, lambda name: _CALL.findall(parts[name]))
     code, labels = assemble("\n".join([_ENTRY, *(parts[n] for n in parts if n in kept), "end:"]))
     offsets = {name: 2 * labels[name] for name in parts if name in kept}
     selectors = {name: at - 2 * labels["kernels"] + 1 for name, at in offsets.items()}

@@ -1,43 +1,23 @@
-"""The inner loops by hand: twins of the kernels `sweep`, `resonate` and `dot`."""
+"""Hand-written assembly for the kernels `sweep`, `resonate` and `dot`, which take most cycles."""
 
-from pacini_fw.kernels import bank_layout, resonate
+from pacini_fw.kernels import bank_layout as layout
+from pacini_fw.kernels import resonate
 from pacini_fw.kernels.bank_layout import BLOCK
+from pacini_fw.kernels.sweep import ROUNDING
 
 from .assembler import constant
-
-_COUNT, _SHIFT, _LEAST, _MOST, _HALF, _TRACE_OFFSET = (
-    f"#{4 * field}"
-    for field in (
-        bank_layout.COUNT,
-        bank_layout.SHIFT,
-        bank_layout.LEAST,
-        bank_layout.MOST,
-        bank_layout.HALF,
-        bank_layout.TRACE_OFFSET,
-    )
-)
-_KEEP, _LEVEL, _TRACE, _SLOT, _GAIN, _PULL, _ERROR = (
-    f"#{4 * field}"
-    for field in (
-        bank_layout.KEEP,
-        bank_layout.LEVEL,
-        bank_layout.TRACE,
-        bank_layout.SLOT,
-        bank_layout.GAIN,
-        bank_layout.PULL,
-        bank_layout.ERROR,
-    )
-)
 
 
 def _load(register: str, value: int) -> str:
     return "\n".join(constant(register, value))
 
 
-def _over_bands(name: str, rounding: int, other: int, exponent: int, band: str) -> str:
-    """`band` gets a record in r3 and the bank's array in r7, `rounding` in r12 and `other` in lr.
+def _over_bands(name: str, band: str, *, r12: int, lr: int, exponent: int) -> str:
+    """A kernel that runs the assembly `band` for each listed band, and adds its power to its sum.
 
-    It leaves for `.unsuited`, or gives the block's power in r1, the shift in r2 and r3 as it was.
+    `band` starts with the band's record in r3, the bank's array in r7, and the constants `r12` and
+    `lr` in those registers. It jumps to `.unsuited` if the band needs another shift. Otherwise it
+    ends with the block's power in r1, the shift in r2, and r3 as it was.
     """
     return f"""
         {name}:
@@ -55,12 +35,12 @@ def _over_bands(name: str, rounding: int, other: int, exponent: int, band: str) 
             adds r0, r0, r2
             lsls r1, r1, #2
             adds r1, r1, r2
-            mov r9, r1              ; the end of the list; r8 will walk it
-            mov r10, r2             ; bank
-            mov r11, r3             ; sums
-            {_load("r4", rounding)}
+            mov r9, r1              ; r9 marks the end of the list, and r8 walks along it.
+            mov r10, r2             ; r10 is `bank`.
+            mov r11, r3             ; r11 is `sums`.
+            {_load("r4", r12)}
             mov r12, r4
-            {_load("r4", other)}
+            {_load("r4", lr)}
             mov lr, r4
             b .band
         .unsuited:
@@ -83,7 +63,8 @@ def _over_bands(name: str, rounding: int, other: int, exponent: int, band: str) 
             lsls r3, r3, #2
             adds r3, r3, r7
             {band}
-            ldr r3, [r3, {_SLOT}]   ; wide_sums.add: long shifts give zero here, so need no limit
+            ; This is `wide_sums.add`. On Arm a long shift gives zero, so no shift needs a limit.
+            ldr r3, [r3, #{4 * layout.SLOT}]
             lsls r3, r3, #2
             add r3, r11
             lsls r2, r2, #1
@@ -124,16 +105,16 @@ def _magnitude(to: str, source: str) -> str:
     return f"asrs r6, {source}, #31\n adds {to}, {source}, r6\n eors {to}, r6"
 
 
-# For a level of the size in r4. Leaves the shift in r5, and half of its last place in r6.
+# This checks that the shift suits the magnitude in r4. It leaves SHIFT in r5, and HALF in r6.
 _SHIFT_SUITS = f"""
-    ldr r5, [r7, {_LEAST}]
+    ldr r5, [r7, #{4 * layout.LEAST}]
     cmp r4, r5
     blt .unsuited
-    ldr r5, [r7, {_MOST}]
+    ldr r5, [r7, #{4 * layout.MOST}]
     cmp r4, r5
     bge .unsuited
-    ldr r5, [r7, {_SHIFT}]
-    ldr r6, [r7, {_HALF}]
+    ldr r5, [r7, #{4 * layout.SHIFT}]
+    ldr r6, [r7, #{4 * layout.HALF}]
 """
 
 
@@ -141,7 +122,7 @@ def sweep(name: str) -> str:
     """The assembly of the kernel `sweep`, under the label `name`."""
 
     def sample(step: str, trace: str = "") -> str:
-        """h is r0, the power r1 and keep r2."""
+        """Filter the step in the register `step`, with h in r0, the power in r1 and keep in r2."""
         return f"""
             adds r0, r0, {step}
             {trace}
@@ -150,28 +131,28 @@ def sweep(name: str) -> str:
             adds r1, r1, {step}
             muls r0, r2
             add r0, r12
-            asrs r0, r0, #{bank_layout.KEEP_BITS}
+            asrs r0, r0, #{layout.KEEP_BITS}
         """
 
-    # The first step goes where the power will be, whose first term then needs no adding.
+    # The first step is loaded into r1, so its square starts the power and need not be added.
     first = "ldm r7!, {r1, r4, r5, r6}" + sample("r1").replace("adds r1, r1, r1", "")
     three = "".join(map(sample, ("r4", "r5", "r6")))
     unrolled = first + "ldm r7!, {r4, r5, r6}".join([three] * (BLOCK // 3))
     band = f"""
-            ldr r0, [r3, {_LEVEL}]
+            ldr r0, [r3, #{4 * layout.LEVEL}]
             {_magnitude("r4", "r0")}
             {_SHIFT_SUITS}
             adds r0, r0, r6
             asrs r0, r5
             add r0, lr
-            ldr r2, [r3, {_KEEP}]
-            ldr r6, [r3, {_TRACE}]
-            ldr r5, [r7, {_COUNT}]
-            subs r4, r6, r5         ; this small only for a whole block that nobody reads
-            cmp r4, #{bank_layout.UNREAD_TRACE - BLOCK}
+            ldr r2, [r3, #{4 * layout.KEEP}]
+            ldr r6, [r3, #{4 * layout.TRACE}]
+            ldr r5, [r7, #{4 * layout.COUNT}]
+            subs r4, r6, r5         ; The next test holds only for a whole block with no probe.
+            cmp r4, #{layout.UNREAD_TRACE - BLOCK}
             beq .unrolled
             movs r1, #0
-            ldr r4, [r7, {_TRACE_OFFSET}]
+            ldr r4, [r7, #{4 * layout.TRACE_OFFSET}]
             adds r6, r6, r4
             lsls r6, r6, #2
             adds r6, r6, r7
@@ -185,31 +166,30 @@ def sweep(name: str) -> str:
             bne .sample
             pop {{r6}}
             mov r7, r10
-            ldr r2, [r7, {_SHIFT}]
-            str r1, [r6, #{4 * bank_layout.TRACE_POWER}]
-            str r2, [r6, #{4 * bank_layout.TRACE_SHIFT}]
+            ldr r2, [r7, #{4 * layout.SHIFT}]
+            str r1, [r6, #{4 * layout.TRACE_POWER}]
+            str r2, [r6, #{4 * layout.TRACE_SHIFT}]
             b .swept
         .unrolled:
             {unrolled}
-            ldr r2, [r7, #{4 * (bank_layout.SHIFT - BLOCK)}]
+            ldr r2, [r7, #{4 * (layout.SHIFT - BLOCK)}]
         .swept:
             mov r4, lr
             subs r0, r0, r4
             lsls r0, r2
-            str r0, [r3, {_LEVEL}]
+            str r0, [r3, #{4 * layout.LEVEL}]
     """
-    rounding = (1 << bank_layout.KEEP_BITS - 1) - (bank_layout.STEP_BIAS << bank_layout.KEEP_BITS)
-    return _over_bands(name, rounding, -bank_layout.STEP_BIAS, 1, band)
+    return _over_bands(name, band, r12=ROUNDING, lr=-layout.STEP_BIAS, exponent=1)
 
 
 def resonator(name: str) -> str:
     """The assembly of the kernel `resonate`, under the label `name`."""
-    # b is r0, the power r1, e r2, keep r3, gain r5 and pull r6.
+    # r0 holds b, r1 the power, r2 e, r3 keep, r5 gain and r6 pull.
     sample = f"""
             mov r4, r0
             muls r4, r6
             add r4, lr
-            asrs r4, r4, #{bank_layout.RESONATOR_BITS}
+            asrs r4, r4, #{layout.RESONATOR_BITS}
             subs r2, r2, r4
             ldm r7!, {{r4}}
             adds r2, r2, r4
@@ -218,14 +198,14 @@ def resonator(name: str) -> str:
             muls r4, r5
             adds r0, r0, r4
             add r0, r12
-            asrs r0, r0, #{bank_layout.RESONATOR_BITS}
+            asrs r0, r0, #{layout.RESONATOR_BITS}
             mov r4, r0
             muls r4, r4
             adds r1, r1, r4
     """
     band = f"""
-            ldr r0, [r3, {_LEVEL}]
-            ldr r2, [r3, {_ERROR}]
+            ldr r0, [r3, #{4 * layout.LEVEL}]
+            ldr r2, [r3, #{4 * layout.ERROR}]
             {_magnitude("r4", "r0")}
             {_magnitude("r1", "r2")}
             cmp r4, r1
@@ -238,20 +218,20 @@ def resonator(name: str) -> str:
             adds r2, r2, r6
             asrs r2, r5
             push {{r3, r5}}
-            ldr r4, [r3, {_TRACE}]
-            ldr r5, [r3, {_GAIN}]
-            ldr r6, [r3, {_PULL}]
-            ldr r3, [r3, {_KEEP}]
-            cmp r4, #{bank_layout.UNREAD_TRACE}
+            ldr r4, [r3, #{4 * layout.TRACE}]
+            ldr r5, [r3, #{4 * layout.GAIN}]
+            ldr r6, [r3, #{4 * layout.PULL}]
+            ldr r3, [r3, #{4 * layout.KEEP}]
+            cmp r4, #{layout.UNREAD_TRACE}
             beq .unread
-            ldr r1, [r7, {_TRACE_OFFSET}]
+            ldr r1, [r7, #{4 * layout.TRACE_OFFSET}]
             adds r1, r1, r4
             subs r1, #1
-            lsls r1, r1, #2         ; from the next step to this sample's place in the trace
-            ldr r4, [r7, {_COUNT}]
+            lsls r1, r1, #2         ; A sample's place in the trace is r1 past the next step.
+            ldr r4, [r7, #{4 * layout.COUNT}]
             lsls r4, r4, #2
-            adds r4, r4, r7         ; the end of the steps
-            push {{r1, r4}}         ; no register is left for either
+            adds r4, r4, r7         ; r4 marks the end of the steps.
+            push {{r1, r4}}         ; The loop has no register to spare for these two.
             movs r1, #0
         .sample:
             {sample}
@@ -264,11 +244,12 @@ def resonator(name: str) -> str:
             add r6, r10
             ldr r5, [sp, #4]
             adds r5, #{resonate.COARSER}
-            str r1, [r6, #{4 * (bank_layout.TRACE_POWER + 1)}]
-            str r5, [r6, #{4 * (bank_layout.TRACE_SHIFT + 1)}]
+            str r1, [r6, #{4 * (layout.TRACE_POWER + 1)}]
+            str r5, [r6, #{4 * (layout.TRACE_SHIFT + 1)}]
             b .resonated
         .unread:
-            ldr r4, [r7, {_COUNT}]  ; a short block jumps over the samples that it lacks
+            ; A short block jumps over the unrolled code for the samples that it lacks.
+            ldr r4, [r7, #{4 * layout.COUNT}]
             movs r1, #{BLOCK}
             subs r4, r1, r4
             movs r1, #{2 * len(sample.strip().splitlines())}
@@ -281,27 +262,27 @@ def resonator(name: str) -> str:
             pop {{r3, r5}}
             lsls r0, r5
             lsls r2, r5
-            str r0, [r3, {_LEVEL}]
-            str r2, [r3, {_ERROR}]
+            str r0, [r3, #{4 * layout.LEVEL}]
+            str r2, [r3, #{4 * layout.ERROR}]
             mov r2, r5
     """
-    half = 1 << bank_layout.RESONATOR_BITS - 1
-    unbiased = half + (bank_layout.STEP_BIAS << bank_layout.RESONATOR_BITS)
-    return _over_bands(name, half, unbiased, resonate.EXPONENT, band)
+    return _over_bands(
+        name, band, r12=resonate.ROUNDING, lr=resonate.PULL_ROUNDING, exponent=resonate.EXPONENT
+    )
 
 
 def dot(name: str) -> str:
-    """Nine cycles a product. The index runs up to zero, so the loop needs no comparison."""
+    """The assembly of the kernel `dot`. Its index runs up to zero, which saves a comparison."""
     return f"""
         {name}:
             push {{r2, r3, r4, r5, lr}}
-            ldr r3, [sp, #20]       ; matrix
-            ldr r1, [sp, #24]       ; at
-            ldr r4, [sp, #28]       ; inputs
-            ldr r2, [sp, #32]       ; count
+            ldr r3, [sp, #20]       ; `matrix`
+            ldr r1, [sp, #24]       ; `at`
+            ldr r4, [sp, #28]       ; `inputs`
+            ldr r2, [sp, #32]       ; `count`
             adds r1, r1, r2
             lsls r1, r1, #1
-            adds r3, r3, r1         ; the end of the row
+            adds r3, r3, r1         ; r3 marks the end of the row.
             movs r0, #0
             lsls r2, r2, #1
             subs r2, r0, r2

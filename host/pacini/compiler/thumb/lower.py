@@ -1,4 +1,4 @@
-"""Rewriting a kernel with fewer kinds of statement, and its constant expressions worked out."""
+"""Rewrites a kernel with fewer kinds of statement, so that `codegen` has fewer to handle."""
 
 import ast
 from copy import deepcopy
@@ -23,15 +23,15 @@ class Loop(ast.stmt):
 
 
 def lowered(kernel: Kernel) -> ast.FunctionDef:
-    """A copy with no `for`, `while`, `+=` or `//`, whose calls name labels."""
+    """A copy of the kernel without `for`, `while`, `+=` or `//`, whose calls name Thumb labels."""
     function = deepcopy(kernel.function)
-    function.body = function.body[ast.get_docstring(function) is not None :]
+    function.body = deepcopy(kernel.statements)
     _Lowering(kernel, Flow(function)).generic_visit(function)
     return function
 
 
 def holds(node: ast.AST, *kinds: type[ast.expr]) -> bool:
-    """Whether any part of it is of one of these kinds."""
+    """Whether `node` is, or contains, an expression of one of these kinds."""
     return any(isinstance(part, kinds) for part in ast.walk(node))
 
 
@@ -46,7 +46,8 @@ def _read(name: str) -> ast.Name:
 class _Lowering(ast.NodeTransformer):
     def __init__(self, kernel: Kernel, flow: Flow) -> None:
         self._kernel, self._flow = kernel, flow
-        self._temporaries = (f"<{number}>" for number in count())  # unlike any name in a source
+        # The angle brackets keep these names apart from any variable of the kernel.
+        self._temporaries = (f"<{number}>" for number in count())
 
     def visit_While(self, node: ast.While) -> Loop:
         self.generic_visit(node)
@@ -64,7 +65,8 @@ class _Lowering(ast.NodeTransformer):
         if not steady and not isinstance(stop, ast.Constant):
             limit = next(self._temporaries)
             lead, stop = [_assign(limit, stop)], _read(limit)
-        # The index can do the counting only if nothing sees it overshoot, or changes it.
+        # A counter ends one step past the last index. So a temporary does the counting if the index
+        # is read after the loop, or is changed within it.
         counter = index
         if node in self._flow.outliving or index in changed:
             counter = next(self._temporaries)

@@ -1,17 +1,18 @@
-"""Trees as Thumb code: the same tests as their if-then module, in a third of viper's space."""
+"""Compiles decision trees to Thumb code, which takes a third of the space that viper needs."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from ...model import Leaf, Tree
-from .assembler import BRANCH_REACH, assemble, constant, most_halfwords
+from .assembler import BRANCH_REACH, NEAR_WORDS, assemble, constant, most_halfwords
 from .link import as_data
-
-_NEAR_WORDS = 32  # that one instruction can reach from a pointer
 
 
 def module_source(functions: Mapping[str, Sequence[Tree]], classes: int) -> str:
-    """A module with a function of (x, votes, d) for each list of trees."""
+    """The source of a module that has a function for each list of trees.
+
+    Each takes three arrays: the features, the votes that it fills, and the discriminants.
+    """
     lines = []
     for name, trees in functions.items():
         code, _ = assemble("\n".join(_function(trees, classes)))
@@ -32,7 +33,7 @@ def _function(trees: Sequence[Tree], classes: int) -> Iterator[str]:
         place, reach = _item("r2" if node.discriminant else "r0", node.feature)
         yield from (*reach, f"ldr r3, {place}", *constant("r4", node.threshold), "cmp r3, r4")
         low, high = next(labels), next(labels)
-        # Only `bl` reaches far. `asm_thumb` has saved the link register.
+        # Only `bl` reaches across a long tree. It overwrites lr, which `asm_thumb` has saved.
         yield from (f"ble {low}", f"bl {high}", f"{low}:") if is_long else (f"bgt {high}",)
         yield from (*branch(node.low, done, is_long), f"{'bl' if is_long else 'b'} {done}")
         yield from (f"{high}:", *branch(node.high, done, is_long))
@@ -49,6 +50,6 @@ def _function(trees: Sequence[Tree], classes: int) -> Iterator[str]:
 
 def _item(array: str, index: int) -> tuple[str, list[str]]:
     """The operand for a word of an array, and the instructions that must come before."""
-    if index < _NEAR_WORDS:
+    if index < NEAR_WORDS:
         return f"[{array}, #{4 * index}]", []
     return f"[{array}, r5]", constant("r5", 4 * index)
