@@ -11,16 +11,16 @@ from .sequencer import Sequencer
 
 WORD_BITS = 32
 
-# Word addresses.
-STATUS = 0x000  # reads 1 while a hop's sums wait; writing 1 releases them
-HOLD = 0x001  # 1 skips repeated samples
-CONTROL = 0x100  # the vector C: module n is bit n % 32 of word n // 32
-SUMS = 0x200  # module n's mantissa is word 2n, and its exponent the next
+# These are the addresses of the registers, counted in words.
+STATUS = 0x000  # STATUS reads 1 while a hop's sums wait to be read. Writing 1 releases them.
+HOLD = 0x001  # Writing 1 makes the bank skip each sample that repeats the one before.
+CONTROL = 0x100  # Bit n % 32 of word n // 32 turns module n on. The paper calls this vector C.
+SUMS = 0x200  # Word 2n is the mantissa of module n's sum, and the next word is its exponent.
 
 
 def writes_for(setting: Setting) -> dict[int, int]:
-    """The word to write at each address."""
-    vector = sum(on << n for n, on in enumerate(setting.on))
+    """The word to write at each address, in order to put a setting into force."""
+    vector = sum(1 << n for n, on in enumerate(setting.on) if on)
     words = (
         vector >> first & (1 << WORD_BITS) - 1 for first in range(0, len(setting.on), WORD_BITS)
     )
@@ -42,7 +42,7 @@ class Accelerator(wiring.Component):
                 "write": In(1),
                 "write_data": In(WORD_BITS),
                 "read_data": Out(WORD_BITS),
-                "done": Out(1),  # STATUS as a wire, for an interrupt
+                "done": Out(1),  # This wire repeats STATUS, so that it can raise an interrupt.
             }
         )
         self._design = design

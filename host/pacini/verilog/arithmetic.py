@@ -1,4 +1,4 @@
-"""Combinational arithmetic from shifts and adders, so that no tool reaches for a DSP block."""
+"""Combinational arithmetic built from shifts and adders, so that synthesis uses no DSP block."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from amaranth.hdl import Cat, Const, Mux, Value
 
 
 def square(value: Value) -> Value:
-    """An unsigned value times itself. Each product of two bits comes twice, so half are enough."""
+    """Square an unsigned value. Each product of two different bits is made once, and doubled."""
     return sum(
         Mux(value[i], Cat(Const(1, 2), value[i + 1 :]), 0).shift_left(2 * i)
         for i in range(len(value))
@@ -38,7 +38,7 @@ def rounded(value: Value, places: int) -> Value:
 
 
 def first_above(value: Value, limits: list[int]) -> Value:
-    """The position of the first of the rising limits that the value is below, or their count."""
+    """The index of the first of the rising `limits` that is above `value`, or else their count."""
     position = Const(0)
     for passed, limit in enumerate(limits, 1):
         position = Mux(value >= limit, passed, position)

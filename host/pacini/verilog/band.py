@@ -1,4 +1,4 @@
-"""The paper's module M_k: one band of one channel, in the firmware's block floating point."""
+"""One band of one channel, which the Eco-CMB paper calls a module. It computes as `sweep` does."""
 
 import math
 
@@ -18,7 +18,8 @@ _LIMIT_BITS = (LEVEL_LIMIT - 1).bit_length()
 class Band(wiring.Component):
     """Filters one channel and sums its power.
 
-    At PUBLISH, `sum` becomes that of the hop just ended, and `enable` is taken for the next.
+    In the PUBLISH phase, `sum` takes the total of the hop that has just ended, and `enable` decides
+    whether the band is on for the next hop.
     """
 
     def __init__(self, keep: int) -> None:
@@ -28,20 +29,21 @@ class Band(wiring.Component):
         self._h = Signal(_SCALED, name="h")
         self._shift = Signal(SHIFT, name="shift")
         self._next_shift = Signal(SHIFT, name="next_shift")
-        self._distance = Signal(_SCALED, name="distance")  # the last sample's scaled offset
-        self._power = Signal(MANTISSA_BITS + 1, name="power")  # of this block
-        self._total = Signal(SUM, name="total")  # of this hop
+        # The distance is the previous sample's offset from the block's origin, after the shift.
+        self._distance = Signal(_SCALED, name="distance")
+        self._power = Signal(MANTISSA_BITS + 1, name="power")  # This sums one block's squares.
+        self._total = Signal(SUM, name="total")  # This sums the blocks of one hop.
 
     @property
     def registers(self) -> list[Value]:
-        """All that it stores, for counting the bits that toggle."""
+        """Everything that the band stores, so that a simulation can count the bits that toggle."""
         filtering = [self._on, self._h, self._shift, self._next_shift, self._distance]
         return [*filtering, self._power, self._total.as_value(), self.sum.as_value()]
 
     def elaborate(self, platform: object) -> Module:
         """The filter and its sum, which stand still while the band is off."""
         m = Module()
-        # Masked at the door: in a band that is off, the adders are as still as the registers.
+        # A band that is off has its input masked, so that not even its adders toggle.
         beat = Signal(BEAT, name="heard")
         m.d.comb += beat.eq(Mux(self._on, self.beat, 0))
         self._filter(m, beat)
@@ -54,10 +56,10 @@ class Band(wiring.Component):
 
     def _filter(self, m: Module, beat: data.View) -> None:
         h, shift, next_shift, distance = self._h, self._shift, self._next_shift, self._distance
-        # The level before a block is `level << point`. Band 0's is the sample itself.
+        # The level before a block is `level << point`. For band 0, that is the previous sample.
         level, point = (beat.origin, Const(FRACTION)) if self._keep == KEEP_ALL else (h, shift)
 
-        # One shifter serves the level and then the samples: (value << its point) >> next_shift.
+        # The level and the samples take turns in one shifter, which brings each to `next_shift`.
         rescaling = beat.phase == Phase.RESCALE
         value = Mux(rescaling, level, beat.offset)
         places = Signal(range(2 * MOST_SHIFT + 1))

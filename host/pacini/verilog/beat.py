@@ -1,10 +1,10 @@
-"""What a channel tells all its bands on each clock."""
+"""The beat: the signals that a channel sends to all of its bands on each clock."""
 
 from amaranth.hdl import signed
 from amaranth.lib import data, enum
 
 SAMPLE = signed(16)
-MOST_SHIFT = 17  # for a level of 65535 counts
+MOST_SHIFT = 17  # The highest level, 65535 counts, needs this shift.
 SHIFT = range(MOST_SHIFT + 1)
 
 
@@ -12,20 +12,20 @@ class Phase(enum.Enum):
     """A block is CHOOSE, RESCALE, then STEP and FILTER for each sample, then ALIGN and ADD."""
 
     IDLE = 0
-    CHOOSE = 1  # the block's shift
-    RESCALE = 2  # h, to that shift
-    STEP = 3  # h += dx
-    FILTER = 4  # power += h * h, and h *= keep
-    ALIGN = 5  # the block's power and the hop's sum, to one exponent
-    ADD = 6
-    PUBLISH = 7  # the sum, after a hop's last block
+    CHOOSE = 1  # Choose the block's shift.
+    RESCALE = 2  # Bring the filter's state h to that shift.
+    STEP = 3  # Add the step from the previous sample to h.
+    FILTER = 4  # Add h squared to the block's power, and multiply h by the coefficient `keep`.
+    ALIGN = 5  # Bring the block's power and the hop's sum to one exponent.
+    ADD = 6  # Add the block's power to the hop's sum.
+    PUBLISH = 7  # Offer the sum to the reader. This phase follows only a hop's last block.
 
 
 BEAT = data.StructLayout(
     {
         "phase": Phase,
-        "span_shift": SHIFT,  # the least shift that the block's samples allow
-        "origin": SAMPLE,  # the sample before the block
-        "offset": signed(SAMPLE.width + 1),  # this sample, less the origin
+        "span_shift": SHIFT,  # The span of the block's samples needs at least this shift.
+        "origin": SAMPLE,  # The origin is the sample before the block.
+        "offset": signed(SAMPLE.width + 1),  # The offset is the current sample less the origin.
     }
 )

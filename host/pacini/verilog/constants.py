@@ -7,5 +7,5 @@ FRACTION = filters.FRACTION
 KEEP_ALL = filters.KEEP_ALL
 SPAN_LIMIT = filters.SPAN_LIMIT
 LEVEL_LIMIT = filters.LEVEL_LIMIT
-KEEP_BITS = KEEP_ALL.bit_length() - 1
+KEEP_BITS = bank_layout.KEEP_BITS
 MANTISSA_BITS = wide_sums.FULL.bit_length() - 1

@@ -1,4 +1,4 @@
-"""What hardware a model asks for. Nothing else in this package looks inside a model."""
+"""Works out what hardware a model needs. Nothing else in this package looks inside a model."""
 
 from dataclasses import dataclass
 
@@ -10,50 +10,54 @@ from ..model import Model
 from ..model.frontend import Channel
 from .constants import KEEP_ALL
 
-Counts = NDArray[np.int16]  # by hop, frame and channel
-Sums = NDArray[np.int32]  # by hop and module: a mantissa and an exponent
+Counts = NDArray[np.int16]  # The axes are hop, frame and channel.
+Sums = NDArray[np.int32]  # The axes are hop, module, and then mantissa or exponent.
 
-# Their sums are the bank's. Eco-CMB's standard deviation stays with the processor.
+# These kinds of feature need only the bank's sums, apart from Eco-CMB's standard deviation, which
+# the firmware works out.
 _SERVED = {"power", "ratio", "eco"}
 
 
 @dataclass(frozen=True)
 class BankDesign:
-    """One sensor's bank."""
+    """One sensor's bank. A module is one band of one channel."""
 
     channels: tuple[Channel, ...]
-    keeps: tuple[int, ...]  # by band, from band 0
+    keeps: tuple[int, ...]  # Each band has this coefficient, starting with band 0.
     hop_frames: int
-    modules: tuple[tuple[int, int], ...]  # the channel and band of each, in rising order
+    modules: tuple[tuple[int, int], ...]  # Each module is a (channel, band), in rising order.
     needs_deviation: bool = False
 
 
 @dataclass(frozen=True)
 class Setting:
-    """What is in force for one hop."""
+    """Which modules are on during one hop, and whether repeated samples are skipped."""
 
-    on: tuple[bool, ...]  # the vector C, by module
+    on: tuple[bool, ...]
     hold: bool = False
 
     @classmethod
     def at_reset(cls, design: BankDesign) -> "Setting":
-        """Every module on, and no hold."""
+        """The setting after a reset, in which every module is on and no sample is skipped."""
         return cls((True,) * len(design.modules))
 
 
 def designs_of(model: Model) -> list[BankDesign]:
     """A design for each sensor, with a module for each band that a feature uses."""
-    if model.frontend.gate:
+    if model.job == "events":
         raise PaciniError("The FPGA design has no gate, so it cannot serve a model of events.")
     frontend, designs, first = model.frontend, [], 0
-    read = model.shared_features()  # by the forest and the nearest neighbours
+    read = model.shared_features()
     for stream in frontend.streams:
         pooled = stream.pooled * len(stream.channels)
         features = [f for at, f in enumerate(stream.features) if first + at in read or at < pooled]
         kinds = {feature.kind for feature in features}
         used = {pair for f in features for pair in ((f.channel, f.band), f.other)}
-        beyond = sorted(kinds - _SERVED) + ["the tree"] * model.active.follows_context
-        beyond += ["band-pass bands"] * any(band > len(stream.keeps) for _, band in used)
+        beyond = sorted(kinds - _SERVED)
+        if model.active.follows_context:
+            beyond.append("the tree")
+        if any(band > len(stream.keeps) for _, band in used):
+            beyond.append("band-pass bands")
         if beyond:
             raise PaciniError(
                 f"The Verilog bank gives CMB sums only, and this model also needs "

@@ -1,4 +1,4 @@
-"""Cutting the stream into blocks. A block's shift depends on its span, so it must wait whole."""
+"""Cuts the stream into blocks, and queues each until its span, which sets its shift, is known."""
 
 from amaranth.hdl import Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
@@ -10,7 +10,7 @@ from .constants import BLOCK
 
 
 class Intake(wiring.Component):
-    """Queues frames. Once `spans` offers a block's span on each channel, it is all in `queued`."""
+    """Queues frames. When `spans` offers a block's spans, the whole block is ready in `queued`."""
 
     def __init__(self, channels: int, hop_frames: int) -> None:
         frame = data.ArrayLayout(SAMPLE, channels)
@@ -28,7 +28,7 @@ class Intake(wiring.Component):
         """The two queues, and the tracking of each channel's lowest and highest sample."""
         m = Module()
         marked, spans = Signal.like(self.queued.payload), Signal.like(self.spans.payload)
-        # One block fills while another is filtered, with a hop's short last one in between.
+        # One block fills while another is filtered, and a hop's short last block may lie between.
         frame_queue = _queue(m, "frame_queue", marked, self.queued, depth=2 * BLOCK + 1)
         span_queue = _queue(m, "span_queue", spans, self.spans, depth=3)
 

@@ -1,4 +1,4 @@
-"""The firmware's side: the sums that the hardware must give, and what it makes of them."""
+"""Runs the firmware to get the sums that the hardware must give, and to classify such sums."""
 
 from array import array
 from collections.abc import Iterator, Sequence
@@ -18,9 +18,9 @@ from .design import BankDesign, Counts, Setting, Sums
 
 
 def firmware_sums(design: BankDesign, counts: Counts, settings: Sequence[Setting]) -> Sums:
-    """Each module's sum for each hop, by the firmware's kernels, under each hop's setting.
+    """Each module's sum for each hop, from the firmware's kernels, under each hop's setting.
 
-    The firmware has no hold, so where that is set it is given each block less its repeats.
+    The firmware cannot skip repeated samples, so for a hop with `hold` they are removed beforehand.
     """
     compile_kernels()
     sums = np.zeros((len(counts), len(design.modules), wide_sums.SIZE), np.int32)
@@ -58,7 +58,8 @@ def classify_sums(
     lanes = [channel * stream.bank.width + band for channel, band in design.modules]
     pacini.reset()
     for lane in lanes:
-        stream.bank.switch(lane, False)  # the window still expects its sum
+        # The band stops filtering, but the window still reads its sum.
+        stream.bank.switch(lane, False)
     for frames, pairs in zip(counts, sums, strict=True):
         for lane, pair in zip(lanes, pairs, strict=True):
             slot = lane * wide_sums.SIZE

@@ -1,4 +1,4 @@
-"""The paper's control unit. One serves all bands, so their number costs no clocks."""
+"""The Eco-CMB paper's control unit. All bands follow it in step, so more bands cost no clocks."""
 
 from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
@@ -9,7 +9,7 @@ from .beat import BEAT, SAMPLE, Phase
 from .constants import FRACTION, SPAN_LIMIT
 from .intake import Intake
 
-# For each shift, the least span in counts that is too wide for it.
+# A block whose span, in counts, reaches the nth of these limits needs a shift of more than n.
 _SPAN_LIMITS = [-(-SPAN_LIMIT << shift >> FRACTION) for shift in range(SAMPLE.width)]
 
 
@@ -62,7 +62,7 @@ class Sequencer(wiring.Component):
             sample, span = frame.samples[channel], spans.payload[channel]
             previous = Signal(SAMPLE, name=f"previous{channel}")
             held = holding & _is_repeat(phase, sample, previous, span)
-            # Registered, since a beat fans out to a hundred bands.
+            # The beat goes through a register, because it fans out to as many as a hundred bands.
             m.d.sync += beat.phase.eq(Mux(held, Phase.IDLE, phase))
             with m.Switch(phase):
                 with m.Case(Phase.CHOOSE):
@@ -77,6 +77,6 @@ class Sequencer(wiring.Component):
 
 
 def _is_repeat(phase: Value, sample: Value, previous: Value, span: Value) -> Value:
-    """Whether this phase is for a repeated sample, or for a block of nothing else."""
+    """Whether this phase serves a repeated sample, or a block that has only repeated samples."""
     for_sample = (phase == Phase.STEP) | (phase == Phase.FILTER)
     return Mux(for_sample, sample == previous, (span == 0) & (phase != Phase.PUBLISH))

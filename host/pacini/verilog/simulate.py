@@ -17,9 +17,10 @@ class Run:
     """What a simulation read from the bank, and how busy the bank was."""
 
     sums: Sums
-    toggles: Sums  # by hop and module: changes of a register's bit, where they were counted
-    hop_ends: list[int] = field(default_factory=list)  # the clocks on which `done` rose
-    stalls: int = 0  # clocks on which a frame had to wait
+    # With `count_toggles`, this has the register bits that flipped, by hop and module.
+    toggles: Sums
+    hop_ends: list[int] = field(default_factory=list)  # `done` rose on these clocks.
+    stalls: int = 0  # A frame had to wait on this many clocks.
 
 
 def simulate(
@@ -33,7 +34,8 @@ def simulate(
 ) -> Run:
     """Play counts into a bank, with a setting for each hop, and return what it gave.
 
-    Each frame follows its pause, in clocks. The first hop has the setting that reset gives.
+    Before each frame, the sensor waits for the next of `pauses`, in clocks. The first hop always
+    runs with the setting that a reset gives.
     """
     bank = Accelerator(design)
     shape = len(counts), len(design.modules)
@@ -57,7 +59,7 @@ def simulate(
                 ctx.set(bank.address, SUMS + word)
                 await ctx.tick()
                 sums.flat[word] = ctx.get(bank.read_data)
-            await prepare(ctx, hop + 2)  # the next hop has its setting already
+            await prepare(ctx, hop + 2)  # The next hop has already taken its setting.
             await write(ctx, STATUS, 1)
 
     async def prepare(ctx: SimulatorContext, hop: int) -> None:

@@ -14,9 +14,9 @@ from .reference import firmware_sums
 def sources(
     name: str, design: BankDesign, counts: Counts, settings: Sequence[Setting]
 ) -> dict[str, str]:
-    """The bank, its bench and its vectors, by file name. The first setting is that of reset."""
+    """The bank, its bench and its vectors, by file name. `settings[0]` must be `at_reset`."""
     writes = [writes_for(setting).items() for setting in settings]
-    frames = counts.reshape(-1, len(design.channels))[:, ::-1]  # channel 0 is in the low bits
+    frames = counts.reshape(-1, len(design.channels))[:, ::-1]  # Channel 0 goes in the low bits.
     sums = firmware_sums(design, counts, settings)
     vectors = {
         "frames": _lines(frame.astype(">i2").tobytes().hex() for frame in frames),
@@ -65,7 +65,7 @@ def _legend(design: BankDesign) -> str:
 
 
 def _quoted(text: str) -> str:
-    """One line of ASCII, with nothing that a preprocessor could take for its own."""
+    """Quote text as one line of ASCII, with nothing that could start a macro or a block comment."""
     return json.dumps(text).replace("`", "\\u0060").replace("*", "\\u002a")
 
 

@@ -1,4 +1,4 @@
-"""What an exported test bench plays."""
+"""The samples and settings that an exported test bench plays."""
 
 import numpy as np
 
@@ -8,14 +8,14 @@ HOPS = 5
 
 
 def tour(design: BankDesign, hops: int) -> list[Setting]:
-    """All modules on, then every other, then all again; then the hold, and without it."""
+    """A setting for each hop, which between them turn modules off and on, and try the hold."""
     everything = Setting.at_reset(design)
     alternate = Setting(tuple(n % 2 == 0 for n in range(len(design.modules))))
     return [everything, alternate, everything, Setting(everything.on, hold=True), everything][:hops]
 
 
 def noise(design: BankDesign) -> Counts:
-    """In place of a recording: from full scale down to single counts, which often repeat."""
+    """Noise to play in place of a recording. Its quietest hop often repeats a sample."""
     shape = HOPS, design.hop_frames, len(design.channels)
     loud = np.random.default_rng(0).integers(-(1 << 15), 1 << 15, shape, np.int16)
     fading: Counts = loud >> np.array([0, 4, 9, 14, 2], np.int16).reshape(HOPS, 1, 1)
