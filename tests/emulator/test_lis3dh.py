@@ -135,7 +135,7 @@ def test_power_on_restores_the_defaults_after_a_boot_time():
     bench.sensor.power_on()
     with pytest.raises(OSError, match="no answer"):
         bench.get(reg.WHO_AM_I)
-    bench.wait(reg.BOOT_S)
+    bench.wait(Lis3dh.boot_s)
     assert bench.get(reg.WHO_AM_I) == b"\x33"
     assert bench.get(reg.CTRL_REG0 | reg.AUTO_INCREMENT, 7) == b"\x10\x00\x07\x00\x00\x00\x00"
 

@@ -4,12 +4,11 @@ from numpy.typing import ArrayLike
 
 from .adxl345 import Adxl345
 from .chip import Chip
-from .i2c import Bus
+from .i2c import Controller, Pins
 from .lis3dh import Lis3dh
 from .lsm6ds import Lsm6ds3trc, Lsm6dsox
 from .motion import MotionChip
 from .mpu6050 import Mpu6050, Mpu6500
-from .waking import InterruptWire
 
 MOTION_CHIPS: dict[str, type[MotionChip]] = {
     kind.__name__.lower(): kind
@@ -17,14 +16,15 @@ MOTION_CHIPS: dict[str, type[MotionChip]] = {
 }
 
 _AT_REST_G = (0, 0, 1)
+_MARGIN_NS = 20  # An alarm is set this much late, so that rounding cannot put it before its sample.
 
 
 class Accelerometer:
     """Plays frames of x, y and z in g, with or without gx, gy and gz in degrees a second.
 
-    `chip` is a name in MOTION_CHIPS. A `clock_error` of 0.04 makes it sample 4 % fast.
-    `interrupt` is the GPIO to which its first interrupt pin is wired, if any.
-    `model` has the registers, and the log of what was delivered since the board's power-up.
+    `chip` is a name in MOTION_CHIPS. A `clock_error` of 0.04 makes the chip sample 4 % fast.
+    `interrupt` is the GPIO to which the chip's first interrupt pin is wired, if any. The attribute
+    `model` has the chip's registers, and the samples that it has delivered since power-up.
     """
 
     def __init__(
@@ -60,15 +60,15 @@ class Accelerometer:
         return self.model
 
     def attach(self, chip: Chip) -> None:
-        """Wire it to a chip that has just been powered up."""
         self._chip = chip
         self._playback.rewind()
         self.model = self._kind(
             lambda: chip.seconds, self._playback, self._address, self._clock_error
         )
         pin = self._interrupt
-        self._wire = None if pin is None else InterruptWire(chip, self.model, pin)
-        self._bus = Bus(chip, self._wire or self.model, self._sda, self._scl)
+        self._wire = None if pin is None else _InterruptWire(chip, self.model, pin)
+        self._pins = Pins(chip, self._wire or self.model, self._sda, self._scl)
+        Controller(chip, self._wire or self.model, self._sda, self._scl)
         if not self._plugged:
             self.unplug()
 
@@ -80,21 +80,66 @@ class Accelerometer:
             self.model.playback = self._playback = playback
 
     def unplug(self) -> None:
-        """Take its power and its pull-ups away."""
+        """Disconnect the breakout, which takes the bus's pull-ups with it."""
         with self._chip.lock:
             self.model.catch_up()
             self.model.powered = self._plugged = False
-            self._bus.pull_up(False)
+            self._pins.pull_up(False)
             self._show_interrupt()
 
     def plug(self) -> None:
-        """It comes back with every register at its default."""
+        """Reconnect the breakout, which starts with every register at its default."""
         with self._chip.lock:
             self._plugged = True
             self.model.power_on()
-            self._bus.pull_up(True)
+            self._pins.pull_up(True)
             self._show_interrupt()
 
     def _show_interrupt(self) -> None:
         if self._wire:
             self._wire.refresh()
+
+
+class _InterruptWire:
+    """Drives a GPIO from `model`, and relays its I2C transfers, since any may change the pin."""
+
+    def __init__(self, chip: Chip, model: MotionChip, pin: int) -> None:
+        self._chip = chip
+        self._model = model
+        self._pin = chip.rp2040.gpio[pin]
+        self._level: bool | None = None
+        self._due_s: float | None = None
+        self._alarm = chip.clock.create_alarm(self._sample)
+        self.refresh()
+
+    def select(self, address: int) -> bool:
+        return self._model.select(address)
+
+    def write(self, byte: int) -> bool:
+        acknowledged = self._model.write(byte)
+        self.refresh()
+        return acknowledged
+
+    def read(self) -> int:
+        byte = self._model.read()
+        self.refresh()
+        return byte
+
+    def refresh(self) -> None:
+        """Update the pin, and set an alarm for the next sample: a model samples only when asked."""
+        if (level := self._model.interrupt) != self._level:
+            self._level = level
+            if level is None:
+                self._pin.release_input()
+            else:
+                self._pin.set_input_value(level)
+        if (due_s := self._model.next_watch_s) != self._due_s:
+            self._due_s = due_s
+            self._alarm.cancel()
+            if due_s is not None:
+                self._alarm.schedule(max(0, due_s - self._chip.seconds) * 1e9 + _MARGIN_NS)
+
+    def _sample(self) -> None:
+        self._due_s = None
+        self._model.catch_up()
+        self.refresh()

@@ -11,13 +11,13 @@ from .playback import Playback, quantise
 _FIRST_PIN, _LAST_PIN = 26, 28
 _BITS = 12
 _MID_SCALE = 1 << _BITS - 1
-# What a pin picks up while nothing drives or pulls it. These figures are our estimates.
+# A pin that nothing drives or pulls floats at this level, with mains hum. These are estimates.
 _STRAY_LEVEL, _STRAY_HUM, _MAINS_HZ = -0.4, 0.1, 50
 _PULLED_LEVEL = 0.99  # A pull does not quite reach the rail, and the converter has an offset.
 
 
 class AnalogMicrophone:
-    """Plays a sound about half the supply: -1 is ground, and 1 is 3.3 V.
+    """Plays a sound that is centred on half the supply: -1 is ground, and 1 is 3.3 V.
 
     `delivered` holds the 12-bit result of each conversion since power-up. While it is not
     `plugged`, the pin follows the chip's own pull, or with none it picks up hum.
@@ -36,12 +36,12 @@ class AnalogMicrophone:
         self._playback = Playback(sound, rate_hz, channels=1)
 
     def attach(self, chip: Chip) -> None:
-        """Wire it to a chip that has just been powered up."""
         adc = chip.rp2040.adc
         convert = adc.on_adc_read
 
         def sample_and_convert(channel: int) -> None:
-            adc.cs &= ~CS_START_ONE  # rp2040py keeps it set, and would convert twice for each read
+            # rp2040py leaves this bit set, and would then convert twice for each read.
+            adc.cs &= ~CS_START_ONE
             if channel == self._channel:
                 (level,) = self._playback.sample(chip.seconds)
                 level = level if self.plugged else self._open_level(chip)

@@ -1,15 +1,15 @@
 """Analog Devices' ADXL345, register by register.
 
-After its maker's driver (no-OS, drivers/accel/adxl345), and the section on the FIFO in the
-datasheet of the ADXL313 (Rev. C), which has the same one. Activity follows the ADXL345's own
-text on ACT_INACT_CTL.
+The model follows the maker's driver (no-OS, drivers/accel/adxl345), and the datasheet of the
+ADXL313 (Rev. C), which has the same FIFO. Activity detection follows the ADXL345's own text on
+ACT_INACT_CTL.
 """
 
 import struct
 from collections import deque
 from typing import ClassVar
 
-from .motion import AXES, MotionChip, Sample
+from .motion import AXES, MotionChip, Sample, flags
 from .playback import quantise
 from .waking import HOLD
 
@@ -30,7 +30,8 @@ DATAZ1 = 0x37
 FIFO_CTL = 0x38
 FIFO_STATUS = 0x39
 
-ACT_AC, ACT_X = 0x80, 0x40  # ACT_INACT_CTL, with y and z in the bits below
+# Each line has the bits of the register that it names. The bits for y and z lie just below ACT_X.
+ACT_AC, ACT_X = 0x80, 0x40  # ACT_INACT_CTL
 MEASURE, SLEEP = 0x08, 0x04  # POWER_CTL
 DATA_READY, ACTIVITY, WATERMARK, OVERRUN = 0x80, 0x10, 0x02, 0x01  # INT_SOURCE
 INT_INVERT, FULL_RES, JUSTIFY, RANGE = 0x20, 0x08, 0x04, 0x03  # DATA_FORMAT
@@ -40,11 +41,11 @@ FIFO_SAMPLES = 32
 
 _G_PER_DIGIT = 0.0039
 _G_PER_OFFSET = 4 * _G_PER_DIGIT
-_MG_PER_STEP = 62.5  # of THRESH_ACT
+_MG_PER_THRESHOLD_STEP = 62.5
 
 
 class Adxl345(MotionChip):
-    """A burst gives one sample. It leaves the FIFO when the read ends, however little was read."""
+    """A burst reads one sample, which leaves the FIFO even if only part of it is read."""
 
     name = "ADXL345"
     addresses = (0x53, 0x1D)
@@ -58,15 +59,13 @@ class Adxl345(MotionChip):
         DATA_FORMAT: 0x90,
         INT_ENABLE: 0xFF & ~ACTIVITY,
     }
-    _detecting: bool  # whether it has taken its reference
+    _has_reference: bool
 
     @property
     def measuring(self) -> tuple[str, ...]:
-        """The channels that are powered. A single axis cannot be turned off."""
         return AXES if self.registers[POWER_CTL] & MEASURE else ()
 
     def select(self, address: int) -> bool:
-        """A start and an address. Returns whether it is acknowledged."""
         self._end_read()
         return super().select(address)
 
@@ -92,16 +91,17 @@ class Adxl345(MotionChip):
         control = self.registers[ACT_INACT_CTL]
         if not self.registers[INT_ENABLE] & ACTIVITY:
             return
-        if not self._detecting:
-            self._detecting = True
+        if not self._has_reference:
+            self._has_reference = True
             self._detector.reference = frame if control & ACT_AC else (0, 0, 0)
         watched = sum(1 << axis for axis in range(3) if control & ACT_X >> axis)
-        self._detector.feed(frame, HOLD, self.registers[THRESH_ACT] * _MG_PER_STEP, True, watched)
+        mg = self.registers[THRESH_ACT] * _MG_PER_THRESHOLD_STEP
+        self._detector.feed(frame, HOLD, mg, latched=True, watched=watched)
 
     def _reset(self) -> None:
         super()._reset()
-        self._detecting = False
-        self._fifo: deque[Sample] = deque(maxlen=FIFO_SAMPLES)  # in bypass, the newest alone
+        self._has_reference = False
+        self._fifo: deque[Sample] = deque(maxlen=FIFO_SAMPLES)  # Bypass mode keeps only the newest.
         self._output = Sample(-1, (0, 0, 0))
         self._overrun = self._reading = self._unread = False
 
@@ -133,8 +133,8 @@ class Adxl345(MotionChip):
         stored = 0 if self._fifo_mode == BYPASS else len(self._fifo)
         if register == INT_SOURCE:
             marked = stored >= self.registers[FIFO_CTL] & SAMPLES
-            flags = DATA_READY * bool(self._fifo) | WATERMARK * marked | OVERRUN * self._overrun
-            return flags | ACTIVITY * bool(self._detector.take())
+            fifo_flags = flags({DATA_READY: self._fifo, WATERMARK: marked, OVERRUN: self._overrun})
+            return fifo_flags | (ACTIVITY if self._detector.take() else 0)
         return stored if register == FIFO_STATUS else self.registers[register]
 
     def _output_byte(self, register: int) -> int:
@@ -158,7 +158,7 @@ class Adxl345(MotionChip):
         was = self._fifo_mode
         self.registers[register] = byte
         if register == INT_ENABLE and not byte & ACTIVITY:
-            self._detecting = False
+            self._has_reference = False
         if self._fifo_mode != was and BYPASS in (was, self._fifo_mode):
             self._fifo.clear()
         if register == FIFO_CTL and self._fifo_mode == TRIGGER:

@@ -39,9 +39,9 @@ class Chip:
     def __init__(self) -> None:
         self.rp2040 = RP2040()
         self.clock = self.rp2040.clock
-        self.lock = threading.RLock()  # held while the chip runs, and by whoever changes its state
+        self.lock = threading.RLock()  # Hold this lock to run the chip or to change its state.
         self.powered = True
-        self.stopped = False  # ends a step after the current instruction
+        self.stopped = False  # Setting this ends a step after the current instruction.
         self._busy_before_reset = 0
         self._end_of_step = self.clock.create_alarm(self.end_step)
 
@@ -116,7 +116,7 @@ class Chip:
         raise EmulatorError(f"The firmware hit breakpoint {code} at {self.rp2040.core.pc:#x}.")
 
     def _keep_divider_off_the_count(self) -> None:
-        """rp2040py counts cycles for each division that its clock never sees."""
+        """Undo the cycles that rp2040py counts for a division, since its clock does not advance."""
         core, sio = self.rp2040.core, self.rp2040.sio
         divide = sio.update_hardware_divider
 
@@ -132,11 +132,11 @@ class Device(Protocol):
     """Something wired to the board, which shares its power."""
 
     def attach(self, chip: Chip) -> None:
-        """Called at every power-up."""
+        """Wire the device to a chip that has just been powered up."""
 
 
 class _Resets(reset.RPReset):
-    """Drivers reset these blocks to start afresh, which rp2040py only takes note of."""
+    """Resets the ADC and I2C blocks when a driver asks. rp2040py only records the request."""
 
     def write_uint32(self, offset: int, value: int) -> None:
         super().write_uint32(offset, value)
@@ -151,7 +151,7 @@ class _Resets(reset.RPReset):
 
 
 class _Silence:
-    """Stock firmware touches many registers that rp2040py lacks, and it would log each one."""
+    """A logger that drops rp2040py's warnings about the many registers that it does not model."""
 
     def debug(self, component_name: str, message: str) -> None:
         pass

@@ -25,7 +25,7 @@ def mounted(pico: Pico, folder: Path, delay_s: float = 2) -> Iterator[Path]:
 
     def mirror(on_board: dict[str, bytes]) -> None:
         while not unmounted.wait(_LOOK_S):
-            with suppress(FileNotFoundError):  # renamed while it was read
+            with suppress(FileNotFoundError):  # A file may be renamed while the folder is read.
                 if (files := contents(folder)) != on_board and not unmounted.wait(delay_s):
                     pico.write_drive(on_board := files)
 

@@ -1,17 +1,16 @@
-"""Files put straight into flash and read from it: copying over the REPL takes minutes."""
+"""Puts files straight into flash and reads them back, because the REPL would take minutes."""
 
 import tempfile
 import warnings
 from collections.abc import Iterator, Mapping
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from typing import Protocol
 
 from littlefs import LittleFS, UserContext
 
 from .flash import FLASH_BYTES
 
-with warnings.catch_warnings(action="ignore"):  # PyFilesystem imports pkg_resources
+with warnings.catch_warnings(action="ignore"):  # PyFilesystem imports the deprecated pkg_resources.
     from pyfatfs.PyFat import PyFat
     from pyfatfs.PyFatFS import PyFatBytesIOFS
 
@@ -19,20 +18,8 @@ Files = Mapping[str, bytes | str] | Path
 """Contents by path from the root, such as `lib/a.py`; or a folder that holds them."""
 
 
-class FileSystem(Protocol):
-    """A runtime's way of keeping files in flash."""
-
-    start: int  # its place in flash, which it fills to the end
-
-    def pack(self, files: Mapping[str, bytes]) -> bytes:
-        """The image that holds these files, given by path."""
-
-    def unpack(self, image: bytes) -> dict[str, bytes]:
-        """The files in an image, by path."""
-
-
 class LittleFs:
-    """MicroPython's."""
+    """MicroPython's file system, which fills the flash from `start` to the end."""
 
     start = 0xA0000
     _BLOCK_BYTES = 4096
@@ -63,7 +50,7 @@ class LittleFs:
         return files
 
     def _volume(self, image: bytearray) -> LittleFS:
-        # The sizes that rp2's _boot.py mounts with.
+        # These sizes are the ones that MicroPython's _boot.py mounts the flash with.
         return LittleFS(
             UserContext(buffer=image),
             mount=False,
@@ -109,7 +96,7 @@ class Fat:
                 yield f"{shown}{stem}{dot}{suffix}", volume.readbytes(path)
 
     def _blank(self) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:  # pyfatfs formats only named files
+        with tempfile.TemporaryDirectory() as folder:  # pyfatfs can format only a named file.
             path = Path(folder, "drive")
             path.touch()
             volume = PyFat()
@@ -133,7 +120,7 @@ def contents(files: Files) -> dict[str, bytes]:
 
 
 class _LastingBytesIO(BytesIO):
-    """pyfatfs finishes writing only as it closes its file."""
+    """A buffer that stays readable after `close`, which is when pyfatfs finishes writing."""
 
     def close(self) -> None:
         pass

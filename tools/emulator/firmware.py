@@ -8,7 +8,7 @@ from rp2040py.memory_map import FLASH_START_ADDRESS
 
 from .chip import Chip
 from .errors import EmulatorError
-from .filesystems import Fat, FileSystem, LittleFs
+from .filesystems import Fat, LittleFs
 from .flash import FLASH_BYTES
 
 _SPIN_S = 1.3
@@ -22,7 +22,7 @@ class Firmware:
     def __init__(self, uf2: Path) -> None:
         self.flash = _flashed(uf2)
         self.is_circuitpython = b"Adafruit CircuitPython" in self.flash
-        self.filesystem: FileSystem = Fat() if self.is_circuitpython else LittleFs()
+        self.filesystem = Fat() if self.is_circuitpython else LittleFs()
 
     @classmethod
     def micropython(cls) -> "Firmware":
@@ -40,9 +40,9 @@ class Firmware:
         return cls(_named_by("PACINI_CIRCUITPYTHON_IMAGE", "CircuitPython"))
 
     def start(self, chip: Chip) -> None:
-        """CircuitPython starts by spinning on the clock, in case reset is pressed again.
+        """Skip the wait in which a starting CircuitPython looks for a second press of reset.
 
-        No user code runs in that time, which would take the host half a minute: leap through it.
+        No user code runs during that wait, and emulating it would take the host half a minute.
         """
         while self.is_circuitpython and chip.seconds + _LEAP_S < _SPIN_S:
             chip.step(_BETWEEN_LEAPS_S)

@@ -8,7 +8,7 @@ FLASH_BYTES = 2 << 20
 SECTOR_ERASE_S = 0.045
 
 _SSI_PAGE = 0x18000
-_HEADER_BYTES = 4  # the command and its address
+_HEADER_BYTES = 4  # A write starts with its command and a three-byte address.
 _ERASE_BYTES = {
     ssi.CMD_SECTOR_ERASE: ssi.FLASH_SECTOR_SIZE,
     ssi.CMD_BLOCK_ERASE: ssi.FLASH_BLOCK_SIZE,
@@ -64,7 +64,8 @@ class Flash(ssi.RPSSI):
             start = self._address_from_buffer() & -size
             self.memory[start : start + size // 2] = b"\xff" * (size // 2)
         else:
-            # Padding programs nothing: halve the bytes that do, or a short write would be whole.
+            # Padding of 0xFF programs nothing, so it is left out before halving. Otherwise a short
+            # write would survive the cut whole.
             data = self._tx_buffer[_HEADER_BYTES:].rstrip(b"\xff")
             del self._tx_buffer[_HEADER_BYTES + len(data) // 2 :]
             super()._apply_command()

@@ -10,7 +10,7 @@ _BOUNCE_S = 0.0005
 
 
 class Button:
-    """Between a pin and ground: the firmware must turn the pull-up on.
+    """A button between a pin and ground, so the firmware must turn the pin's pull-up on.
 
     At each press and release the contacts spring back `bounces` times, a millisecond apart.
     """
@@ -21,7 +21,6 @@ class Button:
         self._pressed = False
 
     def attach(self, chip: Chip) -> None:
-        """Wire it to a chip that has just been powered up."""
         self._chip = chip
         if self._pressed:
             self._touch(True)
@@ -58,7 +57,7 @@ class Button:
 
 
 class Led:
-    """`changes` holds the emulated time of each change since power-up, and whether it lit."""
+    """An LED. `changes` has the emulated time of each change since power-up, and the new state."""
 
     def __init__(self, pin: int = 25) -> None:
         self._pin = pin
@@ -70,7 +69,6 @@ class Led:
         return bool(self.changes) and self.changes[-1][1]
 
     def attach(self, chip: Chip) -> None:
-        """Wire it to a chip that has just been powered up."""
 
         def note(state: GPIOPinState, _: GPIOPinState) -> None:
             if (state == GPIOPinState.HIGH) != self.lit:

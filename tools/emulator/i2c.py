@@ -22,29 +22,17 @@ class Target(Protocol):
     """A chip as an I2C bus sees it."""
 
     def select(self, address: int) -> bool:
-        """A start and an address. Returns whether it is acknowledged."""
+        """Take a start condition and an address, and return whether the chip acknowledges."""
 
     def write(self, byte: int) -> bool:
-        """Returns whether it is acknowledged."""
+        """Take a byte, and return whether the chip acknowledges."""
 
     def read(self) -> int:
-        """The next byte that it sends."""
+        """Return the next byte that the chip sends."""
 
 
-class Bus:
-    """Joins `target` to the pins `sda` and `scl`, and to the I2C controller behind them."""
-
-    def __init__(self, chip: Chip, target: Target, sda: int, scl: int) -> None:
-        self._pins = _Pins(chip, target, sda, scl)
-        _Controller(chip, target, sda, scl)
-
-    def pull_up(self, fitted: bool) -> None:
-        """The resistors are on the sensor's board, and leave with it."""
-        self._pins.pull_up(fitted)
-
-
-class _Controller(i2c.RPI2C):
-    """Gives each byte its time on the wire."""
+class Controller(i2c.RPI2C):
+    """Joins `target` to the RP2040's I2C controller, and gives each byte its time on the wire."""
 
     def __init__(self, chip: Chip, target: Target, sda: int, scl: int) -> None:
         mcu, index = chip.rp2040, sda // 2 % 2
@@ -53,7 +41,7 @@ class _Controller(i2c.RPI2C):
         self._chip = chip
         self._target = target
         self._wires = mcu.gpio[sda], mcu.gpio[scl]
-        self._finish: Callable[[], None] | None = None  # set while a byte is on the wire
+        self._finish: Callable[[], None] | None = None  # This is set while a byte is on the wire.
         self._end_of_byte = chip.clock.create_alarm(self._byte_ended)
         self.on_connect = self._address
         self.on_write_byte = self._write
@@ -69,9 +57,9 @@ class _Controller(i2c.RPI2C):
             self._chip.stall_until_next_event()
         value = super().read_uint32(offset)
         if offset == i2c.IC_RAW_INTR_STAT:
-            # The SDK has TX_EMPTY mean that the byte has left, or was refused.
+            # The Pico SDK takes TX_EMPTY to mean that the byte has been sent or refused.
             sent = self._tx_fifo.empty and not self._finish
-            return value & ~i2c.R_TX_EMPTY | sent * i2c.R_TX_EMPTY
+            return value | i2c.R_TX_EMPTY if sent else value & ~i2c.R_TX_EMPTY
         return value
 
     def _address(self, address: int, _: i2c.I2CMode) -> None:
@@ -97,13 +85,13 @@ class _Controller(i2c.RPI2C):
             finish()
 
 
-class _Pins:
-    """The target's side of the two open-drain wires."""
+class Pins:
+    """Joins `target` to the two open-drain pins, for when the firmware toggles them itself."""
 
     def __init__(self, chip: Chip, target: Target, sda: int, scl: int) -> None:
         self._target = target
         self._sda, self._scl = chip.rp2040.gpio[sda], chip.rp2040.gpio[scl]
-        self._sda_high = self._scl_high = True  # as the chip leaves them
+        self._sda_high = self._scl_high = True  # These are the levels that the RP2040 drives.
         self._answer = True
         self._transfer: Generator[bool, bool, None] | None = None
         self._sda.add_listener(self._sda_moved)
@@ -111,6 +99,7 @@ class _Pins:
         self.pull_up(True)
 
     def pull_up(self, fitted: bool) -> None:
+        """Fit or remove the pull-up resistors, which are on the sensor's breakout."""
         self._fitted = fitted
         self._transfer, self._answer = None, True
         if not fitted:
@@ -121,7 +110,8 @@ class _Pins:
 
     def _sda_moved(self, state: GPIOPinState, _: GPIOPinState) -> None:
         high = state != GPIOPinState.LOW
-        if self._scl_high and high != self._sda_high:  # rising, a stop; falling, a start
+        # While SCL is high, a rise of SDA is a stop condition, and a fall is a start condition.
+        if self._scl_high and high != self._sda_high:
             self._transfer = None if high else self._converse()
             self._answer = next(self._transfer) if self._transfer else True
         self._sda_high = high
@@ -140,8 +130,8 @@ class _Pins:
             self._scl.set_input_value(self._scl_high)
 
     def _converse(self) -> Generator[bool, bool, None]:
-        """Yields the target's SDA for each clock, and is sent the chip's as the clock falls."""
-        yield True  # the fall that ends the start condition
+        """Yields the target's SDA level for each clock, and is sent the RP2040's as SCL falls."""
+        yield True  # The first fall of SCL only ends the start condition.
         address, reading = divmod((yield from self._hear_byte()), 2)
         selected = self._target.select(address)
         yield not selected

@@ -36,8 +36,8 @@ class I2sMicrophone:
     ) -> None:
         self._sck, self._sd = sck, sd
         self._waking_frames = 0 if awake else _WAKING_CLOCKS // _FRAME_CLOCKS
-        self.plugged = True  # if not, the data line reads as zeros
-        self.frames_to_drop = 0  # on their way to the FIFO, as a port's driver might
+        self.plugged = True  # While it is unplugged, the data line reads as zeros.
+        self.frames_to_drop = 0  # This many frames will be lost, as a port's driver may lose them.
         self.delivered: list[int] = []
         self.play(sound, rate_hz)
 
@@ -46,7 +46,6 @@ class I2sMicrophone:
         self._playback = Playback(sound, rate_hz, channels=1)
 
     def attach(self, chip: Chip) -> None:
-        """Wire it to a chip that has just been powered up."""
         self._chip = chip
         self._next_frame = chip.clock.create_alarm(self._send_frame)
         self._silent_frames = self._waking_frames
@@ -59,7 +58,7 @@ class I2sMicrophone:
             running = [machine for machine in pio.machines if machine.enabled]
             for machine in running:
                 if machine.sideset_base == self._sck and not machine.waiting:
-                    pio.stopped = len(running) == 1  # spares a call for each CPU instruction
+                    pio.stopped = len(running) == 1  # Stopping an idle PIO speeds up the emulator.
                     self._take_over(machine)
 
     def _take_over(self, machine: StateMachine) -> None:
@@ -102,14 +101,13 @@ class I2sMicrophone:
 
 
 class BitwiseI2sMicrophone(I2sMicrophone):
-    """The same, seen only through its pins, while the PIO program really runs.
+    """A microphone that works only through its pins, so that the PIO program really runs.
 
     It reads WS as SCK rises. After WS has fallen it shifts a sample out as SCK falls, top bit
     first. `slot_clocks` holds the length of every slot.
     """
 
     def attach(self, chip: Chip) -> None:
-        """Wire it to a chip that has just been powered up."""
         super().attach(chip)
         self.slot_clocks: list[int] = []
         self._right, self._clocks, self._bits = False, 0, 0

@@ -1,13 +1,13 @@
 """ST's LIS3DH accelerometer, register by register.
 
-After its datasheet (DocID17530 Rev 2), and for the interrupt ST's driver lis3dh-pid.
+The model follows the datasheet (DocID17530 Rev 2), and for the interrupt ST's driver lis3dh-pid.
 """
 
 import struct
 from collections import deque
 from typing import ClassVar
 
-from .motion import AXES, MotionChip, Sample
+from .motion import AXES, MotionChip, Sample, flags
 from .playback import quantise
 from .waking import HOLD, high_pass
 
@@ -29,7 +29,8 @@ INT1_SRC = 0x31
 INT1_THS = 0x32
 INT1_DURATION = 0x33
 
-AUTO_INCREMENT = 0x80  # in the register's address
+AUTO_INCREMENT = 0x80  # Setting this bit in a register's address makes a burst move on.
+# Each line has the bits of the register that it names.
 LP_EN = 0x08  # CTRL_REG1
 HP_IA1 = 0x01  # CTRL_REG2
 I1_IA1 = 0x40  # CTRL_REG3
@@ -42,30 +43,30 @@ BYPASS, FIFO, STREAM = 0x00, 0x40, 0x80  # FIFO_CTRL_REG
 WTM, OVRN_FIFO, EMPTY, FSS = 0x80, 0x40, 0x20, 0x1F  # FIFO_SRC_REG
 
 FIFO_SAMPLES = 32
-BOOT_S = 0.005
 
 _FIFO_BITS = 10
 _RATES_HZ = {0: 0, 1: 1, 2: 10, 3: 25, 4: 50, 5: 100, 6: 200, 7: 400, 9: 1344}
 _LOW_POWER_RATES_HZ = _RATES_HZ | {8: 1620, 9: 5376}
-_MG_PER_DIGIT = (1, 2, 4, 12)  # at 12 bits, for 2, 4, 8 and 16 g
-_MG_PER_STEP = (16, 32, 62, 186)  # of INT1_THS
-_HIGH_PASS_RATIOS = (50, 100, 200, 400)  # of the rate to the cutoff, by HPCF
-_HIGH_EVENTS = (0x02, 0x08, 0x20)  # x, y and z in INT1_CFG and INT1_SRC
+_MG_PER_DIGIT = (1, 2, 4, 12)  # These hold at 12 bits, for the ranges of 2, 4, 8 and 16 g.
+_MG_PER_STEP = (16, 32, 62, 186)  # One step of INT1_THS is this large in each range.
+_HIGH_PASS_RATIOS = (50, 100, 200, 400)  # HPCF picks one of these ratios of rate to cutoff.
+_HIGH_EVENTS = (0x02, 0x08, 0x20)  # These bits of INT1_CFG and INT1_SRC stand for x, y and z.
 
 
 class Lis3dh(MotionChip):
-    """Its counts are left-justified in 16 bits, and a burst must ask for its addresses to rise."""
+    """The chip left-justifies its counts in 16 bits, and a burst needs AUTO_INCREMENT."""
 
     name = "LIS3DH"
     addresses = (0x18, 0x19)
-    boot_s = BOOT_S
+    boot_s = 0.005
 
     _defaults: ClassVar = {WHO_AM_I: 0x33, CTRL_REG0: 0x10, CTRL_REG1: 0x07}
     _writable = frozenset(
         {*range(CTRL_REG0, STATUS_REG), FIFO_CTRL_REG, *range(0x30, 0x40)} - {0x31, 0x35, 0x39}
     )
     _refused_bits: ClassVar = {
-        CTRL_REG2: 0x48,  # a fixed reference, a reset at each interrupt, and filtered samples
+        # A fixed reference, a reset at each interrupt and filtered samples are not modelled.
+        CTRL_REG2: 0x48,
         CTRL_REG3: 0xFF & ~I1_IA1,
         INT1_CFG: 0xFF & ~sum(_HIGH_EVENTS),
         INT1_THS: 0x80,
@@ -74,7 +75,6 @@ class Lis3dh(MotionChip):
 
     @property
     def measuring(self) -> tuple[str, ...]:
-        """The channels that are powered."""
         enabled = self.registers[CTRL_REG1] if self._nominal_hz else 0
         return tuple(name for bit, name in enumerate(AXES) if enabled >> bit & 1)
 
@@ -111,14 +111,15 @@ class Lis3dh(MotionChip):
         super()._reset()
         self._fifo: deque[Sample] = deque(maxlen=FIFO_SAMPLES)
         self._output = Sample(-1, (0, 0, 0))
-        self._unread = False  # whether `_output` has yet to be read to its last byte
+        self._unread = False  # This is true until the last byte of `_output` has been read.
 
     def _load(self, register: int) -> int:
         if OUT_X_L <= register <= OUT_Z_H:
             return self._output_byte(register)
         if register == INT1_SRC:
             axes = self._detector.take()
-            return IA * bool(axes) | sum(b for at, b in enumerate(_HIGH_EVENTS) if axes >> at & 1)
+            events = sum(bit for at, bit in enumerate(_HIGH_EVENTS) if axes >> at & 1)
+            return IA | events if axes else 0
         return self._fifo_status() if register == FIFO_SRC_REG else self.registers[register]
 
     def _next_register(self) -> int:
@@ -152,7 +153,8 @@ class Lis3dh(MotionChip):
             self._output, self._unread = sample, True
             return
         full = len(self._fifo) == FIFO_SAMPLES
-        self.lost += full
+        if full:
+            self.lost += 1
         if not (full and self._fifo_mode == FIFO):
             kept = tuple(count & -(1 << 16 - _FIFO_BITS) for count in sample.counts)
             self._fifo.append(Sample(sample.number, kept))
@@ -171,9 +173,5 @@ class Lis3dh(MotionChip):
 
     def _fifo_status(self) -> int:
         stored = len(self._fifo)
-        return (
-            WTM * (stored > self.registers[FIFO_CTRL_REG] & FSS)
-            | OVRN_FIFO * (stored == FIFO_SAMPLES)
-            | EMPTY * (stored == 0)
-            | min(stored, FSS)
-        )
+        marked, full = stored > self.registers[FIFO_CTRL_REG] & FSS, stored == FIFO_SAMPLES
+        return flags({WTM: marked, OVRN_FIFO: full, EMPTY: not stored}) | min(stored, FSS)

@@ -1,7 +1,7 @@
 """ST's LSM6DS3TR-C and LSM6DSOX, register by register.
 
-After ST's drivers (lsm6ds3tr-c-pid, lsm6dsox-pid 3.3.0, and st_lsm6dsx in Linux), and the sections
-on the FIFO in the datasheets of the LSM6DSOX and of the LSM6DS3TR-C's kin, the LSM6DSL and LSM6DSM.
+The models follow ST's drivers (lsm6ds3tr-c-pid, lsm6dsox-pid 3.3.0, and st_lsm6dsx in Linux). The
+FIFOs follow the datasheets of the LSM6DSOX and of the LSM6DS3TR-C's kin, the LSM6DSL and LSM6DSM.
 """
 
 import struct
@@ -9,7 +9,7 @@ from abc import abstractmethod
 from collections import deque
 from typing import ClassVar, NamedTuple
 
-from .motion import AXES, GYRO_AXES, GyroChip, Sample
+from .motion import AXES, GYRO_AXES, GyroChip, Sample, flags
 from .playback import quantise
 from .waking import SLOPE, high_pass
 
@@ -32,22 +32,23 @@ OUTX_L_XL = 0x28
 OUTZ_H_XL = 0x2D
 FIFO_STATUS1 = 0x3A
 FIFO_STATUS2 = 0x3B
-TAP_CFG = 0x58  # TAP_CFG2 of the LSM6DSOX
+TAP_CFG = 0x58  # The LSM6DSOX calls this TAP_CFG2.
 WAKE_UP_THS = 0x5B
 WAKE_UP_DUR = 0x5C
 MD1_CFG = 0x5E
-FIFO_MODE_REG = 0x0A  # FIFO_CTRL5 of the LSM6DS3TR-C, and FIFO_CTRL4 of the LSM6DSOX
+FIFO_MODE_REG = 0x0A  # The LSM6DS3TR-C calls this FIFO_CTRL5, and the LSM6DSOX FIFO_CTRL4.
 
-# The LSM6DS3TR-C alone.
-FIFO_DECIMATION_REG = 0x08  # FIFO_CTRL3
+# Only the LSM6DS3TR-C has these registers.
+FIFO_DECIMATION_REG = 0x08  # The datasheet calls this FIFO_CTRL3.
 FIFO_STATUS3 = 0x3C
 FIFO_DATA_OUT_L = 0x3E
 
-# The LSM6DSOX alone.
-FIFO_BATCH_REG = 0x09  # FIFO_CTRL3
+# Only the LSM6DSOX has these registers.
+FIFO_BATCH_REG = 0x09  # The datasheet calls this FIFO_CTRL3.
 TAP_CFG0 = 0x56
 FIFO_DATA_OUT_TAG = 0x78
 
+# Each line has the bits of the register that it names. The bits for y and z lie just below X_WU.
 FS_125 = 0x02  # CTRL2_G
 BOOT, BDU, H_LACTIVE, PP_OD, IF_INC, SW_RESET = 0x80, 0x40, 0x20, 0x10, 0x04, 0x01  # CTRL3_C
 GYRO_SLEEP = 0x40  # CTRL4_C
@@ -55,17 +56,17 @@ GDA, XLDA = 0x02, 0x01  # STATUS_REG
 BYPASS, FIFO, CONTINUOUS = 0, 1, 6  # FIFO_MODE_REG
 WATERMARK, OVER_RUN, FULL, EMPTY, OVER_RUN_LATCHED = 0x80, 0x40, 0x20, 0x10, 0x08  # FIFO_STATUS2
 STOP_ON_FTH = 0x80  # FIFO_CTRL4 of the LSM6DS3TR-C, and FIFO_CTRL2 of the LSM6DSOX
-WU_IA, X_WU = 0x08, 0x04  # WAKE_UP_SRC, with y and z in the bits below
+WU_IA, X_WU = 0x08, 0x04  # WAKE_UP_SRC
 INTERRUPTS_ENABLE = 0x80  # TAP_CFG
 SLOPE_FDS, LIR = 0x10, 0x01  # TAP_CFG of the LSM6DS3TR-C, and TAP_CFG0 of the LSM6DSOX
 WAKE_THS_W = 0x10  # WAKE_UP_DUR of the LSM6DSOX
 INT1_WU = 0x20  # MD1_CFG
 GYRO_TAG, XL_TAG = 1, 2
 
-UNSETTLED = 0x7FFF  # our stand-in for each value of a sample that must be discarded
+UNSETTLED = 0x7FFF  # The model gives this value for a sample that the datasheet says to discard.
 
 _RATES_HZ = (0, 12.5, 26, 52, 104, 208, 416, 833, 1666, 3332, 6664)
-_MG_PER_DIGIT = (0.061, 0.488, 0.122, 0.244)  # 2, 16, 4 and 8 g
+_MG_PER_DIGIT = (0.061, 0.488, 0.122, 0.244)  # The ranges are in the order of _RANGES_MG.
 _RANGES_MG = (2000, 16000, 4000, 8000)
 _MDPS_PER_DIGIT = (8.75, 17.5, 35, 70)
 _DECIMATIONS = (0, 1, 2, 3, 4, 8, 16, 32)
@@ -76,31 +77,30 @@ _REFUSED_BITS |= {INT1_CTRL: 0xFF, WAKE_UP_THS: 0xC0, MD1_CFG: 0xFF & ~INT1_WU}
 
 
 class _Word(NamedTuple):
-    """What the FIFO counts."""
+    """One entry of the FIFO. The last word of a sample names that sample in `completes`."""
 
     data: bytes
     completes: Sample | None = None
-    pattern: int = 0  # its place among the words that repeat, on the LSM6DS3TR-C
+    pattern: int = 0  # The LSM6DS3TR-C numbers each word within its repeating pattern.
 
 
 class _Lsm6ds(GyroChip):
-    """The two sensors have a rate each. Both are divided from the clock of the faster."""
+    """The accelerometer and the gyroscope each have a rate, divided from the faster one's clock."""
 
     addresses = (0x6A, 0x6B)
     gyro_start_s = 0.07
     fifo_words: ClassVar[int]
 
-    _fifo_out: ClassVar[range]  # the registers that hold a word, round which a burst goes
-    _watermark_at: ClassVar[int]  # the register of its low byte
-    _stop_at: ClassVar[int]  # the register with STOP_ON_FTH
-    _latch_at: ClassVar[int]  # the register with SLOPE_FDS and LIR
-    # Of the rate to the cutoff, by the top three bits of CTRL8_XL. Zero is for the slope filter.
+    _fifo_out: ClassVar[range]  # These registers hold one word, and a burst wraps around them.
+    _watermark_at: ClassVar[int]  # This register has the watermark's low byte.
+    _stop_at: ClassVar[int]  # This register has STOP_ON_FTH.
+    _latch_at: ClassVar[int]  # This register has SLOPE_FDS and LIR.
+    # The top three bits of CTRL8_XL choose the ratio of rate to cutoff. Zero is the slope filter.
     _high_pass_ratios: ClassVar[tuple[int, ...]]
 
     @property
     def measuring(self) -> tuple[str, ...]:
-        """The channels that are powered. A single axis cannot be turned off."""
-        return AXES * bool(self._xl_code) + GYRO_AXES * bool(self._gyro_code)
+        return (AXES if self._xl_code else ()) + (GYRO_AXES if self._gyro_code else ())
 
     @property
     def _xl_code(self) -> int:
@@ -163,7 +163,7 @@ class _Lsm6ds(GyroChip):
         return code if code < len(_RATES_HZ) else 0
 
     def _is_due(self, code: int) -> bool:
-        """Whether this tick is also one of the rate with that code."""
+        """Whether a sensor whose rate has this code samples on the current tick of the clock."""
         return code > 0 and self._periods % (1 << max(0, self._clock_code - code)) == 0
 
     def _reset(self) -> None:
@@ -199,7 +199,8 @@ class _Lsm6ds(GyroChip):
             self._push([*words[:-1], words[-1]._replace(completes=sample)])
 
     def _push(self, words: list[_Word]) -> None:
-        stopped = self._overrun and self._fifo_mode == FIFO  # until it has been through bypass
+        # In FIFO mode, an overrun stops the FIFO until it has been switched to bypass.
+        stopped = self._overrun and self._fifo_mode == FIFO
         if stopped or len(self._fifo) + len(words) > self._depth:
             self.lost += 1
             self._overflow()
@@ -220,7 +221,7 @@ class _Lsm6ds(GyroChip):
             return self._fifo_byte(register)
         if register == WAKE_UP_SRC:
             axes = self._detector.take()
-            return WU_IA * bool(axes) | sum(X_WU >> at for at in range(3) if axes >> at & 1)
+            return WU_IA | sum(X_WU >> at for at in range(3) if axes >> at & 1) if axes else 0
         if OUTX_L_G <= register <= OUTZ_H_XL:
             self.registers[STATUS_REG] &= ~(GDA if register < OUTX_L_XL else XLDA)
         return self.registers[register]
@@ -239,11 +240,8 @@ class _Lsm6ds(GyroChip):
 
     def _flags(self, words_a_sample: int) -> int:
         stored = len(self._fifo)
-        return (
-            WATERMARK * (0 < self._watermark <= stored)
-            | OVER_RUN * self._overrun
-            | FULL * (stored + words_a_sample >= self._depth)
-        )
+        marked, full = 0 < self._watermark <= stored, stored + words_a_sample >= self._depth
+        return flags({WATERMARK: marked, OVER_RUN: self._overrun, FULL: full})
 
     def _store(self, register: int, byte: int) -> None:
         if register == CTRL3_C and byte & SW_RESET:
@@ -271,9 +269,9 @@ class Lsm6ds3trc(_Lsm6ds):
     _defaults: ClassVar = {WHO_AM_I: 0x6A, CTRL3_C: IF_INC, CTRL9_XL: 0xE0}
     _writable = _CONTROLS - {0x0C} | {0x06}
     _refused_bits: ClassVar = _REFUSED_BITS | {
-        0x07: 0xF8,  # FIFO_CTRL2: temperature and steps
+        0x07: 0xF8,  # FIFO_CTRL2's temperature and steps are not modelled.
         FIFO_DECIMATION_REG: 0xC0,
-        0x09: 0x7F,  # FIFO_CTRL4: other sensors, and high bytes alone
+        0x09: 0x7F,  # FIFO_CTRL4's other sensors and 8-bit samples are not modelled.
         TAP_CFG: 0x6E,
         WAKE_UP_DUR: 0xFF,
         FIFO_MODE_REG: 0x80,
@@ -294,7 +292,7 @@ class Lsm6ds3trc(_Lsm6ds):
         if len(due) == sum(map(bool, every.values())):
             self._pattern = 0
         data = b"".join(map(self._output, due))
-        if not self._batches:  # the first sample after a change of mode
+        if not self._batches:  # The first sample after a change of mode must be discarded.
             data = struct.pack("<h", UNSETTLED) * (len(data) // 2)
         words = [
             _Word(data[2 * n : 2 * n + 2], None, self._pattern + n) for n in range(len(due) * 3)
@@ -306,10 +304,10 @@ class Lsm6ds3trc(_Lsm6ds):
     def _load(self, register: int) -> int:
         if not FIFO_STATUS1 <= register < FIFO_DATA_OUT_L:
             return super()._load(register)
-        flags = self._flags(6) | EMPTY * (not self._fifo)
-        stored = len(self._fifo) & 0x7FF  # eleven bits, so a full FIFO counts zero
+        status = self._flags(6) | (0 if self._fifo else EMPTY)
+        stored = len(self._fifo) & 0x7FF  # The count has eleven bits, so a full FIFO reads as zero.
         pattern = self._fifo[0].pattern if self._fifo else 0
-        return struct.pack("<2H", flags << 8 | stored, pattern)[register - FIFO_STATUS1]
+        return struct.pack("<2H", status << 8 | stored, pattern)[register - FIFO_STATUS1]
 
 
 class Lsm6dsox(_Lsm6ds):
@@ -325,11 +323,11 @@ class Lsm6dsox(_Lsm6ds):
     _defaults: ClassVar = {WHO_AM_I: 0x6C, CTRL3_C: IF_INC, CTRL9_XL: 0xE0}
     _writable = _CONTROLS | {TAP_CFG0}
     _refused_bits: ClassVar = _REFUSED_BITS | {
-        0x08: 0x7E,  # FIFO_CTRL2: compression
+        0x08: 0x7E,  # FIFO_CTRL2's compression is not modelled.
         TAP_CFG0: 0xAE,
         TAP_CFG: 0x7F,
         WAKE_UP_DUR: 0xFF & ~WAKE_THS_W,
-        FIFO_MODE_REG: 0xF8,  # temperature and time
+        FIFO_MODE_REG: 0xF8,  # Temperatures and timestamps in the FIFO are not modelled.
         CTRL7_G: 0x4F,
         CTRL8_XL: 0x16,
     }
@@ -348,7 +346,8 @@ class Lsm6dsox(_Lsm6ds):
             words.append(_Word(self._tag(GYRO_TAG) + self._output(OUTX_L_G)))
         if self._is_due(min(xl_code, self._xl_code)):
             words.append(_Word(self._tag(XL_TAG) + self._output(OUTX_L_XL)))
-        self._batches += bool(words)
+        if words:
+            self._batches += 1
         return words
 
     def _tag(self, sensor: int) -> bytes:
@@ -361,4 +360,4 @@ class Lsm6dsox(_Lsm6ds):
         if register != FIFO_STATUS2:
             return super()._load(register)
         latched, self._overrun_latched = self._overrun_latched, False
-        return self._flags(2) | OVER_RUN_LATCHED * latched | len(self._fifo) >> 8
+        return self._flags(2) | (OVER_RUN_LATCHED if latched else 0) | len(self._fifo) >> 8

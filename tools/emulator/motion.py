@@ -14,31 +14,36 @@ AXES = ("x", "y", "z")
 GYRO_AXES = ("gx", "gy", "gz")
 
 
+def flags(conditions: Mapping[int, object]) -> int:
+    """The value of a status register, in which each of these bits is set if its condition holds."""
+    return sum(bit for bit, holds in conditions.items() if holds)
+
+
 class Sample(NamedTuple):
     """One measurement."""
 
-    number: int  # counts from 0, whether or not a sample was read
-    counts: tuple[int, ...]  # one for each of the chip's channels, as its registers hold them
+    number: int  # Samples are numbered from 0, including those that are never read.
+    counts: tuple[int, ...]  # Each channel's count is as the chip's registers hold it.
 
 
 class MotionChip(ABC):
-    """A chip as an I2C target. It takes its samples when it is next asked about them."""
+    """A chip as an I2C `Target`. It takes its samples late, whenever `catch_up` is called."""
 
     name: ClassVar[str]
     addresses: ClassVar[tuple[int, int]]
     channels: ClassVar[tuple[str, ...]] = AXES
-    boot_s: ClassVar[float]  # from power to its first answer
+    boot_s: ClassVar[float]  # The chip first answers this long after it gets power.
 
-    _defaults: ClassVar[Mapping[int, int]]  # every other register starts at zero
+    _defaults: ClassVar[Mapping[int, int]]  # Every other register starts at zero.
     _writable: ClassVar[Container[int]]
-    _refused_bits: ClassVar[Mapping[int, int]] = {}  # reserved, or for what is not modelled
+    _refused_bits: ClassVar[Mapping[int, int]] = {}  # These bits are reserved, or not modelled.
 
     def __init__(
         self, now_s: Callable[[], float], playback: Playback, address: int, clock_error: float
     ) -> None:
         self.playback = playback
-        self.delivered: list[Sample] = []  # those that were read to their last byte
-        self.lost = 0  # samples that found the FIFO full
+        self.delivered: list[Sample] = []  # A sample is delivered once its last byte is read.
+        self.lost = 0  # A sample is lost if it finds the FIFO full.
         self.misuses: list[str] = []
         self._now_s = now_s
         self._address = address
@@ -86,7 +91,6 @@ class MotionChip(ABC):
         self._reset()
 
     def select(self, address: int) -> bool:
-        """A start and an address. Returns whether it is acknowledged."""
         if not self.powered or address != self._address or self._now_s() < self._booted_s:
             return False
         self._pointer_is_next = True
@@ -94,7 +98,7 @@ class MotionChip(ABC):
         return True
 
     def write(self, byte: int) -> bool:
-        """A register's address, or then its value. Returns whether it is acknowledged."""
+        """Take a transfer's first byte as a register's address, and later bytes as values."""
         if not self.powered:
             return False
         if self._pointer_is_next:
@@ -104,7 +108,6 @@ class MotionChip(ABC):
         return True
 
     def read(self) -> int:
-        """The next byte of a read."""
         return self._load(self._next_register()) if self.powered else 0xFF
 
     def catch_up(self) -> None:
@@ -157,7 +160,7 @@ class MotionChip(ABC):
         return register
 
     def _after(self, register: int) -> int:
-        """Where a burst goes next."""
+        """The register that a burst goes to after this one."""
         return register + 1
 
     def _reset(self) -> None:
@@ -170,9 +173,8 @@ class MotionChip(ABC):
 
     def _sensed(self, at_s: float) -> list[float]:
         measuring, frame = self.measuring, self.playback.sample(at_s)
-        return [
-            value * (name in measuring) for name, value in zip(self.channels, frame, strict=True)
-        ]
+        named = zip(self.channels, frame, strict=True)
+        return [value if name in measuring else 0.0 for name, value in named]
 
     def _check_and_store(self, register: int, byte: int) -> None:
         if register not in self._writable:

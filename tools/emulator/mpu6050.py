@@ -1,7 +1,7 @@
 """InvenSense's MPU-6050 and MPU-6500, register by register.
 
-After InvenSense's driver in Linux (drivers/iio/imu/inv_mpu6050), and the text of its register maps
-as I2Cdevlib and drivers like it quote them.
+The models follow InvenSense's driver in Linux (drivers/iio/imu/inv_mpu6050), and the text of the
+register maps as I2Cdevlib and similar drivers quote them.
 """
 
 import struct
@@ -16,9 +16,9 @@ SMPLRT_DIV = 0x19
 CONFIG = 0x1A
 GYRO_CONFIG = 0x1B
 ACCEL_CONFIG = 0x1C
-ACCEL_CONFIG_2 = 0x1D  # the MPU-6500 alone
-MOT_THR = 0x1F  # WOM_THR of the MPU-6500
-MOT_DUR = 0x20  # the MPU-6050 alone
+ACCEL_CONFIG_2 = 0x1D  # Only the MPU-6500 has this register.
+MOT_THR = 0x1F  # The MPU-6500 calls this WOM_THR.
+MOT_DUR = 0x20  # Only the MPU-6050 has this register.
 FIFO_EN = 0x23
 INT_PIN_CFG = 0x37
 INT_ENABLE = 0x38
@@ -26,15 +26,15 @@ INT_STATUS = 0x3A
 ACCEL_XOUT_H = 0x3B
 GYRO_ZOUT_L = 0x48
 SIGNAL_PATH_RESET = 0x68
-ACCEL_INTEL_CTRL = 0x69  # the MPU-6500 alone
+ACCEL_INTEL_CTRL = 0x69  # Only the MPU-6500 has this register.
 USER_CTRL = 0x6A
 PWR_MGMT_1 = 0x6B
 PWR_MGMT_2 = 0x6C
 FIFO_COUNT_H = 0x72
-FIFO_COUNT_L = 0x73
 FIFO_R_W = 0x74
 WHO_AM_I = 0x75
 
+# Each line has the bits of the register that it names. The other channels' bits lie below STBY_XA.
 FIFO_MODE, DLPF_CFG = 0x40, 0x07  # CONFIG
 FCHOICE_B = 0x03  # GYRO_CONFIG
 TEMP_FIFO, XG_FIFO, YG_FIFO, ZG_FIFO, ACCEL_FIFO = 0x80, 0x40, 0x20, 0x10, 0x08  # FIFO_EN
@@ -44,9 +44,9 @@ MOT_INT, FIFO_OFLOW_INT, DATA_RDY_INT = 0x40, 0x10, 0x01  # INT_ENABLE and INT_S
 INTEL_EN_AND_MODE = 0xC0  # ACCEL_INTEL_CTRL
 FIFO_ON, FIFO_RESET, RESETS = 0x40, 0x04, 0x0F  # USER_CTRL
 DEVICE_RESET, SLEEP, CYCLE, GYRO_STANDBY, CLKSEL = 0x80, 0x40, 0x20, 0x10, 0x07  # PWR_MGMT_1
-STBY_XA = 0x20  # PWR_MGMT_2, and the other channels in the bits below it
+STBY_XA = 0x20  # PWR_MGMT_2
 
-RESET_S = 0.03  # our guess; InvenSense's drivers allow 0.1 s
+RESET_S = 0.03  # The length of a reset is a guess. InvenSense's drivers allow 0.1 s.
 
 _DIGITS_PER_G = (16384, 8192, 4096, 2048)
 _DIGITS_PER_DPS = (131, 65.5, 32.8, 16.4)
@@ -60,7 +60,7 @@ _REFUSED_BITS = {FIFO_EN: 0x07, USER_CTRL: 0xB0, ACCEL_CONFIG: 0xE0}
 
 
 class Mpu6050(GyroChip):
-    """It starts asleep. Its FIFO is of bytes, so one that overflows starts in mid-frame."""
+    """The chip starts asleep. Its FIFO holds bytes, so after an overflow it starts in mid-frame."""
 
     name = "MPU-6050"
     addresses = (0x68, 0x69)
@@ -76,11 +76,10 @@ class Mpu6050(GyroChip):
         PWR_MGMT_1: 0x30,
         MOT_DUR: 0xFE,
     }
-    _running_clocks: ClassVar = range(4)  # the rest are external, reserved or stopped
+    _running_clocks: ClassVar = range(4)  # The other clocks are external, reserved or stopped.
 
     @property
     def measuring(self) -> tuple[str, ...]:
-        """The channels that are powered."""
         standby = 0xFF if self.registers[PWR_MGMT_1] & SLEEP else self.registers[PWR_MGMT_2]
         return tuple(name for at, name in enumerate(self.channels) if not standby & STBY_XA >> at)
 
@@ -107,7 +106,7 @@ class Mpu6050(GyroChip):
 
     @property
     def _pin_level(self) -> bool | None:
-        """Without the latch it gives pulses of 50 µs, which are not modelled."""
+        """Without the latch, a real chip gives pulses of 50 µs, which are not modelled."""
         config, flags = self.registers[INT_PIN_CFG], self.registers[INT_STATUS]
         active = bool(config & LATCH_INT_EN and flags & self.registers[INT_ENABLE])
         level = active != bool(config & INT_LEVEL)
@@ -115,7 +114,7 @@ class Mpu6050(GyroChip):
 
     @property
     def _detection(self) -> tuple[float, float] | None:
-        """The detector's share and its threshold in mg, if it is on."""
+        """The share and the threshold in mg for `Detector.feed`, or None while detection is off."""
         cutoff_hz = _HIGH_PASS_HZ.get(self.registers[ACCEL_CONFIG] & ACCEL_HPF)
         mg = 32 * self.registers[MOT_THR]
         return (high_pass(cutoff_hz, self._nominal_hz), mg) if cutoff_hz else None
@@ -127,13 +126,12 @@ class Mpu6050(GyroChip):
                 self.registers[INT_STATUS] |= self.registers[INT_ENABLE] & MOT_INT
 
     def power_on(self) -> None:
-        """Reset every register. It answers again after `boot_s`."""
         super().power_on()
         self._resetting_until_s = 0.0
 
     def _reset(self) -> None:
         super()._reset()
-        # Each byte, with the sample that it completes.
+        # Each entry is a byte, and the sample of which it is the last byte, if any.
         self._fifo: deque[tuple[int, Sample | None]] = deque(maxlen=self.fifo_bytes)
         self._output = bytes(14)
 
@@ -160,7 +158,7 @@ class Mpu6050(GyroChip):
         self._fifo.extend(entries[:room] if self._keeps_oldest else entries)
 
     def _load(self, register: int) -> int:
-        if register == FIFO_COUNT_H:  # which latches both halves
+        if register == FIFO_COUNT_H:  # Reading the count's high byte latches both of its bytes.
             self.registers[FIFO_COUNT_H:FIFO_R_W] = len(self._fifo).to_bytes(2, "big")
         elif register == FIFO_R_W:
             self._pop()
@@ -170,10 +168,10 @@ class Mpu6050(GyroChip):
         if ACCEL_XOUT_H <= register <= GYRO_ZOUT_L:
             return self._output[register - ACCEL_XOUT_H]
         resetting = register == PWR_MGMT_1 and self._now_s() < self._resetting_until_s
-        return byte | DEVICE_RESET * resetting
+        return byte | DEVICE_RESET if resetting else byte
 
     def _pop(self) -> None:
-        if not self._fifo:  # the last byte is repeated
+        if not self._fifo:  # An empty FIFO repeats its last byte.
             self.misuses.append("read from an empty FIFO")
             return
         self.registers[FIFO_R_W], completed = self._fifo.popleft()
@@ -200,7 +198,7 @@ class Mpu6050(GyroChip):
 
 
 class Mpu6500(Mpu6050):
-    """It starts awake, has half the FIFO, and divides its rate only behind its low-pass filter."""
+    """The chip starts awake, has half the FIFO, and divides its rate only with the low-pass on."""
 
     name = "MPU-6500"
     fifo_bytes = 512

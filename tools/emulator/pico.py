@@ -19,9 +19,9 @@ _WATCH_S = 0.002
 
 
 class Pico:
-    """Runs only when asked to: in the caller's thread, or in the background within `serve`.
+    """A board that runs only when asked: in the caller's thread, or in the background in `serve`.
 
-    Seconds are emulated ones throughout. They and the cycles count from the last power-up.
+    All seconds are emulated ones. Seconds and cycles count from the last power-up.
     """
 
     def __init__(self, firmware: Firmware, *devices: Device, files: Files | None = None) -> None:
@@ -85,7 +85,7 @@ class Pico:
             self.usb.opened, self.usb.backed_up = True, False
 
     def power_cycle(self) -> None:
-        """Only the flash survives. The devices start afresh too."""
+        """Restart the board and its devices. Only the flash keeps its contents."""
         with self._power_switch:
             self._power_up(bytes(self.flash.memory))
 
@@ -102,7 +102,7 @@ class Pico:
             self.flash.memory[filesystem.start :] = image
 
     def files(self) -> dict[str, bytes]:
-        """What the board would find if it started now."""
+        """The files that the board would find if it started now, by path."""
         filesystem = self._firmware.filesystem
         with self._chip.lock:
             image = bytes(self.flash.memory[filesystem.start :])

@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike
 
 
 class Playback:
-    """Without a rate, every sample that the sensor takes is the recording's next frame.
+    """Frames that repeat for ever. Without a rate, each sample that is taken is the next frame.
 
-    With one, the recording runs in emulated time from the first sample, and is interpolated.
+    With a rate, the recording runs in emulated time from the first sample, and is interpolated.
     """
 
     def __init__(self, frames: ArrayLike, rate_hz: float | None, channels: int) -> None:

@@ -11,7 +11,8 @@ from contextlib import suppress
 from .errors import PowerCutError
 from .usb import UsbHost
 
-_BACKLOG_BYTES = 4096  # beyond what the pty holds, before the board's output is left unfetched
+# Once this much output waits behind a full pty, the host stops fetching from the board.
+_BACKLOG_BYTES = 4096
 _CATCH_UP_S = 0.01
 # The running chip holds the GIL. A client in this process gets its turn only in the pauses,
 # and mpremote reads a byte at a time.
@@ -33,7 +34,7 @@ class Port(threading.Thread):
         self._master, slave = os.openpty()
         self.path = os.ttyname(slave)
         tty.setraw(slave)
-        os.close(slave)  # the master then reports a hang-up whenever there is no client
+        os.close(slave)  # The master then reports a hang-up whenever there is no client.
         os.set_blocking(self._master, False)
         self._poller = select.poll()
         self._poller.register(self._master, select.POLLIN)
@@ -48,7 +49,7 @@ class Port(threading.Thread):
     def run(self) -> None:
         """The thread's work: pass bytes both ways while the board runs."""
         try:
-            with suppress(PowerCutError):  # the client loses its port, as with a real board
+            with suppress(PowerCutError):  # The client loses its port, as with a real board.
                 self._serve()
         except Exception as failure:
             self._failure = failure
@@ -68,7 +69,7 @@ class Port(threading.Thread):
         events = dict(self._poller.poll(0)).get(self._master, 0)
         self._usb.opened = not events & select.POLLHUP
         if events & select.POLLIN:
-            with suppress(OSError):  # the client has just left
+            with suppress(OSError):  # The client may just have left.
                 self._usb.write(os.read(self._master, 1 << 16))
 
     def _forward(self) -> int:
@@ -76,7 +77,7 @@ class Port(threading.Thread):
         if not self._usb.opened:
             backlog.clear()
         if backlog:
-            with suppress(OSError):  # the client reads nothing, or has just left
+            with suppress(OSError):  # The client may not be reading, or may just have left.
                 sent = os.write(self._master, backlog)
             del backlog[:sent]
         self._usb.backed_up = len(backlog) > _BACKLOG_BYTES

@@ -1,7 +1,8 @@
 """Where a MicroPython program's busy cycles go, by sampling the core.
 
-Stock firmware has no symbols. But a frame of bytecode starts with its function and its place in
-that, so the stack shows which Python function is running. The board itself names the functions.
+Stock firmware has no symbols. But each frame of bytecode starts with pointers to its function and
+to its current instruction, so the stack shows which Python function is running. The board is then
+asked for the functions' names.
 """
 
 from collections import Counter
@@ -15,9 +16,9 @@ from .chip import CLOCK_HZ
 from .pico import Pico
 from .repl import Repl
 
-_PERIOD_CYCLES = 2003  # a prime, so that it beats with no loop
+_PERIOD_CYCLES = 2003  # The period is a prime, so that it does not keep step with a loop.
 _RAM, _RAM_END = 0x2000_0000, 0x2004_2000
-_BYTECODE_WORD = 3  # of a function object; for machine code, the same word is its address
+_BYTECODE_WORD = 3  # This word of a function object points at the function's code.
 _LONGEST_FUNCTION = 4000
 _PAGE_BITS = 5
 
@@ -94,7 +95,7 @@ class Profiler:
             self.samples.append(Sample(core.pc, self._functions(core.sp)))
 
     def _functions(self, sp: int) -> tuple[int, ...]:
-        """The interpreter keeps a pointer to each frame, be that on the stack or the heap."""
+        """Find the running functions through the pointers to their frames that lie on the stack."""
         frames = self._words(self._ram[sp - _RAM >> 2 :])
         functions, places = self._ram[frames], self._ram[frames + 1]
         plausible = (functions >= _RAM) & (functions < _RAM_END - 16) & (functions % 16 == 0)

@@ -25,12 +25,12 @@ class Repl:
         self._run_until = run_until
 
     def enter(self) -> None:
-        """Stop whatever runs. There is no soft reset: its variables stay."""
+        """Stop the running program and enter the raw REPL. Variables stay, as nothing is reset."""
         usb = self._usb
         usb.opened = usb.reading = True
         usb.read()
         self._run_until(lambda: usb.enumerated, _WORK_S)
-        for _ in range(_ATTEMPTS):  # Ctrl-C discards what was typed with it
+        for _ in range(_ATTEMPTS):  # Ctrl-C may discard the bytes that were sent with it.
             with suppress(TimeoutError):
                 usb.write(b"\r" + _INTERRUPT + b"\r" + _RAW)
                 self._take(b"raw REPL; CTRL-B to exit\r\n>", _ATTEMPT_S)
@@ -45,14 +45,14 @@ class Repl:
         self._take(b"OK", _WORK_S)
 
     def finish(self, within_s: float = _WORK_S) -> str:
-        """What the code printed."""
+        """Wait for the code to end, and return what it printed. Raises BoardError if it raised."""
         printed = self._take(_END, within_s)
         if traceback := self._take(_END + b">", _WORK_S):
             raise BoardError(traceback)
         return printed
 
     def run(self, code: str, within_s: float = _WORK_S) -> str:
-        """What the code printed. Raises BoardError if it raised."""
+        """Do `start` and then `finish`."""
         self.start(code)
         return self.finish(within_s)
 

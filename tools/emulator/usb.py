@@ -21,12 +21,11 @@ class UsbHost:
     def __init__(self) -> None:
         self.opened = True
         self.reading = True
-        self.backed_up = False  # a client has let its buffers fill
+        self.backed_up = False  # This is true while a client leaves its buffers full.
         self.received = bytearray()
         self._unsent = bytearray()
 
     def attach(self, chip: Chip) -> None:
-        """Wire it to a chip that has just been powered up."""
         self._chip = chip
         self._controller = _Controller(chip)
         self._cdc = USBCDC(self._controller)
@@ -83,7 +82,7 @@ class UsbHost:
         self._chip.end_step()
 
     def _offer(self, endpoint: int, size: int) -> None:
-        """The board can take a packet. rp2040py would send it empty ones, and it never slept."""
+        """Note that the board can take a packet. rp2040py's empty packets would keep it awake."""
         if endpoint == self._cdc._out_endpoint:
             self._room = size
             self._send()
@@ -145,10 +144,11 @@ class _Controller(usb.RPUSBController):
         super().write_uint32(offset, value)
 
     def start_frame(self) -> None:
-        """MicroPython counts 16 frames after the port opens, then sends the output it had kept.
+        """Start a USB frame. MicroPython holds back its output for 16 frames after the port opens.
 
-        Frames that come while it is busy fill TinyUSB's event queue, and the port hangs. Here
-        every client starts work within those 16 ms, so a busy core gets only frames it asked for.
+        Frames that arrive while the core is busy would fill TinyUSB's event queue and hang the
+        port. Emulated clients start work within those 16 ms, so a busy core gets only frames it
+        asked for.
         """
         self._sof_frame_number += 1
         welcome = self._frame_awaited or self.rp2040.core.waiting
