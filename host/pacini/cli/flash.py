@@ -2,9 +2,8 @@
 
 import sys
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -24,9 +23,6 @@ from .output import (
     say,
     sensor_facts,
 )
-
-if TYPE_CHECKING:
-    from ..model.examples import Lesson
 
 
 def flash(
@@ -70,7 +66,7 @@ def flash(
 
     alarm = AlarmSettings(sensitivity, alarm_after, learn)
     options = DeployOptions(sensor, rate, smooth, regulate, alarm, events, battery, look_every)
-    give_up = partial(_give_up, move_examples)
+    consent = note if move_examples else _ask if sys.stdin.isatty() else flashing.refuse_to_move
     named = find_board(board) if board else None
     with ExitStack() as stack:
         try:
@@ -80,7 +76,7 @@ def flash(
                 raise
             transport = None
         request = flashing.Request(
-            model, named, options, drive, replace_main, give_up, pins, watchdog, locked
+            model, named, options, drive, replace_main, consent, pins, watchdog, locked
         )
         done = flashing.flash(transport, request)
     bundle, sensors = done.deployment.bundle, done.deployment.setup.sensors
@@ -114,20 +110,9 @@ def flash(
         say(f"Self-test passed: the board's {done.kernel} kernel gives the host's integers.")
 
 
-def _give_up(agreed: bool, lessons: list["Lesson"]) -> None:
-    """Save examples that the new model cannot use, and ask before they leave the board."""
-    from ..model import basis, examples
-
-    path = examples.save_copy(lessons)
-    situation = (
-        f"{examples.total(lessons)} taught examples are from "
-        f"{basis.describe(lessons[0].basis)}, which this model cannot use. "
-        f"They are saved in {path}."
-    )
-    if not agreed and not sys.stdin.isatty():
-        raise PaciniError(f"{situation} To flash and take them off the board, add --move-examples.")
+def _ask(situation: str) -> None:
     note(situation)
-    if not agreed and not typer.confirm("Flash, and take them off the board?", err=True):
+    if not typer.confirm("Flash, and take them off the board?", err=True):
         raise PaciniError("The board is unchanged.")
 
 

@@ -14,8 +14,7 @@ from ..deploy.noise import noise_news
 from ..deploy.wiring import leaves_chip_open
 from ..errors import PaciniError
 from ..hosted.runner import inputs_of
-from ..model import Model
-from ..model.examples import Lesson, total
+from ..model import Model, basis, examples
 from ..training.blank import model_or_blank
 from . import checks, detect, drive, kept, store
 from .facts import Facts, facts_of
@@ -26,8 +25,9 @@ from .mounted import MountedDrive
 from .repl import Repl, borrowed
 
 
-def _refuse(lessons: list[Lesson]) -> None:
-    raise PaciniError("The board holds taught examples that do not suit this model.")
+def refuse_to_move(situation: str) -> None:
+    """Keep taught examples on the board, by ending the `flash` that would take them off."""
+    raise PaciniError(f"{situation} To flash and take them off the board, add --move-examples.")
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,10 @@ class Request:
     options: DeployOptions = field(default_factory=DeployOptions)
     drive: Path | None = None
     replace_main: bool = False
-    # Returns only if the board may lose these, which it is up to the caller to save.
-    give_up: Callable[[list[Lesson]], None] = _refuse
-    pins: str | None = None  # as --pins
-    # None keeps what the board had.
+    # This is told why taught examples must leave the board. It raises PaciniError to keep them.
+    consent: Callable[[str], None] = refuse_to_move
+    pins: str | None = None
+    # For these two, None keeps what the board had.
     watchdog: bool | None = None
     locked: bool | None = None
 
@@ -53,8 +53,8 @@ class Flashed:
 
     deployment: Deployment
     sent: list[str]
-    running: bool  # False where the user's own main program was kept
-    kernel: str | None  # None where there was no port to test through
+    running: bool  # This is False if the user's own main program was kept.
+    kernel: str | None  # This is None if there was no port through which to test the board.
     news: list[str]
 
 
@@ -64,35 +64,46 @@ def flash(transport: SerialTransport | None, request: Request) -> Flashed:
         return _without_a_port(request)
     with borrowed(transport) as repl:
         facts = facts_of(repl)
-        before = kept.choices_on(repl, facts.board(None, needs_pins=False))
-        board, request, keeping = _carried_over(facts, request, before)
-        found = list[str]()
-        if _needs_a_chip(board, request):
-            board, found = detect.fitted(repl, board)
-        plan = _plan(facts, board, request)
-        model = plan.deployment.model
-        lessons = store.pull(repl)
-        stale = store.unsuited(lessons, model)
-        if plan.deployment.setup.locked and not model.labels and len(stale) == len(lessons):
+        if request.drive and facts.runtime != "circuitpython":
+            raise PaciniError(
+                "The board on that port does not run CircuitPython. Leave --drive out."
+            )
+        previous = kept.on_board(repl, facts.board(None, needs_pins=False))
+        plan, news = _plan(facts, request, previous, repl)
+        model, setup, lessons = plan.deployment.model, plan.deployment.setup, store.pull(repl)
+        stale, why = _stale(lessons, plan.deployment, previous)
+        if setup.locked and not model.labels and len(stale) == len(lessons):
             raise PaciniError(
                 "A blank board that has learned nothing could never watch with its learning "
                 "locked. Give the MODEL; or flash with --allow-learning, and lock it later."
             )
         if stale:
-            request.give_up(stale)
+            path = examples.save_copy(stale)
+            request.consent(
+                f"{examples.total(stale)} taught examples {why} They are saved in {path}."
+            )
+        if (
+            len(stale) < len(lessons)
+            and not previous.tables
+            and any(w.ranges for w in setup.sensors)
+        ):
+            news.append(
+                "The board's old model could not be read, so the range at which its examples were "
+                "taught is not known. If that was another range, teach them again."
+            )
         install = _on_circuitpython if facts.runtime == "circuitpython" else _on_micropython
         done = install(repl, plan, request)
-        done.news[:0] = keeping + found + noise_news(done.deployment)
+        done.news[:0] = news + noise_news(done.deployment)
         if stale:
             repl.enter()
-            store.drop_unsuited(repl)
+            store.drop_unsuited(repl, everything=len(stale) == len(lessons))
     if done.running:
         status = Link(transport.serial).greet(checks.STARTING_S)
         if status["model"] != model.fingerprint():
             raise PaciniError("The board started another model. Check what its boot.py does.")
         left_out = status["left_out"]
         if left_out is None:  # The board could not even read its store.
-            left_out = total(lessons) - total(stale)
+            left_out = examples.total(lessons) - examples.total(stale)
         if left_out:
             done.news.append(
                 f"{left_out} taught examples found no memory beside this model. They "
@@ -101,29 +112,59 @@ def flash(transport: SerialTransport | None, request: Request) -> Flashed:
     return done
 
 
-def _carried_over(
-    facts: Facts, request: Request, before: Choices
-) -> tuple[Board, Request, list[str]]:
-    """The board's wiring, the request with what it keeps from `before`, and news of that."""
-    if request.drive and facts.runtime != "circuitpython":
-        raise PaciniError("The board on that port does not run CircuitPython. Leave --drive out.")
+def _stale(
+    lessons: list[examples.Lesson], deployment: Deployment, previous: kept.Previous
+) -> tuple[list[examples.Lesson], str]:
+    """The lessons that would give wrong results under the new model, and the reason in words."""
+    unsuited = store.unsuited(lessons, deployment.model)
+    ranges = previous.changed_ranges(deployment.setup.sensors)
+    if ranges and len(unsuited) < len(lessons):
+        # Another range clips elsewhere and has other noise, so a machine reads differently at it.
+        old, new = _as_pins(ranges)
+        return lessons, (
+            f"are from a sensor at {old}, and could mislead it at {new}. "
+            f"With --pins {old} they stay in use."
+        )
+    source = basis.describe(unsuited[0].basis) if unsuited else ""
+    return unsuited, f"are from {source}, which this model cannot use."
+
+
+def _as_pins(ranges: dict[str, tuple[int, int]]) -> list[str]:
+    """The old ranges and the new ones, each as the user would give them to --pins."""
+    return [",".join(f"{key}={both[at]}" for key, both in ranges.items()) for at in (0, 1)]
+
+
+def _plan(
+    facts: Facts, request: Request, previous: kept.Previous, repl: Repl | None
+) -> tuple[Fallback, list[str]]:
+    """What to install, with whatever the board keeps of its `previous` choices; and the news."""
+    options, before = request.options, previous.choices
     described = request.board or before.board()
-    board = facts.wired(described, request.pins, needs_pins=request.options.sensor != "none")
+    board = facts.wired(described, request.pins, needs_pins=options.sensor != "none")
     choices = Choices.of(
         board if described or request.pins else None,
         before.watchdog if request.watchdog is None else request.watchdog,
         before.locked if request.locked is None else request.locked,
     )
-    news = []
     if described and not request.board:
-        news.append(f"It keeps the wiring that it had{_outputs(board)}. --board sets it anew.")
+        news = [f"It keeps the wiring that it had{_outputs(board)}. --board sets it anew."]
     else:
-        news += _changed_outputs((before.tables or {}).get("panel", {}), board)
+        news = _changed_outputs((before.tables or {}).get("panel", {}), board)
     if choices.watchdog and request.watchdog is None:
         news.append("It keeps its watchdog. --no-watchdog turns that off.")
     if choices.locked and request.locked is None:
         news.append("Its learning stays locked. --allow-learning unlocks it.")
-    return board, replace(request, options=replace(request.options, choices=choices)), news
+    found = list[str]()
+    if repl and _needs_a_chip(board, request):
+        board, found = detect.fitted(repl, board)
+    model = model_or_blank(request.model, board, options)
+    settings, keeping = previous.settings_for(model, options.alarm, bool(request.board))
+    options = replace(options, alarm=settings, choices=kept.with_settings(choices, settings))
+    if not (request.model or board.sensors):
+        # On a board with no sensors, --sensor only says whose recordings will be replayed to it.
+        options = replace(options, sensor=None)
+    plan = Fallback(partial(deploy, model, board, options), facts.target(board))
+    return plan, news + keeping + found
 
 
 def _changed_outputs(panel_before: dict[str, object], board: Board) -> list[str]:
@@ -148,13 +189,6 @@ def _needs_a_chip(board: Board, request: Request) -> bool:
     inputs = inputs_of(request.model.frontend) if request.model else None
     chips = detect.chips_of(board).values()
     return not inputs or any(chip.could_supply(one) for chip in chips for one in inputs)
-
-
-def _plan(facts: Facts, board: Board, request: Request) -> Fallback:
-    model, options = model_or_blank(request.model, board, request.options), request.options
-    if not (request.model or board.sensors):  # --sensor only said what will be replayed to it
-        options = replace(options, sensor=None)
-    return Fallback(partial(deploy, model, board, options), facts.target(board))
 
 
 def _on_micropython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
@@ -193,8 +227,17 @@ def _on_circuitpython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
 def _without_a_port(request: Request) -> Flashed:
     assert request.drive
     facts = drive.drive_facts(request.drive)
-    board, wanted, news = _carried_over(facts, request, kept.choices_on_drive(request.drive))
-    deployment = _plan(facts, board, wanted).deployment
+    previous = kept.on_drive(request.drive, facts.board(None, needs_pins=False))
+    plan, news = _plan(facts, request, previous, None)
+    deployment = plan.deployment
+    ranges = previous.changed_ranges(deployment.setup.sensors)
+    if any(key not in (request.pins or "").lower() for key in ranges):
+        old, new = _as_pins(ranges)
+        raise PaciniError(
+            f"The sensor would go from {old} to {new}, at which any taught examples could mislead "
+            "it. They can be checked only through the board's serial port. Connect that, or "
+            "choose one of those ranges with --pins."
+        )
     sent = drive.install(deployment.bundle.files, request.drive)
     running = drive.install_main(request.drive, request.replace_main)
     drive.flush()

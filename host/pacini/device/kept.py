@@ -1,8 +1,9 @@
-"""Reading what a board was last flashed with, so that `flash` drops none of it by accident."""
+"""What a board was last flashed with, so that the next `flash` drops none of it by accident."""
 
+import ast
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pacini_fw import __version__
 
@@ -10,59 +11,161 @@ from ..compiler.bundle import PACKAGE, RECORD
 from ..deploy.boards import Board, with_pins
 from ..deploy.choices import Choices
 from ..deploy.sensors import SENSORS
+from ..deploy.wiring import Wiring
 from ..errors import PaciniError
+from ..model import Model
+from ..model.alarm import LEARNING_S, AlarmSettings, usual_after_ms
 from . import drive
-from .diagnosis.firmware import Held, held_by
 from .repl import BoardError, Repl
 
+# With no wiring that can be used, `flash` asks the user for --board.
+_UNUSABLE = Choices(tables={})
+_OPTIONS = "--sensitivity", "--alarm-after", "--learn"  # These are the fields of AlarmSettings.
+# This runs on the board. It picks a few tables, since the others are large or hold functions.
+_READ_MODEL = f"""
+from {PACKAGE}.model import MODEL
+_tables = {{key: MODEL.get(key) for key in ('id', 'sensors', 'panel', 'sensitivity')}}
+if MODEL.get('watch'):
+    _tables['watch'] = {{key: MODEL['watch'][key] for key in ('after_ms', 'learning_s')}}
+"""
 
-def choices_on(repl: Repl, usual: Board) -> Choices:
-    """Those of the last `flash` or `export`. An older release is compared with its `usual` pins."""
-    # A package at the root is the live one of an install that was interrupted.
-    for folder in ("", "/lib"):
+
+class _ChoicesAndSettings(Choices):
+    """The record also holds any settings, since a model's tables do not tell who chose them."""
+
+    settings: AlarmSettings = AlarmSettings()
+
+
+class Previous(NamedTuple):
+    """What the user chose at the last `flash` or `export`, and the tables of that model."""
+
+    choices: Choices
+    tables: dict[str, Any]  # These are empty if the board has no model that can be read.
+
+    def changed_ranges(self, wirings: list[Wiring]) -> dict[str, tuple[int, int]]:
+        """The old and the new value of each range, such as `range_g`, that `wirings` change."""
+        return {
+            key: (old[key], new[key])
+            for new in wirings
+            for old in self.tables.get("sensors") or ()
+            for key in new.ranges
+            if old.get(key, new[key]) != new[key]
+        }
+
+    def settings_for(
+        self, model: Model, given: AlarmSettings, is_set_up_anew: bool
+    ) -> tuple[AlarmSettings, list[str]]:
+        """The `given` settings, filled in with the user's earlier ones; and what to tell of that.
+
+        A blank board that `is_set_up_anew` drops its alarm's settings along with its alarm's pins.
+        Either would make it watch a machine, and its button would then teach no class.
+        """
+        own = AlarmSettings(model.sensitivity / 100)
+        if model.can_watch:
+            after_ms = model.alarm.after_ms if model.alarm else usual_after_ms(model.frontend)
+            own = own._replace(after_s=after_ms / 1000, learning_s=LEARNING_S)
+        recorded = getattr(self.choices, "settings", AlarmSettings())
+        is_same_model = self.tables.get("id") == model.fingerprint()
+        settings, news = list(given), []
+        for at, (option, running) in enumerate(zip(_OPTIONS, self._running(), strict=True)):
+            had, is_users = recorded[at], recorded[at] is not None
+            if not is_users and own[at] is not None and running != own[at]:
+                # An export or an older release has no record. If the model is the same one, then
+                # only the user can have made the difference.
+                had, is_users = running, is_same_model
+            if had is None or given[at] is not None:
+                continue
+            if own[at] is None:
+                news.append(f"It had {option} {had:g}, which this model has no use for.")
+            elif is_users and (option == "--sensitivity" or model.labels or not is_set_up_anew):
+                settings[at] = had
+                news.append(f"It keeps {option} {had:g}. The model's own is {own[at]:g}.")
+            else:
+                news.append(f"It had {option} {had:g}, and has the model's own {own[at]:g}.")
+        return AlarmSettings(*settings), news
+
+    def _running(self) -> AlarmSettings:
+        percent, watch = self.tables.get("sensitivity"), self.tables.get("watch") or {}
+        after_ms = watch.get("after_ms")
+        return AlarmSettings(
+            percent and percent / 100, after_ms and after_ms / 1000, watch.get("learning_s")
+        )
+
+
+def with_settings(choices: Choices, settings: AlarmSettings) -> Choices:
+    """The record to store on the board, so that the next `flash` keeps the `settings` too."""
+    if settings == AlarmSettings():
+        return choices
+    return _ChoicesAndSettings(**dict(choices), settings=settings)
+
+
+def on_board(repl: Repl, usual: Board) -> Previous:
+    """Ask the board, whose pins are the `usual` ones unless the user chose others."""
+    record, release, tables = None, None, {}
+    # An install that was interrupted leaves the live package at the root, so that one counts.
+    for folder in ("/lib", ""):
         with suppress(BoardError):
             path = f"{repl.root}{folder}/{PACKAGE}/{RECORD}"
-            return _parsed(repl.value(f"open({path!a}, 'rb').read()"))
+            record = repl.value(f"open({path!a}, 'rb').read()")
     with suppress(BoardError):
-        if repl.value(f"__import__({PACKAGE!a}).__version__") != __version__:
-            held = held_by(repl)
-            repl.enter()  # Its model may have left little memory.
-            return _as_wired(held, usual)
-    return Choices()
+        release = repl.value(f"__import__({PACKAGE!a}).__version__")
+        repl.run(_READ_MODEL)
+        tables = repl.value("_tables")
+    if release:
+        repl.enter()  # The model may have left little memory.
+    return _previous(record, release, tables, usual)
 
 
-def choices_on_drive(folder: Path) -> Choices:
-    """The same, from a CircuitPython board's drive."""
-    record = drive.installed(folder).get(RECORD)
-    return _parsed(record) if record else Choices()
+def on_drive(folder: Path, usual: Board) -> Previous:
+    """Read the same from a CircuitPython board's drive, without running any of its files."""
+    files = drive.installed(folder)
+    release = _assigned("__version__", files.get("__init__.py", b""))
+    tables = _assigned("MODEL", files.get("model.py", b"")) or {}
+    return _previous(files.get(RECORD), release, tables, usual)
 
 
-def _parsed(record: bytes) -> Choices:
+def _previous(
+    record: bytes | None, release: str | None, tables: dict[str, Any], usual: Board
+) -> Previous:
     try:
-        return Choices.model_validate_json(record)
-    except ValueError:  # It is damaged. With no tables that can be used, `flash` asks for --board.
-        return Choices(tables={})
+        if record:
+            return Previous(_ChoicesAndSettings.model_validate_json(record), tables)
+        return Previous(Choices() if release == __version__ else _as_wired(tables, usual), tables)
+    except (ValueError, PaciniError):
+        return Previous(_UNUSABLE, tables)
 
 
-def _as_wired(held: Held, usual: Board) -> Choices:
-    """Releases up to 0.2 kept no record, but their model holds the pins."""
-    changes = _changes("panel", held.panel or {}, usual.panel)
-    for wiring in held.wirings:
+def _as_wired(tables: dict[str, Any], usual: Board) -> Choices:
+    """Releases up to 0.2 kept no record, so their pins are compared with the usual ones."""
+    parts: list[tuple[str, dict[str, Any], Any]] = [
+        ("panel", tables.get("panel") or {}, usual.panel)
+    ]
+    for wiring in tables.get("sensors") or ():
         if (name := wiring["driver"]) in SENSORS:
             keys = (*SENSORS[name].pins.pin_keys, "bus", *SENSORS[name].ranges)
-            pins = {key: wiring.get(key) for key in keys}
-            changes += _changes(name, pins, usual.sensors.get(name))
-    if not changes:
-        return Choices()
-    try:
-        return Choices.of(with_pins(usual, ",".join(changes)), False, False)
-    except PaciniError:
-        return Choices(tables={})
+            parts.append((name, {key: wiring.get(key) for key in keys}, usual.sensors.get(name)))
+    changes = ",".join(
+        f"{name}.{key}={value}"
+        for name, pins, usual_pins in parts
+        for key, value in pins.items()
+        if value not in (None, getattr(usual_pins, key, None))
+    )
+    return Choices.of(with_pins(usual, changes) if changes else None, False, False)
 
 
-def _changes(table: str, found: dict[str, Any], usual: object) -> list[str]:
-    return [
-        f"{table}.{key}={value}"
-        for key, value in found.items()
-        if value is not None and value != getattr(usual, key, None)
-    ]
+def _assigned(name: str, source: bytes) -> Any:
+    """The value that a module's source gives to `name`, or None if it is missing or damaged."""
+    with suppress(SyntaxError, ValueError):
+        for line in ast.parse(source).body:
+            if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == name:
+                return _literal(line.value)
+    return None
+
+
+def _literal(node: ast.expr) -> Any:
+    """The value of a literal. Any other expression, also within a dict, gives None."""
+    if isinstance(node, ast.Dict):
+        pairs = zip(node.keys, node.values, strict=True)
+        return {_literal(key): _literal(value) for key, value in pairs if key}
+    with suppress(ValueError):
+        return ast.literal_eval(node)

@@ -92,10 +92,10 @@ def unsuited(lessons: Sequence[Lesson], model: Model) -> list[Lesson]:
     return [one for one in lessons if not any(alike(one.basis, taken) for taken in bases)]
 
 
-def drop_unsuited(repl: Repl) -> None:
-    """Remove from the board the lessons that its model cannot use."""
+def drop_unsuited(repl: Repl, everything: bool) -> None:
+    """Remove from the board the lessons that its model cannot use, or else `everything`."""
     _load(repl)
-    repl.run("_suited = _t.lessons()")
+    repl.run(f"_suited = [] if {everything} else _t.lessons()")
     _change(repl, "_t.store.drop([one for one in _t.store.lessons if one not in _suited])")
 
 
