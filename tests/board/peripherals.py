@@ -85,17 +85,14 @@ class SoftI2C:
             if wires.heap_locked:
                 micropython.heap_lock()
 
-    def writeto(self, address, data):
+    def writeto_mem(self, address, register, data):
         if wires.heap_locked:
             micropython.heap_unlock()
         try:
-            self._transfer(address, data, 0)
+            self._transfer(address, bytes([register]) + data, 0)
         finally:
             if wires.heap_locked:
                 micropython.heap_lock()
-
-    def writeto_mem(self, address, register, data):
-        self._transfer(address, bytes([register]) + data, 0)
 
     def _transfer(self, address, sent, wanted):
         wires.now_us += _TRANSFER_US + _BYTE_US * (len(sent) + wanted)

@@ -116,6 +116,7 @@ class I2cBus:
     def __init__(self, wiring: "dict[str, Any]") -> None:
         self._wiring = wiring
         self._powered = False
+        self._value = bytearray(1)
         self.address = 0
 
     def open(self) -> None:
@@ -137,8 +138,9 @@ class I2cBus:
         self._i2c.readfrom_mem_into(self.address, register, buffer)
 
     def write(self, register: int, value: int) -> None:
-        """Set one register."""
-        self._i2c.writeto_mem(self.address, register, bytes((value,)))
+        """Set one register. This allocates nothing."""
+        self._value[0] = value
+        self._i2c.writeto_mem(self.address, register, self._value)
 
     def close(self) -> None:
         """Nothing to do: the bus can be set up again as it is."""

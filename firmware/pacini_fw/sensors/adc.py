@@ -4,12 +4,8 @@ import sys
 
 from machine import ADC, Pin, mem32
 
-from .driver import OVERRUN
+from .driver import OVERRUN, Wiring
 from .ring import Ring
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _RP2350 = "RP2350" in sys.implementation._machine
 _ADC_BASE = 0x400A0000 if _RP2350 else 0x4004C000
@@ -48,7 +44,7 @@ class AnalogueMicrophone(Ring):
     warm_up_frames = _STUCK_FRAMES  # A missing microphone is found out before it counts as back.
     zero = full_scale = 1 << 11
 
-    def __init__(self, wiring: "dict[str, Any]") -> None:
+    def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring, _DREQ_ADC)
         self._pin = wiring["pin"]
         self._level = _GROUND  # This is the level of the newest sample.

@@ -3,13 +3,7 @@
 from micropython import const
 
 from ..arrays import shorts
-from .driver import OVERRUN, I2cDriver
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ..runtimes.on_micropython import I2cBus
+from .driver import OVERRUN, I2cDriver, Wiring
 
 _DEVID = const(0x00)
 _OFSX = const(0x1E)
@@ -42,8 +36,8 @@ class Adxl345(I2cDriver):
     capacity = 32
     warm_up_frames = 5  # it turns on within two, and its filter settles
 
-    def __init__(self, wiring: "dict[str, Any]", bus: "I2cBus") -> None:
-        super().__init__(wiring, bus)
+    def __init__(self, wiring: Wiring) -> None:
+        super().__init__(wiring)
         self.full_scale = 256 * wiring["range_g"]
         self.raw = shorts(self.capacity * self.width)
         # Slicing later would allocate.

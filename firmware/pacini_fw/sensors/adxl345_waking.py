@@ -28,22 +28,15 @@ class WakingAdxl345(Adxl345):
         steps = -(-2 * self.wiring["wake_mg"] // 125)  # of 62.5 mg
         used = self.used_places()
         axes = sum(_ACT_X >> axis for axis in range(3) if used >> axis & 1)
-        restart = (
-            (_INT_ENABLE, 0),
-            (_ACT_INACT_CTL, 0),
-            (_ACT_INACT_CTL, _ACT_AC | axes),
-            (_INT_ENABLE, _ACTIVITY),
-        )
-        self.write_each((_INT_MAP, 0), (_THRESH_ACT, min(steps, 255)), *restart)
-        self._restart = [bytes(setting) for setting in restart]  # `bus.write` allocates
+        self._detection = _ACT_AC | axes
+        self.write_each((_INT_MAP, 0), (_THRESH_ACT, min(steps, 255)))
+        self._take_reference()
 
     def moved(self) -> bool:
         """Whether it has moved since the last call, which lowers the pin."""
         if not self.read_byte(_INT_SOURCE) & _ACTIVITY:
             return False
-        # Or a chip that came to rest at a new tilt would seem to move for ever.
-        for setting in self._restart:
-            self.bus.native.writeto(self.bus.address, setting)
+        self._take_reference()  # Otherwise a chip at rest at a new tilt would seem to keep moving.
         # A sample may have latched against the old reference meanwhile.
         self.read_byte(_INT_SOURCE)
         return True
@@ -60,6 +53,13 @@ class WakingAdxl345(Adxl345):
     def power_down(self) -> None:
         self.write_each((_INT_ENABLE, 0), (_ACT_INACT_CTL, 0))
         super().power_down()
+
+    def _take_reference(self) -> None:
+        """Restart the detector, which then compares samples with the chip's present tilt."""
+        self.bus.write(_INT_ENABLE, 0)
+        self.bus.write(_ACT_INACT_CTL, 0)
+        self.bus.write(_ACT_INACT_CTL, self._detection)
+        self.bus.write(_INT_ENABLE, _ACTIVITY)
 
 
 DRIVER = WakingAdxl345

@@ -2,28 +2,32 @@
 
 from ..arrays import Shorts
 from ..kernels import convert
+from ..runtimes import runtime
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypeAlias
 
-    from ..runtimes.on_micropython import I2cBus
+    Wiring: TypeAlias = dict[str, Any]
+else:
+    Wiring = dict
 
-OVERRUN = -1  # samples came faster than they were read
+OVERRUN = -1  # `read` returns this if samples came faster than they were read.
 
 
 class Driver:
     """A sensor, built from its wiring: `rate_hz` and the keys of its table in the board file.
 
-    After `read`, its frames lie in `raw` from `first` on, with positions masked by `wrap`.
+    A frame holds one value for each channel. After `read`, the new frames lie in `raw`, from the
+    index `first` on. Every index is masked with `wrap`, so that `raw` can be a ring.
     """
 
-    width = 1  # values in a frame
-    capacity = 0  # frames that can wait unread
-    warm_up_frames = 0
-    survives_overrun = False  # if not, it is stopped and started again after one
-    is_polled = False  # if so, it has no buffer, and is read when `due_ms` says
-    late = 0  # samples that polling did not take on time
+    width = 1  # A frame holds this many values.
+    capacity = 0  # This many frames can wait unread.
+    warm_up_frames = 0  # This many frames are dropped after a start, while the sensor settles.
+    survives_overrun = False  # If this is False, the sensor is restarted after an overrun.
+    is_polled = False  # A polled sensor has no buffer, so it is read whenever `due_ms` says.
+    late = 0  # This counts the samples that polling did not take on time.
     raw: Shorts
     first = 0
     wrap = 0xFFFF
@@ -32,9 +36,9 @@ class Driver:
     spare_bits = 0
     full_scale = 1 << 15
 
-    def __init__(self, wiring: "dict[str, Any]") -> None:
+    def __init__(self, wiring: Wiring) -> None:
         self.wiring = wiring
-        self.rate_hz: int = wiring["rate_hz"]  # as set; the sensor's own clock decides the true one
+        self.rate_hz: int = wiring["rate_hz"]  # This is nominal: the sensor's own clock may be off.
 
     def start(self) -> None:
         """Begin to sample, with an empty buffer. Raises OSError if the sensor is not there."""
@@ -71,17 +75,22 @@ class Driver:
         return elapsed_ms > self.capacity * 940 // self.rate_hz
 
 
-class I2cDriver(Driver):
-    """A chip with registers on the `bus` that it is given. It is found by its identity."""
+class ChipDriver(Driver):
+    """A chip with registers, on any bus. It is recognised by its identity register.
 
-    addresses: "tuple[int, ...]"  # where it may answer
+    A `bus_class` is built from the wiring, and has `open`, `read`, `write` and `close` as I2cBus
+    has them. If the chip has `addresses`, the bus's `address` is set to each of them in turn.
+    """
+
+    bus_class: "Any"
+    addresses: "tuple[int, ...]" = ()
     identity_register: int
-    identities: "tuple[int, ...]"  # what that register may hold
-    identity = 0  # what it held at the last start
+    identities: "tuple[int, ...]"  # The identity register must hold one of these.
+    identity = 0  # This is what the identity register held at the last start.
 
-    def __init__(self, wiring: "dict[str, Any]", bus: "I2cBus") -> None:
+    def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
-        self.bus = bus
+        self.bus = self.bus_class(wiring)
         self._byte = bytearray(1)
         self._found = False
 
@@ -119,16 +128,23 @@ class I2cDriver(Driver):
             self.bus.write(register, value)
 
     def _find(self) -> None:
-        problem = "nothing answers at " + " or ".join(map(hex, self.addresses))
-        for address in self.addresses:
+        problem = ""
+        for address in self.addresses or (0,):
             self.bus.address = address
             try:
-                identity = self.read_byte(self.identity_register)
+                self.identity = self.read_byte(self.identity_register)
             except OSError:
                 continue
-            if identity in self.identities:
-                self.identity = identity
+            if self.identity in self.identities:
                 return
-            problem = f"the chip at {address:#x} has the identity {identity:#x}, not "
+            problem = f"the chip at {address:#x}" if address else "the chip"
+            problem += f" has the identity {self.identity:#x}, not "
             problem += " or ".join(map(hex, self.identities))
-        raise OSError(problem)
+        places = " or ".join(map(hex, self.addresses))
+        raise OSError(problem or "nothing answers at " + (places or "its pins"))
+
+
+class I2cDriver(ChipDriver):
+    """A chip on the I2C bus."""
+
+    bus_class = runtime.I2cBus

@@ -6,12 +6,8 @@ import sys
 from machine import I2S, Pin
 
 from ..arrays import shorts
-from .driver import OVERRUN, Driver
+from .driver import OVERRUN, Driver, Wiring
 from .inmp441 import WARM_UP_FRAMES, DataLine
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _CAPACITY = 1024
 _IBUF_BYTES_A_FRAME = 8  # the port always buffers two 32-bit slots
@@ -28,7 +24,7 @@ class I2sMicrophone(Driver):
     capacity = _CAPACITY
     warm_up_frames = WARM_UP_FRAMES
 
-    def __init__(self, wiring: "dict[str, Any]") -> None:
+    def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
         self.raw = shorts(self.capacity)
         self._line = DataLine(self)

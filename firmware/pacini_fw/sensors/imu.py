@@ -1,13 +1,11 @@
 """What the chips that have both an accelerometer and a gyroscope share."""
 
 from ..arrays import Shorts
-from .driver import OVERRUN, I2cDriver
+from .driver import OVERRUN, ChipDriver, Wiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from ..runtimes.on_micropython import I2cBus
 
 
 def bursts(values: Shorts, step: int, most: int) -> "list[Any]":
@@ -15,14 +13,14 @@ def bursts(values: Shorts, step: int, most: int) -> "list[Any]":
     return [memoryview(values)[: step * count] for count in range(most + 1)]
 
 
-class ImuDriver(I2cDriver):
+class ImuDriver(ChipDriver):
     """Its frames hold three values from each of the two sensors that the model uses."""
 
     survives_overrun = True  # starting again would cost the gyroscope a tenth of a second
     gyroscope_first = False
 
-    def __init__(self, wiring: "dict[str, Any]", bus: "I2cBus") -> None:
-        super().__init__(wiring, bus)
+    def __init__(self, wiring: Wiring) -> None:
+        super().__init__(wiring)
         self.accelerometer_axes = self.used_places() & 7  # a bit each, from x
         self.gyroscope_axes = self.used_places() >> 3
         self.width = 6 if self.accelerometer_axes and self.gyroscope_axes else 3

@@ -3,13 +3,7 @@
 from micropython import const
 
 from ..arrays import shorts
-from .driver import OVERRUN, I2cDriver
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ..runtimes.on_micropython import I2cBus
+from .driver import OVERRUN, I2cDriver, Wiring
 
 _WHO_AM_I = const(0x0F)
 _TEMP_CFG_REG = const(0x1F)
@@ -45,8 +39,8 @@ class Lis3dh(I2cDriver):
     spare_bits = 6
     full_scale = 1 << 9
 
-    def __init__(self, wiring: "dict[str, Any]", bus: "I2cBus") -> None:
-        super().__init__(wiring, bus)
+    def __init__(self, wiring: Wiring) -> None:
+        super().__init__(wiring)
         self.raw = shorts(self.capacity * self.width)
         # A burst is as long as its buffer, and slicing one later would allocate.
         self._bursts = [memoryview(self.raw)[: self.width * n] for n in range(self.capacity)]

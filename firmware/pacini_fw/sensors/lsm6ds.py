@@ -8,13 +8,9 @@ from micropython import const
 
 from ..arrays import shorts, words
 from ..kernels import unpack
+from ..runtimes import runtime
+from .driver import Wiring
 from .imu import ImuDriver, bursts
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ..runtimes.on_micropython import I2cBus
 
 _WHO_AM_I = const(0x0F)
 _CTRL1_XL = const(0x10)
@@ -55,6 +51,7 @@ class Lsm6ds(ImuDriver):
     A sensor that the model does not use is powered down. Single axes stay on.
     """
 
+    bus_class = runtime.I2cBus
     addresses = (0x6A, 0x6B)
     identity_register = _WHO_AM_I
     identities = (0x69, 0x6A, _LSM6DSOX)
@@ -62,8 +59,8 @@ class Lsm6ds(ImuDriver):
     gyroscope_first = True
     full_scale = 0x7FFC  # the values above it mark invalid samples
 
-    def __init__(self, wiring: "dict[str, Any]", bus: "I2cBus") -> None:
-        super().__init__(wiring, bus)
+    def __init__(self, wiring: Wiring) -> None:
+        super().__init__(wiring)
         # The gyroscope starts in 70 ms, and the filters settle within 14 frames.
         self.warm_up_frames = 14 + (self.rate_hz // 10 if self.gyroscope_axes else 0)
         # A ring, so that half a frame of tagged words can wait in place for the next burst.

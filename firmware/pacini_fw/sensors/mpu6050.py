@@ -8,13 +8,9 @@ from micropython import const
 
 from ..arrays import shorts
 from ..kernels import unpack
+from ..runtimes import runtime
+from .driver import Wiring
 from .imu import ImuDriver, bursts
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ..runtimes.on_micropython import I2cBus
 
 _SMPLRT_DIV = const(0x19)
 _CONFIG = const(0x1A)
@@ -54,13 +50,14 @@ _CLKSEL = (0, 1, 2, 1, 3, 1, 2, 1)
 class Mpu6050(ImuDriver):
     """Every axis that the model does not use is in standby."""
 
+    bus_class = runtime.I2cBus
     addresses = (0x68, 0x69)
     identity_register = _WHO_AM_I
     identities = (_MPU6050, 0x70, 0x71, 0x72, 0x73, 0x74, 0x98)
     capacity = 42  # of six values, in the MPU-6500's 512 bytes
 
-    def __init__(self, wiring: "dict[str, Any]", bus: "I2cBus") -> None:
-        super().__init__(wiring, bus)
+    def __init__(self, wiring: Wiring) -> None:
+        super().__init__(wiring)
         # The gyroscope starts in 35 ms, and the filters then lag by up to three frames.
         self.warm_up_frames = self.rate_hz // 10 + 4
         self.raw = shorts(self.capacity * self.width)

@@ -1,18 +1,14 @@
 """A sensor with a buffer, read by the functions of a user's driver file."""
 
 from ..arrays import shorts
-from .driver import OVERRUN, Driver
+from .driver import OVERRUN, Driver, Wiring
 from .user_code import FAULTS, UserCode
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 class OwnDriver(Driver):
     """Trusts nothing that the user's `read` gives, since the kernels check no bounds."""
 
-    def __init__(self, wiring: "dict[str, Any]") -> None:
+    def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
         self.width, self.capacity = wiring["width"], wiring["capacity"]
         self.raw = shorts(self.capacity * self.width)

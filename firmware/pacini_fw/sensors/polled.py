@@ -2,12 +2,8 @@
 
 from ..arrays import shorts
 from ..runtimes import runtime
-from .driver import OVERRUN, Driver
+from .driver import OVERRUN, Driver, Wiring
 from .user_code import FAULTS, UserCode
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _PERIOD = 1000  # time is counted in thousandths of a period, so whole milliseconds never round
 _AXES = 3
@@ -24,7 +20,7 @@ class Polled(Driver):
 
     survives_overrun = is_polled = True
 
-    def __init__(self, wiring: "dict[str, Any]") -> None:
+    def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
         self.width, self.capacity = wiring["width"], wiring["capacity"]
         self.raw = shorts(self.capacity * self.width)

@@ -6,12 +6,11 @@ from ..arrays import shorts
 from ..kernels import convert
 from ..runtimes import runtime
 from . import driver_named
-from .driver import OVERRUN, Driver, I2cDriver
+from .driver import OVERRUN, Driver, Wiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
     from ..arrays import Shorts
 
@@ -23,23 +22,17 @@ _STALL_MS = 300
 _TIMING_MS = 60_000  # past this the sums behind the rate are halved, to keep them small
 
 
-def _driver(wiring: "dict[str, Any]") -> Driver:
-    kind = driver_named(wiring.get("module", wiring["driver"]))
-    arguments = (wiring, runtime.I2cBus(wiring)) if issubclass(kind, I2cDriver) else (wiring,)
-    driver: Driver = kind(*arguments)
-    return driver
-
-
 class Source:
     """Runs the driver that `wiring` names, and hands `report` an event for each fault.
 
     `flowing` turns False at any break in its samples, until they come again.
     """
 
-    def __init__(self, wiring: "dict[str, Any]", number: int, report: "Report") -> None:
+    def __init__(self, wiring: Wiring, number: int, report: "Report") -> None:
         self._number = number
         self.name: str = wiring["driver"]
-        self.driver = driver = _driver(wiring)
+        driver: Driver = driver_named(wiring.get("module", self.name))(wiring)
+        self.driver = driver
         self.channels = len(wiring["channels"]) // convert.CHANNEL_SIZE
         # A ring, which wraps only where `make_ring` has made it longer than the sensor's buffer.
         self._counts = shorts(driver.capacity * self.channels)
