@@ -1,7 +1,7 @@
-"""Output from a thread of its own, for an ESP32, where nothing tells whether a write will block.
+"""Serial output from a thread of its own, because an ESP32 cannot tell if a write will block.
 
-There a write waits for a 115,200-baud UART, and 500 ms for a USB port that is open but unread.
-Other threads run while it waits. A soft reset ends the thread.
+On an ESP32 a write waits for a 115,200-baud UART, and for 500 ms if a USB port is open but unread.
+The other threads keep running during that wait. A soft reset ends this thread.
 """
 
 import _thread
@@ -9,14 +9,14 @@ import sys
 
 _SLOTS = 8
 
-# A ring that `send` fills and the thread empties. It has no lock that Ctrl-C could leave held.
+# `send` fills this ring and the thread empties it. It has no lock, which Ctrl-C could leave held.
 _ring = [b""] * _SLOTS
 _free_at = 0
-_bell = _thread.allocate_lock()  # free when there may be something to write
+_bell = _thread.allocate_lock()  # `send` releases this lock to wake the thread.
 
 
 def send(data: bytes) -> bool:
-    """Hand over all of it; or, while too much is waiting, none. Returns which."""
+    """Queue all of `data` and return True. If there is no room, queue nothing and return False."""
     global _free_at
     room = not _ring[_free_at]
     if room and data:

@@ -14,15 +14,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-TICKS_MASK = (1 << 29) - 1  # for the difference of two ticks, which wraps after six days
+TICKS_MASK = (1 << 29) - 1  # This masks a difference of ticks, which wrap after six days.
 FINE_TICKS_A_SECOND = 1000
 _NAP_MS = 5
-_POWER_UP_MS = 100  # for a chip behind a power pin
-_POLLING_MS = 100
-PACKET = 1  # a write tells how much it took
+_POWER_UP_MS = 100  # A chip that is supplied from a pin gets this long to start.
+_POLLING_MS = 100  # No pin can end a sleep, so this is the longest that one lasts.
+PACKET = 1  # Lines need no padding to whole packets, since a write says how much it took.
 HAS_TIMERS = False
 
-# The runtime counts only milliseconds without allocating.
+# Milliseconds are the finest ticks that CircuitPython can give without allocating.
 ticks_ms = fine_ticks = supervisor.ticks_ms
 
 
@@ -86,7 +86,7 @@ class I2cBus:
         self.address = 0
 
     def open(self) -> None:
-        """Take the pins, and switch any `power` pin on. Raises OSError if they lack pull-ups."""
+        """Take the pins, and switch any `power` pin on. Raises OSError without pull-ups."""
         scl, sda = _pin(self._wiring["scl"]), _pin(self._wiring["sda"])
         if self._wiring.get("power"):
             self._power = digitalio.DigitalInOut(_pin(self._wiring["power"]))
@@ -94,10 +94,11 @@ class I2cBus:
             sleep_ms(_POWER_UP_MS)
         try:
             self._i2c = busio.I2C(scl, sda, frequency=400_000)
-        except RuntimeError as error:  # no pull-ups: they are on the sensor's board
+        # The pull-ups are missing, and so is the sensor that has them.
+        except RuntimeError as error:
             self.close()
             raise OSError(str(error))
-        except ValueError:  # no free controller reaches these pins
+        except ValueError:  # No free I2C controller reaches these pins.
             import bitbangio
 
             self._i2c = bitbangio.I2C(scl, sda, frequency=400_000)
@@ -129,19 +130,19 @@ class I2cBus:
 
 
 def waking_input(pin: str, level: int) -> "Callable[[], bool]":
-    """A function that tells whether `pin` is at that level. Here it must be polled."""
+    """A function that tells whether `pin` is at `level`. It cannot end a sleep, so poll it."""
     line = digitalio.DigitalInOut(_pin(pin))
     line.switch_to_input(digitalio.Pull.DOWN if level else digitalio.Pull.UP)
     return lambda: line.value == level
 
 
 def inputs_wake() -> bool:
-    """No: there are no interrupts."""
+    """Whether a `waking_input` can end a sleep. None can, as CircuitPython has no interrupts."""
     return False
 
 
 def light_sleep(ms: int) -> None:
-    """For up to `ms`. The runtime's own sleep is as deep as it can be with the pins in use."""
+    """Sleep for up to `ms`. No deeper sleep than `time.sleep` leaves the pins in use."""
     sleep_ms(min(ms, _POLLING_MS))
 
 

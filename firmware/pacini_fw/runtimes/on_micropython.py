@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-TICKS_MASK = 0x3FFFFFFF  # for the difference of two ticks: in ms it wraps after twelve days
+TICKS_MASK = 0x3FFFFFFF  # This masks a difference of ticks. Those in ms wrap after twelve days.
 FINE_TICKS_A_SECOND = 1_000_000
-_POWER_UP_MS = 100  # for a chip behind a power pin
-_POLLING_MS = 100  # the longest sleep where no input can end it
+_POWER_UP_MS = 100  # A chip that is supplied from a pin gets this long to start.
+_POLLING_MS = 100  # This is the longest sleep on a board where an input cannot end it.
 HAS_TIMERS = hasattr(machine, "Timer")
 IS_ESP32 = sys.platform == "esp32"
 
@@ -29,12 +29,12 @@ def since_ms(start: "Any") -> int:
     return time.ticks_diff(ticks_ms(), start) & TICKS_MASK
 
 
-# Polling promises room for one byte only, and a longer write could stall for 500 ms. But where all
-# that is written comes in whole packets, so does the room.
+# A writable port promises room for only one byte, and a longer write could stall for 500 ms. But
+# if every write is a whole USB packet, then any room that there is holds a whole packet too.
 PACKET = 64
-_SLICE = 4 * PACKET  # bytes to write before the sensors get their turn
-_STALLED_MS = 600_000  # A port that took nothing is left alone for so long, or until it speaks.
-POLLING_LIES = IS_ESP32  # there stdout always polls as writable
+_SLICE = 4 * PACKET  # After writing this many bytes, the loop goes back to the sensors.
+_STALLED_MS = 600_000  # After a write has timed out, none is tried for this long or until input.
+POLLING_LIES = IS_ESP32  # An ESP32's stdout polls as writable even when a write would block.
 
 
 def _polling(stream: "Any", events: int) -> "Any":
@@ -59,12 +59,12 @@ class Serial:
         self._input = _polling(sys.stdin, select.POLLIN)
         self._output = _polling(sys.stdout, select.POLLOUT)
         self._byte = bytearray(1)
-        # It also takes an offset and a size.
+        # MicroPython's `write` also takes an offset and a size, which its type stubs omit.
         self._write: Callable[..., int] = sys.stdout.buffer.write
 
     def is_readable(self, wait_ms: int) -> bool:
         """Whether a byte comes within `wait_ms`."""
-        return any(self._input.ipoll(wait_ms))  # unlike poll(), this allocates nothing
+        return any(self._input.ipoll(wait_ms))  # Unlike poll(), ipoll() allocates nothing.
 
     def read_byte(self, wait_ms: int) -> int:
         """The next byte, or -1 after waiting for `wait_ms`."""
@@ -78,9 +78,9 @@ class Serial:
     def write_some(self, data: "bytes | bytearray", at: int, end: int) -> int:
         """Write from `data[at:end]` what the port takes without waiting; return how far it got.
 
-        That must be whole packets.
+        The data must be a whole number of packets.
         """
-        # A sleeping host polls as writable, so it is looked for after the poll and not before.
+        # The port of a sleeping computer polls as writable, so the computer is checked last.
         if not (any(self._output.ipoll(0)) and self._host.is_awake()):
             return at
         end = min(at + _SLICE, end)
@@ -103,7 +103,7 @@ class Serial:
             at += sent
             if at == end or not any(self._output.ipoll(0)):
                 return at
-        self._stalled_at = ticks_ms()  # The write timed out, on a chip that `UsbHost` cannot read.
+        self._stalled_at = ticks_ms()  # The write timed out: `UsbHost` missed a sleeping computer.
         return at
 
 
@@ -143,39 +143,40 @@ class I2cBus:
         self._i2c.writeto_mem(self.address, register, self._value)
 
     def close(self) -> None:
-        """Nothing to do: the bus can be set up again as it is."""
+        """Do nothing, since MicroPython can open a bus again without its pins being released."""
 
 
 def _i2c(bus: int, sda: "Any", scl: "Any") -> "Any":
-    """The controller `bus` if it reaches these pins; or else its twin, or I2C in software."""
+    """The controller `bus` if it reaches these pins, or else the other one, or I2C in software."""
     for number in (bus, bus ^ 1):
         try:
             return machine.I2C(number, sda=sda, scl=scl, freq=400_000)
         except (ValueError, TypeError):
-            pass  # the stm32, renesas-ra and mimxrt ports refuse any choice of pins
+            pass  # The stm32, renesas-ra and mimxrt ports refuse any choice of pins.
     return machine.SoftI2C(sda=sda, scl=scl, freq=400_000)
 
 
-# A nap waits on a bell, since a poll, unlike a sleep, ends when an interrupt has written to it.
-# An ESP32 wakes from light sleep only on some pins, so there inputs are polled.
+# An interrupt cannot end `time.sleep`, but it can end a poll. So a nap polls a one-byte stream,
+# the bell, to which the pins' interrupts write. An ESP32 has no bell and its inputs are polled,
+# because only some of its pins can end a light sleep.
 _bell: "Any" = hasattr(micropython, "RingIO") and not POLLING_LIES and micropython.RingIO(1)
 _poller = _polling(_bell, select.POLLIN) if _bell else None
 _polled_pins: "list[int | str]" = []
-_held_in_sleep: "list[Any]" = []  # An ESP32's outputs, which would float in light sleep.
-# The control register of GPIO 0's pad on an RP2350. Other chips' inputs do not stick.
+_held_in_sleep: "list[Any]" = []  # These outputs of an ESP32 would float in light sleep.
+# This is the address of GPIO 0's pad register on an RP2350, and zero on chips without erratum E9.
 STICKY_PADS = 0x40038004 if "RP2350" in getattr(sys.implementation, "_machine", "") else 0
 _INPUT_ENABLE = 1 << 6
 _DISCHARGE_US = 50
 
 
 def waking_input(pin: "int | str", level: int) -> "Callable[[], bool]":
-    """A function that tells whether `pin` is at that level. Reaching it ends a nap or a sleep."""
+    """A function that tells whether `pin` is at `level`. A change to it ends a nap or a sleep."""
     line = machine.Pin(pin, machine.Pin.IN, machine.Pin.PULL_DOWN if level else machine.Pin.PULL_UP)
     try:
         edge = machine.Pin.IRQ_RISING if level else machine.Pin.IRQ_FALLING
         ring = _bell.write
         line.irq(lambda _: ring(b"!"), edge)
-    except (AttributeError, OSError, ValueError):  # no bell, or no interrupt line is left for it
+    except (AttributeError, OSError, ValueError):  # There is no bell, or no free interrupt.
         _polled_pins.append(pin)
     if level and STICKY_PADS:
         pad = STICKY_PADS + 4 * int(str(line).split("GPIO")[1].split(",")[0])
@@ -209,7 +210,7 @@ def nap(ms: int) -> None:
 
 
 def light_sleep(ms: int) -> None:
-    """The same with the clocks stopped, where the port can. Any interrupt may end it."""
+    """Sleep for up to `ms`, with the clocks stopped if the port can. An interrupt may end it."""
     if _bell and _bell.any():
         _bell.read()
     elif IS_ESP32:
@@ -221,7 +222,7 @@ def light_sleep(ms: int) -> None:
             _hold_outputs(False)
     elif sys.platform == "rp2":
         machine.lightsleep(min(ms, _POLLING_MS) if _polled_pins else ms)
-    else:  # the other ports' light sleep may stop the ticks, or USB for good
+    else:  # On other ports, light sleep may stop the ticks or stop USB for good.
         nap(min(ms, _POLLING_MS))
 
 
@@ -246,14 +247,14 @@ class Timer:
         timer = self._timer = self._timer or machine.Timer(0 if IS_ESP32 else -1)
         try:
             timer.init(period=self._ms, callback=self._callback, hard=False)
-        except TypeError:  # Where there is no choice, it is soft.
+        except TypeError:  # A port that has no `hard` argument has only soft timers.
             timer.init(period=self._ms, callback=self._callback)
         self._is_running = True
 
     def stop(self) -> None:
         """Stop the calls. The timer itself stops too, or it would wake a sleeping board.
 
-        An ESP32's runs on, because on MicroPython 1.26 to 1.28 its 256th start stops the clock.
+        An ESP32's timer runs on, since on MicroPython 1.26 to 1.28 its 256th start stops the clock.
         """
         self._is_wanted = False
         if self._is_running and not IS_ESP32:
@@ -280,6 +281,6 @@ def output(pin: "int | str") -> "Callable[[bool], object]":
     line: Any = machine.Pin(pin, machine.Pin.OUT)
     line.value(0)
     if IS_ESP32:
-        line.init(hold=False)  # A reset in light sleep leaves it held.
+        line.init(hold=False)  # A reset during light sleep leaves the pin held.
         _held_in_sleep.append(line)
     return line.value  # type: ignore[no-any-return]

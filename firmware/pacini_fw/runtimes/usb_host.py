@@ -1,8 +1,8 @@
 """Whether the computer at the other end of the USB cable is awake.
 
-When it sleeps with the port open, or the cable is pulled from a board that has other power,
+When the computer sleeps with the port open, or the cable is pulled from a board with other power,
 MicroPython says that the port is writable and then spins in the write. Only the USB controller can
-tell: it counts the frames that a computer which is awake sends every millisecond.
+tell, because it counts the frames that a computer sends every millisecond while it is awake.
 """
 
 import sys
@@ -11,27 +11,27 @@ import time
 import machine
 
 _FRAME_MASK = 0x7FF
-_FRAME_MS = 2  # Long enough for the next frame to come.
+_FRAME_MS = 2  # A computer that is awake sends the next frame within this time.
 
 
 def frame_counter() -> "tuple[int, int]":
-    """The address of the register that holds the frame's number, and its lowest bit there."""
+    """The address of the register that counts frames, or zero, and the count's lowest bit in it."""
     if sys.platform == "rp2":
-        return 0x50110048, 0  # SOF_RD, on the RP2040 and the RP2350.
+        return 0x50110048, 0  # This is SOF_RD, on the RP2040 and the RP2350.
     name = getattr(sys.implementation, "_machine", "").replace("-", "")
     if "ESP32S2" in name or "ESP32S3" in name:
-        return 0x60080808, 8  # SOFFN, in the USB OTG controller's DSTS.
+        return 0x60080808, 8  # This is SOFFN, in the USB OTG controller's DSTS.
     return 0, 0
 
 
 class UsbHost:
-    """Watches the frame counter. Where a chip has none, or it never counted, nothing is asleep."""
+    """Watches the frame counter. With no counter, or before any frame, the answer is "awake"."""
 
     def __init__(self) -> None:
         self._register, self._shift = frame_counter()
         self._has_counted = False
-        self._lag = -1  # How far the frames are behind the clock. That is steady while they come.
-        self._last_frame = -1  # Where they stopped, if they have.
+        self._lag = -1  # The clock minus the frame count stays the same while frames come.
+        self._last_frame = -1  # This is the count at which the frames stopped, or -1.
 
     def is_awake(self) -> bool:
         """Whether frames are coming. It waits for one only if they have fallen out of step."""
@@ -51,4 +51,6 @@ class UsbHost:
         return has_come
 
     def _frame(self) -> int:
-        return self._register and machine.mem32[self._register] >> self._shift & _FRAME_MASK
+        if not self._register:
+            return 0
+        return machine.mem32[self._register] >> self._shift & _FRAME_MASK

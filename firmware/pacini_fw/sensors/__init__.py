@@ -11,6 +11,6 @@ if TYPE_CHECKING:
 
 
 def driver_named(name: str) -> "Any":
-    """Only the drivers that are used get imported, to spare the heap."""
+    """The driver class of that module. Drivers are imported only when used, to spare the heap."""
     __import__("pacini_fw.sensors." + name)
     return sys.modules["pacini_fw.sensors." + name].DRIVER

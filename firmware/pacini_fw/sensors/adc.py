@@ -41,7 +41,7 @@ class AnalogueMicrophone(Ring):
     easily drives it against that, and without one it rests at ground.
     """
 
-    warm_up_frames = _STUCK_FRAMES  # A missing microphone is found out before it counts as back.
+    warm_up_frames = _STUCK_FRAMES  # So a missing microphone fails before it is called plugged in.
     zero = full_scale = 1 << 11
 
     def __init__(self, wiring: Wiring) -> None:
@@ -51,10 +51,10 @@ class AnalogueMicrophone(Ring):
         self._frames_at_rail = 0
 
     def prepare(self) -> int:
-        ADC(Pin(self._pin))  # powers the converter and prepares the pin
+        ADC(Pin(self._pin))  # This powers the converter and makes the pin analogue.
         Pin(self._pin, pull=Pin.PULL_DOWN)  # With no mode, the pin stays analogue.
         self._frames_at_rail = 0
-        mem32[_CS] = _CS_EN  # a soft reset leaves it converting
+        mem32[_CS] = _CS_EN  # Stop the converter, which a soft reset leaves running.
         mem32[_FCS] = _FCS_EN | _FCS_DREQ_EN | _FCS_THRESH_1
         for _ in range(_FIFO_DEPTH):
             mem32[_FIFO]

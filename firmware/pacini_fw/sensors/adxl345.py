@@ -16,31 +16,31 @@ _DATAX0 = const(0x32)
 _FIFO_CTL = const(0x38)
 _FIFO_STATUS = const(0x39)
 
-_MEASURE = const(0x08)  # POWER_CTL
-_FULL_RES = const(0x08)  # DATA_FORMAT
-_BYPASS = const(0x00)  # FIFO_CTL
+_MEASURE = const(0x08)  # This is in POWER_CTL.
+_FULL_RES = const(0x08)  # This is in DATA_FORMAT.
+_BYPASS = const(0x00)  # This is in FIFO_CTL.
 _STREAM = const(0x80)
-_ENTRIES = const(0x3F)  # FIFO_STATUS
+_ENTRIES = const(0x3F)  # This is in FIFO_STATUS.
 
 _RATE = {25: 0x08, 50: 0x09, 100: 0x0A, 200: 0x0B, 400: 0x0C, 800: 0x0D}
 _RANGE = {2: 0, 4: 1, 8: 2, 16: 3}
 
 
 class Adxl345(I2cDriver):
-    """At full resolution. The chip filters to half the rate, and cannot switch an axis off."""
+    """Runs at full resolution. The chip filters to half the rate, and cannot switch an axis off."""
 
     addresses = (0x53, 0x1D)
     identity_register = _DEVID
     identities = (0xE5,)
     width = 3
     capacity = 32
-    warm_up_frames = 5  # it turns on within two, and its filter settles
+    warm_up_frames = 5  # The chip turns on within two frames, and then its filter settles.
 
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
         self.full_scale = 256 * wiring["range_g"]
         self.raw = shorts(self.capacity * self.width)
-        # Slicing later would allocate.
+        # Each frame gets its view here, because slicing during a read would allocate.
         self._frames = [memoryview(self.raw)[at : at + 3] for at in range(0, len(self.raw), 3)]
 
     def power_up(self) -> None:
@@ -51,7 +51,7 @@ class Adxl345(I2cDriver):
             (_OFSZ, 0),
             (_BW_RATE, _RATE[self.rate_hz]),
             (_DATA_FORMAT, _FULL_RES | _RANGE[self.wiring["range_g"]]),
-            (_FIFO_CTL, _BYPASS),  # empties the FIFO
+            (_FIFO_CTL, _BYPASS),  # Passing through bypass mode empties the FIFO.
             (_FIFO_CTL, _STREAM),
             (_POWER_CTL, _MEASURE),
         )
@@ -60,7 +60,7 @@ class Adxl345(I2cDriver):
         frames = self.read_byte(_FIFO_STATUS) & _ENTRIES
         if frames >= self.capacity:
             return OVERRUN
-        # A burst takes one frame: a longer one would run on into FIFO_CTL.
+        # Each burst reads one frame, because a longer burst would run on into FIFO_CTL.
         for frame in range(frames):
             self.bus.read(_DATAX0, self._frames[frame])
         return frames

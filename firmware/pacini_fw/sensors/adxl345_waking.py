@@ -1,4 +1,4 @@
-"""The ADXL345, with movement on its INT1 pin.
+"""The ADXL345, set up to raise its INT1 pin when it moves.
 
 Registers follow its maker's driver (no-OS, drivers/accel/adxl345), and ac coupling the datasheet's
 text on ACT_INACT_CTL.
@@ -15,17 +15,17 @@ _INT_MAP = const(0x2F)
 _INT_SOURCE = const(0x30)
 _DATAX0 = const(0x32)
 
-_ACT_AC = const(0x80)  # ACT_INACT_CTL
-_ACT_X = const(0x40)  # with y and z in the bits below it
-_ACTIVITY = const(0x10)  # INT_ENABLE and INT_SOURCE
+_ACT_AC = const(0x80)  # This is in ACT_INACT_CTL.
+_ACT_X = const(0x40)  # The bits for y and z lie just below this one.
+_ACTIVITY = const(0x10)  # This is in INT_ENABLE and INT_SOURCE.
 
 
 class WakingAdxl345(Adxl345):
-    """It has no high-pass filter: it compares the model's axes with where detection started."""
+    """The chip has no high-pass filter, so it compares the model's axes with a reference sample."""
 
     def power_up(self) -> None:
         super().power_up()
-        steps = -(-2 * self.wiring["wake_mg"] // 125)  # of 62.5 mg
+        steps = -(-2 * self.wiring["wake_mg"] // 125)  # One step is 62.5 mg, and this rounds up.
         used = self.used_places()
         axes = sum(_ACT_X >> axis for axis in range(3) if used >> axis & 1)
         self._detection = _ACT_AC | axes

@@ -67,11 +67,11 @@ class Driver:
         return used
 
     def due_ms(self) -> int:
-        """How long after the last `read` the next is due. It leaves two thirds of the buffer."""
+        """The time from one `read` to the next, in which a third of the buffer fills."""
         return 333 * self.capacity // self.rate_hz
 
     def is_late(self, elapsed_ms: int) -> bool:
-        """Whether a buffer that overflows without a word may have. A sixteenth is kept in hand."""
+        """Whether the buffer may have overflowed unnoticed: it is over 94% full by the clock."""
         return elapsed_ms > self.capacity * 940 // self.rate_hz
 
 
@@ -103,7 +103,7 @@ class ChipDriver(Driver):
     def stop(self) -> None:
         found, self._found = self._found, False
         try:
-            if found:  # another chip at its address must not be written to
+            if found:  # If another chip is at that address, it must not be written to.
                 self.power_down()
         except OSError:
             pass

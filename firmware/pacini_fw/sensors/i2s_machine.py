@@ -1,4 +1,4 @@
-"""An I2S microphone with L/R tied low, through `machine.I2S`: for ESP32s, and all but Picos."""
+"""An I2S microphone with L/R tied low, read through `machine.I2S` on every port but rp2."""
 
 import select
 import sys
@@ -10,16 +10,16 @@ from .driver import OVERRUN, Driver, Wiring
 from .inmp441 import WARM_UP_FRAMES, DataLine
 
 _CAPACITY = 1024
-_IBUF_BYTES_A_FRAME = 8  # the port always buffers two 32-bit slots
-_BLOCK_FRAMES = 256  # an ESP32 hands samples over in whole blocks
+_IBUF_BYTES_A_FRAME = 8  # MicroPython buffers two 32-bit slots even for 16-bit mono.
+_BLOCK_FRAMES = 256  # An ESP32 hands samples over in whole blocks of this size.
 _ESP32 = sys.platform == "esp32"
-# ESP-IDF fills one block, and skips samples once its queue has fewer than two free places.
-_IBUF_BYTES = (_CAPACITY + 3 * _BLOCK_FRAMES * _ESP32) * _IBUF_BYTES_A_FRAME
-_MOST_OWED = _BLOCK_FRAMES + 32  # the block that is filling, and 4 ms of doubt about the time
+# An ESP32 needs three spare blocks: it fills one, and skips samples if fewer than two are free.
+_IBUF_BYTES = (_CAPACITY + (3 * _BLOCK_FRAMES if _ESP32 else 0)) * _IBUF_BYTES_A_FRAME
+_MOST_OWED = _BLOCK_FRAMES + 32  # One block may still be filling, and the time may be 4 ms off.
 
 
 class I2sMicrophone(Driver):
-    """The port drops samples without a word, so those that arrive are counted against the clock."""
+    """MicroPython drops samples silently, so those that arrive are counted against the clock."""
 
     capacity = _CAPACITY
     warm_up_frames = WARM_UP_FRAMES
@@ -29,7 +29,7 @@ class I2sMicrophone(Driver):
         self.raw = shorts(self.capacity)
         self._line = DataLine(self)
         self._i2s: I2S | None = None
-        self._owed = 0  # frames that are due and have not come
+        self._owed = 0  # This many frames are due by the clock and have not come.
         self._room: bytearray | None = _room()
 
     def start(self) -> None:
@@ -58,7 +58,7 @@ class I2sMicrophone(Driver):
             return OVERRUN
         frames = self._i2s.readinto(self.raw) >> 1
         due = elapsed_ms * self.rate_hz // 1000
-        # A 128th is forgiven, for a bit clock that runs slow.
+        # One frame in 128 is not counted as due, in case the bit clock runs slow.
         self._owed = max(0, self._owed + due - (due + 127 >> 7) - frames)
         if self._owed > _MOST_OWED:
             return OVERRUN
@@ -73,5 +73,5 @@ class I2sMicrophone(Driver):
 
 
 def _room() -> bytearray:
-    """Held while I2S is stopped, since each start takes a buffer from the heap, ESP32s aside."""
-    return bytearray(0 if _ESP32 else _IBUF_BYTES + 512)
+    """Heap to reserve while I2S is stopped, so that the next start finds room for its buffer."""
+    return bytearray(0 if _ESP32 else _IBUF_BYTES + 512)  # An ESP32's is outside the heap.

@@ -1,7 +1,7 @@
 """An I2S microphone with L/R tied low, on an RP2040 or RP2350.
 
-`machine.I2S` will not do there: only an interrupt rewinds its DMA, which runs on through the heap
-while a flash write keeps interrupts off.
+`machine.I2S` is unsafe on these chips. Only an interrupt rewinds its DMA, so the DMA writes on
+through the heap while a flash write keeps interrupts off.
 """
 
 import rp2
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MACHINES_A_BLOCK = 4
-_MACHINE = 3  # the last of its block, since other programs count from the first
+_MACHINE = 3  # The last state machine of a block is the least likely to be in use.
 _DREQ_PIO0_RX0 = 4
 _DREQS_A_BLOCK = 8
 

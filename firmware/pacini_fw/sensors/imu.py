@@ -14,25 +14,25 @@ def bursts(values: Shorts, step: int, most: int) -> "list[Any]":
 
 
 class ImuDriver(ChipDriver):
-    """Its frames hold three values from each of the two sensors that the model uses."""
+    """A frame holds three values from the accelerometer, the gyroscope or both, as is needed."""
 
-    survives_overrun = True  # starting again would cost the gyroscope a tenth of a second
+    survives_overrun = True  # A restart would cost the gyroscope a tenth of a second.
     gyroscope_first = False
 
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
-        self.accelerometer_axes = self.used_places() & 7  # a bit each, from x
+        self.accelerometer_axes = self.used_places() & 7  # Bits 0 to 2 stand for x, y and z.
         self.gyroscope_axes = self.used_places() >> 3
         self.width = 6 if self.accelerometer_axes and self.gyroscope_axes else 3
 
     def position(self, place: int) -> int:
-        return (place + 3 * self.gyroscope_first) % self.width
+        return (place + 3 if self.gyroscope_first else place) % self.width
 
     def overrun(self) -> int:
-        """Give OVERRUN, and empty the FIFO, which may no longer start with a whole frame."""
+        """Empty the FIFO, whose oldest frame may have been torn, and return OVERRUN."""
         self.empty_fifo()
         return OVERRUN
 
     def empty_fifo(self) -> None:
-        """Drop all that waits, and collect again from the next whole frame."""
+        """Drop the FIFO's contents, and collect again from the next whole frame."""
         raise NotImplementedError

@@ -3,8 +3,8 @@
 from ..kernels import convert
 from .driver import Driver
 
-_WAKING_FRAMES = (1 << 18) // 64  # it is ready after 2^18 clocks
-_DEAD_FRAMES = 256  # a microphone's own noise moves its output far sooner
+_WAKING_FRAMES = (1 << 18) // 64  # The microphone is ready after 2^18 clocks, at 64 a frame.
+_DEAD_FRAMES = 256  # A live microphone's own noise changes its output far sooner than this.
 WARM_UP_FRAMES = _WAKING_FRAMES + _DEAD_FRAMES
 
 
@@ -16,7 +16,7 @@ class DataLine:
         self.reset()
 
     def reset(self) -> None:
-        """Allow for a microphone that is only now waking."""
+        """Start again, and give the microphone time to wake before its line can count as dead."""
         self._frames_to_doubt = WARM_UP_FRAMES
 
     def check(self, frames: int) -> None:

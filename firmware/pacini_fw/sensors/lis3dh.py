@@ -14,13 +14,13 @@ _CTRL_REG5 = const(0x24)
 _OUT_X_L = const(0x28)
 _FIFO_CTRL_REG = const(0x2E)
 _FIFO_SRC_REG = const(0x2F)
-_AUTO_INCREMENT = const(0x80)  # in a register's address
+_AUTO_INCREMENT = const(0x80)  # With this bit in its address, a burst steps through registers.
 
-_BDU = const(0x80)  # CTRL_REG4
-_FIFO_EN = const(0x40)  # CTRL_REG5
-_BYPASS = const(0x00)  # FIFO_CTRL_REG
+_BDU = const(0x80)  # This is in CTRL_REG4.
+_FIFO_EN = const(0x40)  # This is in CTRL_REG5.
+_BYPASS = const(0x00)  # This is in FIFO_CTRL_REG.
 _STREAM = const(0x80)
-_OVRN_FIFO = const(0x40)  # FIFO_SRC_REG
+_OVRN_FIFO = const(0x40)  # This is in FIFO_SRC_REG.
 _FSS = const(0x1F)
 
 _ODR = {25: 3, 50: 4, 100: 5, 200: 6, 400: 7, 1344: 9}
@@ -28,7 +28,7 @@ _FS = {2: 0x00, 4: 0x10, 8: 0x20, 16: 0x30}
 
 
 class Lis3dh(I2cDriver):
-    """In normal mode: the FIFO keeps only 10 bits, and high resolution would narrow the band."""
+    """Uses normal mode, since high resolution would narrow the band and the FIFO keeps 10 bits."""
 
     addresses = (0x18, 0x19)
     identity_register = _WHO_AM_I
@@ -51,8 +51,9 @@ class Lis3dh(I2cDriver):
             (_CTRL_REG2, 0),
             (_CTRL_REG4, _BDU | _FS[self.wiring["range_g"]]),
             (_CTRL_REG5, _FIFO_EN),
-            (_CTRL_REG1, _ODR[self.rate_hz] << 4 | self.used_places()),  # Xen, Yen and Zen
-            (_FIFO_CTRL_REG, _BYPASS),  # empties the FIFO
+            # The low bits enable the axes.
+            (_CTRL_REG1, _ODR[self.rate_hz] << 4 | self.used_places()),
+            (_FIFO_CTRL_REG, _BYPASS),  # Passing through bypass mode empties the FIFO.
             (_FIFO_CTRL_REG, _STREAM),
         )
 

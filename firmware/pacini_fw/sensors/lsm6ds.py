@@ -19,26 +19,26 @@ _CTRL3_C = const(0x12)
 _CTRL4_C = const(0x13)
 _CTRL8_XL = const(0x17)
 _FIFO_STATUS1 = const(0x3A)
-# With a pattern
+# These registers are on the chips whose FIFO holds bare values in a fixed order, its pattern.
 _FIFO_CTRL2 = const(0x07)
 _FIFO_CTRL3 = const(0x08)
 _FIFO_CTRL4 = const(0x09)
 _FIFO_CTRL5 = const(0x0A)
 _FIFO_DATA_OUT_L = const(0x3E)
-# With tags
+# These registers are on the LSM6DSOX, whose FIFO tags each word with the sensor that gave it.
 _OX_FIFO_CTRL2 = const(0x08)
 _OX_FIFO_CTRL3 = const(0x09)
 _OX_FIFO_CTRL4 = const(0x0A)
 _OX_CTRL9_XL = const(0x18)
 _OX_FIFO_DATA_OUT_TAG = const(0x78)
 
-_BDU = const(0x40)  # CTRL3_C
+_BDU = const(0x40)  # This is in CTRL3_C.
 _IF_INC = const(0x04)
-_I3C_DISABLE = const(0x02)  # CTRL9_XL
-_BYPASS = const(0x00)  # FIFO_MODE
+_I3C_DISABLE = const(0x02)  # This is in CTRL9_XL.
+_BYPASS = const(0x00)  # This is in FIFO_MODE.
 _CONTINUOUS = const(0x06)
-_OVER_RUN = const(0x40)  # FIFO_STATUS2
-_LSM6DSOX = const(0x6C)  # WHO_AM_I
+_OVER_RUN = const(0x40)  # This is in FIFO_STATUS2.
+_LSM6DSOX = const(0x6C)  # This is a value of WHO_AM_I.
 
 _ODR = {26: 2, 52: 3, 104: 4, 208: 5, 416: 6, 833: 7}
 _FS_XL = {2: 0x00, 4: 0x08, 8: 0x0C, 16: 0x04}
@@ -46,7 +46,7 @@ _FS_G = {125: 0x02, 250: 0x00, 500: 0x04, 1000: 0x08, 2000: 0x0C}
 
 
 class Lsm6ds(ImuDriver):
-    """In high-performance mode, where the chip filters each sensor to half the rate or less.
+    """Uses high-performance mode, in which the chip filters each sensor to half the rate or less.
 
     A sensor that the model does not use is powered down. Single axes stay on.
     """
@@ -55,19 +55,20 @@ class Lsm6ds(ImuDriver):
     addresses = (0x6A, 0x6B)
     identity_register = _WHO_AM_I
     identities = (0x69, 0x6A, _LSM6DSOX)
-    capacity = 64  # each chip holds four times as many, which would cost too much heap
+    capacity = 64  # The chips hold four times as many, but a buffer for those costs too much heap.
     gyroscope_first = True
-    full_scale = 0x7FFC  # the values above it mark invalid samples
+    full_scale = 0x7FFC  # The chip marks invalid samples with the values above this.
 
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
         # The gyroscope starts in 70 ms, and the filters settle within 14 frames.
         self.warm_up_frames = 14 + (self.rate_hz // 10 if self.gyroscope_axes else 0)
-        # A ring, so that half a frame of tagged words can wait in place for the next burst.
+        # `raw` is a ring, so that half a frame of tagged words can wait there for the next burst.
         self.raw = shorts(256 * self.width // 3)
         self.wrap = len(self.raw) - 1
         self._tags = words(unpack.TAG_STATE_SIZE)
-        self._tags[unpack.WANTED] = bool(self.gyroscope_axes) + 2 * bool(self.accelerometer_axes)
+        wanted = (1 if self.gyroscope_axes else 0) | (2 if self.accelerometer_axes else 0)
+        self._tags[unpack.WANTED] = wanted
 
     def power_up(self) -> None:
         rate = _ODR[self.rate_hz]
@@ -109,7 +110,7 @@ class Lsm6ds(ImuDriver):
     def _prepare_pattern(self, accelerometer: int, gyroscope: int) -> None:
         self._status = bytearray(4)
         self._bursts = bursts(self.raw, self.width, self.capacity)
-        undecimated = bool(gyroscope) << 3 | bool(accelerometer)
+        undecimated = (0x08 if gyroscope else 0) | (0x01 if accelerometer else 0)
         self.write_each((_FIFO_CTRL2, 0), (_FIFO_CTRL3, undecimated), (_FIFO_CTRL4, 0))
 
     def _read_pattern(self) -> int:

@@ -1,4 +1,4 @@
-"""The LSM6DS chips, with movement on their INT1 pin.
+"""The LSM6DS chips, set up to raise their INT1 pin when they move.
 
 Registers and steps follow ST's drivers lsm6ds3tr-c-pid, lsm6ds3-pid and lsm6dsox-pid (v3.3.0).
 """
@@ -15,44 +15,46 @@ _CTRL4_C = const(0x13)
 _CTRL8_XL = const(0x17)
 _WAKE_UP_SRC = const(0x1B)
 _FIFO_STATUS1 = const(0x3A)
-_TAP_CFG = const(0x58)  # the LSM6DSOX's TAP_CFG2
+_TAP_CFG = const(0x58)  # The LSM6DSOX calls this TAP_CFG2.
 _WAKE_UP_THS = const(0x5B)
 _WAKE_UP_DUR = const(0x5C)
 _MD1_CFG = const(0x5E)
-# With a pattern
+# These registers are on the LSM6DS3 and the LSM6DS3TR-C.
 _FIFO_CTRL1 = const(0x06)
 _FIFO_CTRL2 = const(0x07)
 _FIFO_CTRL4 = const(0x09)
 _FIFO_DATA_OUT_L = const(0x3E)
-# With tags
+# These registers are on the LSM6DSOX.
 _OX_FIFO_CTRL1 = const(0x07)
 _OX_FIFO_CTRL2 = const(0x08)
 _OX_TAP_CFG0 = const(0x56)
 _OX_FIFO_DATA_OUT_TAG = const(0x78)
 
-_STOP_ON_FTH = const(0x80)  # FIFO_CTRL4, and the LSM6DSOX's FIFO_CTRL2
-_DS3_STOP_ON_FTH = const(0x01)  # the LSM6DS3's CTRL4_C
-_WU_IA = const(0x08)  # WAKE_UP_SRC
-_OVER_RUN = const(0x40)  # FIFO_STATUS2
-_INTERRUPTS_ENABLE = const(0x80)  # TAP_CFG. On the LSM6DS3 this bit starts a timer
-_INT_CLR_ON_READ = const(0x40)  # TAP_CFG0
-_SLOPE_FDS = const(0x10)  # TAP_CFG or TAP_CFG0: the high-pass filter, and not the slope
+_STOP_ON_FTH = const(0x80)  # This is in FIFO_CTRL4, or in the LSM6DSOX's FIFO_CTRL2.
+_DS3_STOP_ON_FTH = const(0x01)  # The LSM6DS3 has that bit in CTRL4_C instead.
+_WU_IA = const(0x08)  # This is in WAKE_UP_SRC.
+_OVER_RUN = const(0x40)  # This is in FIFO_STATUS2.
+_INTERRUPTS_ENABLE = const(0x80)  # This is in TAP_CFG. On the LSM6DS3 it starts a timer instead.
+_INT_CLR_ON_READ = const(0x40)  # This is in TAP_CFG0.
+_SLOPE_FDS = const(0x10)  # In TAP_CFG or TAP_CFG0, this detects by high-pass filter, not by slope.
 _LIR = const(0x01)
-_WAKE_THS_W = const(0x10)  # the LSM6DSOX's WAKE_UP_DUR: steps of a 256th of the range
-_INT1_WU = const(0x20)  # MD1_CFG
-_LSM6DS3 = const(0x69)  # WHO_AM_I
+_WAKE_THS_W = const(0x10)  # In the LSM6DSOX's WAKE_UP_DUR, this makes a step 1/256 of the range.
+_INT1_WU = const(0x20)  # This is in MD1_CFG.
+_LSM6DS3 = const(0x69)  # This is a value of WHO_AM_I.
 _LSM6DSOX = const(0x6C)
 
-_SPARE_FRAMES = const(12)  # in the FIFO, so that it does not overflow again while it is counted
+# The FIFO has this much extra room, so it cannot overflow while it is read.
+_SPARE_FRAMES = const(12)
 _TRIES = const(6)
 
 
 class WakingLsm6ds(Lsm6ds):
-    """It watches all three axes, and so keeps the accelerometer on for a gyroscope's model."""
+    """Only the accelerometer detects movement, so it stays on even for a gyroscope's model."""
 
     def power_up(self) -> None:
         super().power_up()
-        if not self.accelerometer_axes:  # at the gyroscope's rate and ±2 g, and not to the FIFO
+        # Run it at the gyroscope's rate and ±2 g, outside the FIFO.
+        if not self.accelerometer_axes:
             self.bus.write(_CTRL1_XL, self.read_byte(_CTRL2_G) & 0xF0)
         self._value = bytearray(2)
         self._shorten_fifo()
@@ -78,7 +80,7 @@ class WakingLsm6ds(Lsm6ds):
         super().power_down()
 
     def _shorten_fifo(self) -> None:
-        """Draining all of it would take 0.1 s, in which the start of a movement would age."""
+        """Limit the FIFO's depth, since draining a full one would delay the samples by 0.1 s."""
         values = (self.capacity + _SPARE_FRAMES) * self.width
         if self.identity == _LSM6DSOX:
             self.write_each((_OX_FIFO_CTRL1, values // 3), (_OX_FIFO_CTRL2, _STOP_ON_FTH))
@@ -109,12 +111,13 @@ class WakingLsm6ds(Lsm6ds):
         )
 
     def _newest_pattern(self) -> int:
-        """The frames read; or -1 if old values were dropped, and it must be counted again."""
+        """Read the frames and return their number, or drop the oldest and return -1 for a retry."""
         status, width = self._status, self.width
-        torn = -((status[3] & 0x03) << 8 | status[2]) % width  # what is left of the oldest frame
+        # This many values remain of the oldest frame, which an overflow may have torn.
+        torn = -((status[3] & 0x03) << 8 | status[2]) % width
         frames = (((status[1] & 0x0F) << 8 | status[0]) - torn) // width
         if not (status[1] & _OVER_RUN or torn or frames > self.capacity + _SPARE_FRAMES // 2):
-            values = min(frames, self.capacity) * width  # the rest is left for `read`
+            values = min(frames, self.capacity) * width  # Any more are left for `read`.
             status[0], status[1] = values & 0xFF, values >> 8
             return self._read_pattern()
         self._drop(_FIFO_DATA_OUT_L, frames - self.capacity)
@@ -123,18 +126,18 @@ class WakingLsm6ds(Lsm6ds):
         return -1
 
     def _newest_tags(self) -> int:
-        """The same. Its words are read in pairs."""
+        """As `_newest_pattern`, for the LSM6DSOX, whose tagged words are read in pairs."""
         status, most = self._status, len(self._bursts) - 1
         pairs = ((status[1] & 0x03) << 8 | status[0]) >> 1
         if not (status[1] & _OVER_RUN or pairs > most + _SPARE_FRAMES * self.width // 12):
             status[0], status[1] = 2 * min(pairs, most), 0
             return self._read_tags()
         self._drop(_OX_FIFO_DATA_OUT_TAG, pairs - most)
-        self._tags[unpack.SEEN] = 0  # half a frame may have waited since before the sleep
+        self._tags[unpack.SEEN] = 0  # Forget any half frame that was read before the sleep.
         return -1
 
     def _drop(self, register: int, count: int) -> None:
-        """Read past that many of a burst's steps; or one, since a full FIFO may count none."""
+        """Discard `count` frames or pairs, and at least one, since a full FIFO may report zero."""
         count = max(count, 1)
         while count:
             some = min(count, len(self._bursts) - 1)

@@ -16,7 +16,7 @@ _SMPLRT_DIV = const(0x19)
 _CONFIG = const(0x1A)
 _GYRO_CONFIG = const(0x1B)
 _ACCEL_CONFIG = const(0x1C)
-_ACCEL_CONFIG_2 = const(0x1D)  # not on the MPU-6050, whose CONFIG sets both filters
+_ACCEL_CONFIG_2 = const(0x1D)  # The MPU-6050 lacks this: its CONFIG sets both filters.
 _FIFO_EN = const(0x23)
 _INT_PIN_CFG = const(0x37)
 _INT_ENABLE = const(0x38)
@@ -28,22 +28,22 @@ _FIFO_COUNT_H = const(0x72)
 _FIFO_R_W = const(0x74)
 _WHO_AM_I = const(0x75)
 
-_GYRO_FIFO_EN = const(0x70)  # FIFO_EN
+_GYRO_FIFO_EN = const(0x70)  # This is in FIFO_EN.
 _ACCEL_FIFO_EN = const(0x08)
-_FIFO_OFLOW = const(0x10)  # INT_ENABLE and INT_STATUS
-_USER_FIFO_EN = const(0x40)  # USER_CTRL
+_FIFO_OFLOW = const(0x10)  # This is in INT_ENABLE and INT_STATUS.
+_USER_FIFO_EN = const(0x40)  # This is in USER_CTRL.
 _FIFO_RESET = const(0x04)
-_SLEEP = const(0x40)  # PWR_MGMT_1
+_SLEEP = const(0x40)  # This is in PWR_MGMT_1.
 _TEMP_DIS = const(0x08)
-_STBY_XA = const(0x20)  # PWR_MGMT_2, with the other five axes in the bits below it
-_MPU6050 = const(0x68)  # WHO_AM_I
+_STBY_XA = const(0x20)  # In PWR_MGMT_2, the other five axes have the bits below this one.
+_MPU6050 = const(0x68)  # This is a value of WHO_AM_I.
 
-# The widest filter below half the rate: about 10, 20, 42, 94 and 184 Hz. The next wider one
-# changes the clock that SMPLRT_DIV divides, and not in the same way on every chip.
+# Each rate gets the widest filter below half of it: about 10, 20, 42, 94 or 184 Hz. The filter
+# above 184 Hz is not used, because it changes the clock that SMPLRT_DIV divides on some chips.
 _DLPF_CFG = {25: 5, 50: 4, 100: 3, 200: 2, 250: 2, 500: 1, 1000: 1}
 _AFS_SEL = {2: 0x00, 4: 0x08, 8: 0x10, 16: 0x18}
 _FS_SEL = {250: 0x00, 500: 0x08, 1000: 0x10, 2000: 0x18}
-# By the gyroscope's axes in use. The first of them keeps time; with none, an oscillator does.
+# The index is `gyroscope_axes`. The first axis in use gives the clock, or else the oscillator does.
 _CLKSEL = (0, 1, 2, 1, 3, 1, 2, 1)
 
 
@@ -54,7 +54,7 @@ class Mpu6050(ImuDriver):
     addresses = (0x68, 0x69)
     identity_register = _WHO_AM_I
     identities = (_MPU6050, 0x70, 0x71, 0x72, 0x73, 0x74, 0x98)
-    capacity = 42  # of six values, in the MPU-6500's 512 bytes
+    capacity = 42  # This many frames of six values fit into the MPU-6500's 512 bytes.
 
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
@@ -67,14 +67,14 @@ class Mpu6050(ImuDriver):
     def power_up(self) -> None:
         used, low_pass = self.used_places(), _DLPF_CFG[self.rate_hz]
         self.write_each(
-            (_PWR_MGMT_1, _TEMP_DIS),  # wakes it
+            (_PWR_MGMT_1, _TEMP_DIS),  # Clearing SLEEP wakes the chip.
             (_PWR_MGMT_2, sum(_STBY_XA >> place for place in range(6) if not used >> place & 1)),
             (_PWR_MGMT_1, _TEMP_DIS | _CLKSEL[self.gyroscope_axes]),
             (_CONFIG, low_pass),
             (_SMPLRT_DIV, 1000 // self.rate_hz - 1),
             (_GYRO_CONFIG, _FS_SEL[self.wiring["range_dps"]]),
             (_ACCEL_CONFIG, _AFS_SEL[self.wiring["range_g"]]),
-            (_INT_PIN_CFG, 0),  # or any read might clear INT_STATUS
+            (_INT_PIN_CFG, 0),  # Otherwise a read of any register might clear INT_STATUS.
             (_INT_ENABLE, _FIFO_OFLOW),
         )
         if self.identity != _MPU6050:
@@ -83,7 +83,7 @@ class Mpu6050(ImuDriver):
 
     def empty_fifo(self) -> None:
         self.write_each((_FIFO_EN, 0), (_USER_CTRL, 0), (_USER_CTRL, _FIFO_RESET))
-        self.read_byte(_INT_STATUS)  # clears it
+        self.read_byte(_INT_STATUS)  # Reading the register clears its overflow bit.
         sensors = _ACCEL_FIFO_EN if self.accelerometer_axes else 0
         sensors |= _GYRO_FIFO_EN if self.gyroscope_axes else 0
         self.write_each((_USER_CTRL, _USER_FIFO_EN), (_FIFO_EN, sensors))
@@ -96,14 +96,14 @@ class Mpu6050(ImuDriver):
         frames = values // self.width
         if frames:
             self.bus.read(_FIFO_R_W, self._bursts[frames])
-            # It may have overflowed since it was counted, which drops bytes and not frames.
+            # An overflow since the count would have dropped single bytes, and so torn the frames.
             if self.read_byte(_INT_STATUS) & _FIFO_OFLOW:
                 return self.overrun()
             unpack.swap_bytes(self.raw, frames * self.width)
         return frames
 
     def power_down(self) -> None:
-        # Another program may only wake it, and expect every axis to work.
+        # No axis is left in standby, because the next program may do no more than wake the chip.
         self.write_each((_USER_CTRL, 0), (_PWR_MGMT_2, 0), (_PWR_MGMT_1, _SLEEP))
 
 

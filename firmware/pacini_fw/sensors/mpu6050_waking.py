@@ -1,4 +1,4 @@
-"""The MPU-6050 and the chips like the MPU-6500, with movement on their INT pin.
+"""The MPU-6050 and the chips like the MPU-6500, set up to raise their INT pin when they move.
 
 The MPU-6050's registers follow InvenSense's Motion Driver (inv_mpu.c) and the register map as
 I2Cdevlib quotes it, and its step PS-MPU-6000A-00 Rev 3.4, section 6.2. The others follow
@@ -11,32 +11,32 @@ from ..kernels import unpack
 from .mpu6050 import Mpu6050
 
 _ACCEL_CONFIG = const(0x1C)
-_MOT_THR = const(0x1F)  # WOM_THR after the MPU-6050
-_MOT_DUR = const(0x20)  # the MPU-6050 alone
-_ACCEL_WOM_X_THR = const(0x20)  # the ICM-20689 alone, with y and z after it
+_MOT_THR = const(0x1F)  # The later chips call this WOM_THR.
+_MOT_DUR = const(0x20)  # Only the MPU-6050 has this.
+_ACCEL_WOM_X_THR = const(0x20)  # Only the ICM-20689 has this. Those for y and z follow it.
 _INT_PIN_CFG = const(0x37)
 _INT_ENABLE = const(0x38)
 _INT_STATUS = const(0x3A)
-_ACCEL_INTEL_CTRL = const(0x69)  # not on the MPU-6050
+_ACCEL_INTEL_CTRL = const(0x69)  # The MPU-6050 lacks this.
 _PWR_MGMT_2 = const(0x6C)
 _FIFO_COUNT_H = const(0x72)
 _FIFO_R_W = const(0x74)
 
-_HPF_1_25_HZ = const(0x03)  # ACCEL_CONFIG. Only the motion detector gets the filter's output
-_LATCH_INT_EN = const(0x20)  # INT_PIN_CFG
-_MOT_INT = const(0x40)  # INT_ENABLE and INT_STATUS
-_WOM_XYZ_INT = const(0xE0)  # the same on the ICM-20689
-_INTEL_EN_AND_MODE = const(0xC0)  # ACCEL_INTEL_CTRL: compare each sample with the one before
-_STBY_GYRO = const(0x07)  # PWR_MGMT_2
-_MPU6050 = const(0x68)  # WHO_AM_I
+_HPF_1_25_HZ = const(0x03)  # In ACCEL_CONFIG, this filters only the motion detector's input.
+_LATCH_INT_EN = const(0x20)  # This is in INT_PIN_CFG.
+_MOT_INT = const(0x40)  # This is in INT_ENABLE and INT_STATUS.
+_WOM_XYZ_INT = const(0xE0)  # The ICM-20689 has these bits in place of MOT_INT.
+_INTEL_EN_AND_MODE = const(0xC0)  # In ACCEL_INTEL_CTRL, this compares each sample with the last.
+_STBY_GYRO = const(0x07)  # This is in PWR_MGMT_2.
+_MPU6050 = const(0x68)  # This is a value of WHO_AM_I.
 _ICM20689 = const(0x98)
 
-_LATE_FRAMES = const(8)  # may come while old ones are dropped, and are left for `read`
+_LATE_FRAMES = const(8)  # This many may arrive while old frames are dropped. `read` takes them.
 _TRIES = const(6)
 
 
 class WakingMpu6050(Mpu6050):
-    """It watches the axes that the model uses, and all three if that uses the gyroscope.
+    """The chip detects movement on the model's axes, or on all three if the gyroscope is used.
 
     Only the MPU-6050 has a high-pass filter. The others watch the step from sample to sample.
     """
@@ -62,7 +62,7 @@ class WakingMpu6050(Mpu6050):
             for register in range(first, first + count):
                 self.bus.write(register, min((wake_mg + 3) // 4, 255))
             self.bus.write(_ACCEL_INTEL_CTRL, _INTEL_EN_AND_MODE)
-        # Not FIFO_OFLOW: the chip has one pin, and an overflow would wake the board.
+        # FIFO_OFLOW is left off, because it shares the pin and an overflow would wake the board.
         self.write_each((_INT_PIN_CFG, _LATCH_INT_EN), (_INT_ENABLE, self._motion))
 
     def moved(self) -> bool:
@@ -73,7 +73,8 @@ class WakingMpu6050(Mpu6050):
 
     def read_byte(self, register: int) -> int:
         value = super().read_byte(register)
-        if register == _INT_STATUS and value & self._motion:  # `empty_fifo` clears it too
+        # Any read clears the bit, so note it here.
+        if register == _INT_STATUS and value & self._motion:
             self._moved = True
         return value
 
@@ -85,7 +86,7 @@ class WakingMpu6050(Mpu6050):
         """As `read`, but a FIFO that overflowed gives its newest frames."""
         size, kept, most = 2 * self.width, self.capacity, self.capacity + _LATE_FRAMES
         if self.identity != _MPU6050 and self.width == 6:
-            # Its 512 bytes must not fill up between the count and the burst.
+            # The FIFO of 512 bytes must not fill up between the count and the burst.
             most = self.capacity - 1 - self.rate_hz // 500
             kept = most - self.rate_hz // 400
         for _ in range(_TRIES):
@@ -111,18 +112,18 @@ class WakingMpu6050(Mpu6050):
         return self._count[0] << 8 | self._count[1]
 
     def _take(self, frames: int) -> bool:
-        """Read them into `raw`. False if the FIFO had overflowed, which tears them."""
+        """Read that many frames into `raw`. Returns False if an overflow has torn them."""
         if not frames:
             return True
         self.bus.read(_FIFO_R_W, self._bursts[frames])
         unpack.swap_bytes(self.raw, frames * self.width)
-        # No FIFO is a whole number of frames long, so an overflow leaves part of one. So does a
-        # frame that is being written, but not twice running.
+        # The FIFO's size is no multiple of a frame's, so an overflow leaves part of a frame. A
+        # frame that is just being written looks the same, which is why the count is read twice.
         size = 2 * self.width
         return not (self._bytes() % size and self._bytes() % size)
 
     def _drop(self, frames: int, odd_bytes: int) -> None:
-        """An overflow tears only the oldest frame, so this leaves whole ones."""
+        """Discard whole frames, and the odd bytes of the oldest one, which an overflow tore."""
         while frames > 0:
             self.bus.read(_FIFO_R_W, self._bursts[min(frames, self.capacity)])
             frames -= self.capacity

@@ -12,7 +12,8 @@ class OwnDriver(Driver):
         super().__init__(wiring)
         self.width, self.capacity = wiring["width"], wiring["capacity"]
         self.raw = shorts(self.capacity * self.width)
-        self._values = memoryview(self.raw)  # which, unlike the array, cannot be made shorter
+        # The user's code could shorten an array, but not a view.
+        self._values = memoryview(self.raw)
         self._code = UserCode(wiring)
 
     def start(self) -> None:

@@ -5,17 +5,17 @@ from ..runtimes import runtime
 from .driver import OVERRUN, Driver, Wiring
 from .user_code import FAULTS, UserCode
 
-_PERIOD = 1000  # time is counted in thousandths of a period, so whole milliseconds never round
+_PERIOD = 1000  # Time is counted in thousandths of a period, so that ms times Hz needs no rounding.
 _AXES = 3
 _TRIALS = 3
-_MOST_BUSY = 750  # of a period, for one reading
+_MOST_BUSY = 750  # One reading may take at most this many thousandths of a period.
 
 
 class Polled(Driver):
     """The wiring's `poll` holds each property's name, its place in a frame and its digits a unit.
 
-    A sample is `late` if it was read over half a period after its time. If a later one was due
-    by then, it is put on the line between the readings on either side, so that none is missing.
+    A sample is `late` if it was read over half a period after its time. Samples that were missed
+    altogether are interpolated between the readings on either side.
     """
 
     survives_overrun = is_polled = True
@@ -25,7 +25,7 @@ class Polled(Driver):
         self.width, self.capacity = wiring["width"], wiring["capacity"]
         self.raw = shorts(self.capacity * self.width)
         self._last, self._newest = shorts(self.width), shorts(self.width)
-        self._phase = 0  # how long before the last `read` a sample was due
+        self._phase = 0  # The last `read` came this long after a sample was due.
         self._sensor: object = None
         self._code = UserCode(wiring)
 
@@ -48,7 +48,7 @@ class Polled(Driver):
         if frames > self.capacity:
             return OVERRUN
         self._take_reading()
-        self.late += frames - 1 + (self._phase > _PERIOD // 2)
+        self.late += frames if self._phase > _PERIOD // 2 else frames - 1
         width = self.width
         for place in range(width):
             last = self._last[place]

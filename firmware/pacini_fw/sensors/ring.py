@@ -1,6 +1,6 @@
 """A ring that DMA fills on an RP2040 or RP2350.
 
-It wraps in hardware, so it stays in bounds however long a flash write keeps interrupts off.
+The DMA wraps in hardware, so it stays in bounds however long a flash write keeps interrupts off.
 """
 
 import sys
@@ -15,11 +15,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_RING_BITS = 11  # of its size in bytes
+_RING_BITS = 11  # The ring holds 2^11 bytes.
 # Before this version a soft reset leaves DMA running, and it writes over the next program's heap.
 _OLDEST_MICROPYTHON = (1, 27)
 
-# By DMA request. Two rings on one peripheral would each get half of its samples.
+# This holds the running ring of each DMA request, since two would each get half of the samples.
 _filling: "dict[int, Ring]" = {}
 
 
@@ -29,7 +29,7 @@ class Ring(Driver):
     capacity = 1 << _RING_BITS - 1
     wrap = capacity - 1
     survives_overrun = True
-    transfers = (1 << 28) - 1  # the most that an RP2350 counts: nine hours at 8 kHz
+    transfers = (1 << 28) - 1  # An RP2350's DMA counts no higher. That lasts nine hours at 8 kHz.
 
     def __init__(self, wiring: "dict[str, Any]", request: int) -> None:
         super().__init__(wiring)
@@ -45,7 +45,7 @@ class Ring(Driver):
     def start(self) -> None:
         if sys.implementation.version[:2] < _OLDEST_MICROPYTHON:
             raise OSError("it needs MicroPython 1.27 or later")
-        if self._request in _filling:  # the program was loaded again
+        if self._request in _filling:  # An earlier Pacini object still has this peripheral.
             _filling[self._request].stop()
         try:
             fifo = self.prepare()

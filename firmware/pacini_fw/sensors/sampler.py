@@ -11,15 +11,15 @@ if TYPE_CHECKING:
     from ..arrays import Shorts
     from .source import Report
 
-_LONGEST_NAP_MS = 45  # short enough to notice a tap on the button
-_LONGEST_SLEEP_MS = 250  # and to answer a command
-_WAKING_MS = 3  # from the end of a sleep to the read
+_LONGEST_NAP_MS = 45  # A loop that polls the button must look this often to notice a tap.
+_LONGEST_SLEEP_MS = 250  # Any loop must wake this often to answer a command promptly.
+_WAKING_MS = 3  # This much time passes from the end of a sleep to the read.
 
 
 class Sampler:
-    """Hands `take` the counts of a sensor from one place to another, and the sensor's number.
+    """Reads the sensors, and calls `take(counts, start, end, sensor_number)` with their samples.
 
-    After any break it first calls `resume` with its length in ms.
+    After a break in the samples, it first calls `resume` with the length of the break in ms.
     """
 
     def __init__(
@@ -35,13 +35,14 @@ class Sampler:
         self.buffer_ms = 3 * self.due_ms
         self._take, self._resume = take, resume
         self.steady = self._has_slept = False
-        self._lap_ms = 0  # between the last two reads
-        self._gap_ms: int | None = None  # None until the first sample
+        self._lap_ms = 0  # This is the time between the last two reads.
+        # The length of the present break is None before any sample.
+        self._gap_ms: int | None = None
         self._read_at = runtime.ticks_ms()
         self.has_rings = self._broke = False
         self._may_drain = False  # True only while no other method is using the sensors.
         self._has_begun = False  # True if `drain` saw the samples start, and `resume` is still due.
-        # Until the smallest buffer is seven eighths full: a sensor's clock may run a tenth fast.
+        # A sleep fills the smallest buffer only to seven eighths, as a sensor may run a tenth fast.
         self._sleep_ms = min((7 * self.buffer_ms >> 3) - _WAKING_MS, _LONGEST_SLEEP_MS)
 
     def nap_ms(self) -> int:
@@ -52,7 +53,7 @@ class Sampler:
         return nap_ms
 
     def longest_nap_ms(self) -> int:
-        """How long it may sleep if it has no other work."""
+        """How long a loop may sleep if it has no other work."""
         if self._polled or not self.steady:
             return self.nap_ms()
         left_ms = self._sleep_ms - (runtime.ticks_ms() - self._read_at & runtime.TICKS_MASK)
@@ -68,7 +69,7 @@ class Sampler:
 
     def poll(self) -> None:
         """Read each sensor and hand over what came. Call it at least every `nap_ms`."""
-        # Until all is handed over, so that whatever interrupts this leaves a break and no splice.
+        # `steady` stays False until the end, so an exception leaves a break and not a silent jump.
         self._may_drain = False
         steady, self.steady = self.steady, False
         if self._has_begun:
@@ -76,7 +77,8 @@ class Sampler:
         flowing = not self._broke and self._read()
         if not (steady and flowing) or self._has_slept:
             self._recover(steady, flowing)
-        while flowing and self._deliver():  # a ring takes a while, and the sensors go on meanwhile
+        # Emptying a ring is slow, so the sensors are read meanwhile.
+        while flowing and self._deliver():
             if not (flowing := self._read()):
                 self._recover(True, False)
         self.steady, self._may_drain = flowing, self.has_rings
@@ -93,14 +95,14 @@ class Sampler:
             self._skip_lap()
             return
         for source in self.sources:
-            if source.is_full():  # The next poll then counts all that is lost.
+            if source.is_full():  # The next poll counts the samples that are lost.
                 return
         self._broke = not self._read()
 
     def keep(self, ms: int) -> None:
-        """Give the sensors rings of that length, for `drain`.
+        """Give each sensor a ring that holds `ms` of samples, for `drain` to fill.
 
-        It does nothing where they last as long already, or the runtime has no timer.
+        Nothing is done if the sensors' own buffers last that long, or the runtime has no timer.
         May raise MemoryError.
         """
         self.has_rings = self._may_drain = False
@@ -132,7 +134,7 @@ class Sampler:
             source.stop()
 
     def forget_gap(self) -> None:
-        """Count time from the next sample."""
+        """Forget the present break, so that time is counted from the next sample."""
         self._gap_ms = 0 if self.steady else None
 
     def pass_gap(self) -> None:
@@ -142,20 +144,20 @@ class Sampler:
             self._gap_ms = 0
 
     def acknowledge_motion(self) -> bool:
-        """Clear the latch of a sensor that tells of motion, and return whether it was set."""
+        """Clear the first sensor's movement interrupt, and return whether it was set."""
         self._may_drain = False
         try:
             return bool(self.sources[0].driver.moved())  # type: ignore[attr-defined]
         except OSError:
-            return False  # the next read tells
+            return False  # The next read reports the fault.
 
     def begin_sleep(self) -> None:
-        """Let that sensor's buffer overflow. The next poll starts afresh with what it holds."""
+        """Let the first sensor's buffer overflow. The next poll resumes from its newest frames."""
         self._may_drain = False
         self._has_slept = self.sources[0].has_slept = True
 
     def _read(self) -> bool:
-        """Returns whether all sensors are flowing."""
+        """Read every sensor, and return whether all of them are giving samples."""
         now, flowing = runtime.ticks_ms(), True
         self._lap_ms, self._read_at = now - self._read_at & runtime.TICKS_MASK, now
         for source in self.sources:
@@ -163,20 +165,20 @@ class Sampler:
         return flowing
 
     def _deliver(self) -> bool:
-        """Returns whether more is waiting."""
+        """Hand each sensor's oldest counts to `take`, and return whether more are waiting."""
         is_more = False
         for source in self.sources:
             is_more = source.hand_over(self._take) or is_more
         return is_more
 
     def _recover(self, was_steady: bool, flowing: bool) -> None:
-        """After a sleep or a break. A gap is summed a poll at a time, since ticks wrap in days."""
+        """Resume after a sleep or a break. A gap is summed poll by poll, because ticks wrap."""
         self._broke = self._has_slept = False
         if was_steady and flowing:
             self._resume(max(0, self._lap_ms - self.sources[0].waiting_ms()))
             return
         while was_steady and self.has_rings and self._deliver():
-            pass  # what came before the break is sound
+            pass  # The samples from before the break are good, so they are delivered.
         self._skip_lap()
         if flowing:
             self._begin()

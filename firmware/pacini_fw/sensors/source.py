@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 _RETRY_MS = 500
 # A sensor that lost power for a moment still answers, but with its sampling switched off.
 _STALL_MS = 300
-_TIMING_MS = 60_000  # past this the sums behind the rate are halved, to keep them small
+_TIMING_MS = 60_000  # After this long the sums that give the rate are halved, to keep them small.
 
 
 class Source:
-    """Runs the driver that `wiring` names, and hands `report` an event for each fault.
+    """Runs the driver that `wiring` names, and hands `report` a notice of each fault.
 
     `flowing` turns False at any break in its samples, until they come again.
     """
@@ -34,7 +34,7 @@ class Source:
         driver: Driver = driver_named(wiring.get("module", self.name))(wiring)
         self.driver = driver
         self.channels = len(wiring["channels"]) // convert.CHANNEL_SIZE
-        # A ring, which wraps only where `make_ring` has made it longer than the sensor's buffer.
+        # Counts wait here. This becomes a ring once `make_ring` has made it longer than one read.
         self._counts = shorts(driver.capacity * self.channels)
         self._room = self._most_at_once = len(self._counts)
         self._oldest = self._waiting = 0
@@ -50,7 +50,7 @@ class Source:
         self._read_at = runtime.ticks_ms()
 
     def read(self, now: int) -> bool:
-        """Fetch what has come by these ticks, starting the sensor if need be. Returns `flowing`."""
+        """Fetch the new samples, starting the sensor if need be. `now` is in ticks of ms."""
         if not self._running:
             if not self.problem or runtime.since_ms(self._read_at) >= _RETRY_MS:
                 self._start()
@@ -83,12 +83,13 @@ class Source:
         return self._waiting + self.driver.capacity * self.channels > self._room
 
     def waiting_ms(self) -> int:
-        """How long those last."""
+        """The time that the waiting counts span."""
         return 1000 * self._waiting // (self.channels * self.driver.rate_hz)
 
     def make_ring(self, ms: int, turn_ms: int) -> None:
-        """Have room for that long, to be handed over in turns as long as other sensors'."""
-        frames = self.driver.rate_hz * ms // 900 + self.driver.capacity  # its clock may run fast
+        """Make room for `ms` of samples, and hand over `turn_ms` at a time, as all sensors do."""
+        # Dividing by 900 and not 1000 allows for a sensor whose clock runs a tenth fast.
+        frames = self.driver.rate_hz * ms // 900 + self.driver.capacity
         if frames * self.channels != self._room:
             self._counts = shorts(frames * self.channels)
             self._room = len(self._counts)
@@ -101,16 +102,16 @@ class Source:
         self.driver.stop()
 
     def wait_ms(self) -> int:
-        """How long from now it may be left unread."""
+        """How long from now the sensor may be left unread."""
         due_ms = self.driver.due_ms() if self._running else _RETRY_MS
         return max(0, due_ms - runtime.since_ms(self._read_at))
 
     def measured_hz(self) -> "float | None":
-        """Its rate by the board's clock, or None until samples have come."""
+        """The sensor's rate by the board's clock, or None until samples have come."""
         return 1000 * self._timed_frames / self._timed_ms if self._timed_ms else None
 
     def status(self) -> "dict[str, object]":
-        """Its entry under `sensors` in the board's status."""
+        """The sensor's entry under `sensors` in the board's status."""
         status: dict[str, object] = {
             "sensor": self.name,
             "problem": self.problem,
@@ -126,7 +127,7 @@ class Source:
         try:
             self.driver.start()
             self._running = True
-        except (OSError, ValueError) as error:  # a ValueError is for a pin that will not do
+        except (OSError, ValueError) as error:  # The runtime raises ValueError for an unfit pin.
             self._fail(error)
         except MemoryError:
             self._fail(OSError("there is no memory to start it"))
@@ -162,7 +163,7 @@ class Source:
         self.clipped += convert.convert(self.driver.raw, first, frames, self._plan, self._counts)
 
     def _convert_behind(self, frames: int) -> None:
-        """Put them after those that wait: up to the ring's end, and the rest at its start."""
+        """Convert frames into the ring behind the waiting counts, wrapping at the ring's end."""
         at = self._plan[convert.TO] = (self._oldest + self._waiting) % self._room
         fitting = min(frames, (self._room - at) // self.channels)
         self._convert(self.driver.first, fitting)

@@ -9,26 +9,26 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-FAULTS = (Exception, SystemExit)  # all but Ctrl-C
+FAULTS = (Exception, SystemExit)  # The user's code may raise anything. Only Ctrl-C is let through.
 _LONGEST_TEXT = 160
 _LINE = 'File "<string>", line '
 
 
 class UserCode:
-    """The wiring's `source`, which came from its `file`, and the I2C `bus` if it has `sda`."""
+    """Runs the wiring's `source`, the text of its `file`. It has an I2C `bus` if it has `sda`."""
 
     def __init__(self, wiring: "dict[str, Any]") -> None:
         self._wiring = wiring
         self.bus = runtime.I2cBus(wiring) if "sda" in wiring else None
-        self.names: dict[str, Any] = {}  # what the file defines
-        self._given: tuple[object, ...] = ()  # the bus as `start` had it, until `stop`
+        self.names: dict[str, Any] = {}  # These are the globals that the file defines.
+        self._given: tuple[object, ...] = ()  # The file's `stop` gets the bus that its `start` got.
         try:
-            self._load()  # now, since compiling its libraries takes memory that a model will fill
+            self._load()  # Compiling the file's libraries needs memory that the model will take.
         except FAULTS:
-            pass  # `start` tries again, and tells
+            pass  # `start` tries again, and reports the fault.
 
     def start(self, native: bool) -> "Any":
-        """What the file's `start` returns. It is given the runtime's own bus if `native`."""
+        """Return the result of the file's `start`. If `native`, that gets the runtime's own I2C."""
         bus = self.bus
         try:
             self._load()
@@ -47,12 +47,12 @@ class UserCode:
             if given and "stop" in self.names:
                 self.names["stop"](*given)
         except FAULTS:
-            pass  # a sensor that is gone cannot be told to stop
+            pass  # A sensor that is unplugged cannot be told to stop.
         if self.bus:
             self.bus.close()
 
     def fault(self, error: BaseException) -> OSError:
-        """The error that reports one from the user's code, with its text and line."""
+        """An OSError that reports an exception of the user's code, with its text and line."""
         text = str(error)[:_LONGEST_TEXT]
         if isinstance(error, ImportError) and text.startswith("no module named "):
             tool = "circup" if sys.implementation.name == "circuitpython" else "mpremote mip"
@@ -63,7 +63,7 @@ class UserCode:
         return self.complaint(f"raised {type(error).__name__}{_line_of(error)}: {text}")
 
     def complaint(self, text: str) -> OSError:
-        """The error that says `text` of the file."""
+        """An OSError whose message is the file's name, followed by `text`."""
         return OSError(self._wiring["file"] + " " + text)
 
     def _load(self) -> None:
