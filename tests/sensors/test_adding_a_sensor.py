@@ -25,8 +25,8 @@ class Acme(I2cDriver):
     addresses, identity_register, identities = (0x42,), 0, (0xA5,)
     width, capacity = 3, 16
 
-    def __init__(self, wiring, bus):
-        super().__init__(wiring, bus)
+    def __init__(self, wiring):
+        super().__init__(wiring)
         self.raw = shorts(48)
 
     def power_up(self):

@@ -15,7 +15,7 @@ def test_it_takes_the_controller_that_reaches_the_pins_or_else_none(wired, sda, 
     wired.sda, wired.scl = str(sda), str(scl)
     with sampling(wired, "lis3dh", sda=sda, scl=scl) as board:
         assert is_run_of(board.run(300)[0], RAMP_MG)
-        taken = board.repl.value("getattr(sampler.sources[0].driver.bus._i2c, 'bus', None)")
+        taken = board.repl.value("getattr(sampler.sources[0].driver.bus.native, 'bus', None)")
     assert taken == controller
 
 

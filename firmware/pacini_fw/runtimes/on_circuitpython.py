@@ -80,7 +80,7 @@ class I2cBus:
 
     def __init__(self, wiring: "dict[str, Any]") -> None:
         self._wiring = wiring
-        self._i2c: Any = None
+        self.native: Any = None  # This is the open `busio.I2C`. `read` and `write` leave it locked.
         self._power: Any = None
         self._register = bytearray(1)
         self.address = 0
@@ -93,7 +93,7 @@ class I2cBus:
             self._power.switch_to_output(True)
             sleep_ms(_POWER_UP_MS)
         try:
-            self._i2c = busio.I2C(scl, sda, frequency=400_000)
+            self.native = busio.I2C(scl, sda, frequency=400_000)
         # The pull-ups are missing, and so is the sensor that has them.
         except RuntimeError as error:
             self.close()
@@ -101,32 +101,25 @@ class I2cBus:
         except ValueError:  # No free I2C controller reaches these pins.
             import bitbangio
 
-            self._i2c = bitbangio.I2C(scl, sda, frequency=400_000)
-
-    @property
-    def native(self) -> "Any":
-        """The `busio.I2C` of an open bus. `read` and `write` leave it locked."""
-        return self._i2c
+            self.native = bitbangio.I2C(scl, sda, frequency=400_000)
 
     def read(self, register: int, buffer: "Any") -> None:
         """Fill `buffer` from `register`, in one burst. This allocates nothing."""
-        assert self._i2c
         self._register[0] = register
-        self._i2c.try_lock()
-        self._i2c.writeto_then_readfrom(self.address, self._register, buffer)
+        self.native.try_lock()
+        self.native.writeto_then_readfrom(self.address, self._register, buffer)
 
     def write(self, register: int, value: int) -> None:
         """Set one register."""
-        assert self._i2c
-        self._i2c.try_lock()
-        self._i2c.writeto(self.address, bytes((register, value)))
+        self.native.try_lock()
+        self.native.writeto(self.address, bytes((register, value)))
 
     def close(self) -> None:
         """Let the pins go, if they were taken."""
-        for taken in (self._i2c, self._power):
+        for taken in (self.native, self._power):
             if taken:
                 taken.deinit()
-        self._i2c = self._power = None
+        self.native = self._power = None
 
 
 def waking_input(pin: str, level: int) -> "Callable[[], bool]":

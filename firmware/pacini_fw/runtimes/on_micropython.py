@@ -115,45 +115,37 @@ class I2cBus:
 
     def __init__(self, wiring: "dict[str, Any]") -> None:
         self._wiring = wiring
-        self._powered = False
+        self.native: Any = None  # This is the `machine.I2C`, once the bus has been opened.
         self._value = bytearray(1)
         self.address = 0
 
     def open(self) -> None:
         """Take the pins, and switch the wiring's `power` pin on for good."""
         wiring = self._wiring
-        if wiring.get("power") is not None and not self._powered:
+        if wiring.get("power") is not None and not self.native:
             machine.Pin(wiring["power"], machine.Pin.OUT).value(1)
             time.sleep_ms(_POWER_UP_MS)
-            self._powered = True
-        self._i2c = _i2c(wiring["bus"], machine.Pin(wiring["sda"]), machine.Pin(wiring["scl"]))
-
-    @property
-    def native(self) -> "Any":
-        """The `machine.I2C` of an open bus."""
-        return self._i2c
+        sda, scl = machine.Pin(wiring["sda"]), machine.Pin(wiring["scl"])
+        # If the controller that `bus` names does not reach these pins, the other one may.
+        for number in (wiring["bus"], wiring["bus"] ^ 1):
+            try:
+                self.native = machine.I2C(number, sda=sda, scl=scl, freq=400_000)
+                return
+            except (ValueError, TypeError):
+                pass  # The stm32, renesas-ra and mimxrt ports refuse any choice of pins.
+        self.native = machine.SoftI2C(sda=sda, scl=scl, freq=400_000)
 
     def read(self, register: int, buffer: "Any") -> None:
         """Fill `buffer` from `register`, in one burst. This allocates nothing."""
-        self._i2c.readfrom_mem_into(self.address, register, buffer)
+        self.native.readfrom_mem_into(self.address, register, buffer)
 
     def write(self, register: int, value: int) -> None:
         """Set one register. This allocates nothing."""
         self._value[0] = value
-        self._i2c.writeto_mem(self.address, register, self._value)
+        self.native.writeto_mem(self.address, register, self._value)
 
     def close(self) -> None:
         """Do nothing, since MicroPython can open a bus again without its pins being released."""
-
-
-def _i2c(bus: int, sda: "Any", scl: "Any") -> "Any":
-    """The controller `bus` if it reaches these pins, or else the other one, or I2C in software."""
-    for number in (bus, bus ^ 1):
-        try:
-            return machine.I2C(number, sda=sda, scl=scl, freq=400_000)
-        except (ValueError, TypeError):
-            pass  # The stm32, renesas-ra and mimxrt ports refuse any choice of pins.
-    return machine.SoftI2C(sda=sda, scl=scl, freq=400_000)
 
 
 # An interrupt cannot end `time.sleep`, but it can end a poll. So a nap polls a one-byte stream,

@@ -53,4 +53,4 @@ class UsbHost:
     def _frame(self) -> int:
         if not self._register:
             return 0
-        return machine.mem32[self._register] >> self._shift & _FRAME_MASK
+        return int(machine.mem32[self._register]) >> self._shift & _FRAME_MASK

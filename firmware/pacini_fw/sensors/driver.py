@@ -86,27 +86,25 @@ class ChipDriver(Driver):
     addresses: "tuple[int, ...]" = ()
     identity_register: int
     identities: "tuple[int, ...]"  # The identity register must hold one of these.
-    identity = 0  # This is what the identity register held at the last start.
+    identity: "int | None" = None  # This is what the register holds, while the chip is started.
 
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
         self.bus = self.bus_class(wiring)
         self._byte = bytearray(1)
-        self._found = False
 
     def start(self) -> None:
         self.bus.open()
-        self._find()
-        self._found = True
+        self.identity = self._find()
         self.power_up()
 
     def stop(self) -> None:
-        found, self._found = self._found, False
         try:
-            if found:  # If another chip is at that address, it must not be written to.
+            if self.identity is not None:  # An unknown chip must not be written to.
                 self.power_down()
         except OSError:
             pass
+        self.identity = None
         self.bus.close()
 
     def power_up(self) -> None:
@@ -127,21 +125,21 @@ class ChipDriver(Driver):
         for register, value in settings:
             self.bus.write(register, value)
 
-    def _find(self) -> None:
-        problem = ""
+    def _find(self) -> int:
+        """Point the bus at the chip and return its identity, or raise OSError."""
+        problem = "nothing answers at " + (" or ".join(map(hex, self.addresses)) or "its pins")
         for address in self.addresses or (0,):
             self.bus.address = address
             try:
-                self.identity = self.read_byte(self.identity_register)
+                identity = self.read_byte(self.identity_register)
             except OSError:
                 continue
-            if self.identity in self.identities:
-                return
+            if identity in self.identities:
+                return identity
             problem = f"the chip at {address:#x}" if address else "the chip"
-            problem += f" has the identity {self.identity:#x}, not "
+            problem += f" has the identity {identity:#x}, not "
             problem += " or ".join(map(hex, self.identities))
-        places = " or ".join(map(hex, self.addresses))
-        raise OSError(problem or "nothing answers at " + (places or "its pins"))
+        raise OSError(problem)
 
 
 class I2cDriver(ChipDriver):
