@@ -1,4 +1,4 @@
-"""The manual: its commands and programs run, its links lead somewhere, and it omits no name."""
+"""The manual's commands and programs run, its links work, it omits no name, and it stays short."""
 
 import re
 import shlex
@@ -13,14 +13,17 @@ import typer
 import pacini as library
 from pacini.cli import app
 from pacini.cli.monitor import clips_to_replay
+from pacini.deploy.boards import find_board
+from pacini.device.flash import Request, flash
 from pacini.device.link import Link
 from pacini.device.ports import connect
 from pacini.device.repl import borrowed
 from pacini.device.virtual import virtual_board
 from pacini.model.frontend import KINDS
 from pacini.recordings.recording import ReadOptions
-from support import happenings
-from support.own_program import copy_to
+from support import happenings, live
+from support.breadboard import breadboard
+from support.own_program import copy_to, run_for
 
 EVENTS = [
     ("spells", happenings.gesture, ".csv", {"circle": "right", "flick": "chop"}),
@@ -33,7 +36,9 @@ REPLAYS = {
 }
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "docs" / "reference"
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs" / "guides").glob("*.md"))]
+GUIDES = ROOT / "docs" / "guides"
+PAGES = [ROOT / "README.md", *sorted(GUIDES.glob("*.md"))]
+MOST_WORDS = 21_000
 
 
 def blocks(page, language):
@@ -121,12 +126,10 @@ def test_the_page_works(page, project, pacini):
             arguments += ["--replay", REPLAYS.get(page.stem, "data/off/take1.csv")]
         done = pacini(name, *arguments)
         assert done.status == 0, (name, arguments, done.err)
-    for program in (text for text in blocks(page, "python") if text not in drivers):
-        if ".run(" in program:
+    # The programs that call `poll` have tests of their own, below.
+    for program in blocks(page, "python"):
+        if program not in drivers and ".poll()" not in program:
             assert_it_leaves_the_console_working(program, pacini)
-            continue
-        with connect("virtual:board") as transport, borrowed(transport) as repl:
-            repl.run(program)
 
 
 def assert_it_leaves_the_console_working(program, pacini):
@@ -147,6 +150,38 @@ def assert_it_leaves_the_console_working(program, pacini):
         assert pacini("examples", "forget", "--all", "--port", port).status == 0
 
 
+def test_the_example_of_poll_reports_a_rattling_fan_and_no_other(model, tmp_path):
+    (program,) = [text for text in blocks(GUIDES / "own-program.md", "python") if ".poll()" in text]
+    with breadboard(tmp_path) as wired:
+        with connect(wired.port) as transport:
+            flash(transport, Request(model, find_board(str(wired.board_file))))
+        # Four seconds hold five windows of 2 s, at a hop of 0.5 s.
+        for state, warnings in (("rattling", 5), ("slow", 0)):
+            wired.clear()
+            wired.fit_lis3dh(live.shaking(state))
+            with wired.repl() as repl:
+                assert run_for(4.3, program, wired, repl).said == ["Tighten the screws"] * warnings
+
+
+def test_the_example_of_feed_gives_what_predict_gives(fan, model_file, pacini, tmp_path):
+    (program,) = [text for text in blocks(GUIDES / "own-sensor.md", "python") if ".feed(" in text]
+    recording = fan / "test" / "rattling" / "take1.csv"
+    with virtual_board(tmp_path) as port:
+        assert pacini("flash", model_file, "--sensor", "none", "--port", port).status == 0
+        copy_to(port, {"take.csv": recording.read_text()})
+        with connect(port) as transport, borrowed(transport) as repl:
+            printed = [line.split() for line in repl.run(program).splitlines()]
+    predicted = pacini("predict", model_file, recording, "--json").lines
+    assert printed == [[str(result["t"]), str(result["label"])] for result in predicted]
+    assert printed[0] == ["2.0", "rattling"]
+
+
+def test_the_users_pages_stay_short():
+    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+    for_users = [page for page in pages if page.parent.name != "internals"]
+    assert sum(len(page.read_text().split()) for page in for_users) <= MOST_WORDS
+
+
 def test_only_a_whole_name_in_a_code_span_counts():
     text = "Use load. `load_recordings(x)`, `pacini save`, `a --bands`\n```python\nload()\n```\n"
     names = ("load", "recordings", "load_recordings", "save", "--band", "--bands")
@@ -161,7 +196,7 @@ def test_every_name_of_the_library_is_documented():
 def test_every_command_and_option_is_documented():
     root = typer.main.get_command(app)
     commands = dict(all_commands(root))
-    assert not undocumented(commands, "commands.md")
+    assert not undocumented(commands, "commands.md", "teaching.md")
     parameters = [one for command in (root, *commands.values()) for one in command.params]
     flags = {flag for one in parameters for flag in one.opts + one.secondary_opts if flag[0] == "-"}
     assert "--no-report" in flags
