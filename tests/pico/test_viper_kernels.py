@@ -172,7 +172,8 @@ def test_those_leave_out_no_kernel(models, gated):
             on_host(CLASSIFY, pacini=pacini, checksum=checksum, pieces=PIECES)
     finally:
         sys.settrace(tracer)
-    assert not {k.name for module in portable_kernels() for k in kernels_in(module)} - called
+    left_out = {k.name for module in portable_kernels() for k in kernels_in(module)} - called
+    assert not left_out
 
 
 def test_random_programs(micropython, tmp_path):

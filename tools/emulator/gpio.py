@@ -26,7 +26,7 @@ class Button:
             self._touch(True)
 
     def press(self, for_s: float | None = None) -> None:
-        """Hold it down, until `release` or for some emulated seconds."""
+        """Hold the button down, until `release` or for some emulated seconds."""
         with self._chip.lock:
             self._move(True)
             if for_s is not None:
@@ -65,7 +65,7 @@ class Led:
 
     @property
     def lit(self) -> bool:
-        """Whether it is on now."""
+        """Whether the LED is on now."""
         return bool(self.changes) and self.changes[-1][1]
 
     def attach(self, chip: Chip) -> None:

@@ -78,7 +78,7 @@ class I2sMicrophone:
         if self.frames_to_drop:
             self.frames_to_drop -= 1
         else:
-            # MicroPython's program pushes both slots whole, and Pacini's the top of the left one.
+            # MicroPython's PIO program pushes both slots. Pacini's pushes the top of the left one.
             kept = machine.push_threshold
             for word in (left, 0) if kept == _SLOT_BITS else (left >> _SLOT_BITS - kept,):
                 machine.rx_fifo.push(word)

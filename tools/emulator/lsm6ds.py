@@ -149,7 +149,7 @@ class _Lsm6ds(GyroChip):
         steps = 256 if registers[WAKE_UP_DUR] & WAKE_THS_W else 64
         mg = registers[WAKE_UP_THS] * _RANGES_MG[registers[CTRL1_XL] >> 2 & 3] / steps
         ratio = self._high_pass_ratios[registers[CTRL8_XL] >> 5] if choices & SLOPE_FDS else 0
-        # The slope is half the step from one sample to the next.
+        # The chip's slope is half the step between two samples, so the threshold is doubled.
         share, mg = (high_pass(1, ratio), mg) if ratio else (SLOPE, 2 * mg)
         watched = 7 if registers[TAP_CFG] & INTERRUPTS_ENABLE else 0
         self._detector.feed(frame, share, mg, bool(choices & LIR), watched)
@@ -257,7 +257,7 @@ class _Lsm6ds(GyroChip):
 
 
 class Lsm6ds3trc(_Lsm6ds):
-    """Its FIFO holds bare values in a pattern: the gyroscope's three, then the accelerometer's."""
+    """This chip's FIFO holds bare values: the gyroscope's three, then the accelerometer's."""
 
     name = "LSM6DS3TR-C"
     boot_s = 0.015
@@ -311,7 +311,7 @@ class Lsm6ds3trc(_Lsm6ds):
 
 
 class Lsm6dsox(_Lsm6ds):
-    """Each word of its FIFO is a tag, and one sensor's three values."""
+    """Each word of this chip's FIFO is a tag, and one sensor's three values."""
 
     name = "LSM6DSOX"
     boot_s = 0.01

@@ -35,7 +35,7 @@ class Repl:
                 usb.write(b"\r" + _INTERRUPT + b"\r" + _RAW)
                 self._take(b"raw REPL; CTRL-B to exit\r\n>", _ATTEMPT_S)
                 break
-        # Earlier attempts may still be answered, so read on to an answer that is unlike theirs.
+        # The board may still answer earlier attempts, so a unique reply marks where those end.
         usb.write(b"print('in step')" + _END)
         self._take(b"OKin step\r\n" + 2 * _END + b">", _WORK_S)
 

@@ -165,7 +165,7 @@ def amplitude(trace: Words, at: int, end: int, kind: int) -> int:
 
 
 def positives(trace: Words, at: int, end: int) -> int:
-    """UNITY for each of a block's values above zero. A zero counts half, so silence is even."""
+    """Count a block's values above zero, in 1/UNITY. A zero counts half, so silence scores half."""
     halves = end - at
     for i in range(at, end):
         if trace[i] > 0:

@@ -30,7 +30,7 @@ def linear(stored: int, gate: Words) -> int:
 
 
 def centre_of(gate: Words, rows: Shorts) -> int:
-    """The time of the event's centre of energy, which noise moves far less than its ends."""
+    """The time of the event's centre of energy, which noise shifts less than it does the ends."""
     total = moment = 0
     for row in range(gate[layout.FIRST], gate[layout.END]):
         power = linear(rows[row * gate[layout.ROW_SIZE]], gate)

@@ -66,7 +66,7 @@ class Sequencer(wiring.Component):
             m.d.sync += beat.phase.eq(Mux(held, Phase.IDLE, phase))
             with m.Switch(phase):
                 with m.Case(Phase.CHOOSE):
-                    # The filters start from the first sample, as the paper's S does.
+                    # The filters start from the very first sample, as the firmware's do.
                     m.d.sync += beat.origin.eq(Mux(primed, previous, sample))
                     m.d.sync += beat.span_shift.eq(first_above(span, _SPAN_LIMITS))
                 with m.Case(Phase.STEP):

@@ -78,7 +78,7 @@ class _Lowering(ast.NodeTransformer):
 
     def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
         lead, target = [], node.target
-        # The index is about to be worked out twice, and a call might make the two differ.
+        # `a[i] += x` becomes `a[i] = a[i] + x`. If a call could change `i`, it is worked out first.
         if (
             isinstance(target, ast.Subscript)
             and holds(node, ast.Call)
