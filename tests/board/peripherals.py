@@ -1,4 +1,4 @@
-"""Gives the unix port what it lacks of a board: pins, I2C and I2S, led to support/breadboard.py.
+"""Gives the unix port what it lacks of a board: pins and buses, led to support/breadboard.py.
 
 Its clock is virtual. It moves only in sleeps and transfers, so a busy computer changes nothing.
 """
@@ -112,6 +112,15 @@ class I2C(SoftI2C):
         self.bus = bus
 
 
+class SoftSPI:
+    def __init__(self, baudrate, sck, mosi, miso):
+        self._baudrate, self._pins = baudrate, f"{sck.name} {mosi.name} {miso.name}"
+
+    def write_readinto(self, sent, received):
+        wires.now_us += _TRANSFER_US + 8_000_000 * len(sent) // self._baudrate
+        _fill(received, wires.ask(f"spi {self._pins} {sent.hex()}"))
+
+
 class I2S(io.IOBase):
     RX = MONO = 0
 
@@ -134,7 +143,7 @@ class I2S(io.IOBase):
 
 
 class Machine:
-    Pin, I2C, SoftI2C, I2S = Pin, I2C, SoftI2C, I2S
+    Pin, I2C, SoftI2C, SoftSPI, I2S = Pin, I2C, SoftI2C, SoftSPI, I2S
 
 
 class VirtualTime:

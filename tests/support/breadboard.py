@@ -48,6 +48,7 @@ class Breadboard:
 
     def clear(self):
         self.chip = None  # on the I2C bus: an emulator.i2c.Target
+        self.spi_chip = None  # It has `exchange(pins, sent)`, which returns as many bytes.
         self.sda, self.scl = SDA, SCL  # where the chip is wired
         self.pull_ups = True  # they are on the chip's board
         self.supply = None  # a pin that powers the chip, if it has no supply of its own
@@ -120,6 +121,9 @@ class Breadboard:
         if not (heard and all(map(chip.write, bytes.fromhex(sent))) and chip.select(address)):
             return "nack"
         return bytes(chip.read() for _ in range(int(wanted))).hex()
+
+    def _spi(self, sck, mosi, miso, sent):
+        return self.spi_chip.exchange((sck, mosi, miso), bytes.fromhex(sent)).hex()
 
     def _i2s(self, frames):
         dropped = min(int(frames), self.sound_to_drop)

@@ -53,7 +53,7 @@ def on_battery(
         raise PaciniError(f"{option} needs a sensor that Pacini reads. Leave it out, or name one.")
     if look_s:
         _check_looks(model, setup, look_s)
-    clocked = [one.sensor for one in setup.sensors if _needs_clocks(one)]
+    clocked = [one.sensor for one in setup.sensors if one.sensor.needs_clocks]
     if clocked and not look_s:
         raise PaciniError(
             f"The {clocked[0].label} {clocked[0].kind} stops when the board's clocks do, so "
@@ -96,11 +96,6 @@ def threshold_mg(wiring: Wiring) -> float:
     step = wiring.sensor.wake_step_mg[wiring["range_g"]]
     steps: int = math.ceil(wiring["wake_mg"] / step)
     return step * steps
-
-
-def _needs_clocks(wiring: Wiring) -> bool:
-    """Only a chip on the I2C bus is known to fill a buffer by itself."""
-    return wiring.sensor.is_polled or "sda" not in wiring
 
 
 def _is_trusted(wiring: Wiring, board: Board) -> bool:

@@ -100,16 +100,6 @@ class Board(Record):
             self.gpio.check(part)
         return self
 
-    @model_validator(mode="after")
-    def _has_its_ranges(self) -> Self:
-        for name, pins in self.sensors.items():
-            sensor = self.described(name)
-            for key, choices in sensor.ranges.items():
-                if getattr(pins, key) not in choices:
-                    listed = ", ".join(map(str, choices))
-                    raise ValueError(f"the {sensor.label}'s {key} is one of {listed}")
-        return self
-
     @property
     def _parts(self) -> list[Pins]:
         return [part for part in (self.panel, *self.sensors.values()) if part]

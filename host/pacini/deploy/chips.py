@@ -6,7 +6,7 @@ such as one for PSRAM, is left to the board file.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,14 +14,14 @@ class Chip:
     """A microcontroller, with its pins as GPIO numbers."""
 
     label: str
-    identity: str | None  # A pattern in the runtime's name for a machine that has this chip.
+    identity: str | None = None  # This pattern matches the runtime's name for such a machine.
     pins: tuple[int, ...]
     flash_pins: tuple[int, ...] = ()
     serial_pins: tuple[int, ...] = ()  # These carry the REPL, on a chip that has no USB.
     input_only_pins: tuple[int, ...] = ()
     analogue_pins: tuple[int, ...] = ()  # Pacini's driver can read a microphone on these.
-    i2c_buses: int = 2
-    i2s_buses: int = 2
+    # The chip has this many controllers for each bus. A bus that is not listed is not checked.
+    controllers: dict[str, int] = field(default_factory=lambda: {"I2C": 2, "I2S": 2})
     has_pio: bool = False  # If so, a PIO block is an I2S bus, and its two clocks are neighbours.
 
 
@@ -29,6 +29,7 @@ def _span(first: int, last: int) -> tuple[int, ...]:
     return tuple(range(first, last + 1))
 
 
+_RP2350_CONTROLLERS = {"I2C": 2, "I2S": 3}
 CHIPS = {
     "rp2040": Chip(
         label="RP2040",
@@ -40,13 +41,14 @@ CHIPS = {
     # The runtime calls both packages of the RP2350 by one name.
     "rp2350a": Chip(
         label="RP2350A",
-        identity=None,
         pins=_span(0, 29),
         analogue_pins=_span(26, 29),
-        i2s_buses=3,
+        controllers=_RP2350_CONTROLLERS,
         has_pio=True,
     ),
-    "rp2350b": Chip(label="RP2350B", identity=None, pins=_span(0, 47), i2s_buses=3, has_pio=True),
+    "rp2350b": Chip(
+        label="RP2350B", pins=_span(0, 47), controllers=_RP2350_CONTROLLERS, has_pio=True
+    ),
     "esp32": Chip(
         label="ESP32",
         identity=r"with ESP32(-PICO.*)?$",
@@ -66,8 +68,7 @@ CHIPS = {
         identity=r"with ESP32-?C3",
         pins=_span(0, 21),
         flash_pins=_span(14, 17),  # Only a flash chip with four data lines also takes 12 and 13.
-        i2c_buses=1,
-        i2s_buses=1,
+        controllers={"I2C": 1, "I2S": 1},
     ),
 }
 

@@ -6,8 +6,8 @@ from .pins import I2cPins, PanelPins
 from .sensors import SENSORS
 
 Tables = dict[str, Any]
-I2C_CHIPS = [name for name, sensor in SENSORS.items() if issubclass(sensor.pins, I2cPins)]
-_BUS_KEYS = tuple(I2cPins.model_fields)
+MOTION_CHIPS = [name for name, sensor in SENSORS.items() if sensor.kind == "accelerometer"]
+I2C_CHIPS = [name for name, sensor in SENSORS.items() if sensor.bus is I2cPins]
 _PIN_KEYS = {*PanelPins.pin_keys}.union(*(sensor.pins.pin_keys for sensor in SENSORS.values()))
 
 
@@ -38,7 +38,7 @@ def shared_bus(tables: Tables) -> Tables:
     """The pins of `[i2c]`, or of the first I2C chip that has any; if there are such."""
     chips = (t for n, t in tables.get("sensors", {}).items() if n in I2C_CHIPS)
     first = next((table for table in chips if isinstance(table, dict) and "sda" in table), {})
-    bus = tables.get("i2c") or {key: first[key] for key in _BUS_KEYS if key in first}
+    bus = tables.get("i2c") or {key: first[key] for key in I2cPins.model_fields if key in first}
     return bus if isinstance(bus, dict) else {}
 
 
@@ -52,7 +52,7 @@ def with_every_chip(tables: Tables) -> Tables:
     # What the file names comes first, as the likeliest to be there.
     named = {name: wired.get(name, table) for name, table in sensors.items()}
     others = {name: bus for name in I2C_CHIPS if name not in named}
-    return tables | {"sensors": named | others, "named": tuple(chips)}
+    return tables | {"sensors": named | others, "named": [n for n in sensors if n in MOTION_CHIPS]}
 
 
 def _without_stale_interrupts(base: Tables, own: Tables) -> Tables:
@@ -63,12 +63,13 @@ def _without_stale_interrupts(base: Tables, own: Tables) -> Tables:
     changed, taken = own.get("sensors"), _pins_in(own)
     sensors = dict(base.get("sensors", {}))
     for name, table in sensors.items():
-        if name not in I2C_CHIPS or "interrupt" not in table:
+        if name not in MOTION_CHIPS or "interrupt" not in table:
             continue
         change = changed.get(name) if isinstance(changed, dict) else None
-        sda = table.get("sda")
-        is_built_in = sda not in (None, base.get("i2c", {}).get("sda"))
-        is_moved = isinstance(change, dict) and change.get("sda", sda) != sda
+        first_key = SENSORS[name].bus.pin_keys[0]
+        pin = table.get(first_key)
+        is_built_in = pin not in (None, base.get("i2c", {}).get(first_key))
+        is_moved = isinstance(change, dict) and change.get(first_key, pin) != pin
         if (is_built_in and is_moved) or _clashes({"interrupt": table["interrupt"]}, taken):
             sensors[name] = {key: value for key, value in table.items() if key != "interrupt"}
     return base | {"sensors": sensors}

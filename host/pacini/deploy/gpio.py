@@ -7,9 +7,8 @@ from pydantic import NonNegativeInt, field_validator
 
 from ..model.record import Record
 from .chips import CHIPS, Chip
-from .pins import Pin, Pins
+from .pins import Bus, Pin, Pins
 
-_INPUT_KEYS = ("button", "interrupt", "sd", "pin")  # Pacini drives every other pin.
 _SWITCH_KEYS = ("led", "alarm", "buzzer", "power")  # These need no pull, interrupt or peripheral.
 _ON_RADIO = "radio"
 
@@ -42,16 +41,17 @@ class Gpio(Record):
 
     def check(self, part: Pins) -> None:
         """Raise ValueError, with the reason, if a part cannot be wired as its table says."""
+        gpios = {key: self.resolved(pin) for key, pin in part.taken()}
         for key, pin in part.taken():
-            if problem := self._problem_with(key, self.resolved(pin)):
+            if problem := self._problem_with(key, gpios[key], key in part.input_keys):
                 raise ValueError(f"{key} cannot be {pin}: {problem}")
-        if self.chip:
-            self._check_bus(part, CHIPS[self.chip])
+        if self.chip and isinstance(part, Bus):
+            part.check_on(CHIPS[self.chip], gpios)
 
-    def _problem_with(self, key: str, pin: Pin) -> str | None:
+    def _problem_with(self, key: str, pin: Pin, is_input: bool) -> str | None:
         if isinstance(pin, str):
             return self._problem_with_name(key, pin)
-        if self.chip and (problem := _problem_on(CHIPS[self.chip], key, pin)):
+        if self.chip and (problem := _problem_on(CHIPS[self.chip], key, pin, is_input)):
             return problem
         if pin in self.reserved:
             return "the board keeps it for itself (see gpio.reserved in docs/boards.md)"
@@ -68,27 +68,15 @@ class Gpio(Record):
             return "it is on the radio chip, and can serve only as a plain output"
         return None
 
-    def _check_bus(self, part: Pins, chip: Chip) -> None:
-        pins, bus = dict(part.taken()), getattr(part, "bus", None)
-        kind, buses = ("I2S", chip.i2s_buses) if "sck" in pins else ("I2C", chip.i2c_buses)
-        if bus is not None and bus >= buses:
-            raise ValueError(
-                f"bus cannot be {bus}: the {chip.label}'s last for {kind} is {buses - 1}"
-            )
-        if "sck" in pins and chip.has_pio:
-            sck, ws = self.resolved(pins["sck"]), self.resolved(pins["ws"])
-            if isinstance(sck, int) and isinstance(ws, int) and ws != sck + 1:
-                raise ValueError(f"on the {chip.label}, ws must be the pin after sck")
 
-
-def _problem_on(chip: Chip, key: str, pin: int) -> str | None:
+def _problem_on(chip: Chip, key: str, pin: int, is_input: bool) -> str | None:
     if pin not in chip.pins:
         return f"the {chip.label} has no such pin"
     if pin in chip.flash_pins:
         return f"the {chip.label} uses it for its flash"
     if pin in chip.serial_pins:
         return f"the {chip.label} uses it for its serial port"
-    if pin in chip.input_only_pins and key not in _INPUT_KEYS:
+    if pin in chip.input_only_pins and not is_input:
         return f"on the {chip.label} it is only an input"
     if key == "pin" and pin not in chip.analogue_pins:
         return f"on the {chip.label}, Pacini cannot read an analogue microphone there"

@@ -16,25 +16,26 @@ from ..recordings.clips import Input
 from .driver_file import PROPERTIES, DriverFile, read_driver_file
 from .extending import shared_bus
 from .mismatch import mismatch
-from .pins import I2cPins, Pin, Pins
+from .pins import Bus, I2cPins, Pin, Pins
 from .sensors import SENSORS
 from .sensors.accelerometer import place_of
 from .sensors.description import Description
 
-_MOTION = ("x", "y", "z", "gx", "gy", "gz")  # by `place_of`
-_BUS_KEYS = tuple(I2cPins.model_fields)
-_LONGEST_POLLING_GAP_S = 0.25  # past this, samples are lost and not late
-_BUS_VALUE_S = 52e-6  # two bytes at 400 kHz
-# Estimates for a library like Adafruit's: reading one property, and its heap once loaded.
-_READING_S = 2.5e-3
-_LIBRARY_BYTES = 8000
-_ADAPTER_BYTES = 4000
+_MOTION = ("x", "y", "z", "gx", "gy", "gz")  # `place_of` numbers the axes in this order.
+_LONGEST_POLLING_GAP_S = 0.25  # A longer gap counts as lost samples, and is not interpolated.
+# The user's code is not run here, so its costs are estimates.
+_BUS_VALUE_BYTES = 2.31  # Each value of a frame keeps the bus as long as this many bytes do.
+_READ_S = 500e-6  # A call of the file's `read` takes this long, apart from its frames.
+_READING_S = 2.5e-3  # A library like Adafruit's takes this long to read one property.
+_LIBRARY_BYTES = 8000  # Such a library takes this much heap.
+_ADAPTER_BYTES = 4000  # The firmware that runs the file takes this much heap.
 
 
-class OwnPins(Pins):
+class OwnPins(Bus):
     """A table with a `driver`, the path of the file. Any other keys are the user's settings."""
 
     model_config = ConfigDict(extra="allow")
+    bus_name = I2cPins.bus_name
     pin_keys = I2cPins.pin_keys
 
     driver: str
@@ -130,7 +131,12 @@ class OwnDescription(Description):
 
     def bus_s(self, places: list[int]) -> float:
         """A polled sensor takes one reading for each property that is used."""
-        return self.bus_frame_s * (len(self._polled(places)) or 1)
+        return _READING_S * len(self._polled(places)) if self.is_polled else super().bus_s(places)
+
+    @property
+    def bus_read_s(self) -> float:
+        """The time in the user's `read` counts as the bus's, whether or not the file uses I2C."""
+        return 0 if self.is_polled else _READ_S
 
     def could_supply(self, wanted: Input) -> bool:
         """Whether each channel that is wanted is a different one of its own."""
@@ -162,7 +168,7 @@ class OwnDescription(Description):
             "width": len(file.channels),
             "capacity": _gap_frames(rate_hz) if self.is_polled else self.buffer_frames,
             **({"poll": self._polled(places)} if self.is_polled else {}),
-            **({key: getattr(pins, key) for key in _BUS_KEYS} if file.uses_i2c else {}),
+            **{key: getattr(pins, key) for key in self.bus.model_fields},
         }
 
     def _polled(self, places: list[int]) -> tuple[tuple[str, int, float], ...]:
@@ -188,22 +194,24 @@ def description_of(name: str, pins: OwnPins) -> OwnDescription:
     """The sensor of that name and table in a board file."""
     file, is_polled = pins.file, bool(pins.file.poll)
     frames = _gap_frames(max(file.rates_hz)) if is_polled else file.buffer_frames
-    buffers = 2 * 2 * frames * len(file.channels)  # its digits, and the model's counts
+    # There are two buffers of 16-bit values: the sensor's digits, and the model's counts.
+    buffer_bytes = 2 * 2 * frames * len(file.channels)
+    library_bytes = _LIBRARY_BYTES if is_polled else 0
     return OwnDescription(
         name=name,
         label=name,
-        pins=OwnPins,
+        bus=I2cPins if file.uses_i2c else Bus,
         file=file,
         unit=file.channels[0].unit,
         rates_hz=tuple(sorted(file.rates_hz)),
         usual_hz=file.rates_hz[0],
         is_polled=is_polled,
         own_clock=not is_polled,
+        needs_clocks=is_polled or not file.uses_i2c,  # Only an I2C chip is known to have a FIFO.
         rate_tolerance=0.03 if is_polled else 0.12,
         buffer_frames=frames,
-        ram_bytes=_ADAPTER_BYTES + _LIBRARY_BYTES * is_polled + buffers + 2 * len(file.source),
-        bus_frame_s=_READING_S if is_polled else _BUS_VALUE_S * len(file.channels) * file.uses_i2c,
-        bus_read_s=0 if is_polled else 500e-6,
+        ram_bytes=_ADAPTER_BYTES + library_bytes + buffer_bytes + 2 * len(file.source),
+        bus_frame_bytes=_BUS_VALUE_BYTES * len(file.channels),
     )
 
 

@@ -4,12 +4,15 @@ from collections.abc import Collection
 from functools import reduce
 
 from ..errors import PaciniError
-from .extending import I2C_CHIPS, Tables, merged
-from .pins import I2cPins, PanelPins, Pins
+from .extending import I2C_CHIPS, MOTION_CHIPS, Tables, merged
+from .pins import I2cPins, PanelPins
 from .sensors import SENSORS
 
-_OTHER_SENSORS = {name: sensor.pins for name, sensor in SENSORS.items() if name not in I2C_CHIPS}
-_CHIP_KEYS = {key for name in I2C_CHIPS for key in SENSORS[name].pins.model_fields}
+# These tables of a board file hold a bus's pins. The I2C chips share one, and other sensors do not.
+_BUSES = {"i2c": I2cPins} | {n: one.bus for n, one in SENSORS.items() if n not in I2C_CHIPS}
+_CHIP_SETTINGS = {
+    key for one in SENSORS.values() for key in one.pins.model_fields.keys() - one.bus.model_fields
+}
 _PART_KEYS = {*PanelPins.model_fields}.union(*(one.pins.model_fields for one in SENSORS.values()))
 _TABLES = ("panel", "i2c", "gpio", "sensors")
 
@@ -17,10 +20,10 @@ _TABLES = ("panel", "i2c", "gpio", "sensors")
 def pins_as_tables(
     text: str, board: Tables, board_keys: Collection[str]
 ) -> tuple[Tables, list[str]]:
-    """The tables that say the same of that board, and the I2C chips that the text names.
+    """The tables of a board file that the text stands for, and the motion chips that it names.
 
-    A key of a part needs no table's name, and is then for every part that has it. With one, as in
-    `i2s.bus=1`, it is for that part alone. `board_keys` are those at the top of a board file.
+    A bare key, such as `sda`, goes to the parts that have such a key. A key with a table's name,
+    such as `i2s.bus`, goes to that part alone. `board_keys` are those at the top of a board file.
     """
     loose: Tables = {}
     placed: list[Tables] = []
@@ -43,9 +46,8 @@ def pins_as_tables(
                 f"{', '.join(sorted(_PART_KEYS))}; or a board file's key, as in i2s.bus=1."
             )
     stated: Tables = reduce(merged, placed, {})
-    # The chips that stand on the board's bus follow it wherever it goes.
-    spread = _spread(loose, stated.get("i2c", {}), board)
-    return merged(spread, stated), [name for name in stated.get("sensors", {}) if name in I2C_CHIPS]
+    named = [name for name in stated.get("sensors", {}) if name in MOTION_CHIPS]
+    return merged(_spread(loose, stated.get("i2c", {}), board), stated), named
 
 
 def _depth_of(first_key: str) -> int:
@@ -56,45 +58,51 @@ def _depth_of(first_key: str) -> int:
 
 
 def _spread(given: Tables, stated_i2c: Tables, board: Tables) -> Tables:
-    """The tables for keys that came with no table's name."""
-    sensors = {name: _share_of(given, pins) for name, pins in _OTHER_SENSORS.items()}
-    i2c = _share_of(given, I2cPins)
-    if "bus" in given:
-        _keep_bus_where_meant({"i2c": i2c} | sensors, board)
-    sensors = {name: table for name, table in sensors.items() if table}
-    i2c |= stated_i2c
-    on_bus = [name for name, table in board.get("sensors", {}).items() if "sda" in table]
-    if i2c:
-        sensors |= dict.fromkeys(on_bus, i2c)
-    for key in sorted(given.keys() & _CHIP_KEYS - {*I2cPins.model_fields}):
-        if not (i2c or on_bus or "i2c" in board):
+    """The tables for the bare keys that were `given`."""
+    fitted = board.get("sensors", {})
+    sensors: Tables = {}
+    for key, value in given.items():
+        for name in _buses_that_take(key, given, fitted):
+            sensors.setdefault(name, {})[key] = value
+    i2c = sensors.pop("i2c", {}) | stated_i2c
+    on_i2c = [name for name, table in fitted.items() if "sda" in table]
+    if i2c:  # The sensors that are on the board's I2C bus move with it.
+        sensors |= dict.fromkeys(on_i2c, i2c)
+    # A setting gives each chip a table, in the board's order, since the first table is preferred.
+    chips = [name for name in fitted | sensors if name in on_i2c or name in MOTION_CHIPS]
+    chips += I2C_CHIPS if i2c or on_i2c or "i2c" in board else []
+    for key in sorted(given.keys() & _CHIP_SETTINGS):
+        if not (takers := _chips_that_take(key, given[key], chips)):
             raise PaciniError(f"--pins {key}= needs a board with an I2C sensor, or sda and scl.")
-        # Every chip gets a table, in the board's order, since the first table is the preferred.
-        takers = _chips_that_take(key, given[key])
-        for name in dict.fromkeys([*on_bus, *I2C_CHIPS]):
+        for name in chips:
             sensors[name] = sensors.get(name, {}) | ({key: given[key]} if name in takers else {})
     tables = {
-        "i2c": i2c if "i2c" in board or not on_bus else {},
-        "panel": _share_of(given, PanelPins),
+        "i2c": i2c if "i2c" in board or not on_i2c else {},
+        "panel": {key: value for key, value in given.items() if key in PanelPins.model_fields},
         "sensors": sensors,
     }
     return {name: table for name, table in tables.items() if table}
 
 
-def _share_of(given: Tables, part: type[Pins]) -> Tables:
-    return {key: value for key, value in given.items() if key in part.model_fields}
+def _buses_that_take(key: str, given: Tables, fitted: Tables) -> list[str]:
+    """The tables of `_BUSES` that a bare key is for.
+
+    A key that several buses have, such as `bus`, is for those whose other pins are `given` too.
+    If none are, it is for those that the board has.
+    """
+
+    def having(key: str) -> list[str]:
+        return [name for name, bus in _BUSES.items() if key in bus.model_fields]
+
+    def are_fitted(names: list[str]) -> list[str]:
+        return [name for name in names if name == "i2c" or name in fitted] or names
+
+    of_one_bus = (names for names in map(having, given) if len({_BUSES[n] for n in names}) == 1)
+    meant = {name for names in of_one_bus for name in are_fitted(names)}
+    return [name for name in having(key) if name in meant] or are_fitted(having(key))
 
 
-def _keep_bus_where_meant(parts: Tables, board: Tables) -> None:
-    """I2C and I2S both have a `bus`. It is for those whose pins come with it, or else for both."""
-    with_bus = {name: table for name, table in parts.items() if "bus" in table}
-    meant = [name for name, table in with_bus.items() if len(table) > 1]
-    meant = meant or ["i2c", *board.get("sensors", {})]
-    for name in with_bus.keys() - meant:
-        del with_bus[name]["bus"]
-
-
-def _chips_that_take(key: str, value: object) -> list[str]:
-    """Those that have the key and that range. If none has the range, they all get to refuse it."""
-    having = [name for name in I2C_CHIPS if key in SENSORS[name].pins.model_fields]
+def _chips_that_take(key: str, value: object, chips: list[str]) -> list[str]:
+    """The chips that have this setting and this range. If none has the range, all refuse it."""
+    having = [name for name in chips if name in SENSORS and key in SENSORS[name].pins.model_fields]
     return [name for name in having if value in SENSORS[name].ranges.get(key, ())] or having

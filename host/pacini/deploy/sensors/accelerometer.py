@@ -4,15 +4,16 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
-from pydantic import Field
+from pydantic import Field, create_model
 
 from ...model import units
 from ...model.frontend import Channel
 from ..mismatch import mismatch
-from ..pins import I2cPins, Pin, Pins
+from ..pins import Bus, Pin, Pins
 from .description import Description
 
 if TYPE_CHECKING:
@@ -46,41 +47,47 @@ _ROTATION = _Part(
 )
 
 
-class AccelerometerPins(I2cPins):
-    """A chip narrows `range_g` to the ranges that it has."""
+class AccelerometerPins(Pins):
+    """What a chip's table holds besides its bus. Its description adds the ranges that it has."""
 
-    pin_keys = (*I2cPins.pin_keys, "interrupt")
     range_g: int
-    interrupt: Pin | None = None  # from its first interrupt pin; not part of the bus
-    wake_mg: int | None = Field(default=None, ge=1, le=1000)  # which every range reaches
-
-
-class ImuPins(AccelerometerPins):
-    """And `range_dps`, for its gyroscope."""
-
-    range_dps: int
+    interrupt: Pin | None = None  # The chip's first interrupt output is wired to this pin.
+    wake_mg: int | None = Field(default=None, ge=1, le=1000)  # Every range reaches 1000 mg.
 
 
 @dataclass(frozen=True, kw_only=True)
 class AccelerometerDescription(Description):
-    """An I2C chip with the channels x, y and z; and, with a gyroscope, gx, gy and gz."""
+    """A chip with the channels x, y and z; and, with a gyroscope, gx, gy and gz."""
 
     kind = "accelerometer"
     blank_hop_s = 0.5
     blank_channels = 3  # a gyroscope takes many times the current
 
-    pins: type[AccelerometerPins]
-    addresses: tuple[int, ...] = ()
+    addresses: tuple[int, ...] = ()  # `flash` and `check` look for the chip at these I2C addresses.
     identity_register: int = 0
-    identities: Mapping[int, str] = field(default_factory=dict)  # the chip's name, by that value
-    milli_g: Mapping[int, float]  # of one digit, by `range_g`
-    deg_s: Mapping[int, float] = field(default_factory=dict)  # the same by `range_dps`
-    wake_step_mg: Mapping[int, float] = field(default_factory=dict)  # of its interrupt, the same
-    noise_ug: float = 0  # for each √Hz
+    identities: Mapping[int, str] = field(default_factory=dict)  # Each value names a chip.
+    # These give the size of one digit at each `range_g`, and at each `range_dps` of a gyroscope.
+    milli_g: Mapping[int, float]
+    deg_s: Mapping[int, float] = field(default_factory=dict)
+    usual_range_g: int = 4
+    usual_range_dps: int = 1000
+    # At each `range_g`, the threshold of the chip's interrupt is set in steps of this size.
+    wake_step_mg: Mapping[int, float] = field(default_factory=dict)
+    noise_ug: float = 0  # This and the gyroscope's figure are noise densities, per √Hz.
     gyro_noise_mdps: float = 0
-    gyro_ma: float | None = None  # of the whole chip, with its gyroscope on
+    gyro_ma: float | None = None  # The whole chip draws this while its gyroscope is on.
     unit: str = "mg"
     own_clock: bool = True
+    needs_clocks: bool = False
+
+    @cached_property
+    def pins(self) -> type[Bus]:
+        usual = {"range_g": self.usual_range_g, "range_dps": self.usual_range_dps}
+        ranges: dict[str, Any] = {k: (Literal[each], usual[k]) for k, each in self.ranges.items()}
+        table: Any = create_model("ChipPins", __base__=(AccelerometerPins, self.bus), **ranges)
+        table.pin_keys = (*self.bus.pin_keys, "interrupt")
+        table.input_keys = (*self.bus.input_keys, "interrupt")
+        return cast(type[Bus], table)
 
     def title(self, places: Sequence[int]) -> str:
         parts = (("accelerometer", "gyroscope")[place // 3] for place in sorted(places))
@@ -149,7 +156,7 @@ class AccelerometerDescription(Description):
         return dict(pins) | {"wake_mg": pins.wake_mg or _WAKE_MG}
 
     def bus_s(self, places: list[int]) -> float:
-        return self.bus_frame_s * len({place // 3 for place in places})
+        return super().bus_s(places) * len({place // 3 for place in places})
 
     def current_ma(self, rate_hz: int, places: Sequence[int]) -> float | None:
         is_turning = any(place >= 3 for place in places)
@@ -161,11 +168,10 @@ class AccelerometerDescription(Description):
 
     def _scale(self, unit: str, pins: Pins) -> tuple[float, float]:
         """One digit and the largest reading, which may lie a little past the nominal range."""
+        table = dict(pins)
         if unit == _ROTATION.unit:
-            assert isinstance(pins, ImuPins)
-            return self.deg_s[pins.range_dps], 32768 * self.deg_s[pins.range_dps]
-        assert isinstance(pins, AccelerometerPins)
-        return self.milli_g[pins.range_g], 1020 * pins.range_g
+            return self.deg_s[table["range_dps"]], 32768 * self.deg_s[table["range_dps"]]
+        return self.milli_g[table["range_g"]], 1020 * table["range_g"]
 
 
 def place_of(channel: Channel) -> int | None:

@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from ..pins import Pins
+from ..pins import Bus
 from .microphone import MicrophoneDescription
 
 
-class AdcPins(Pins):
+class AdcPins(Bus):
     """`[sensors.adc]` in a board file."""
 
-    pin_keys = ("pin",)
+    pin_keys = input_keys = ("pin",)
     pin: Literal[26, 27, 28, 29]
 
 
@@ -17,7 +17,7 @@ SENSOR = MicrophoneDescription(
     name="adc",
     label="ADC",
     rank=2,
-    pins=AdcPins,
+    bus=AdcPins,
     unit="adc",
     counts_a_digit=16,
     rates_hz=(8000,),

@@ -1,33 +1,26 @@
 """Analog Devices' ADXL345 accelerometer. Figures: its datasheet, Rev. E."""
 
-from typing import Literal
-
-from .accelerometer import AccelerometerDescription, AccelerometerPins
-
-
-class Adxl345Pins(AccelerometerPins):
-    """`[sensors.adxl345]` in a board file."""
-
-    range_g: Literal[2, 4, 8, 16] = 16  # a narrower range would be no finer
-
+from ..pins import I2cPins
+from .accelerometer import AccelerometerDescription
 
 SENSOR = AccelerometerDescription(
     name="adxl345",
     label="ADXL345",
     rank=4,
-    pins=Adxl345Pins,
+    bus=I2cPins,
     addresses=(0x53, 0x1D),
     identity_register=0x00,
     identities={0xE5: "ADXL345"},
-    milli_g={2: 3.9, 4: 3.9, 8: 3.9, 16: 3.9},  # at full resolution
+    milli_g={2: 3.9, 4: 3.9, 8: 3.9, 16: 3.9},
+    usual_range_g=16,  # The driver uses full resolution, so a narrower range would be no finer.
     noise_ug=480,  # the mean of its axes: 0.75, 0.75 and 1.1 digits at 100 Hz
     rates_hz=(25, 50, 100, 200, 400, 800),  # the datasheet allows no more on a 400 kHz bus
     usual_hz=200,
     rate_tolerance=0.12,  # the datasheet does not specify the error of its oscillator
     buffer_frames=32,
     ram_bytes=3300,
-    bus_frame_s=275e-6,  # each frame is a transfer of its own
-    bus_read_s=150e-6,
+    bus_frame_bytes=12.22,  # Each frame is a transfer of its own.
+    bus_read_bytes=6.67,
     wake_step_mg=dict.fromkeys((2, 4, 8, 16), 62.5),
     sampling_ma={25: 0.06, 50: 0.09, 100: 0.14, 200: 0.14, 400: 0.14, 800: 0.14},  # table 7, 2.5 V
     rest_ma=0.0001,

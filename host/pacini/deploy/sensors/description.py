@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from ...compiler.target import Runtime
 from ...model.frontend import Channel
-from ..pins import Pins
+from ..pins import Bus, Pins
 
 if TYPE_CHECKING:  # --help reads descriptions, and must not wait for numpy
     from ...recordings.clips import Input
@@ -17,39 +17,45 @@ if TYPE_CHECKING:  # --help reads descriptions, and must not wait for numpy
 class Description(ABC):
     """One sensor. Each kind of sensor is a subclass, which matches it to a model's channels."""
 
-    kind: ClassVar[str]  # a board reads one sensor of each kind at a time
-    # For a board that has no trained model: its hop, and how many of the channels it uses.
-    blank_hop_s: ClassVar[float]
-    blank_channels: ClassVar[int | None] = None
+    kind: ClassVar[str]  # A board reads one sensor of each kind at a time.
+    blank_hop_s: ClassVar[float]  # A board with no trained model has hops of this length.
+    blank_channels: ClassVar[int | None] = None  # Such a board uses this many channels, or all.
 
-    name: str  # in board files and --sensor, and of its driver: pacini_fw/sensors/NAME.py
-    label: str  # as people write it
-    rank: int = 100  # where a board has several of one kind, the lowest is chosen
-    pins: type[Pins]  # its table in a board file, which its driver gets as `wiring`
-    unit: str  # of its recordings
+    name: str  # Board files and --sensor use this name. The driver is pacini_fw/sensors/NAME.py.
+    label: str  # Messages call the sensor this, such as "MPU-6050".
+    rank: int = 100  # Of several sensors of one kind, the one of lowest rank is preferred.
+    bus: type[Bus]
+    unit: str  # Its recordings are saved in this unit.
 
     rates_hz: tuple[int, ...]
     usual_hz: int
-    own_clock: bool  # whether its rate must be measured, since the board's crystal does not set it
-    rate_tolerance: float  # how far a model's rate may be from one of `rates_hz`, as a share
+    own_clock: bool  # If its own oscillator paces the sensor, the true rate must be measured.
+    rate_tolerance: float  # A model's rate may differ from one of `rates_hz` by this share.
 
-    buffer_frames: int  # its driver's `capacity`
-    is_polled: bool = False  # if so, it has no buffer, and that is the longest gap that is bridged
-    ram_bytes: int  # of heap, for its driver and buffers
-    # The processor waits for a bus, whatever its clock.
-    bus_frame_s: float = 0
-    bus_read_s: float = 0
-    read_cycles: int = 0  # for checks that other drivers do not make
-    bytecode_value_cycles: int = 0  # to unpack one value, where the kernels are not native code
-    esp32_frame_cycles: int = 0  # for work that a Pico leaves to DMA
+    buffer_frames: int  # This equals the driver's `capacity`.
+    is_polled: bool = False  # If so, `buffer_frames` is the longest gap that is interpolated.
+    needs_clocks: bool = True  # If so, sampling stops while the board is in light sleep.
+    ram_bytes: int  # The driver and its buffers take this much heap.
+    # Each frame, and each read apart from its frames, keeps the bus as long as this many bytes do.
+    # The figures include addressing and the pauses between transfers, so they need not be whole.
+    bus_frame_bytes: float = 0
+    bus_read_bytes: float = 0
+    read_cycles: int = 0  # Each read takes this many more cycles than most drivers' reads.
+    bytecode_value_cycles: int = 0  # Without native kernels, unpacking a value takes this many.
+    esp32_frame_cycles: int = 0  # An ESP32 spends this many on a frame that a Pico moves by DMA.
 
-    # Typical supply currents from its datasheet. `current_ma` reads the first.
-    sampling_ma: Mapping[int, float] = field(default_factory=dict)  # by rate
-    rest_ma: float | None = None  # once its driver has stopped it
+    # These are typical supply currents from the datasheet: at each rate, and when stopped.
+    sampling_ma: Mapping[int, float] = field(default_factory=dict)
+    rest_ma: float | None = None
 
     runtimes: tuple[Runtime, ...] = ("micropython", "circuitpython")
-    helpers: tuple[str, ...] = ()  # the modules beside its driver that only such drivers import
-    uses_dma: bool = False  # on an RP2040 or RP2350
+    helpers: tuple[str, ...] = ()  # The driver imports these modules, which not every board needs.
+    uses_dma: bool = False  # If so, the driver leaves DMA running on an RP2040 or RP2350.
+
+    @property
+    def pins(self) -> type[Bus]:
+        """The sensor's table in a board file: the pins of its bus, and any settings of its own."""
+        return self.bus
 
     def title(self, places: Sequence[int]) -> str:
         """Such as "LIS3DH accelerometer", where the values at these places of a frame are read."""
@@ -89,7 +95,12 @@ class Description(ABC):
 
     def bus_s(self, places: list[int]) -> float:
         """How long one frame keeps the bus busy, where the values at these places are read."""
-        return self.bus_frame_s
+        return self.bus_frame_bytes * self.bus.byte_s
+
+    @property
+    def bus_read_s(self) -> float:
+        """How long one read keeps the bus busy, apart from its frames."""
+        return self.bus_read_bytes * self.bus.byte_s
 
     def current_ma(self, rate_hz: int, places: Sequence[int]) -> float | None:
         """What it draws while the values at these places are sampled, where that is known."""

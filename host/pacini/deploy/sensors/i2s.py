@@ -2,25 +2,34 @@
 
 from pydantic import NonNegativeInt
 
-from ..pins import Pin, Pins
+from ..chips import Chip
+from ..pins import Bus, Pin
 from .microphone import MicrophoneDescription
 
 
-class I2sPins(Pins):
+class I2sPins(Bus):
     """`[sensors.i2s]` in a board file."""
 
+    bus_name = "I2S"
     pin_keys = ("sck", "ws", "sd")
+    input_keys = ("sd",)
     bus: NonNegativeInt = 0
     sck: Pin
     ws: Pin
     sd: Pin
+
+    def check_on(self, chip: Chip, gpios: dict[str, Pin]) -> None:
+        super().check_on(chip, gpios)
+        sck, ws = gpios["sck"], gpios["ws"]
+        if chip.has_pio and isinstance(sck, int) and isinstance(ws, int) and ws != sck + 1:
+            raise ValueError(f"on the {chip.label}, ws must be the pin after sck")
 
 
 SENSOR = MicrophoneDescription(
     name="i2s",
     label="I2S",
     rank=1,
-    pins=I2sPins,
+    bus=I2sPins,
     unit="i2s",
     counts_a_digit=1,
     rates_hz=(8000,),

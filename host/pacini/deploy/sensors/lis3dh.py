@@ -1,21 +1,13 @@
 """ST's LIS3DH accelerometer."""
 
-from typing import Literal
-
-from .accelerometer import AccelerometerDescription, AccelerometerPins
-
-
-class Lis3dhPins(AccelerometerPins):
-    """`[sensors.lis3dh]` in a board file."""
-
-    range_g: Literal[2, 4, 8, 16] = 4
-
+from ..pins import I2cPins
+from .accelerometer import AccelerometerDescription
 
 SENSOR = AccelerometerDescription(
     name="lis3dh",
     label="LIS3DH",
     rank=1,
-    pins=Lis3dhPins,
+    bus=I2cPins,
     addresses=(0x18, 0x19),
     identity_register=0x0F,
     identities={0x33: "LIS3DH"},
@@ -26,8 +18,8 @@ SENSOR = AccelerometerDescription(
     rate_tolerance=0.12,  # ST does not specify the error of its oscillator
     buffer_frames=32,
     ram_bytes=3000,
-    bus_frame_s=139e-6,
-    bus_read_s=250e-6,
+    bus_frame_bytes=6.18,
+    bus_read_bytes=11.11,
     wake_step_mg={2: 16, 4: 32, 8: 62, 16: 186},
     # DocID17530 Rev 2, table 12, in normal mode at 2.5 V.
     sampling_ma={25: 0.006, 50: 0.011, 100: 0.02, 200: 0.038, 400: 0.073, 1344: 0.185},

@@ -1,24 +1,16 @@
 """ST's LSM6DS3TR-C, LSM6DSOX and LSM6DS3. Figures: DocID030071 Rev 3, the first one's datasheet."""
 
-from typing import Literal
+from ..pins import I2cPins
+from .accelerometer import AccelerometerDescription
 
-from .accelerometer import AccelerometerDescription, ImuPins
-
-_RATES_HZ = (26, 52, 104, 208, 416, 833)  # six channels at 1666 Hz would take over half the bus
-
-
-class Lsm6dsPins(ImuPins):
-    """`[sensors.lsm6ds]` in a board file."""
-
-    range_g: Literal[2, 4, 8, 16] = 4
-    range_dps: Literal[125, 250, 500, 1000, 2000] = 1000
+_RATES_HZ = (26, 52, 104, 208, 416, 833)  # Six channels at 1666 Hz would take over half the bus.
 
 
 SENSOR = AccelerometerDescription(
     name="lsm6ds",
     label="LSM6DS",
     rank=3,
-    pins=Lsm6dsPins,
+    bus=I2cPins,
     addresses=(0x6A, 0x6B),
     identity_register=0x0F,
     identities={0x69: "LSM6DS3", 0x6A: "LSM6DS3TR-C", 0x6C: "LSM6DSOX"},
@@ -31,8 +23,8 @@ SENSOR = AccelerometerDescription(
     rate_tolerance=0.12,  # ST does not specify the error of its oscillator
     buffer_frames=64,
     ram_bytes=8500,
-    bus_frame_s=164e-6,  # with the LSM6DSOX's tag
-    bus_read_s=320e-6,
+    bus_frame_bytes=7.29,  # This includes the tag that the LSM6DSOX sends.
+    bus_read_bytes=14.22,
     bytecode_value_cycles=6300,  # the LSM6DSOX's
     wake_step_mg={2: 31.25, 4: 62.5, 8: 125, 16: 250},  # the LSM6DSOX's are finer
     # Table 4, in high-performance mode at 1.8 V. The LSM6DS3 takes 0.24, 1.25 and 0.006 mA.

@@ -1,24 +1,16 @@
 """InvenSense's MPU-6050, and the chips sold under its name. Figures: PS-MPU-6000A-00 Rev 3.4."""
 
-from typing import Literal
-
-from .accelerometer import AccelerometerDescription, ImuPins
+from ..pins import I2cPins
+from .accelerometer import AccelerometerDescription
 
 _RATES_HZ = (25, 50, 100, 200, 250, 500, 1000)
-
-
-class Mpu6050Pins(ImuPins):
-    """`[sensors.mpu6050]` in a board file."""
-
-    range_g: Literal[2, 4, 8, 16] = 4
-    range_dps: Literal[250, 500, 1000, 2000] = 1000
 
 
 SENSOR = AccelerometerDescription(
     name="mpu6050",
     label="MPU-6050",
     rank=2,
-    pins=Mpu6050Pins,
+    bus=I2cPins,
     addresses=(0x68, 0x69),
     identity_register=0x75,
     # As InvenSense's driver in Linux names them. It lacks 0x72, which users report.
@@ -40,8 +32,8 @@ SENSOR = AccelerometerDescription(
     rate_tolerance=0.1,  # with the gyroscope off, its clock is within 5 % at 25 °C, and drifts
     buffer_frames=42,
     ram_bytes=5900,
-    bus_frame_s=141e-6,
-    bus_read_s=470e-6,
+    bus_frame_bytes=6.27,
+    bus_read_bytes=20.89,
     bytecode_value_cycles=2300,
     wake_step_mg=dict.fromkeys((2, 4, 8, 16), 32),
     sampling_ma=dict.fromkeys(_RATES_HZ, 0.5),  # section 6.3, as are the next two

@@ -254,7 +254,7 @@ def _buses(board: Board, names: list[str]) -> dict[tuple[Pin, Pin, Pin | None], 
     buses: dict[tuple[Pin, Pin, Pin | None], list[str]] = {}
     for name in names:
         pins = dict(board.sensors[name].taken())
-        if "sda" in pins and "scl" in pins:
+        if board.described(name).bus is I2cPins:
             buses.setdefault((pins["sda"], pins["scl"], pins.get("power")), []).append(name)
     return buses
 
