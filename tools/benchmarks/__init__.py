@@ -1,1 +1,1 @@
-"""The parts of `tools/bench.py`."""
+"""The parts of `tools/bench.py` and `tools/bench_host.py`."""
