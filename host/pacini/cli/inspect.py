@@ -9,7 +9,7 @@ from .output import note, print_json, print_table, say
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_BLOCK = 1 << 16  # frames at a time, so that a long recording is never copied
+_BLOCK = 1 << 16  # Frames are summed this many at a time, so that a recording is never copied.
 
 
 def inspect(

@@ -20,12 +20,12 @@ from .tables.assembly import recording_of
 from .tables.cells import Column, Table
 from .tables.shapes import MOST_COLUMNS, MOST_WINDOW_COLUMNS, WINDOW_REMEDY
 
-_MOST_ROWS_OF_CHANNELS = 6  # more rows than an IMU has axes may as well be windows
+_MOST_ROWS_OF_CHANNELS = 6  # An IMU has six axes. More rows than that may be windows.
 _RATE_NAME = re.compile(r"fs|sr|(sampl(e|ing)_?)?rate|sampling_?freq(uency)?", re.IGNORECASE)
 
 
 def read_npy(path: Path, options: ReadOptions) -> Recording:
-    """An array as a table with no headings; or with its fields' names, if it has any."""
+    """Read an array as a table. Its fields' names, if it has any, are the headings."""
     array, notes = _mapped(path)
     if fields := array.dtype.names:
         columns = [_column(path, at, array[name], name) for at, name in enumerate(fields)]
@@ -36,7 +36,7 @@ def read_npy(path: Path, options: ReadOptions) -> Recording:
 
 
 def read_mat(path: Path, options: ReadOptions) -> Recording:
-    """The longest variables are the columns, and a number named like `fs` is the rate."""
+    """Read the longest variables as columns, and a number with a name like `fs` as the rate."""
     variables = dict(_variables(_load_mat(path)))
     rates = {
         name: float(value.item())
@@ -44,7 +44,7 @@ def read_mat(path: Path, options: ReadOptions) -> Recording:
         if _RATE_NAME.fullmatch(name.rpartition(".")[2])
         if value.size == 1 and value.dtype.kind in "iuf" and 0 < value.item() < math.inf
     }
-    # Beside another, a bare `rate` is that of a machine's shaft.
+    # A bare `rate` is the last choice, because bearing data sets use it for the shaft's speed.
     chosen = sorted(rates, key=lambda name: name.rpartition(".")[2].casefold() == "rate")[:1]
     lengths = {n: max(v.shape, default=1) for n, v in variables.items() if v.dtype.kind in "iuf"}
     if (longest := max(lengths.values(), default=0)) < FEWEST_FRAMES:
@@ -64,7 +64,7 @@ def read_mat(path: Path, options: ReadOptions) -> Recording:
 
 
 def _mapped(path: Path) -> tuple[NDArray[Any], list[str]]:
-    """The rows that are there. Mapping never unpickles, and allocates nothing."""
+    """Map the rows that the file really has, with any notes. Mapping never unpickles."""
     try:
         with path.open("rb") as file:
             is_first = npy.read_magic(file) == (1, 0)
@@ -75,11 +75,8 @@ def _mapped(path: Path) -> tuple[NDArray[Any], list[str]]:
         notes, row_bytes = [], kind.itemsize * math.prod(shape[1:])
         rows = (path.stat().st_size - offset) // row_bytes
         # A board writes the header first, and may stop before it can correct it.
-        if (
-            (rows < shape[0] or not shape[0])
-            and not by_column
-            and rows >= max(shape[1:], default=1)
-        ):
+        is_unfinished = rows < shape[0] or not shape[0]
+        if is_unfinished and not by_column and rows >= max(shape[1:], default=1):
             notes.append(
                 f"it was not finished: its header says {shape[0]} rows, and it has {rows}."
             )
@@ -136,7 +133,7 @@ def _load_mat(path: Path) -> dict[str, Any]:
 
 
 def _variables(content: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
-    """With the fields of structures."""
+    """Yield each variable's name and value. A structure's fields count as variables."""
     for name, value in content.items():
         if isinstance(value, dict):
             yield from _variables(value, f"{prefix}{name}.")
@@ -145,7 +142,7 @@ def _variables(content: dict[str, Any], prefix: str = "") -> Iterator[tuple[str,
 
 
 def _heading(name: str, values: NDArray[Any]) -> str:
-    """Bearing data sets name a signal `X097_DE_time`, after its file and its domain."""
+    """Shorten a bearing data set's `X097_DE_time` to `DE`, so that it is not taken for a time."""
     name = re.sub(r"^[A-Za-z]\d+_(?=[A-Za-z])", "", name.rpartition(".")[2])
     is_signal = names.is_time(name) and not timing.advances(values.astype(float))
     return re.sub("_?time$", "", name) or name if is_signal else name

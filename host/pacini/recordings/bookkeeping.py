@@ -1,7 +1,7 @@
-"""Columns that a logger writes beside its samples: a state, a counter, the parts of a time.
+"""Leaving out what a logger writes beside its samples: a state, a counter or part of a time.
 
-One of these that differs between the classes would be learned in place of the signal. A single
-file cannot show them, since a sensor at rest is steady too. All of a training's files can.
+If such a column differed between the classes, it would be learned in place of the signal. One file
+cannot show which columns these are, since a sensor at rest is steady too, so all files are judged.
 """
 
 from dataclasses import replace
@@ -12,12 +12,13 @@ from .recording import Recording, Take
 from .sound import is_sound
 from .tables.names import is_axis
 
-_FALLS = 1 / 16  # of its steps; a signal falls in about half of them
+# A signal falls at about half of its steps, and a counter or a state at hardly any.
+_LEAST_FALLING_SHARE = 1 / 16
 _JUDGED_FRAMES = 1 << 16
 
 
 def without_bookkeeping(takes: list[Take]) -> list[Take]:
-    """Less the channels that are such in every take, if any others are left."""
+    """The takes without the channels that hold no signal in any take. Never all are dropped."""
     recordings = [recording for take in takes for recording in take.recordings]
     signals = {name for recording in recordings for name in _signals(recording)}
 
@@ -43,11 +44,11 @@ def without_bookkeeping(takes: list[Take]) -> list[Take]:
 
 
 def _signals(recording: Recording) -> list[str]:
-    """Its channels that are named as measurements, or that move as one does."""
+    """The channels that are named as measurements, or whose values move as a measurement's do."""
     found = []
     head = recording.samples[:_JUDGED_FRAMES].T
     for name, unit, values in zip(recording.channels, recording.units, head, strict=True):
         is_named = unit or is_axis(name, recording.channels) or is_sound(recording)
-        if is_named or (values % 1).any() or (np.diff(values) < 0).mean() > _FALLS:
+        if is_named or (values % 1).any() or (np.diff(values) < 0).mean() > _LEAST_FALLING_SHARE:
             found.append(name.casefold())
     return found

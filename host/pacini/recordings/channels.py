@@ -17,7 +17,7 @@ _ACCELERATION = re.compile(r"^a(?:cc(?:el(?:eration|erometer)?)?)?[ _.-]?([xyz])
 
 
 def with_sound_alike(takes: list[Take], columns: Sequence[str]) -> list[Take]:
-    """With all sound mixed down, if it differs in its number of channels or `columns` says so."""
+    """Mix all sound down to one channel, if the files differ in channels or `columns` asks."""
     counts = {len(r.channels) for take in takes for r in take.recordings if is_sound(r)}
     if len(counts) < 2 and MONO not in map(str.casefold, columns):
         return takes
@@ -25,7 +25,7 @@ def with_sound_alike(takes: list[Take], columns: Sequence[str]) -> list[Take]:
 
 
 def with_unit(takes: Iterable[Take], unit: str) -> list[Take]:
-    """With `unit` given for the channels that state none. Sound files are always in counts."""
+    """Give `unit` to the channels that state none. Sound files stay in counts."""
     if not (unit := units.checked(unit)):
         return list(takes)
 
@@ -33,14 +33,14 @@ def with_unit(takes: Iterable[Take], unit: str) -> list[Take]:
 
     def given(recording: Recording) -> Recording:
         pairs = zip(recording.channels, recording.units, strict=True)
-        own = tuple(stated or turning * units.names_rotation(name) for name, stated in pairs)
+        own = tuple(stated or (turning if units.names_rotation(n) else "") for n, stated in pairs)
         return recording if is_sound(recording) else replace(recording, given_unit=unit, units=own)
 
     return [replace(take, recordings=tuple(map(given, take.recordings))) for take in takes]
 
 
 def match(take: Take, sensors: Sequence[tuple[Channel, ...]]) -> list[Recording]:
-    """For each sensor, the recording that has its channels: those alone, in its order and units."""
+    """For each sensor, a recording of exactly its channels, in its order and its units."""
     free, matched = sorted(take.recordings, key=lambda r: (not r.named, r.rate_hz)), []
     for channels in sensors:
         offers = [r if len(channels) > 1 or _columns(r, channels) else mixed_down(r) for r in free]
@@ -61,7 +61,7 @@ def match(take: Take, sensors: Sequence[tuple[Channel, ...]]) -> list[Recording]
 
 
 def only(recording: Recording, names: Sequence[str]) -> Recording:
-    """The channels that --columns names."""
+    """The recording with only the channels that --columns names, or with all if it names none."""
     recording = mixed_down(recording) if MONO in map(str.casefold, names) else recording
     has = {name.casefold(): at for at, name in enumerate(recording.channels)}
     for name in names:
@@ -76,6 +76,7 @@ def only(recording: Recording, names: Sequence[str]) -> Recording:
 
 
 def _columns(recording: Recording, channels: tuple[Channel, ...]) -> list[int]:
+    """Where the channels are in the recording: by name, by axis or by position. Empty if absent."""
     names = [name.casefold() for name in recording.channels]
     wanted = [channel.name.casefold() for channel in channels]
     if set(wanted) <= set(names):

@@ -16,8 +16,9 @@ from .channels import match
 from .recording import PassedOver, Recording, Span, Take, UnusableError
 from .rests import LEAD_HOPS, SPARE_HOPS, with_rests
 
-RATE_TOLERANCE = 0.03
-# Beyond these it is another kind of sensor; and a slower recording lacks the model's top bands.
+RATE_TOLERANCE = 0.03  # A recording within this share of the model's rate is not resampled.
+# A recording that is slower than this lacks the model's top bands. One that is faster than this is
+# probably from another kind of sensor. Both are refused.
 MOST_SLOWER = 2
 MOST_FASTER = 16
 
@@ -29,7 +30,7 @@ class Input:
     channels: tuple[Channel, ...]
     rate_hz: float
     hop_frames: int
-    rest_hops: int = 0  # for events: the quiet that a gate needs on either side of one
+    rest_hops: int = 0  # A gate needs this many quiet hops around an event. Other jobs have 0.
 
 
 @dataclass(frozen=True)
@@ -37,36 +38,36 @@ class Clip:
     """A take as a board would sample it: for each sensor, int16 frames in whole hops."""
 
     path: Path
-    counts: tuple[NDArray[np.int16], ...]  # hop, frame, channel
-    hop_s: float  # by the recording's own clock
+    counts: tuple[NDArray[np.int16], ...]  # Each array is indexed by hop, frame and channel.
+    hop_s: float  # This is measured by the recording's own clock.
     spans: tuple[Span, ...]
     clipped: int
     resampled: bool
-    start_s: float = 0.0  # after the file's first sample; `spans` are timed from here
+    start_s: float = 0.0  # The clip starts this far into its file. `spans` are timed from here.
     context: str = ""
     notes: tuple[str, ...] = ()
     group: str = ""
-    passed_over: frozenset[PassedOver] = frozenset()  # of the files that it was read among
-    tail_hops: int = 0  # for events: the rest that was added at its end, as LEAD_HOPS were before
+    passed_over: frozenset[PassedOver] = frozenset()  # These files beside it gave no clip.
+    tail_hops: int = 0  # For events, this many hops of rest were added after the recording.
 
     @property
     def hops(self) -> int:
-        """How many it has."""
+        """The number of hops, with any added rests."""
         return len(self.counts[0])
 
     @property
     def lead_hops(self) -> int:
-        """How many hops of rest were added before its recording."""
+        """How many hops of rest were added before the recording."""
         return LEAD_HOPS if self.tail_hops else 0
 
     @property
     def own_end_s(self) -> float:
-        """When its recording ends."""
+        """The time in the clip at which the recording ends, and any added rest begins."""
         return (self.hops - self.tail_hops) * self.hop_s
 
     @property
     def own_seconds(self) -> float:
-        """How long its recording lasts."""
+        """How long the recording lasts, without the added rests."""
         return self.own_end_s - self.lead_hops * self.hop_s
 
     def own_counts(self, sensor: int) -> NDArray[np.int16]:
@@ -84,7 +85,7 @@ class Clip:
         )
 
     def chunks(self) -> Iterator[tuple[int, NDArray[np.int16]]]:
-        """(sensor, a hop of its frames), in the order that a board would meet them."""
+        """Yield a sensor's number and a hop of its frames, in the order that a board gets them."""
         for hop in range(self.hops):
             for sensor, counts in enumerate(self.counts):
                 yield sensor, counts[hop]
@@ -107,7 +108,7 @@ class Clip:
 
 
 def clips_of(takes: Sequence[Take], inputs: Sequence[Input], window_hops: int) -> list[Clip]:
-    """A clip for each take that holds a window. It is refused if none does."""
+    """A clip for each take that holds a window. Raises UnusableError if no take does."""
     files = defaultdict(list)
     for take in takes:
         files[take.path].append(take)
@@ -134,7 +135,7 @@ def clips_of(takes: Sequence[Take], inputs: Sequence[Input], window_hops: int) -
 
 
 def joined_clips(clips: Sequence[Clip]) -> Clip:
-    """One after another, with the first one's labels."""
+    """One clip that plays these in turn. It has the first clip's labels."""
     by_sensor = zip(*(clip.counts for clip in clips), strict=True)
     return replace(clips[0], counts=tuple(map(np.concatenate, by_sensor)))
 
@@ -145,7 +146,7 @@ def passed_over(clips: Sequence[Clip]) -> list[PassedOver]:
 
 
 def clip_of(take: Take, inputs: Sequence[Input], window_hops: int) -> Clip:
-    """One take at these inputs. Raises UnusableError if it is shorter than a window."""
+    """Convert one take for these inputs. Raises UnusableError if it is shorter than a window."""
     parts, clipped, resampled, hop_times = [], 0, False, []
     matched = match(take, [wanted.channels for wanted in inputs])
     for wanted, recording in zip(inputs, matched, strict=True):
@@ -175,12 +176,12 @@ def clip_of(take: Take, inputs: Sequence[Input], window_hops: int) -> Clip:
     lead_s = LEAD_HOPS * hop_times[0] if inputs[0].rest_hops else 0
     spans = tuple(Span(start + lead_s, end + lead_s, label) for start, end, label in take.spans)
     clip = Clip(take.path, whole, hop_times[0], spans, clipped, resampled, take.start_s - lead_s)
-    tail = inputs[0].rest_hops and inputs[0].rest_hops + SPARE_HOPS
+    tail = inputs[0].rest_hops + SPARE_HOPS if inputs[0].rest_hops else 0
     return replace(clip, context=take.context, notes=notes, group=take.group, tail_hops=tail)
 
 
 def in_counts(recording: Recording, wanted: Input) -> tuple[NDArray[np.int16], float, int]:
-    """A matched recording's frames as a board has them, their rate, and the samples clipped."""
+    """A matched recording's frames in a board's counts, their rate, and the number clipped."""
     samples, rate_hz = recording.samples, recording.rate_hz
     if abs(rate_hz / wanted.rate_hz - 1) > RATE_TOLERANCE:
         samples, rate_hz = _resample(recording, wanted.rate_hz), wanted.rate_hz

@@ -10,9 +10,9 @@ from pathlib import Path
 from ..errors import PaciniError
 from .clips import Clip
 
-# Windows start a quarter of a window apart, so a stretch is sure of one this share of its length.
+# Windows start a quarter of a window apart, so a stretch surely holds one of 0.8 times its length.
 _SURE_SHARE = 0.8
-_PAUSE_S = 0.2  # the least that a gate needs between events
+_PAUSE_S = 0.2  # A gate needs at least this pause to tell two events apart.
 
 
 @dataclass(frozen=True)
@@ -20,10 +20,10 @@ class Coverage:
     """How many stretches the label tracks mark, and which of them no window covers."""
 
     stretches: int
-    short: Counter[str]  # by label
+    short: Counter[str]  # This counts, by label, the stretches that hold no window.
     window_s: float
-    shorter_window_s: float  # one that nine in ten of the short ones would hold
-    runs_on: bool = False  # they follow each other as a sentence's words do, and so are no events
+    shorter_window_s: float  # Nine in ten of the short stretches would hold a window this long.
+    runs_on: bool = False  # The stretches follow each other too closely to be events.
 
     @property
     def remedy(self) -> str:
@@ -35,25 +35,26 @@ class Coverage:
         )
 
     def refusal(self) -> PaciniError:
-        """For when there is no labelled window at all."""
+        """The error to raise when no labelled stretch holds a window."""
         return PaciniError(
             f"No labelled stretch covers a whole window of {self.window_s:.4g} s. {self.remedy}"
         )
 
     def advice(self) -> list[str]:
-        """What to tell the user, if anything was lost."""
+        """What to tell the user if any stretch was left out."""
         if not self.short:
             return []
         classes = ", ".join(f"{count} of {label}" for label, count in self.short.most_common(4))
+        more = " and more" if len(self.short) > 4 else ""
         return [
             f"{self.short.total()} of {self.stretches} labelled stretches hold no whole window of "
-            f"{self.window_s:.4g} s ({classes}{' and more' * (len(self.short) > 4)}). They were "
+            f"{self.window_s:.4g} s ({classes}{more}). They were "
             f"left out, so the score says nothing of them. {self.remedy}"
         ]
 
 
 def coverage(clips: Sequence[Clip], window_hops: int) -> Coverage:
-    """A stretch that gaps split between several clips counts once: its end tells it."""
+    """Count the clips' stretches. One that gaps split counts once, as its parts share an end."""
     lengths: dict[tuple[Path, float, str], float] = {}
     covered = set()
     for clip in clips:

@@ -1,11 +1,11 @@
-"""Text as editors and spreadsheets save it."""
+"""Opening text in the encodings that editors and spreadsheets save."""
 
 from pathlib import Path
 from typing import TextIO
 
 from charset_normalizer import from_bytes
 
-_ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}  # likeliest first
+_ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}  # The first fit wins.
 
 
 def open_text(path: Path) -> TextIO:
@@ -26,7 +26,7 @@ def _telling_part(path: Path) -> bytes:
     """The first stretch that is not plain ASCII, since a whole table may not fit in memory."""
     with path.open("rb") as file:
         while part := file.read(1 << 16):
-            # End on a whole character: at a line's end, or in UTF-16 after an even count.
+            # The part must end on a whole character. UTF-16, which has zero bytes, already does.
             part += b"" if b"\0" in part else file.readline(1 << 16)
             if not part.isascii():
                 break

@@ -15,8 +15,9 @@ from ..model import Model
 from .clips import Clip
 from .landmarks import BLOCK, landmarks, signal_of
 
-_USUAL_DIGESTS = 500  # in a model, unless it has too many stretches for that
-_FEWEST_DIGESTS = 3  # about, of one stretch
+# More digests recognise shorter copies, but make the model file larger.
+_USUAL_DIGESTS = 500  # A model keeps about this many in all.
+_FEWEST_DIGESTS = 3  # Each stretch gets about this many, even if the total is then higher.
 
 
 def digests_of(clips: Sequence[Clip]) -> tuple[str, ...]:
@@ -45,15 +46,16 @@ def trained_on(model: Model, clips: Sequence[Clip]) -> list[Path] | None:
 
 
 def _stretches(clip: Clip) -> Iterator[tuple[NDArray[np.int16], float]]:
-    """Each sensor's frames that are learned from or scored, with their rate.
+    """Yield the frames and the rate of each stretch that a model learns from or is scored on.
 
-    Those are the labelled stretches. For events they are all, since unlabelled time must not fire.
+    These are the labelled stretches. For events the whole recording counts, because a model also
+    learns not to fire in unlabelled time.
     """
     labelled = [slice(hops.start, hops.stop) for _, hops in clip.windows_by_span(1) if hops]
     for sensor, counts in enumerate(clip.counts):
         for part in [clip.own_counts(sensor)] if clip.tail_hops else (counts[s] for s in labelled):
             frames = part.reshape(-1, counts.shape[2])
-            if (frames != frames[0]).any():  # silence is the same in every recording
+            if (frames != frames[0]).any():  # Silence would match every other silence.
                 yield frames, counts.shape[1] / clip.hop_s
 
 

@@ -17,7 +17,7 @@ from .tables.cells import Table, empty_column
 from .tables.shapes import MOST_COLUMNS
 
 LABELS_FILE = "info.labels"
-_PARTS = ("training", "testing")  # the folders of an export
+_PARTS = ("training", "testing")  # An export has these two folders.
 
 
 class _Sensor(BaseModel):
@@ -45,7 +45,7 @@ class Listed(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True):
     is_for_testing: bool = False
 
     def spans(self, rate_hz: float) -> tuple[Span, ...]:
-        """Its labelled stretches in seconds, for a recording at that rate."""
+        """The file's labelled stretches in seconds, for a recording at that rate."""
         spans = (Span(s.first / rate_hz, (s.last + 1) / rate_hz, s.label) for s in self.labels)
         return tuple(sorted(spans))
 
@@ -61,7 +61,7 @@ class _Listing(BaseModel):
 
 
 def listed_labels(folder: Path) -> dict[Path, Listed]:
-    """By the folder's `info.labels`; or else by the export's, which lies one level up."""
+    """Each file's entry in the folder's `info.labels`, or else in the export's, one level up."""
     own, name = folder / LABELS_FILE, folder.resolve().name
     path = folder / ".." / LABELS_FILE if name in _PARTS and not own.is_file() else own
     if not path.is_file():
@@ -77,7 +77,7 @@ def listed_labels(folder: Path) -> dict[Path, Listed]:
     listed = {}
     for entry in listing.files:
         entry.label.is_for_testing = entry.category == "testing"
-        parts = PureWindowsPath(entry.path).parts  # which takes either slash
+        parts = PureWindowsPath(entry.path).parts  # A Windows path accepts both slashes.
         part = parts[0] if parts and parts[0] in _PARTS else ""
         if part and (part == name or (path == own and not (folder / part).is_dir())):
             listed[folder.joinpath(*parts[1:])] = entry.label
@@ -87,7 +87,7 @@ def listed_labels(folder: Path) -> dict[Path, Listed]:
 
 
 def is_edge_impulse(path: Path) -> bool:
-    """As opposed to the settings and manifests that lie among recordings."""
+    """Whether a JSON file is a recording, and not settings or a manifest that lies among them."""
     head = head_of(path)
     return '"interval_ms"' in head or '"payload"' in head
 

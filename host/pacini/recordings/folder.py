@@ -77,7 +77,10 @@ def _check_starts(
 
 
 def _with_own_rates(read: Read, options: ReadOptions) -> Read:
-    """A rate that suits some files was given for those: it does not overrule the others' times."""
+    """Read again without --rate the files whose times it overruled, unless it overruled all.
+
+    If the rate suits some files, the user gave it for those, and the others keep their own times.
+    """
     overruled = [any(r.is_overruled for r in take.recordings) for _, take in read]
     if all(overruled):
         return read
@@ -93,6 +96,7 @@ def _with_own_rates(read: Read, options: ReadOptions) -> Read:
 
 @contextmanager
 def _passing_over(listing: Listing, files: Files) -> Iterator[None]:
+    """If a file proves unusable within this block, list all of its take's files as passed over."""
     try:
         yield
     except UnusableError as error:
@@ -113,7 +117,7 @@ def _refuse_many_classes(folder: Path, takes: list[Take]) -> None:
 
 
 def _refuse_unpaired_sensors(takes: list[Take]) -> None:
-    """`Accelerometer.csv` and `Gyroscope.csv` both have x, y and z, and are not two takes."""
+    """Refuse `Accelerometer.csv` beside `Gyroscope.csv`, which would pass for two takes."""
     seen: dict[tuple[str, ...], tuple[str, Path]] = {}
     for take in takes:
         named = {found[:3] for found in words(take.path.stem) if _SENSOR.fullmatch(found)}

@@ -17,7 +17,7 @@ from .workbooks import read_workbook
 FORMS = "CSV, .xlsx, WAV, FLAC, MP3, Ogg, .npy, .mat or Edge Impulse"
 _TEXTS = (".csv", ".tsv", ".txt")
 _SOUNDS = (".wav", ".flac", ".mp3", ".ogg")
-# suffix: (reader, the largest file in MB)
+# Each suffix has a reader, and the size in MB of the largest file that it accepts.
 _READERS = {
     **dict.fromkeys(_TEXTS, (read_table, 512)),
     **dict.fromkeys((".json", ".cbor"), (read_edge_impulse, 128)),
@@ -26,12 +26,12 @@ _READERS = {
     ".mat": (read_mat, 512),
     ".xlsx": (read_workbook, 32),
 }
-# Beside a namesake of their kind, these are the same recording saved again.
+# A file of these kinds is taken for a copy if another sound or table has the same stem.
 _SECOND_CHOICES = (".mp3", ".ogg", ".cbor", ".mat", ".xlsx")
 
 _TO_WAV = "Convert it to WAV, as with `ffmpeg -i FILE out.wav`."
 _TO_CSV = "Export it as CSV, with a column for each channel."
-# suffixes: (what such a file is, the way to convert it)
+# Files with these suffixes are not read. The message says what they are and how to convert them.
 _OTHERS = {
     "m4a aac mp4 mov 3gp amr wma webm opus caf aif aiff": ("sound in another format", _TO_WAV),
     "xls xlsb xlsm ods numbers": ("a spreadsheet in another format", "Save it as .xlsx or CSV."),
@@ -42,7 +42,7 @@ _OTHERS = {
     "zip gz tgz tar 7z rar": ("an archive", "Unpack it."),
     "log dat data": ("of no stated format", "If it is a table in text, rename it to .csv."),
 }
-# how a file starts, whatever its name: (what it is, the way to convert it)
+# Files that start with these bytes are not read either, whatever their suffix.
 _SIGNATURES = {
     rb"version https://git-lfs": ("a Git LFS pointer", "Fetch the file with `git lfs pull`."),
     rb"LabVIEW Measurement": _OTHERS["lvm tdms"],
@@ -52,7 +52,7 @@ _SIGNATURES = {
 
 
 def read_recording(path: Path, options: ReadOptions) -> Recording:
-    """One file, by the reader for its suffix. Raises UnusableError if it has no samples."""
+    """Read one file, by the reader for its suffix. Raises UnusableError if it has no samples."""
     if not path.is_file():
         found = "is a folder" if path.is_dir() else "does not exist"
         raise PaciniError(f"{path} {found}. Name a {FORMS} file.")
@@ -87,7 +87,7 @@ def read_start(path: Path, options: ReadOptions) -> Recording | None:
 
 
 def is_sound_file(path: Path) -> bool:
-    """By its suffix."""
+    """Whether the suffix is that of a sound file."""
     return path.suffix.lower() in _SOUNDS
 
 
@@ -110,7 +110,7 @@ def recordings_among(namesakes: list[Path]) -> list[Path]:
 
 
 def why_no_recording(path: Path) -> str:
-    """For a file that `recordings_among` left out."""
+    """Why `recordings_among` left a file out. The reason is printed after the file's name."""
     reasons = {
         ".txt": "is no table of 16 rows or more, and no label track beside a recording.",
         ".json": "is not in Edge Impulse's format.",
@@ -120,7 +120,7 @@ def why_no_recording(path: Path) -> str:
 
 
 def _other_format(path: Path) -> str | None:
-    """What a file that is not read is, and how to convert it."""
+    """What the file is and how to convert it, if Pacini does not read it. Otherwise None."""
     suffix = path.suffix.lower()
     if not path.is_file():
         return "is no ordinary file, or a link to one that is gone."

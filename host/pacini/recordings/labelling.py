@@ -18,11 +18,12 @@ Read = list[tuple[Files, Take]]
 _TAKE_NUMBER = re.compile(r"([ _-]*(\(?\d+\)?|\bcopy))+$", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NO_NAME = re.compile(r"(\b(.|take|log|data|rec(ording)?|sample|file|day|run|copy)\b ?)*", re.I)
-_DECIMAL = re.compile(r"[^.]*\d\.\d{1,3}(?!\d|[a-z\d]{5})")  # but no date, and no hash
+# This matches the decimal point in `0.5hp`, but not a dot before a date or a hash.
+_DECIMAL = re.compile(r"[^.]*\d\.\d{1,3}(?!\d|[a-z\d]{5})")
 
 
 class Labeller:
-    """What labels one take may depend on how the others of its folder are labelled."""
+    """Labels a folder's takes. It sees them all first, since one's label can depend on the rest."""
 
     def __init__(self, read: Read, options: ReadOptions) -> None:
         self._options = options
@@ -31,7 +32,8 @@ class Labeller:
         self._marks = {plain(span.label) for source in sources for span in source.labels}
         self._has_list = any(files.listed for files, _ in read)
         self._has_training = any(f.listed and not f.listed.is_for_testing for f, _ in read)
-        # Beside files that are labelled within, one that is not is an oversight, not a class.
+        # A bare file name is not used as a label if other files have label tracks or label columns,
+        # because a file that lacks them there is probably an oversight.
         self._by_stem = not any(files.track or _labelling(take) for files, take in read)
         by_name = [f.path for f, take in read if f.is_flat and not (f.track or f.listed)]
         firsts = "".join(path.stem.partition(".")[0] for path in by_name)
@@ -46,8 +48,8 @@ class Labeller:
     def labelled(self, files: Files, take: Take) -> Take:
         """The take with its labels, context and group. Raises PaciniError if it has no label."""
         spans, notes, is_by_folder = self._spans(files, take)
-        # A folder that does not name the class can name a group.
-        group = next(iter(files.folders[is_by_folder:]), "")
+        # The first folder that does not name the class names the group.
+        group = next(iter(files.folders[1:] if is_by_folder else files.folders), "")
         return replace(
             take,
             spans=spans,
@@ -57,7 +59,7 @@ class Labeller:
         )
 
     def _spans(self, files: Files, take: Take) -> tuple[tuple[Span, ...], tuple[str, ...], bool]:
-        """With notes, and whether the first of its folders stands for its class."""
+        """A take's labelled stretches, notes on them, and whether its top folder is its class."""
         if files.track and (spans := read_track(files.track)):
             end_s = max(recording.end_s for recording in take.recordings)
             return spans, check_fit(files.track, spans, end_s), True
@@ -67,7 +69,8 @@ class Labeller:
                 raise UnusableError(files.path, f"has no label in {LABELS_FILE}. Give it one.")
             held_out = (f"{LABELS_FILE} has it for testing, and it was used like the rest.",)
             is_mixed = files.listed.is_for_testing and self._has_training
-            return spans or (Span(0, math.inf, files.listed.label),), held_out * is_mixed, True
+            spans = spans or (Span(0, math.inf, files.listed.label),)
+            return spans, held_out if is_mixed else (), True
         if self._without_digits:
             label = " ".join(
                 _LETTERS.findall(name_of(files.path.stem.partition(".")[0], files.path))
@@ -84,11 +87,9 @@ class Labeller:
             label = name_of(files.path.stem, files.path)
         if not label:
             raise _no_label(files)
-        notes = (
-            [f"{source.label_column} adds nothing to the label that its place gives."]
-            if source
-            else []
-        )
+        notes = []
+        if source:
+            notes.append(f"{source.label_column} adds nothing to the label that its place gives.")
         if self._has_list:
             notes.append(f"it is not in {LABELS_FILE}, so it was taken as {label!r}.")
         if files.track:
@@ -99,7 +100,7 @@ class Labeller:
 
 
 def spelled_alike(takes: list[Take]) -> list[Take]:
-    """`Off` and `off` as one class, in the commoner spelling."""
+    """Merge classes such as `Off` and `off`, under the commoner spelling."""
     changes = _to_commoner(span.label for take in takes for span in take.spans)
 
     def changed(take: Take) -> Take:
@@ -112,7 +113,7 @@ def spelled_alike(takes: list[Take]) -> list[Take]:
 
 
 def grouped_alike(takes: list[Take]) -> list[Take]:
-    """`Ann` and `ann` as one group, lest she be on both sides of a split."""
+    """Merge groups such as `Ann` and `ann`, so that no speaker is on both sides of a split."""
     changes = _to_commoner(take.group for take in takes)
     return [replace(take, group=changes.get(take.group, take.group)) for take in takes]
 
@@ -127,7 +128,7 @@ def _labelling(take: Take) -> Recording | None:
 
 
 def _label_by_place(files: Files) -> str:
-    """Its class's folder, or the `idle` of `idle.monday.csv`."""
+    """The label that a file's folder gives, or the `idle` of `idle.monday.csv`. It may be empty."""
     if files.folders:
         return files.folders[0]
     label, dot, _ = files.path.stem.partition(".")
@@ -135,7 +136,10 @@ def _label_by_place(files: Files) -> str:
 
 
 def _columns_repeat_places(read: Read) -> bool:
-    """As when `busy/` has a 1 throughout and `calm/` a 0; or when a logger wrote 0 in them all."""
+    """Whether the label columns add nothing to the labels that folders and file names give.
+
+    That is so when `busy/` has a 1 throughout and `calm/` a 0, or when a logger wrote 0 everywhere.
+    """
     marks: dict[str, set[str]] = defaultdict(set)
     for files, take in read:
         if (source := _labelling(take)) and (place := _label_by_place(files)):
@@ -147,7 +151,10 @@ def _columns_repeat_places(read: Read) -> bool:
 
 
 def _refuse_numbered_takes(paths: list[Path]) -> None:
-    """`punch1`, `punch2` and `flex` may be two classes or three. `speed1` and `speed2` are two."""
+    """Refuse `punch1` and `punch2` beside `flex`, which may be two classes or three.
+
+    A folder of only `speed1` and `speed2` is accepted, because those must be two classes.
+    """
     bases = [_TAKE_NUMBER.sub("", path.stem) or path.stem for path in paths]
     for base in dict.fromkeys(bases):
         alike = {path.stem for path, own in zip(paths, bases, strict=True) if own == base}
@@ -161,7 +168,10 @@ def _refuse_numbered_takes(paths: list[Path]) -> None:
 
 
 def _refuse_decimal_names(paths: list[Path]) -> None:
-    """The dot in `0.5hp` ends no label. That in `speed1.1` does, if `speed1.2` is there too."""
+    """Refuse a name such as `0.5hp`, whose dot may be a decimal point or may end a label.
+
+    `speed1.1` is accepted if `speed1.2` is there too, because those are numbered takes.
+    """
     stems = {path.stem for path in paths}
     for path in paths:
         label = path.stem.partition(".")[0]

@@ -11,7 +11,7 @@ _NOTHING = re.compile(
 
 
 def respelled(labels: Iterable[str], spellings: Iterable[str]) -> dict[str, str]:
-    """For each label that differs only in case or spacing, the first of `spellings` like it."""
+    """Map each label to the first of `spellings` that differs from it only in case or spacing."""
     usual: dict[str, str] = {}
     for spelling in spellings:
         usual.setdefault(plain(spelling), spelling)
@@ -20,10 +20,10 @@ def respelled(labels: Iterable[str], spellings: Iterable[str]) -> dict[str, str]
 
 
 def plain(label: str) -> str:
-    """Without case and spacing. A single letter keeps its case: A and a are two gestures."""
+    """A label without case and extra spaces. One letter keeps its case, as A and a differ."""
     return " ".join(label.casefold().split()) if len(label) > 1 else label
 
 
 def means_nothing(label: str) -> bool:
-    """Whether it is a usual name for the time between events."""
+    """Whether a label is one of the usual names for the time between events."""
     return bool(_NOTHING.fullmatch(label))

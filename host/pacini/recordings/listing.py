@@ -1,4 +1,4 @@
-"""Finding the recordings in a data folder, and what their places say of them."""
+"""Finding the recordings in a data folder, with the folders and label files that go with them."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -22,23 +22,23 @@ class Files(NamedTuple):
     recordings: list[Path]
     track: Path | None
     context: str
-    folders: tuple[str, ...]  # from the data folder, or the context's, down
-    is_flat: bool  # whether that folder has no subfolders
-    listed: Listed | None  # in Edge Impulse's list of labels
+    folders: tuple[str, ...]  # These lead down to the take from the data folder or its context's.
+    is_flat: bool  # This is true if the data folder, or the context's, has no subfolders.
+    listed: Listed | None  # This is the take's entry in Edge Impulse's list of labels.
 
     @property
     def path(self) -> Path:
-        """That of its first recording."""
+        """The path of the first recording."""
         return self.recordings[0]
 
 
 @dataclass
 class Listing:
-    """Every file in a data folder is in one of these, but for hidden ones and a README."""
+    """A data folder's files. All but hidden ones and a README are in a take or passed over."""
 
     takes: list[Files] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
-    must_hold: list[Path] = field(default_factory=list)  # folders, each a recording at least
+    must_hold: list[Path] = field(default_factory=list)  # Each of these needs a usable recording.
 
     def refuse_empty_folders(self, used: list[Path]) -> None:
         """Raise PaciniError for a class whose folder holds none of the files `used`."""
@@ -55,7 +55,7 @@ class Listing:
 
 
 def list_folder(folder: Path, contexts: bool) -> Listing:
-    """With `contexts`, each subfolder is a data folder, and names one. A file stands alone."""
+    """List a data folder, or one file. With `contexts`, each subfolder is a data folder."""
     if folder.is_file() and not contexts:
         return _one_file(folder)
     if not folder.is_dir():
@@ -78,7 +78,7 @@ def list_folder(folder: Path, contexts: bool) -> Listing:
 
 
 def _one_file(path: Path) -> Listing:
-    """With any namesakes: its label track, or a second sensor's recording."""
+    """List a file with those that share its stem: its label track, or a second sensor's file."""
     for recordings, track in _files_below(path.parent, Listing(), []):
         if path in recordings:
             return Listing([Files(recordings, track, "", (), True, None)], [], [path.parent])
@@ -86,16 +86,16 @@ def _one_file(path: Path) -> Listing:
 
 
 def name_of(text: str, path: Path) -> str:
-    """A part of a path, fit to name a class."""
+    """A part of a path as the name of a class or a context. Raises PaciniError if not UTF-8."""
     try:
         text.encode()
     except UnicodeEncodeError:
         raise PaciniError(f"The name of {str(path)!a} is not UTF-8. Rename it.") from None
-    return unicodedata.normalize("NFC", text)  # macOS stores accents decomposed
+    return unicodedata.normalize("NFC", text)  # macOS stores accents as separate characters.
 
 
 def _refuse_splits(folder: Path) -> None:
-    """Edge Impulse exports `training` and `testing`, which are neither classes nor contexts."""
+    """Refuse subfolders such as `training` and `testing`, which are not classes or contexts."""
     inner = {path.name.casefold(): path for path in _subfolders(folder)}
     if inner.keys() - _THIRD_PARTS in _SPLITS:
         training = inner.get("training") or inner["train"]

@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import PaciniError
 
-if TYPE_CHECKING:  # the command imports this module as it starts
+if TYPE_CHECKING:  # The command imports this module as it starts, and must not wait for NumPy.
     from numpy.typing import NDArray
 
-MOST_VALUE = 1e18  # far beyond any sensor, and its square still fits a float32
-FEWEST_FRAMES = 8  # a file with fewer was cut off as it began
+MOST_VALUE = 1e18  # This is far beyond any sensor's values, and its square fits a float32.
+FEWEST_FRAMES = 8  # A file with fewer frames is taken to have been cut off as it began.
 NO_LABEL_COLUMN = "none"
-GROUP_BY_PATH = ("", "folder", "file")  # any other word names a column
+GROUP_BY_PATH = ("", "folder", "file")  # Any other value of --group-by names a column.
 
 
 class PassedOver(NamedTuple):
     """A file that was not used."""
 
     path: Path
-    reason: str  # reads on from the file's name
+    reason: str  # The reason continues a sentence that starts with the file's name.
 
 
 class UnusableError(PaciniError):
-    """A file with no samples to give. Among other files it is passed over; alone, refused."""
+    """A file has no usable samples. It is passed over in a folder, and refused if named alone."""
 
     def __init__(self, path: Path, reason: str) -> None:
         super().__init__(path, reason)
@@ -43,7 +43,7 @@ class Span(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """Where sampling resumes: at which frame, and how long after the file's first."""
+    """The frame at which sampling resumes, and its time after the file's first frame."""
 
     frame: int
     start_s: float
@@ -51,30 +51,30 @@ class Gap(NamedTuple):
 
 @dataclass(frozen=True)
 class Recording:
-    """One sensor's samples, evenly spaced between any gaps: a row a frame, a column a channel."""
+    """One sensor's samples, with a row for each frame. They are evenly spaced between any gaps."""
 
     path: Path
     rate_hz: float
     samples: "NDArray[Any]"
     channels: tuple[str, ...]
     units: tuple[str, ...]
-    named: bool  # whether the file names its channels; if not, they match by position
+    named: bool  # If the file does not name its channels, they are matched by position.
     gaps: tuple[Gap, ...] = ()
-    notes: tuple[str, ...] = ()  # what was guessed or changed; each reads on from the file's name
-    given_unit: str = ""  # the user's word for the channels that state none
-    label_column: str = ""  # where `labels` are from
+    notes: tuple[str, ...] = ()  # These tell the user what was guessed or changed.
+    given_unit: str = ""  # This is the unit that the user gave for channels that state none.
+    label_column: str = ""  # This is the title of the column that `labels` came from.
     labels: tuple[Span, ...] = ()
-    groups: tuple[Span, ...] = ()  # from the column that --group-by names; a gap parts each two
-    is_overruled: bool = False  # its times state their unit, and the user's rate was another
+    groups: tuple[Span, ...] = ()  # These come from --group-by's column. Each new one starts a gap.
+    is_overruled: bool = False  # The file's times state their unit, but --rate disagreed and won.
 
     @property
     def seconds(self) -> float:
-        """How long its samples last, gaps left out."""
+        """How long the samples last, without the gaps."""
         return len(self.samples) / self.rate_hz
 
     @property
     def end_s(self) -> float:
-        """When it ends, gaps included."""
+        """When the recording ends, counting the gaps."""
         frame, start_s = self.gaps[-1] if self.gaps else (0, 0.0)
         return start_s + (len(self.samples) - frame) / self.rate_hz
 
@@ -87,28 +87,28 @@ class Take:
     """
 
     recordings: tuple[Recording, ...]
-    spans: tuple[Span, ...] = ()  # timed from `start_s`
-    start_s: float = 0.0  # after the file's first sample
+    spans: tuple[Span, ...] = ()
+    start_s: float = 0.0  # The take starts this far into its file. `spans` are timed from here.
     context: str = ""
-    notes: tuple[str, ...] = ()  # its recordings', and any on its labels
-    group: str = ""  # such as its speaker: validation holds out all of a group together
-    passed_over: frozenset[PassedOver] = frozenset()  # of the folder that it was read from
+    notes: tuple[str, ...] = ()  # These are the recordings' notes, and any about the labels.
+    group: str = ""  # Validation holds out a group, such as one speaker's takes, all together.
+    passed_over: frozenset[PassedOver] = frozenset()  # These files of its folder were not used.
 
     @property
     def path(self) -> Path:
-        """That of its first recording."""
+        """The path of the first recording."""
         return self.recordings[0].path
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What files leave open, and the user settles."""
+    """The user's answers to what files leave open."""
 
-    rate_hz: float | None = None  # of tables, whatever their times say
-    columns: tuple[str, ...] = ()  # where given, faults in other columns do not matter
-    label_column: str = ""  # a heading, a position from 1, or NO_LABEL_COLUMN
-    window_per_line: int | None = None  # the number of axes, where each line holds a window
-    group_by: str = ""  # one of GROUP_BY_PATH, or a column
+    rate_hz: float | None = None  # This is the rate of tables, and overrules their times.
+    columns: tuple[str, ...] = ()  # If any are named, faults in other columns do not matter.
+    label_column: str = ""  # This is a heading, a position from 1, or NO_LABEL_COLUMN.
+    window_per_line: int | None = None  # If set, each line holds a window of this many axes.
+    group_by: str = ""  # This is one of GROUP_BY_PATH, or names a column.
     # When this is set, digits in file names are ignored, and `take1.csv` gets this label.
     numbered_as: str = ""
     start_only: bool = False  # Only the first rows of a text table are read.

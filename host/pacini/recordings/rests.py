@@ -1,4 +1,4 @@
-"""Quiet before and after a recording, so that a gate can find an event that fills all of it."""
+"""Adding quiet around a recording, so that a gate can find an event that fills all of it."""
 
 from typing import Any
 
@@ -7,21 +7,23 @@ from numpy.typing import NDArray
 
 from ..model.frontend import SOUND_RATE_HZ
 
-LEAD_HOPS = 10
-ONE_EVENT_S = 3  # a recording or a labelled stretch up to this long holds one event
-SPARE_HOPS = 10  # for the bands to stop ringing
-_QUIET_SHARE = 0.1
-_CLEAR = 4  # times the amplitude of the quiet part, if that is background and not the event
-_BURST = 6
-_FAINT = 1 / 32
+LEAD_HOPS = 10  # The rest before a recording lets the gate learn the background.
+SPARE_HOPS = 10  # The rest after a recording is this much longer, so that the bands stop ringing.
+ONE_EVENT_S = 3  # A recording or a labelled stretch up to this long holds one event.
+# These have no recorded measurement behind them. Too loud a rest hides an event from the gate, and
+# too faint a rest makes the recording's own background open the gate.
+_QUIET_SHARE = 0.1  # This quantile of the hops' levels is a recording's quiet level.
+_CLEAR = 4  # If the peak is this many times the quiet level, the quiet part is background.
+_BURST = 6  # A burst is this many times as loud as the quietest third of a recording.
+_FAINT = 1 / 32  # With no background to go by, a rest is at most this share of the peak.
 
 
 def with_rests(
     counts: NDArray[np.int16], rate_hz: float, hop_frames: int, rest_hops: int
 ) -> NDArray[np.int16]:
-    """The frames between their first and last, held, under a hiss as loud as their background."""
+    """The frames with a rest before and after: a steady value, and noise like their background."""
     is_sound = rate_hz >= SOUND_RATE_HZ
-    levels = np.sqrt(_powers(counts, hop_frames))  # by channel, since their counts differ in size
+    levels = np.sqrt(_powers(counts, hop_frames))  # Each channel has its own level.
     quiet, peak = np.quantile(levels, _QUIET_SHARE, axis=0), levels.max(axis=0)
     is_clear = is_sound and _CLEAR * quiet.max() < peak.max()
     has_background = len(counts) > ONE_EVENT_S * rate_hz or is_clear
@@ -37,7 +39,7 @@ def with_rests(
 
 
 def comes_in_bursts(counts: NDArray[np.int16], rate_hz: float) -> bool:
-    """Whether they are quiet for a third of the time, and far louder three times or more."""
+    """Whether a recording is quiet for a third of the time, and far louder three times or more."""
     levels = levels_of(counts, max(round(0.25 * rate_hz), 2))
     loud = levels > _BURST * np.quantile(levels, 1 / 3) if len(levels) else levels > 0
     return bool(np.count_nonzero(loud[1:] & ~loud[:-1]) >= 3)
@@ -50,7 +52,7 @@ def rises_and_falls(counts: NDArray[np.int16]) -> bool:
 
 
 def levels_of(samples: NDArray[Any], frames: int) -> NDArray[Any]:
-    """The RMS about its mean of each run of that many frames."""
+    """The standard deviation of each run of that many frames, as an RMS over the channels."""
     levels: NDArray[Any] = np.sqrt(_powers(samples, frames).mean(axis=1))
     return levels
 

@@ -14,13 +14,13 @@ from ..model import units
 from .recording import MOST_VALUE, ReadOptions, Recording, UnusableError
 
 FULL_SCALE = 32768
-MOST_SAMPLES = 1 << 29  # a small FLAC file can hold more than memory does
+MOST_SAMPLES = 1 << 29  # A small FLAC file can unpack to more than fits in memory.
 MONO = "sound"
-_STREAMED = 0xFFFFFFFF  # as a size: whatever follows
+_STREAMED = 0xFFFFFFFF  # A WAV header with this size means "up to the end of the file".
 
 
 def read_sound(path: Path, _: ReadOptions) -> Recording:
-    """Samples come in 16-bit counts whatever the file's depth, as a board's microphone gives."""
+    """Read a sound as 16-bit counts, as a board's microphone gives, whatever the file's depth."""
     try:
         source, notes = _with_true_size(path)
         with source, soundfile.SoundFile(source) as sound:
@@ -30,7 +30,7 @@ def read_sound(path: Path, _: ReadOptions) -> Recording:
                 )
             samples = sound.read(sound.frames, dtype="float32", always_2d=True)
             rate_hz, stated = sound.samplerate, re.fullmatch(r"unit:(.+)", sound.comment.strip())
-            # An mp3 states its length, and libsndfile logs an Ogg stream that has no end.
+            # A cut MP3 is shorter than it states. For a cut Ogg file, libsndfile logs a warning.
             if len(samples) < 0.95 * sound.frames or "lacks an end-of-stream" in sound.extra_info:
                 notes += (f"it was cut off after {len(samples) / rate_hz:.3g} s.",)
     except soundfile.LibsndfileError as error:
@@ -48,7 +48,11 @@ def read_sound(path: Path, _: ReadOptions) -> Recording:
 
 
 def _with_true_size(path: Path) -> tuple[BinaryIO, tuple[str, ...]]:
-    """A board writes a WAV file's header first, and may stop before it can correct the size."""
+    """Open a sound, with a note if it is a WAV file whose header has the wrong size.
+
+    A board writes the header first, and may stop before it can correct the size. A size that is too
+    small is mended in memory, so that all of the sound is read.
+    """
     with path.open("rb") as file:
         name, size, is_wav = b"", 0, file.read(12).startswith(b"RIFF")
         while is_wav and name != b"data" and len(header := file.read(8)) == 8:
@@ -72,12 +76,12 @@ def _with_true_size(path: Path) -> tuple[BinaryIO, tuple[str, ...]]:
 
 
 def is_sound(recording: Recording) -> bool:
-    """Whether it came from a sound file."""
+    """Whether the recording came from a sound file."""
     return not recording.named and recording.channels[0].startswith(MONO)
 
 
 def mixed_down(recording: Recording) -> Recording:
-    """A sound of several channels as their mean. Anything else as it is."""
+    """The mean of a sound's channels. A recording of anything else is returned as it is."""
     if not is_sound(recording) or len(recording.channels) == 1:
         return recording
     return replace(

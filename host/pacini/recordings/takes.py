@@ -10,13 +10,13 @@ from ..errors import PaciniError
 from .formats import is_sound_file, read_recording, recordings_among
 from .recording import Gap, ReadOptions, Recording, Span, Take
 
-_TOUCH_S = 1e-7
+_TOUCH_S = 1e-7  # Times that differ by less than this differ only by rounding.
 _HIDDEN = (".", "__MACOSX", "~$", "$RECYCLE.BIN", "System Volume Information")
 _HIDDEN_ON_WINDOWS = ("Thumbs.db", "desktop.ini")
 
 
 def read_takes(path: Path, options: ReadOptions, sensors: int = 1) -> list[Take]:
-    """The pieces of one file; or, for several `sensors`, of the files that share its stem."""
+    """A take for each piece of a file. With several `sensors`, files of its stem are read too."""
     paths = [path]
     if sensors > 1 and path.is_file():
         paths += [p for p in recordings_among(namesakes_in(path.parent)[path.stem]) if p != path]
@@ -33,14 +33,14 @@ def namesakes_in(folder: Path) -> dict[str, list[Path]]:
 
 
 def visible_in(folder: Path) -> list[Path]:
-    """What a folder holds, without what systems hide there, in order of name."""
+    """A folder's entries in order of name, without those that operating systems hide there."""
     return sorted(
         path for path in folder.iterdir() if not path.name.startswith(_HIDDEN + _HIDDEN_ON_WINDOWS)
     )
 
 
 def read_together(paths: list[Path], options: ReadOptions) -> Take:
-    """Files of one stem, as a sensor each."""
+    """Read files that share a stem as one take, in which each file is a sensor."""
     recordings = tuple(read_recording(path, options) for path in paths)
     seen: dict[object, Path] = {}
     for recording in recordings:
@@ -101,7 +101,7 @@ def _until(recording: Recording, end_s: float) -> Recording:
 
 
 def _within(spans: tuple[Span, ...], start_s: float, seconds: float) -> tuple[Span, ...]:
-    """Spans are in order. One that only touches the stretch, to a rounding error, is not in it."""
+    """The sorted `spans` that overlap a stretch by more than rounding, timed from its start."""
     first = bisect_right(spans, start_s + _TOUCH_S, key=lambda span: span.end_s)
     last = bisect_left(spans, start_s + seconds - _TOUCH_S, key=lambda span: span.start_s)
     return tuple(Span(max(a - start_s, 0), b - start_s, label) for a, b, label in spans[first:last])

@@ -9,18 +9,18 @@ from .decoding import head_of, open_text
 from .recording import Span
 
 MOST_BYTES = 16 << 20
-# A track may run this far past its recording: a share of its length, and a slip of the hand.
+# A track may run past its recording by this share of its length, plus this much for a stray click.
 _SLACK, _SLACK_S = 0.01, 0.5
 _TIME = r"(\d+(?:[.,]\d*)?(?:[eE][-+]?\d+)?|[.,]\d+)"
 _LINE = re.compile(rf"{_TIME}[\s;]+{_TIME}(?:[\s;]+(.*))?")
-# Looser than a line, so that a spoilt one is refused rather than taken for a title.
+# This matches more than _LINE does, so that a damaged line is refused and not taken for a title.
 _TWO_NUMBERS = re.compile(rf'"?-?{_TIME}"?(\t|\s*[\s,;|]\s*"?-?\.?\d)|[^\t]*\t"?{_TIME}"?\t')
-# A label's frequency range, or a comment; but not a spreadsheet's #REF! in place of a time.
+# A frequency range (`\`) and a comment are skipped, but a spreadsheet's #REF! for a time is not.
 _ASIDE = re.compile(r"\\|#(?![A-Z/0]{3,}[!?]?\t)")
 
 
 def is_track(path: Path, beside_recording: bool) -> bool:
-    """Whether a file of numbers is a track. Only beside a recording may labels be numbers too."""
+    """Whether a text file is a label track. Its labels may be numbers only beside a recording."""
     lines = [line.strip() for line in head_of(path).splitlines()]
     spans = [_span(line) for line in lines if _TWO_NUMBERS.match(line)]
     label = r"\d*$|.*[^\W\deE]" if beside_recording else r"[^\W\d]"
@@ -28,9 +28,9 @@ def is_track(path: Path, beside_recording: bool) -> bool:
 
 
 def read_track(path: Path) -> tuple[Span, ...]:
-    """The labelled stretches in order, with those of one label that touch joined.
+    """The labelled stretches in order. Stretches that touch and have one label are joined.
 
-    Points label nothing, and nor does a file of prose.
+    Point labels are ignored, and a file of prose gives no stretches.
     """
     if path.stat().st_size > MOST_BYTES:
         raise PaciniError(
@@ -68,7 +68,7 @@ def read_track(path: Path) -> tuple[Span, ...]:
 
 
 def check_fit(path: Path, spans: tuple[Span, ...], seconds: float) -> tuple[str, ...]:
-    """Refuses a track that is not of a recording that long. Returns notes on one that may be."""
+    """Refuse a track that does not fit a recording of `seconds`. A slight overrun gives a note."""
     end_s = spans[-1].end_s
     if spans[0].start_s < seconds and end_s <= seconds * (1 + _SLACK) + _SLACK_S:
         return ()
@@ -94,5 +94,5 @@ def _span(line: str) -> Span | None:
         return None
     start_s, end_s = (float(time.replace(",", ".")) for time in match.group(1, 2))
     label = unicodedata.normalize("NFC", match[3] or "").rstrip("\t;")
-    label = label[1:-1] if re.fullmatch(r'".*"', label) else label  # as a spreadsheet quotes it
+    label = label[1:-1] if re.fullmatch(r'".*"', label) else label  # Spreadsheets add quotes.
     return Span(start_s, end_s, label.strip()) if start_s <= end_s else None

@@ -16,7 +16,7 @@ from .tables.text import table_of
 def read_workbook(path: Path, options: ReadOptions) -> Recording:
     """The longest sheet, read as the text that Excel would save of it."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # of styles and charts
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns about styles and charts.
             sheets = pd.read_excel(
                 path, None, header=None, dtype=object, keep_default_na=False, engine="openpyxl"
             )

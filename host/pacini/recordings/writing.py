@@ -21,7 +21,7 @@ _UNFIT = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]|^[.\s]|^~\$|^__MACOSX|[.\s]$|^$'
 
 
 def class_folder(data: Path, label: str) -> Path:
-    """Where in `data` that class's recordings go. Refuses a label that is no folder name."""
+    """The folder in `data` for a class's recordings. Refuses a label that cannot name a folder."""
     if _UNFIT.search(label) or len(label.encode(errors="replace")) > 200:
         raise PaciniError(
             f"The label {label!r} cannot name a folder on every system. Leave out slashes and "
@@ -35,7 +35,7 @@ def write_take(
     sensors: Sequence[tuple[tuple[Channel, ...], float, NDArray[np.int16]]],
     recorder: Recorder | None = None,
 ) -> list[Path]:
-    """Each sensor's (channels, rate, counts), under a stem that the folder does not have yet."""
+    """Write a file for each sensor's channels, rate and counts, under the next free stem."""
     taken = {path.name.partition(".")[0].casefold() for path in folder.glob("*")}
     stem = next(name for number in count(1) if (name := f"take{number:03}") not in taken)
     paths = []
@@ -76,5 +76,5 @@ def recorder_noted(path: Path) -> Recorder | None:
 
 
 def _note_beside(path: Path) -> Path:
-    """Hidden, and not in the table itself, which other programs must be able to read."""
+    """The sensor is noted in a hidden file, so that other programs can still read the table."""
     return path.with_name(f".{path.stem}.sensor")

@@ -1,4 +1,4 @@
-"""All the guesswork about tables. It goes in three steps, and each knows only the one before.
+"""All the guesswork about tables. It has three steps, and each uses only the one before.
 
 1. From the first lines of a text to a `Layout`, in `layout`:
        printouts   what a serial monitor put around the numbers
@@ -12,5 +12,5 @@
        clocks      the rate, with `timing` for units and `spacing` for gaps and jitter
 
 A guess that changes what is read leaves a note. Where two readings are both likely, the table is
-refused with the option that settles it.
+refused, and the message names the option that settles it. The tuned figures are in `thresholds`.
 """

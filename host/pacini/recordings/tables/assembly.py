@@ -8,21 +8,22 @@ from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ..recording import FEWEST_FRAMES, ReadOptions, Recording, UnusableError
-from . import clocks, shapes, spacing
+from . import clocks, shapes, spacing, thresholds
 from .cells import Column, Table
 from .columns import Roles, roles_of, settle_channels
 from .marks import runs_of
 
-# Beyond this many, samples take half the room, and keep 24 bits where a model uses 16.
+# More samples than this are held as float32 to save memory. That keeps 24 bits; a model uses 16.
 _MOST_DOUBLES = 1 << 22
 
 
 def recording_of(table: Table, options: ReadOptions) -> Recording:
-    """A table's samples at an even rate, with their labels. A faulty stub is an UnusableError."""
+    """A table's samples at an even rate, with their labels."""
     try:
         return _assembled(table, options)
     except PaciniError as error:
-        is_stub = table.rows < FEWEST_FRAMES and len(table.columns) < shapes.SHORTEST_WINDOW
+        # A logger that was cut off leaves a stub, which must not stop a folder from being read.
+        is_stub = table.rows < FEWEST_FRAMES and len(table.columns) < thresholds.SHORTEST_WINDOW
         if not is_stub or isinstance(error, UnusableError):
             raise
         fault = str(error).removeprefix(str(table.path)).lstrip(",: ")
@@ -89,10 +90,10 @@ def _window_axes(
 
 
 def _samples(axes: Sequence[Sequence[Column]]) -> NDArray[Any]:
-    """A column for each axis, which takes its values from the table's columns in turn."""
+    """One array with a column for each axis. An axis's table columns are interleaved in it."""
     shape = len(axes[0][0].values) * len(axes[0]), len(axes)
     samples = np.empty(shape, np.float32 if shape[0] * shape[1] > _MOST_DOUBLES else float)
     for at, columns in enumerate(axes):
         for frame, column in enumerate(columns):
-            samples[frame :: len(columns), at] = column.taken()
+            samples[frame :: len(columns), at] = column.release()
     return samples

@@ -1,4 +1,4 @@
-"""A table's cells, held column by column in as little memory as they fit."""
+"""A table's cells, held column by column in the smallest types that fit them."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,46 +10,46 @@ from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ..recording import MOST_VALUE
-from . import timing
+from . import thresholds, timing
 
-_MOST_WORDS = 1000  # kept of a column; any later one counts as the last of them
+_MOST_WORDS = 1000  # A column keeps this many different texts. Further ones share the last code.
 
 
 @dataclass(eq=False)
 class Column:
     """The numbers in a column, and the text in those of its cells that hold none."""
 
-    at: int  # its position, from 0
-    values: NDArray[Any]  # NaN where a cell is no number
+    at: int  # Positions count from 0.
+    values: NDArray[Any]  # A cell that holds no number is NaN.
     name: str = ""
     unit: str = ""
-    codes: NDArray[np.int16] | None = None  # of each cell's text in `words`
+    codes: NDArray[np.int16] | None = None  # Each cell's code is its text's number in `words`.
     words: dict[str, int] = field(default_factory=lambda: {"": 0})
-    clock: timing.Clock | None = None  # for times of day, whose values are then seconds
-    is_spelled: bool = False  # for labels, in which `1.10` is not `1.1`, nor `1:10` a time
+    clock: timing.Clock | None = None  # If the cells are times of day, `values` are seconds.
+    is_spelled: bool = False  # Labels keep their spelling: `1.10` is not `1.1`, nor `1:10` a time.
 
     @property
     def title(self) -> str:
-        """What messages call it."""
+        """The column's name in messages."""
         return self.name or f"column {self.at + 1}"
 
     @property
     def head(self) -> NDArray[np.float64]:
-        """As many of its values as are needed to judge it."""
-        return self.values[: timing.JUDGED_ROWS].astype(float)
+        """The first values, by which the column is judged."""
+        return self.values[: thresholds.JUDGED_ROWS].astype(float)
 
     def faults(self, most: float = MOST_VALUE) -> NDArray[np.bool_]:
-        """Which cells hold no number below `most`."""
+        """A mask of the cells that hold no number, or one whose size reaches `most`."""
         return ~((self.values < most) & (self.values > -most))
 
     def text(self, row: int) -> str:
-        """A cell as words: its number, or else its text."""
+        """A cell as a string, whether it holds a number or text."""
         if not np.isnan(value := float(self.values[row])):
             return f"{value + 0:.15g}"
         return "" if self.codes is None else list(self.words)[self.codes[row]]
 
     def run_starts(self, rows: int | None = None) -> NDArray[np.intp]:
-        """The first row of each run of like cells, among the first `rows`."""
+        """The first row of each run of equal cells, among the first `rows`."""
         values = self.values[:rows]
         differs = (values[1:] != values[:-1]) & ~(np.isnan(values[1:]) & np.isnan(values[:-1]))
         if self.codes is not None:
@@ -75,8 +75,8 @@ class Column:
         self.values = self.values[rows]
         self.codes = None if self.codes is None else self.codes[rows]
 
-    def taken(self) -> NDArray[Any]:
-        """Its values, of which it then keeps only the count."""
+    def release(self) -> NDArray[Any]:
+        """Hand over the values so that their memory can be freed. The column keeps its length."""
         values, self.values = self.values, np.broadcast_to(np.nan, len(self.values))
         return values
 
@@ -106,26 +106,27 @@ class Column:
 
 
 def empty_column(at: int, rows: int) -> Column:
-    """With room for that many rows, which takes no memory until it is filled."""
+    """A column with room for that many rows. It takes no memory until it is filled."""
     return Column(at, np.empty(rows, np.int8))
 
 
 @dataclass(frozen=True)
 class Table:
-    """What a file holds, before anything is made of it."""
+    """The columns of a file, before their roles are known."""
 
     path: Path
     columns: list[Column]
-    row_word: str  # what messages call a row
-    first_row: int = 1  # and the number that they give the first
-    skips: NDArray[Any] = field(default_factory=lambda: np.zeros(0, int))  # see `place`
-    stamps: Column | None = None  # times of day that a serial monitor added
-    rate_hz: float | None = None  # where the file states it
+    row_word: str  # Messages call a row by this word, such as "line" or "sample".
+    first_row: int = 1  # Messages give the first row this number.
+    # For each blank or skipped line among the rows, this holds the row that follows the line.
+    skips: NDArray[Any] = field(default_factory=lambda: np.zeros(0, int))
+    stamps: Column | None = None  # A serial monitor may have put a time of day before each line.
+    rate_hz: float | None = None  # This is set only if the file states its rate.
     notes: tuple[str, ...] = ()
 
     @property
     def rows(self) -> int:
-        """How many it has."""
+        """The number of rows."""
         return len(self.columns[0].values)
 
     @property
@@ -134,12 +135,12 @@ class Table:
         return any(column.name for column in self.columns)
 
     def place(self, row: int) -> str:
-        """`skips` has, for each line among the rows that is none, the row that follows it."""
+        """Where a row is in the file, as messages say it: "line 12"."""
         skipped = np.searchsorted(self.skips, row, side="right")
         return f"{self.row_word} {self.first_row + row + skipped}"
 
     def check(self, column: Column, remedy: str, most: float = MOST_VALUE) -> None:
-        """Refuses a cell that is no number. `{}` in the remedy stands for the word for a row."""
+        """Refuse a cell that holds no number. `{}` in `remedy` stands for the word for a row."""
         faults = column.faults(most)
         if not (count := np.count_nonzero(faults)):
             return

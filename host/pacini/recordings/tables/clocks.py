@@ -7,17 +7,15 @@ from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ..recording import FEWEST_FRAMES, UnusableError
-from . import shapes, spacing, timing
+from . import shapes, spacing, thresholds, timing
 from .cells import Column, Table
 from .columns import Roles
 
-_MOST_TIME = 1e19  # nanoseconds since 1970 are beyond any other value
-_RATE_SLACK = 0.15  # times that give a rate further from the user's are not to be trusted
-_FEWEST_TICKS = 10  # with fewer, the first and last being partial moves the rate by over 1 %
+_MOST_TIME = 1e19  # Times need a higher limit than samples, since they may be ns since 1970.
 
 
 def choose_clock(table: Table, roles: Roles, rate_hz: float | None) -> Column | None:
-    """The column that times the rows best, if any can. Rows that came swapped are put in order."""
+    """The best column of times, if any is usable. Rows that are out of order are sorted by it."""
     if table.rate_hz:
         return None
     for clock in sorted(roles.clocks, key=lambda c: not (c.clock or _stated_unit(c))):
@@ -55,30 +53,34 @@ def spaced(
         blocks = shapes.even_block_starts(table)
         try:
             found = spacing.evenly_spaced(table, seconds, samples, np.union1d(cuts, blocks))
-            if not rate_hz or abs(found.rate_hz / rate_hz - 1) < _RATE_SLACK:
-                notes += found.notes + _on_pieces(table, blocks)
+            if not rate_hz or abs(found.rate_hz / rate_hz - 1) < thresholds.RATE_SLACK:
+                notes += found.notes + _notes_on_pieces(table, blocks)
                 return found._replace(notes=notes, is_overruled=is_overruled)
         except spacing.ErraticError:
             if not rate_hz:
                 raise
-    idle = clock or next(iter(roles.clocks), None)
+    unused = clock or next(iter(roles.clocks), None)
     why, starts = "no time column", shapes.block_starts(table)
-    if idle:
-        fault = "are too coarse" if _is_coarse(idle) else "do not advance"
-        fault = "have holes" if _has_holes(idle) else fault
-        why = f"the times in {idle.title} {'are erratic' if clock else fault}"
-        if idle.clock == "minutes":
-            steps = np.diff(idle.values.astype(float))
+    if unused:
+        why = f"the times in {unused.title} {'are erratic' if clock else _fault_of(unused)}"
+        if unused.clock == "minutes":
+            steps = np.diff(unused.values.astype(float))
             starts = np.union1d(starts, np.flatnonzero((steps > 1) | (steps < 0)) + 1)
     if not (rate_hz := table.rate_hz or rate_hz):
         if table.rows < FEWEST_FRAMES:
             raise UnusableError(table.path, "has too few rows to tell its rate. Give --rate HZ.")
-        if idle:
-            table.check(idle, "Mend the {}, or give --rate HZ.", _MOST_TIME)
+        if unused:
+            table.check(unused, "Mend the {}, or give --rate HZ.", _MOST_TIME)
         raise PaciniError(f"{table.path}: {why}. Give its sample rate with --rate HZ.")
-    notes = [f"{why}, and were left out."] if idle and not table.rate_hz else []
-    notes += _on_pieces(table, starts) or shapes.on_short_blocks(table)
+    notes = [f"{why}, and were left out."] if unused and not table.rate_hz else []
+    notes += _notes_on_pieces(table, starts) or shapes.notes_on_short_blocks(table)
     return spacing.at_rate(samples, rate_hz, np.union1d(starts, cuts))._replace(notes=notes)
+
+
+def _fault_of(clock: Column) -> str:
+    if _has_holes(clock):
+        return "have holes"
+    return "are too coarse" if _is_coarse(clock) else "do not advance"
 
 
 def _reorder(table: Table, clock: Column, rows: slice | NDArray[Any]) -> None:
@@ -87,12 +89,12 @@ def _reorder(table: Table, clock: Column, rows: slice | NDArray[Any]) -> None:
 
 
 def _is_edge_impulses_sound(clock: Column, roles: Roles) -> bool:
-    """Its `timestamp` counts milliseconds, and at 16 kHz steps as seconds would at 16 Hz."""
+    """Edge Impulse's `timestamp` is in ms, so its 16 kHz sound would pass for 16 Hz in seconds."""
     names = [column.name.casefold() for column in (clock, *roles.channels)]
     return names == ["timestamp", "audio"] and 1e-3 < float(np.median(np.diff(clock.head))) < 1
 
 
-def _on_pieces(table: Table, starts: NDArray[Any]) -> list[str]:
+def _notes_on_pieces(table: Table, starts: NDArray[Any]) -> list[str]:
     if not len(starts):
         return []
     count, where = len(starts) + 1, table.place(starts[0])
@@ -108,7 +110,7 @@ def _has_holes(clock: Column) -> bool:
 
 
 def _is_coarse(clock: Column) -> bool:
-    """`10:05` may be hours or minutes; and a few ticks, with many rows to each, give no rate."""
+    """Whether the times give no rate: they tick too seldom, or `10:05` may be hours or minutes."""
     ticks = int(np.count_nonzero(np.diff(clock.head)))
-    is_slow = 0 < ticks < min(_FEWEST_TICKS, len(clock.values) / 8)
-    return clock.clock == "minutes" or is_slow
+    enough = min(thresholds.FEWEST_TICKS, len(clock.values) / thresholds.COARSE_TICK_ROWS)
+    return clock.clock == "minutes" or 0 < ticks < enough

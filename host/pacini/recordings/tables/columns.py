@@ -7,12 +7,8 @@ import numpy as np
 from ...errors import PaciniError
 from ...model import units
 from ..recording import ReadOptions, UnusableError
-from . import marks, names, timing
+from . import marks, names, thresholds, timing
 from .cells import Column, Table
-
-_FEWEST_TO_JUDGE = 16  # rows, to tell a time by its values alone
-_MOST_LABELS = 100
-_FEW_FAULTS = 0.05  # of its rows: a channel with so few is damaged, not sparse
 
 
 @dataclass
@@ -26,12 +22,12 @@ class Roles:
     notes: list[str] = field(default_factory=list)
 
     def leave_out(self, column: Column, why: str) -> None:
-        """Note that a column is not used. `why` reads on from its title."""
+        """Note that a column is not used. `why` continues a sentence that starts with its title."""
         self.notes.append(f"{column.title} {why}, and was left out.")
 
 
 def roles_of(table: Table, options: ReadOptions) -> Roles:
-    """Each column takes the first role that fits it."""
+    """Give each column the first role that fits it."""
     roles = Roles(
         label=marks.label_column(table, options.label_column),
         group=marks.group_column(table, options.group_by),
@@ -46,7 +42,7 @@ def roles_of(table: Table, options: ReadOptions) -> Roles:
         elif np.isnan(column.values).all() and not is_wanted:
             if column.name or column.codes is not None:
                 roles.leave_out(column, "holds no numbers")
-                if not roles.label and 2 < len(column.words) < _MOST_LABELS:
+                if not roles.label and 2 < len(column.words) < thresholds.MOST_LABELS:
                     roles.notes[-1] += f" If it holds labels, give --label-column {column.at + 1}."
         elif is_wanted or table.rate_hz or len(table.columns) == 1:
             roles.channels.append(column)
@@ -106,7 +102,7 @@ def settle_channels(table: Table, roles: Roles, options: ReadOptions) -> None:
 
 
 def _take_as_time(roles: Roles, column: Column) -> None:
-    """A steady number before the time, with no heading, is that of a person or a device."""
+    """Steady columns with no heading before the time are dropped: they name a person or device."""
     for earlier in [c for c in roles.channels if not c.name and _seldom_changes(c)]:
         roles.channels.remove(earlier)
         roles.leave_out(earlier, "tells who or what was recorded")
@@ -115,23 +111,24 @@ def _take_as_time(roles: Roles, column: Column) -> None:
 
 
 def _counts_rows(column: Column) -> bool:
-    fewest = 3 if column.name else _FEWEST_TO_JUDGE
+    fewest = 3 if column.name else thresholds.FEWEST_ROWS
     return len(column.values) >= fewest and bool((np.diff(column.head) == 1).all())
 
 
 def _rises(column: Column) -> bool:
-    """No vibration rises from first to last."""
-    is_full = len(column.values) >= _FEWEST_TO_JUDGE and np.isnan(column.head).mean() < 0.5
+    """Whether a column rises throughout. No vibration does that, so it is probably a time."""
+    is_full = len(column.values) >= thresholds.FEWEST_ROWS and np.isnan(column.head).mean() < 0.5
     return bool(is_full) and not units.is_known(column.unit) and timing.rises(column.head)
 
 
 def _starts_with_a_date(column: Column) -> bool:
+    """Whether the first value is a time since 1970 that dwarfs the samples below it."""
     return len(column.head) > 2 and 1e9 < column.head[0] > 1e3 * np.abs(column.head[2:]).max()
 
 
 def _seldom_changes(column: Column) -> bool:
-    head = column.head
-    return bool((head % 1 == 0).all() and 50 * np.count_nonzero(np.diff(head)) < len(head))
+    head, changes = column.head, np.count_nonzero(np.diff(column.head))
+    return bool((head % 1 == 0).all() and thresholds.ROWS_A_CHANGE * changes < len(head))
 
 
 def _may_be_labels(column: Column, channels: list[Column]) -> bool:
@@ -141,7 +138,7 @@ def _may_be_labels(column: Column, channels: list[Column]) -> bool:
 
 
 def _is_side(column: Column, faults: dict[Column, float]) -> bool:
-    """Such as a GPS's speed beside three axes; but not one of those axes."""
+    """Whether a faulty column is an extra that can be left out, such as a GPS's speed."""
     whole = [other for other in faults if not faults[other]]
     if not whole or any(names.are_siblings(column.name, other.name) for other in whole):
         return False
@@ -150,4 +147,6 @@ def _is_side(column: Column, faults: dict[Column, float]) -> bool:
         has_sibling = any(names.are_siblings(one.name, other.name) for other in faults)
         return not one.name or has_sibling or names.has_axis(one.name) or units.is_known(one.unit)
 
-    return not is_main(column) or (faults[column] > _FEW_FAULTS and any(map(is_main, whole)))
+    return not is_main(column) or (
+        faults[column] > thresholds.DAMAGED_SHARE and any(map(is_main, whole))
+    )

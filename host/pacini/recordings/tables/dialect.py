@@ -9,12 +9,11 @@ from statistics import mode
 
 from ...errors import PaciniError
 from ..recording import UnusableError
+from . import thresholds
 from .names import is_time
 from .shapes import WINDOW_REMEDY
 
-HEAD_LINES = 500
-_MANY_LINES = 50
-# What programs print in place of a number.
+# Programs print these words in place of a number.
 MISSING = re.compile(r"[-+]?(nan|inf(inity)?|ovf|n/?a|null|none|-+)|#[\w/]+[!?]|#n/a", re.I)
 COMMENT = re.compile(
     r"^ *(#(?![\w/]+[!?]|N/A)|//|%|; *(\d+ )?[A-Za-z]+\b(?![(\[;]| [(\[])).*", re.M
@@ -28,17 +27,17 @@ _DECIMAL_COMMA = re.compile(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?")
 class Dialect:
     """How to split a table's lines into cells, and which lines hold its numbers."""
 
-    separator: str  # a space stands for any run of white space
+    separator: str  # A space stands for any run of white space.
     decimal: str
-    first_line: int  # the index of the first whole row of numbers
-    width: int  # in cells
-    filled: int  # the same without empty cells at the end
-    numeric: int  # and without columns of text at the end
-    torn_lines: tuple[int, ...]  # the numbers of lines just before the first, with too few cells
+    first_line: int  # This is the index of the first whole row of numbers.
+    width: int  # A usual row has this many cells.
+    filled: int  # This is the width without the empty cells at a row's end.
+    numeric: int  # This is the width up to the last column of numbers.
+    torn_lines: tuple[int, ...]  # A line just before the first row may have been cut short.
 
 
 def find_dialect(path: Path, head: list[str], most_columns: int) -> Dialect:
-    """Judge by the later lines of `head`: titles and comments come before the numbers."""
+    """The dialect of the later lines of `head`, since titles and comments come first."""
     lines = ["" if COMMENT.match(line) else line for line in head]
     separator = _separator(lines)
     rows = [cells_of(line, separator) for line in lines]
@@ -61,9 +60,10 @@ def find_dialect(path: Path, head: list[str], most_columns: int) -> Dialect:
     ]
     data = [at for at, row in enumerate(rows) if _is_data(row, numeric)]
     numbers = max((at + 1 for at in range(filled) if numeric[at]), default=filled)
-    # Many short rows are no title and no accident: a side column starts late.
-    usual_short = Counter(len(rows[at]) for at in data if 1 < len(rows[at]) < numbers)
-    least = min((cells for cells, n in usual_short.items() if n >= _MANY_LINES), default=numbers)
+    # When many rows are short by the same cells, a side column starts late, and they are data.
+    short = Counter(len(rows[at]) for at in data if 1 < len(rows[at]) < numbers)
+    usual_short = [cells for cells, count in short.items() if count >= thresholds.FEWEST_SHORT_ROWS]
+    least = min(usual_short, default=numbers)
     whole = [at for at in data if len(rows[at]) >= least] or [len(rows)]
     first = whole[0]
     if len(whole) > 1 and _numbers_the_columns(rows[first], rows[whole[1]]):
@@ -78,13 +78,13 @@ def cells_of(line: str, separator: str) -> list[str]:
     line = " ".join(line.split()) if separator == " " else line
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:  # a cell longer than any heading or number
+    except csv.Error:  # A cell was too long to be a heading or a number.
         return []
     return [cell.strip() for cell in cells]
 
 
 def trimmed(cells: list[str]) -> list[str]:
-    """Without the empty cells at the end."""
+    """The cells without the empty ones at the end."""
     return cells[: max((at + 1 for at, cell in enumerate(cells) if cell), default=0)]
 
 
@@ -97,7 +97,7 @@ def _separator(head: list[str]) -> str:
         if len(words) > len(body):
             return " "
         others = [line for line in lines if not _DECIMAL_COMMA.fullmatch(line)]
-        if others and "," not in others[-1]:  # one heading, and so one column
+        if others and "," not in others[-1]:  # A single heading means decimal commas.
             return ";"
     return found
 
@@ -109,17 +109,19 @@ def _is_value(cell: str) -> bool:
 def _is_data(row: list[str], numeric: list[bool]) -> bool:
     cells = [cell for cell, wanted in zip(row, numeric, strict=False) if wanted and cell]
     is_rule = not "".join(cells).strip("-")
-    values = sum(_is_value(cell) for cell in cells if cell != "-")  # which stands for no unit
+    # A lone dash is not counted as a value, because a row of units has one for "no unit".
+    values = sum(_is_value(cell) for cell in cells if cell != "-")
     mostly = 2 * values > len(cells) or (values > 0 and row[0][:1].isdigit())
     return mostly and not is_rule and not is_time(cells[0])
 
 
 def _numbers_the_columns(row: list[str], following: list[str]) -> bool:
-    """Whether this is `0,1,2`, the headings of a data frame that was given none."""
+    """Whether `row` is `0,1,2`, which pandas writes as the headings of unnamed columns."""
     cells = [cell for cell in row if NUMBER.fullmatch(cell)]
     below = [cell for cell in following if NUMBER.fullmatch(cell)]
-    is_odd = len(cells) >= 16 or all("." in cell for cell in below[-len(cells) :])
-    return cells == [str(n) for n in range(len(cells))] and len(cells) > 1 and is_odd
+    if len(cells) < 2 or cells != [str(n) for n in range(len(cells))]:
+        return False
+    return len(cells) >= thresholds.SHORTEST_WINDOW or all("." in c for c in below[-len(cells) :])
 
 
 def _decimal_mark(path: Path, cells: list[str]) -> str:

@@ -10,7 +10,7 @@ _MARK = re.compile(r"^ *(; *headers *,|#+|//|%|;(?=.*,))", re.IGNORECASE)
 
 
 def find_headings(head: list[str], dialect: Dialect) -> tuple[str, ...]:
-    """The likeliest line above the numbers, with any row of units below it; or nothing."""
+    """The cells of the likeliest line of headings, joined to any row of units below it."""
     above = [line for line in head[: dialect.first_line] if re.search(r"\w", line)]
     rows = [_cells(line, dialect) for line in above]
     spaced = dialect.separator + " " in "".join(head[dialect.first_line :][:1])
@@ -20,7 +20,7 @@ def find_headings(head: list[str], dialect: Dialect) -> tuple[str, ...]:
         familiar = sum(map(_is_familiar, row))
         wordy = any(" " in cell or cell.endswith((".", "!", ":")) for cell in row)
         prose = dialect.separator == " " or (", " in line and not spaced) or COMMENT.match(line)
-        # R writes no heading above its row numbers.
+        # A line may be one heading short, because R writes none above its row numbers.
         nearly = len(row) >= max(dialect.filled - 1, 2) and (familiar or not wordy)
         if not (fits or nearly or (familiar > 1 and len(row) >= dialect.numeric - 1)):
             continue

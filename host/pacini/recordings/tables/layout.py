@@ -1,4 +1,4 @@
-"""What a text table's first lines say of all the rest."""
+"""Finding out from a text table's first lines how to read the rest."""
 
 import re
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import pandas as pd
 from ...errors import PaciniError
 from ...model import units
 from ..recording import ReadOptions, UnusableError
+from . import thresholds
 from .dialect import COMMENT, NUMBER, Dialect, cells_of, find_dialect
 from .headings import find_headings
 from .names import has_axis, is_label, is_time
@@ -23,10 +24,10 @@ _FILE_NAME = re.compile(r"[^\s,;]+\.(?:wav|flac|mp3|ogg|csv|tsv|txt|npy|mat|json
 class Layout:
     """How to read a file's lines."""
 
-    printout: Printout  # what to strip from each
-    dialect: Dialect  # how to split what is left
-    headings: tuple[str, ...]  # from the first column on
-    is_titled: bool  # whether there are words above the numbers
+    printout: Printout  # The printout strips a serial monitor's additions from each line.
+    dialect: Dialect  # The dialect then splits the line into cells.
+    headings: tuple[str, ...]  # Columns at the end may have no heading.
+    is_titled: bool  # This is true if there are words above the numbers.
 
     @property
     def width(self) -> int:
@@ -35,7 +36,7 @@ class Layout:
 
 
 def find_layout(path: Path, head: list[str], options: ReadOptions) -> Layout:
-    """From `head`, the first lines of the file at `path`."""
+    """The layout that `head`, the first lines of the file at `path`, shows."""
     _refuse_list_of_files(path, head)
     printout = Printout(head)
     if len(printout.sources) > 1:
@@ -51,7 +52,7 @@ def find_layout(path: Path, head: list[str], options: ReadOptions) -> Layout:
 
 
 def _refuse_list_of_files(path: Path, head: list[str]) -> None:
-    """Such as a data set's `metadata.csv`, which has another file on each line."""
+    """Refuse a table that names another file on most lines, as a data set's `metadata.csv` does."""
     lines = [line for line in head if line.strip() and not COMMENT.match(line)]
     if 2 * len({tuple(_FILE_NAME.findall(line)) for line in lines} - {()}) > len(lines):
         raise UnusableError(
@@ -60,14 +61,14 @@ def _refuse_list_of_files(path: Path, head: list[str]) -> None:
 
 
 def _ends_in_labels(headings: tuple[str, ...], cells: pd.DataFrame) -> bool:
-    """Whether the last heading is for the words one column on, not for the decimals under it."""
+    """Whether the last heading names labels, but stands above values too varied to be labels."""
     return is_label(headings[-1]) and cells[len(headings) - 1].nunique() > len(cells) / 2
 
 
 def _aligned(
     path: Path, headings: tuple[str, ...], lines: list[str], dialect: Dialect
 ) -> tuple[str, ...]:
-    """With fewer headings than columns of numbers, it must be plain which columns have none."""
+    """Match too few headings to their columns, or refuse if it is unclear which have none."""
     rows = (cells_of(line, dialect.separator) for line in lines if not COMMENT.match(line))
     cells = pd.DataFrame(row[: dialect.filled] for row in rows if len(row) >= dialect.filled)
     spare = [cells[at] for at in cells.columns[len(headings) :]]
@@ -80,10 +81,11 @@ def _aligned(
     is_timed = is_time(units.split_heading(headings[0])[0])
     if len(first) and (first % 1 == 0).all() and (np.diff(first) > 0).all():
         if (np.diff(first) == 1).all():
-            return ("row", *headings)  # as R writes its tables
+            return ("row", *headings)  # R writes row numbers with no heading.
         if not is_timed:
-            return ("", *headings)  # a logger's own clock, before the board's headings
-    is_steady = all(50 * (column != column.shift()).sum() < len(column) + 50 for column in spare)
+            return ("", *headings)  # A logger put its own clock before the board's columns.
+    changes = ((column != column.shift()).sum() - 1 for column in spare)
+    is_steady = all(thresholds.ROWS_A_CHANGE * count < len(cells) for count in changes)
     if is_steady or (is_timed and len(spare) == 1 and len(headings) > 2):
         return headings
     raise PaciniError(

@@ -16,7 +16,7 @@ MOST_RUNS = 100_000
 
 
 class Runs(NamedTuple):
-    """Stretches of rows with one mark. An empty mark is none."""
+    """Stretches of rows that each have one mark. An empty string means that a stretch has none."""
 
     starts: NDArray[Any]
     marks: list[str]
@@ -33,7 +33,7 @@ class Runs(NamedTuple):
 
 
 def runs_of(table: Table, column: Column | None) -> Runs:
-    """The stretches that this column marks; none for no column."""
+    """The stretches that a column marks. With no column there are none."""
     if not column:
         return Runs(np.zeros(0, int), [])
     starts = column.run_starts()
@@ -47,7 +47,7 @@ def runs_of(table: Table, column: Column | None) -> Runs:
 
 
 def label_column(table: Table, asked: str) -> Column | None:
-    """The one that was `asked` for, or else the one whose heading is likeliest."""
+    """The column of labels that was `asked` for, or else the one whose heading is likeliest."""
     if asked:
         return None if asked == NO_LABEL_COLUMN else _chosen(table, asked, "--label-column")
     found = [column for column in table.columns if names.is_label(column.name)]
@@ -57,17 +57,17 @@ def label_column(table: Table, asked: str) -> Column | None:
             f"{table.path} has a column for each class ({flags[0].name}, {flags[1].name}). "
             "Save the labels in one column, or name one with --label-column."
         )
-    # Words make better names for classes than the numbers beside them.
+    # Between equally likely headings, a column of words is preferred to one of numbers.
     return min(found, key=lambda c: (names.label_rank(c.name), c.codes is None), default=None)
 
 
 def group_column(table: Table, asked: str) -> Column | None:
-    """The one that --group-by names, if it names a column."""
+    """The column that --group-by names, or None if it names a folder or a file."""
     return None if asked in GROUP_BY_PATH else _chosen(table, asked, "--group-by")
 
 
 def may_mark(at: int, name: str, options: ReadOptions) -> bool:
-    """Whether this column may turn out to be either, and so must be read as it is spelled."""
+    """Whether a column may hold labels or groups, and so must be read as it is spelled."""
     asked = {_name_in(options.label_column), _name_in(options.group_by)} - {""}
     return names.is_label(name) or not asked.isdisjoint((name.casefold(), str(at + 1)))
 
@@ -77,7 +77,7 @@ def _name_in(asked: str) -> str:
 
 
 def _chosen(table: Table, asked: str, option: str) -> Column:
-    """By its heading, or else by its position from 1."""
+    """The column that has `asked` as its heading, or else as its position from 1."""
     name = _name_in(asked)
     found = [column for column in table.columns if column.name.casefold() == name]
     found += [column for column in table.columns if str(column.at + 1) == name]

@@ -1,4 +1,4 @@
-"""What a heading says of its column."""
+"""Telling from a heading what its column holds."""
 
 import re
 from collections.abc import Iterable
@@ -7,9 +7,9 @@ _TIME_WORDS = {"time", "timestamp", "datetime", "elapsed", "uptime", "ticks", "z
 _TIME_PART = re.compile(
     r"date|dt|(year|month|day|hour|minute|(milli|micro|nano|[mun])?sec(ond)?)s?|[mun]s", re.I
 )
-# Where a table has several, the earlier wins: a phone logs its own guess as `activity`.
+# An earlier word wins over a later one, because a phone logs its own guess as `activity`.
 _LABEL_WORDS = ("label", "labels", "class", "classes", "target", "targets", "activity", "gesture")
-_SURE_LABEL_WORDS = {"label", "labels", "class", "classes"}  # whatever words are beside them
+_SURE_LABEL_WORDS = {"label", "labels", "class", "classes"}  # Other words may stand beside these.
 _SOURCE_WORDS = {"device", "sensor", "node", "axis", "channel", "source", "address", "mac", "imu"}
 _PERSON_WORDS = {"subject", "user", "participant", "person", "speaker", "session", "machine"}
 _NUMBERINGS = {"id", "code", "index", "no", "num", "number", "int", "encoded"}
@@ -22,57 +22,57 @@ def words(name: str) -> list[str]:
 
 
 def is_time(name: str) -> bool:
-    """Such as `time`, `Timestamp` or `ticks_ms`."""
+    """Whether a heading names a time, as `Timestamp` and `ticks_ms` do."""
     return not _TIME_WORDS.isdisjoint(words(name))
 
 
 def is_time_part(name: str) -> bool:
-    """Such as `date`, `hour` or `nanosec`."""
+    """Whether a heading names a part of a time, as `date`, `hour` and `nanosec` do."""
     return bool(_TIME_PART.fullmatch(name))
 
 
 def has_axis(name: str) -> bool:
-    """Whether x, y or z is one of its words."""
+    """Whether x, y or z is one of a heading's words."""
     return not {"x", "y", "z"}.isdisjoint(words(name))
 
 
 def is_axis(name: str, others: Iterable[str]) -> bool:
-    """As `y` is beside `x`. Beside `ax` and `ay` it is more likely a label."""
+    """Whether a heading names an axis. `y` does beside `x`, but beside `ax` it may be a label."""
     return has_axis(name) and any(are_siblings(name, other) for other in others)
 
 
 def is_label(name: str) -> bool:
-    """Such as `label`, `fault_class` or `ActivityID`, but not `target_speed`."""
+    """Whether a heading names labels: `fault_class` and `ActivityID` do, `target_speed` not."""
     found = _subjects(re.sub(r"\d+", " ", name))
     is_sure = bool(found & _SURE_LABEL_WORDS) and not is_time(name)
     return is_sure or (bool(found) and found <= set(_LABEL_WORDS))
 
 
 def label_rank(name: str) -> tuple[bool, int]:
-    """The least is the likeliest. A heading with other words in it comes last."""
+    """A key that sorts the likeliest heading of labels first, and those with other words last."""
     found = _subjects(re.sub(r"\d+", " ", name))
     places = [at for at, word in enumerate(_LABEL_WORDS) if word in found]
     return len(places) < len(found), places[0]
 
 
 def is_source(name: str) -> bool:
-    """Such as `Device name`, `sensor_id`, `axis` or a bare `id`, but not `sensor1`."""
+    """Whether a heading says where a row came from, as `sensor_id` does and `sensor1` does not."""
     is_bare = name.casefold() in ("id", "type")
     return is_bare or (bool(_subjects(name)) and _subjects(name) <= _SOURCE_WORDS)
 
 
 def is_identity(name: str) -> bool:
-    """Such as `subject_id` or `device`: who or what was recorded."""
+    """Whether a heading says who or what was recorded, as `subject_id` and `device` do."""
     return bool(_subjects(name)) and _subjects(name) <= _SOURCE_WORDS | _PERSON_WORDS
 
 
 def are_siblings(name: str, other: str) -> bool:
-    """As `ax` and `ay` are, or `ch1` and `ch2`."""
+    """Whether two headings differ in one character, as `ax` and `ay` do."""
     return len(name) == len(other) and sum(map(str.__ne__, name, other)) == 1
 
 
 def stem(name: str) -> str | None:
-    """`aX` of `aX12`; nothing for a name with no number in it."""
+    """A heading without its number: `aX` for `aX12`. A heading with no number gives None."""
     match = re.fullmatch(r"(.*?)[ _.-]*[(\[]?\d+[)\]]?(\D*)", name)
     return match and (match[1] + match[2]).strip(" _.-")
 

@@ -5,7 +5,9 @@ from collections import Counter
 
 import pandas as pd
 
+# The Arduino serial monitor starts each line with a time, as in `12:00:00.010 ->`.
 _STAMP = re.compile(r"^(\d\d:\d\d:\d\d[.:]\d+) ->", re.MULTILINE)
+# Python prints `(0.1, 9.8)`, plotters take `x:0.1,y:9.8`, and sketches may print `0.1,9.8;`.
 _TUPLE = re.compile(r"^ *[(\[](?= *[-+.\d]|nan)([^)\]\n]*)(?:[)\]],?)?", re.MULTILINE)
 _NAME = re.compile(r"(?<![\w.:-])([A-Za-z]\w*) ?[:=] *(?=[-+.\d]|nan|inf|ovf)")
 _STATEMENT = re.compile(r"(?=.*(\.|,.*,))[^;\t]*,[^;\t]*;\s*")
@@ -13,21 +15,21 @@ _END = re.compile(r";[ \t]*$", re.MULTILINE)
 
 
 class Printout:
-    """How a file's lines are dressed, judged by a typical one of its first."""
+    """The text that surrounds the numbers on a file's lines, judged by one typical line."""
 
     def __init__(self, head: list[str]) -> None:
         lines = [line for line in head if line.strip()]
         line = typical = lines[len(lines) * 2 // 3] if lines else ""
-        self.is_stamped = bool(_STAMP.search(line))  # by the Arduino monitor: `12:00:00.010 ->`
+        self.is_stamped = bool(_STAMP.search(line))
         line = _STAMP.sub("", line)
-        self._is_tuple = bool(_TUPLE.match(line))  # `(0.1, 9.8)`, as Python prints
-        self._is_ended = bool(_STATEMENT.fullmatch(line))  # `0.1,9.8;`
-        names = _NAME.findall(line)  # `x:0.1,y:9.8`, as serial plotters take it
+        self._is_tuple = bool(_TUPLE.match(line))
+        self._is_ended = bool(_STATEMENT.fullmatch(line))
+        names = _NAME.findall(line)
         is_named = len(names) == _count_values(line)
         self.names = tuple(names) if is_named else ()
         is_titled = len(names) == 1 and not is_named and _NAME.match(line.lstrip())
-        self._title = names[0] if is_titled else ""  # `Accel: 0.1,9.8`
-        # Lines of as many values, under other names, are of another sensor or axis.
+        self._title = names[0] if is_titled else ""  # In `Accel: 0.1,9.8` the title is `Accel`.
+        # Frequent lines with as many values but other names come from another sensor or axis.
         alike = (other for other in lines if _count_values(other) == _count_values(typical))
         kinds = Counter(" ".join(_NAME.findall(other)) for other in alike)
         self.sources = [
@@ -35,7 +37,7 @@ class Printout:
         ]
 
     def plain(self, text: str) -> str:
-        """Whole lines, with all but their values and separators taken off."""
+        """The lines of `text`, with everything but their values and separators removed."""
         text = _STAMP.sub("", text) if self.is_stamped else text
         text = _TUPLE.sub(r"\1", text) if self._is_tuple else text
         text = _END.sub("", text) if self._is_ended else text

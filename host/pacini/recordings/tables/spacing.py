@@ -10,35 +10,34 @@ from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ..recording import Gap
+from . import thresholds
 from .cells import Table
-from .timing import JUDGED_ROWS
+from .thresholds import JUDGED_ROWS
 
-GAP_STEPS = 5
 MOST_GAPS = 10_000
-_LONGEST_BATCH_S = 0.25
 _MOST_OVERSAMPLING = 16
-_BLOCK = 1 << 17  # rows at a time, so that no sum needs a copy of a long table
-_MARGIN = 64  # steps around a block, beyond which a spline and a filter feel nothing
+_BLOCK = 1 << 17  # Rows are handled this many at a time, so that a long table is never copied.
+_MARGIN = 64  # Blocks overlap by this many steps, which is beyond a spline's or filter's reach.
 
 
 class ErraticError(PaciniError):
-    """Times that give no rate."""
+    """The times are too erratic to give a rate."""
 
 
 class Spaced(NamedTuple):
-    """A table's samples at an even rate, and where its rows went."""
+    """A table's samples at an even rate, and the times at which its rows lie among them."""
 
     rate_hz: float
     samples: NDArray[Any]
     gaps: tuple[Gap, ...]
     notes: list[str]
-    time_of: Callable[[NDArray[Any]], NDArray[Any]]  # the seconds at which rows now lie
+    time_of: Callable[[NDArray[Any]], NDArray[Any]]  # It maps row numbers to seconds.
     end_s: float
-    is_overruled: bool = False  # see `Recording`
+    is_overruled: bool = False  # This becomes `Recording.is_overruled`.
 
 
 def at_rate(samples: NDArray[Any], rate_hz: float, starts: NDArray[Any]) -> Spaced:
-    """For rows with no times, in pieces that follow straight on from each other."""
+    """Samples that have no times, cut before the rows `starts` into pieces with no pause."""
     gaps = tuple(Gap(int(row), int(row) / rate_hz) for row in starts)
     return Spaced(rate_hz, samples, gaps, [], lambda rows: rows / rate_hz, len(samples) / rate_hz)
 
@@ -46,21 +45,22 @@ def at_rate(samples: NDArray[Any], rate_hz: float, starts: NDArray[Any]) -> Spac
 def evenly_spaced(
     table: Table, seconds: NDArray[Any], samples: NDArray[Any], cuts: NDArray[Any]
 ) -> Spaced:
-    """Split where the times jump, and before the rows `cuts`."""
+    """The samples at an even rate, split where their times jump and before the rows `cuts`."""
     head = seconds[:JUDGED_ROWS]
     steps, batched, tick = np.diff(head), _is_batched(head), _resolution(head)
-    long_step = np.quantile(steps[steps > 0], 0.9, method="lower")
-    longest = max(2 * long_step, _LONGEST_BATCH_S) if batched else GAP_STEPS * long_step
+    long_step = np.quantile(steps[steps > 0], thresholds.LONG_STEP_QUANTILE, method="lower")
+    longest_batch = max(2 * long_step, thresholds.LONGEST_BATCH_S)
+    longest = longest_batch if batched else thresholds.GAP_STEPS * long_step
     breaks = _rows_after(seconds, lambda steps: np.abs(steps) > longest * 1.001)
     edges = np.union1d([0, len(seconds)], np.r_[breaks, cuts]).astype(int)
-    main = seconds[slice(*edges[np.diff(edges).argmax() :][:2])]
-    if len(breaks) > MOST_GAPS or main[-1] <= main[0]:
+    longest_piece = seconds[slice(*edges[np.diff(edges).argmax() :][:2])]
+    if len(breaks) > MOST_GAPS or longest_piece[-1] <= longest_piece[0]:
         raise ErraticError(
             f"{table.path}, {table.place(breaks[0] if len(breaks) else 0)}: the times are too "
             f"erratic to follow (the limit is {MOST_GAPS} gaps). Give --rate HZ."
         )
-    is_even = _is_even(main, tick)
-    step = _fitted_step(main) if batched or is_even else _typical_step(main[:JUDGED_ROWS])
+    is_even = _is_even(longest_piece, tick)
+    step = (_fitted_step if batched or is_even else _typical_step)(longest_piece)
 
     parts, starts, moved = [], [], []
     frame, start_s = 0, 0.0
@@ -87,7 +87,8 @@ def evenly_spaced(
     elif batched and not is_even:
         notes.append("the times come in batches, so the samples were taken as evenly spaced.")
     elif not batched:
-        skips = _rows_after(seconds, lambda steps: (steps > 1.9 * step) & (steps <= longest))
+        skip = thresholds.SKIP_STEPS * step
+        skips = _rows_after(seconds, lambda steps: (steps > skip) & (steps <= longest))
         if 0 < len(skips) < len(seconds) / 100:
             notes.append(f"the time skips a step at {table.place(skips[0])}: a sample may be lost.")
     if len(breaks):
@@ -97,19 +98,19 @@ def evenly_spaced(
 
 
 def _blocks(times: NDArray[Any], overlap: int = 0) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
-    """Row numbers, and their times."""
+    """Yield the row numbers and the times of one block after another."""
     for first in range(0, len(times) - overlap, _BLOCK):
         block = times[first : first + _BLOCK + overlap]
         yield np.arange(first, first + len(block)), block
 
 
 def _rows_after(times: NDArray[Any], test: Callable[[NDArray[Any]], NDArray[Any]]) -> NDArray[Any]:
-    """Those that follow a step which passes the test."""
+    """The rows whose step from the row before passes `test`."""
     return np.concatenate([rows[1:][test(np.diff(block))] for rows, block in _blocks(times, 1)])
 
 
 def _is_batched(times: NDArray[Any]) -> bool:
-    """Phones and serial monitors stamp samples as they arrive, several at once.
+    """Whether samples were stamped on arrival, several at once, as phones and monitors do.
 
     The sensor's own clock is even then, and following the stamps would only distort the signal.
     """
@@ -117,7 +118,8 @@ def _is_batched(times: NDArray[Any]) -> bool:
     if not len(local := local[local > 0]):
         return False
     short = np.median(local) / 4
-    return bool((np.diff(times) < short).mean() > 0.1 and np.quantile(local, 0.05) > short)
+    has_bursts = (np.diff(times) < short).mean() > thresholds.BATCHED_SHARE
+    return bool(has_bursts and np.quantile(local, 0.05) > short)
 
 
 def _local_steps(times: NDArray[Any], over: int) -> NDArray[Any]:
@@ -132,37 +134,40 @@ def _resolution(times: NDArray[Any]) -> float:
 
 
 def _fitted_step(times: NDArray[Any]) -> float:
+    """The slope of the least-squares line through the times."""
     count = len(times)
     moment = sum((rows - (count - 1) / 2) @ (block - times[0]) for rows, block in _blocks(times))
     return float(moment / (count * (count**2 - 1) / 12))
 
 
 def _typical_step(times: NDArray[Any]) -> float:
-    """The sensor's own where it only lost a few samples, so that the others stay in place."""
-    steps = np.diff(times)
+    """The mean step. If only a few samples were lost, their longer steps are left out of it."""
+    steps = np.diff(times[:JUDGED_ROWS])
     regular = np.abs(steps - np.median(steps)) < np.median(steps) / 4
-    return float(steps[regular].mean() if regular.mean() > 0.95 else steps.mean())
+    return float(np.mean(steps[regular] if regular.mean() > thresholds.REGULAR_SHARE else steps))
 
 
 def _is_even(times: NDArray[Any], tick: float) -> bool:
+    """Whether the times lie on a line, but for a little jitter and their rounding to `tick`."""
     step = _fitted_step(times)
-    slack = 1.25 * tick if np.ptp(np.diff(times[:JUDGED_ROWS])) < 1.5 * tick else 0
+    rounding = 1.25 * tick if np.ptp(np.diff(times[:JUDGED_ROWS])) < 1.5 * tick else 0
     errors = (block - step * rows for rows, block in _blocks(times))
-    return bool(np.ptp([(error.min(), error.max()) for error in errors]) <= slack + 0.05 * step)
+    stray = np.ptp([(error.min(), error.max()) for error in errors])
+    return bool(stray <= rounding + thresholds.JITTER_STEPS * step)
 
 
 def _keeps_step(times: NDArray[Any], step: float, tick: float) -> bool:
     if len(times) < 4:
         return True
     drift = abs(times[-1] - times[0] - step * (len(times) - 1))
-    return _is_even(times, tick) and drift <= 2 * tick + 0.01 * step * len(times)
+    return _is_even(times, tick) and drift <= 2 * tick + thresholds.DRIFT_SHARE * step * len(times)
 
 
 def _resampled(times: NDArray[Any], samples: NDArray[Any], step: float) -> NDArray[Any]:
     if (times[1:] < times[:-1]).any():
         order = np.argsort(times, kind="stable")
         times, samples = times[order], samples[order]
-    # Where samples come faster than `step`, go by a finer grid and filter, lest they alias.
+    # Samples that come faster than `step` would alias, so they go on a finer grid and are filtered.
     local = _local_steps(times[:JUDGED_ROWS], 16)
     factor = max(
         math.ceil(step / max(np.quantile(local, 0.02), step / _MOST_OVERSAMPLING) - 0.2), 1
@@ -176,7 +181,7 @@ def _resampled(times: NDArray[Any], samples: NDArray[Any], step: float) -> NDArr
         near = slice(max(start - _MARGIN, 0), stop + _MARGIN)
         block = _on_grid(times[near], samples[near], grid, step, factor)
         even[first : first + _BLOCK] = block[lead : lead + _BLOCK]
-    # A sensor's counts stay counts, which a model takes with no scale.
+    # Whole numbers are kept whole, so that a model can still take them as counts with no scale.
     for recorded, column in zip(samples.T, even.T, strict=True):
         if (recorded == np.rint(recorded)).all():
             np.rint(column, out=column).clip(recorded.min(), recorded.max(), out=column)
@@ -186,10 +191,10 @@ def _resampled(times: NDArray[Any], samples: NDArray[Any], step: float) -> NDArr
 def _on_grid(
     times: NDArray[Any], samples: NDArray[Any], grid: NDArray[Any], step: float, factor: int
 ) -> NDArray[Any]:
-    """At every `factor`th point of the grid."""
+    """The samples interpolated onto `grid`, and then decimated by `factor`."""
     from scipy.interpolate import make_interp_spline
 
-    # A spline swings wildly between samples that nearly coincide: those become their mean.
+    # A spline swings wildly between samples that nearly coincide, so those are averaged first.
     firsts = np.flatnonzero(np.diff(times, prepend=-np.inf) > step / factor / 4)
     counts = np.diff(firsts, append=len(times))
     knots = np.add.reduceat(times, firsts) / counts

@@ -1,4 +1,4 @@
-"""CSV files and their relatives, from text to columns. A block at a time, to spare memory."""
+"""Parsing CSV files and their relatives into columns, a block at a time to spare memory."""
 
 import io
 import re
@@ -14,25 +14,27 @@ from ...errors import PaciniError
 from ...model import units
 from ..decoding import head_of, open_text
 from ..recording import ReadOptions, Recording
+from . import thresholds
 from .assembly import recording_of
 from .cells import Column, Table, empty_column
-from .dialect import COMMENT, HEAD_LINES, MISSING, NUMBER, Dialect, cells_of, trimmed
+from .dialect import COMMENT, MISSING, NUMBER, Dialect, cells_of, trimmed
 from .layout import find_layout
 from .marks import may_mark
 from .printouts import stamps_in
 
-_BLOCK = 1 << 20  # characters
+_BLOCK = 1 << 20  # A block has this many characters, and the rest of its last line.
 
 
 def is_table(head: str) -> bool:
     """Whether a text is rows of numbers rather than prose."""
     lines = [line for line in head.splitlines() if line.strip()]
     rows = sum(2 * sum(map(str.isdigit, line)) > sum(map(str.isalpha, line)) for line in lines)
-    return (rows >= 16 or len(head) > 200 * len(lines)) and 2 * rows > len(lines)
+    is_long = rows >= thresholds.FEWEST_ROWS or len(head) > thresholds.LONG_LINE * len(lines)
+    return is_long and 2 * rows > len(lines)
 
 
 def read_table(path: Path, options: ReadOptions) -> Recording:
-    """A CSV file or one of its relatives."""
+    """Read a CSV file or one of its relatives."""
     start = head_of(path).rpartition("\n")[0] if options.start_only else None
     with open_text(path) if start is None else io.StringIO(start + "\n") as file:
         table = table_of(path, file, options)
@@ -41,11 +43,11 @@ def read_table(path: Path, options: ReadOptions) -> Recording:
 
 def table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
     """The columns of the open text `file`. Messages name it as `path`."""
-    head = next(_blocks(file))[0].split("\n", HEAD_LINES)[:HEAD_LINES]
+    head = next(_blocks(file))[0].split("\n", thresholds.HEAD_LINES)[: thresholds.HEAD_LINES]
     layout = find_layout(path, head, options)
     printout, dialect = layout.printout, layout.dialect
     room = 1 + sum(block.count("\n") for block, _ in _blocks(file))
-    # The last holds any text that lies beyond the other rows' width.
+    # One extra column catches any text that lies beyond the usual width of a row.
     columns = [empty_column(at, room) for at in range(layout.width + 1)]
     for column, heading in zip(columns, layout.headings, strict=False):
         column.name, column.unit = units.split_heading(heading)
@@ -93,13 +95,13 @@ def table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
 
 
 def _blocks(file: TextIO) -> Iterator[tuple[str, bool]]:
-    """Whole lines from the start on, and whether they are the last."""
+    """Yield blocks of whole lines from the file's start, each with whether it is the last."""
     file.seek(0)
     block, is_last = file.read(_BLOCK) + file.readline(), False
     while not is_last:
         following = file.read(_BLOCK) + file.readline()
         if is_last := not following.endswith("\n") or len(following) < _BLOCK:
-            # A card that loses power leaves the rest of its block zeroed.
+            # An SD card that loses power leaves zeros at the end of the file.
             block = (block + following).rstrip("\0\x1a")
         yield unicodedata.normalize("NFKC", block).replace("\N{MINUS SIGN}", "-"), is_last
         block = following
@@ -108,11 +110,11 @@ def _blocks(file: TextIO) -> Iterator[tuple[str, bool]]:
 def _parse(
     path: Path, text: str, dialect: Dialect, columns: list[Column], first_line: int
 ) -> pd.DataFrame:
-    """Its rows, indexed by line number."""
+    """The rows of `text`, indexed by their line numbers in the file."""
     body, width = COMMENT.sub("", text), len(columns) - 1
     try:
         table = pd.read_csv(
-            # pandas takes the table's width from its first line: make that the widest allowed.
+            # pandas takes the table's width from its first line, so a full-width line is added.
             io.BytesIO((dialect.separator.join("0" * (width + 1)) + "\n" + body).encode()),
             sep=r"\s+" if dialect.separator == " " else dialect.separator,
             decimal=dialect.decimal,
@@ -143,7 +145,7 @@ def _parse(
 
 
 def _refuse_commented_labels(path: Path, text: str, dialect: Dialect) -> None:
-    """Where labels come first, `#1,0.2,9.8` may be a row of the class `#1`."""
+    """Refuse a comment such as `#1,0.2,9.8`, which may be a row of the class `#1`."""
     for comment in COMMENT.finditer(text):
         label, *cells = cells_of(comment[0], dialect.separator) or [""]
         if len(cells) + 1 >= dialect.filled and any(map(NUMBER.fullmatch, cells[-1:])):
@@ -154,20 +156,20 @@ def _refuse_commented_labels(path: Path, text: str, dialect: Dialect) -> None:
 
 
 def _lines_of_prose(cells: pd.DataFrame) -> list[int]:
-    """Such as the banner and headings that a board prints again when it restarts."""
+    """The lines that hold no values, such as the banner that a board prints when it restarts."""
     if pd.api.types.is_numeric_dtype(cells[0]):
         return []
     rows = cells[cells[0].astype(str).str.match(r"\s*([^-+.,\d\s]|--|-?$)", na=False)]
     for column in rows:
         text = rows[column].dropna().astype(str).str.strip()
-        is_rule = text.str.fullmatch("-+")  # as in `-,-,-`
+        is_rule = text.str.fullmatch("-+")  # A line such as `-,-,-` is only a rule.
         has_value = text.str.fullmatch(NUMBER) | text.str.fullmatch(MISSING) & ~is_rule
         rows = rows.drop(text.index[has_value])
     return list(rows.index)
 
 
 def _torn_last_line(text: str, dialect: Dialect) -> list[int]:
-    """Its index among the lines, if a logger stopped before the end of it."""
+    """A list with the last line's index if a logger stopped within that line, or an empty one."""
     tail = text[-max(1 << 14, 64 * dialect.width) :].rstrip().split("\n")
     *rows, last = (cells_of(line, dialect.separator) for line in tail)
     rows = [row for row in map(trimmed, rows[1:]) if len(row) == dialect.filled]
@@ -178,10 +180,12 @@ def _torn_last_line(text: str, dialect: Dialect) -> list[int]:
     is_open, numbers = not text.endswith("\n"), list(filter(NUMBER.fullmatch, ends))
     torn = is_short and (is_open or len(numbers) > 1 or len(last) < dialect.numeric)
     cell = "" if is_short else last[dialect.filled - 1]
-    if not is_short and is_open and len(numbers) < 2:  # a label that was cut would be a new class
+    if not is_short and is_open and len(numbers) < 2:
+        # The line ends in a label, which would become a class of its own if it was cut.
         torn = cell not in ends and ends[-1].startswith(cell)
     elif not is_short and is_open:
-        # A whole line may lack its newline too: only a number shorter than all before it is cut.
+        # A whole line may lack its newline too. So its last number counts as cut only if it is
+        # shorter than all those above it.
         torn = not MISSING.fullmatch(cell.strip("-")) and (
             not NUMBER.fullmatch(cell) or _length(cell) < min(map(_length, numbers))
         )
@@ -189,6 +193,6 @@ def _torn_last_line(text: str, dialect: Dialect) -> list[int]:
 
 
 def _length(number: str) -> tuple[int, int]:
-    """Of its decimals; or, with none, of its digits."""
+    """A key that orders numbers by their count of decimals, and whole ones by their digits."""
     whole, *decimals = re.split("[.,]", number.lstrip("+-"))
     return (len(decimals[-1]), 0) if decimals else (0, len(whole))

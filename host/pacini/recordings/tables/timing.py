@@ -8,40 +8,42 @@ from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ...model import units
+from . import thresholds
 from .names import is_time, words
+from .thresholds import JUDGED_ROWS
 
-Clock = Literal["seconds", "minutes"]  # the second is `10:05`, which may as well be hours
-JUDGED_ROWS = 1 << 18  # a longer column is judged by its start
-# These also name temperatures, and more.
+Clock = Literal["seconds", "minutes"]  # "minutes" is for `10:05`, which may also be hours.
+# These words name a time only if the values agree, since some also name a temperature.
 _MAYBE_TIME_WORDS = {"t", "ts", "temps", "tempo", "tick", "epoch"}
 _UNITS = {1.0: "seconds", 1e-3: "milliseconds", 1e-6: "microseconds", 1e-9: "nanoseconds"}
-_MOST_DISPLACED = 16  # rows, by a link that delivers them out of order
 _CLOCK = r"(?:(\d+):)?(\d+):(\d\d?)(?:[.,:](\d+))?"
 _HOUR_S, _DAY_S = 3600, 86_400
 _LONG_UNITS = {"minutes": 60, "h": _HOUR_S, "hr": _HOUR_S, "hours": _HOUR_S, "days": _DAY_S}
 
 
 def is_time_column(name: str, unit: str, values: NDArray[Any]) -> bool:
-    """By its heading; and, where that could mean something else, by its values."""
+    """Whether a column holds times. Its values decide where its heading is ambiguous."""
     if is_time(name):
         return True
     is_short = bool(_MAYBE_TIME_WORDS.intersection(words(name)))
-    if is_short and values[0] > 1e9:  # a date, even if a spreadsheet rounded it to a standstill
+    if is_short and values[0] > 1e9:  # A time since 1970 may have been rounded so that it is flat.
         return True
     return bool(stated_unit(name, unit) or (is_short and not unit)) and rises(values)
 
 
 def advances(times: NDArray[Any]) -> bool:
-    """Whether these can time a recording, even if they are coarse or now and then start again."""
+    """Whether the times mostly go forward. They may be coarse, or start again now and then."""
     steps = np.diff(times[np.isfinite(times)])
-    return bool(np.count_nonzero(steps > 0) > 4 * np.count_nonzero(steps < 0))
+    return bool(
+        np.count_nonzero(steps > 0) > thresholds.RISES_A_RESTART * np.count_nonzero(steps < 0)
+    )
 
 
 def rises(values: NDArray[Any]) -> bool:
-    """Stricter than `advances`, for a column that may as well be a measurement."""
+    """Whether values rise so steadily that they are times, although they could be a measurement."""
     steps = np.diff(values[np.isfinite(values)])
     up, down = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    return bool(up > len(steps) / 5 and down <= up / 200)
+    return bool(up > len(steps) / thresholds.STEPS_A_RISE and down <= up / thresholds.RISES_A_FALL)
 
 
 def order_of_swapped(times: NDArray[Any]) -> NDArray[Any] | None:
@@ -51,17 +53,18 @@ def order_of_swapped(times: NDArray[Any]) -> NDArray[Any] | None:
     steps = np.diff(times.astype(float))
     if not (forward := steps[:JUDGED_ROWS][steps[:JUDGED_ROWS] > 0]).size:
         return None
-    restarts = steps < -min(_MOST_DISPLACED / 2 * forward.mean(), np.ptp(times.astype(float)) / 4)
+    longest_swap = thresholds.MOST_DISPLACED / 2 * forward.mean()
+    restarts = steps < -min(longest_swap, np.ptp(times.astype(float)) / 4)
     if not ((steps < 0) & ~restarts).any():
         return None
     del steps
     order = np.lexsort((times, np.r_[False, restarts].cumsum(dtype=np.int32)))
-    is_near = np.abs(order - np.arange(len(order))).max() <= _MOST_DISPLACED
+    is_near = np.abs(order - np.arange(len(order))).max() <= thresholds.MOST_DISPLACED
     return order if is_near and restarts.mean() < 0.1 else None
 
 
 def clock_of(cells: pd.Series) -> Clock | None:
-    """Whether these are times of day, and how fine."""
+    """How fine the times of day in these cells are, or None if they hold no such times."""
     cells = cells[cells != ""].iloc[:100]
     if not cells.str.contains(r"^[^:]*\d:(?:\d\d|\d:\d)").mean() > 0.5:
         return None
@@ -69,7 +72,7 @@ def clock_of(cells: pd.Series) -> Clock | None:
 
 
 def clock_seconds(cells: pd.Series) -> NDArray[Any]:
-    """From 12:00:07.005, 00:07.5 and the like. A date is passed over, as its order is unknown."""
+    """Seconds from cells such as `12:00:07.005`. A date is ignored, since its order is unknown."""
     parts = cells.str.extract(_CLOCK)
     hours, minutes, whole = (parts[n].astype(float) for n in range(3))
     digits = parts[3].fillna("0")
@@ -82,7 +85,7 @@ def clock_seconds(cells: pd.Series) -> NDArray[Any]:
 
 
 def unwrapped(seconds: NDArray[Any]) -> NDArray[Any]:
-    """Times of day, counted on past midnight, `12:59:59` and `59:59.9`."""
+    """Times of day that keep counting where the clock wraps, after 1, 12 or 24 hours."""
     rows = np.flatnonzero(seconds[1:] < seconds[:-1] - _HOUR_S + 60) + 1
     if not len(rows):
         return seconds
@@ -95,7 +98,7 @@ def unwrapped(seconds: NDArray[Any]) -> NDArray[Any]:
 
 
 def stated_unit(name: str, unit: str) -> float | None:
-    """In seconds: from `time (ms)`, `ticks_ms` or `millis`."""
+    """The unit that a heading such as `time (ms)`, `ticks_ms` or `millis` states, in seconds."""
     long_units = _LONG_UNITS if is_time(name) or name == "t" else {}
     spelled = filter(None, map(units.normal, [unit, *words(name)]))
     return next(filter(None, (long_units.get(w) or units.factor(w, "s") for w in spelled)), None)
@@ -106,13 +109,13 @@ class Seconds(NamedTuple):
 
     values: NDArray[Any]
     notes: list[str]
-    is_overruled: bool  # it states its unit, and yet the user's rate is another
+    is_overruled: bool  # The column states its unit, but --rate disagreed and was used.
 
 
 def in_seconds(
     times: NDArray[Any], unit: float | None, rate_hz: float | None, where: str
 ) -> Seconds:
-    """`unit` is the stated one, in seconds. `rate_hz` overrules it; with neither, it is guessed."""
+    """Convert times whose stated unit is `unit` seconds. `rate_hz` overrules that unit."""
     elapsed = np.subtract(times, times[0], dtype=float)
     if not advances(elapsed[:JUDGED_ROWS]):
         raise PaciniError(f"{where}: the first time dwarfs this and all after it. Mend that one.")
@@ -131,22 +134,24 @@ def in_seconds(
 
 
 def _fitting_unit(step: float, stated: float | None, rate_hz: float) -> float:
-    """One that nearly gives that rate, which the times then know better than the user; or 0."""
+    """The unit in which the times nearly give `rate_hz`, or 0 if there is none."""
     sizes = filter(None, (stated, *_UNITS, _DAY_S))
-    return next((size for size in sizes if abs(step * size * rate_hz - 1) < 0.1), 0)
+    return next((s for s in sizes if abs(step * s * rate_hz - 1) < thresholds.UNIT_SLACK), 0)
 
 
 def _guessed_unit(first: float, step: float, where: str) -> tuple[float, list[str]]:
     for size in _UNITS:
-        if 1e9 < first * size < 4e9 and 1e-5 < step * size <= 1:  # a date since 1970
+        if 1e9 < first * size < 4e9 and 1e-5 < step * size <= 1:  # The times count from 1970.
             return size, []
-    if 36_526 < first < 73_051 and step * _DAY_S < 1.01:  # the years 2000 to 2099
+    if 36_526 < first < 73_051 and step * _DAY_S < 1.01:  # These days are 2000 to 2099.
         return _DAY_S, ["the times were taken as a spreadsheet's dates, which count days."]
-    # Any other reading of these would be a sensor slower than 2 Hz or faster than 10 kHz.
-    if 4e-6 < step < 0.101 or (0.499 < step < 101 and step != 1):
-        size = 1.0 if step < 0.101 else 1e-3
-        note = f"the times have no unit, and were taken as {_UNITS[size]}. If not, give --rate HZ."
-        return size, [note]
+    for size, (least, most) in {
+        1.0: thresholds.STEPS_IN_SECONDS,
+        1e-3: thresholds.STEPS_IN_MS,
+    }.items():
+        if least < step < most and step != 1:  # Steps of 1 may only count the rows.
+            note = f"the times have no unit, and were taken as {_UNITS[size]}."
+            return size, [f"{note} If not, give --rate HZ."]
     raise PaciniError(
         f"{where}: the time steps by {step:.6g}, in no stated unit. "
         "Give --rate HZ, or put the unit in the heading, as in `time (us)`."
@@ -156,4 +161,5 @@ def _guessed_unit(first: float, step: float, where: str) -> tuple[float, list[st
 def _usual_step(times: NDArray[Any]) -> float:
     """The mean step, leaving out gaps and restarts."""
     steps = np.diff(times)
-    return float(np.abs(steps[np.abs(steps) <= 10 * np.quantile(steps[steps > 0], 0.9)].mean()))
+    long_step = np.quantile(steps[steps > 0], thresholds.LONG_STEP_QUANTILE)
+    return float(np.abs(steps[np.abs(steps) <= thresholds.OUTLYING_STEPS * long_step].mean()))
