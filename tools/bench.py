@@ -1,4 +1,4 @@
-"""Cycles on the emulated Pico, beside emlearn-micropython's. See docs/performance.md."""
+"""Cycles on the emulated Pico, beside emlearn-micropython's. See docs/results.md."""
 
 import argparse
 import json
@@ -6,8 +6,8 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import kernels, peers
-from benchmarks.live import Live
+from benchmarks import kernels, live, peers
+from benchmarks.live import PROGRAMS
 from benchmarks.workloads import Workloads
 from pacini.cli.output import print_table
 
@@ -18,17 +18,7 @@ SECTIONS = {
     "voice": kernels.voice,
     "forest": kernels.forest,
     "feed": kernels.feed,
-}
-PROGRAMS = {
-    "textures-live": Live.textures,
-    "forest-live": Live.textures_by_forest,
-    "alarm-live": Live.alarm,
-    "gestures-live": Live.gestures,
-    "words-live": Live.words,
-    "voice-live": Live.voice,
-    "voice-by-bands": Live.voice_by_bands,
-    "paper-live": Live.papers_load,
-    "paper-live-i2s": Live.papers_load_by_i2s,
+    "voice-by-bands": live.voice_by_bands,
 }
 
 
@@ -46,18 +36,20 @@ def main() -> None:
     parser.add_argument("--profile", action="store_true", help="where live programs' time goes")
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
-    needed = ["PACINI_PICO_IMAGE"] + ["PACINI_PEERS"] * bool(
-        {"classifiers", "window"} & {*arguments.only}
-    )
+    needed = ["PACINI_PICO_IMAGE"]
+    if {"classifiers", "window"} & {*arguments.only}:
+        needed.append("PACINI_PEERS")
     if missing := [name for name in needed if not os.environ.get(name)]:
-        sys.exit(f"Set {' and '.join(missing)}: see docs/performance.md.")
+        sys.exit(f"Set {' and '.join(missing)}: see docs/results.md.")
 
     workloads = Workloads(arguments.data)
-    live = Live(workloads, arguments.profile)
     figures: dict[str, float] = {}
     for name in arguments.only:
         print(f"Measuring {name}", file=sys.stderr)
-        figures |= SECTIONS[name](workloads) if name in SECTIONS else PROGRAMS[name](live)
+        if name in SECTIONS:
+            figures |= SECTIONS[name](workloads)
+        else:
+            figures |= live.measure(workloads, PROGRAMS[name], arguments.profile)
     if arguments.json:
         print(json.dumps(figures))
     else:

@@ -62,7 +62,11 @@ def measure(arguments: list[str], folder: Path) -> str:
     return f"{wall_s:.1f} | {cpu_s:.1f} | {usage.ru_maxrss * 1024 / 1e6:.0f}"
 
 
-def print_rows(job: str, size: str, steps: list[str], ways: list[str], folder: Path) -> None:
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def measure_job(job: str, size: str, steps: list[str], ways: list[str], folder: Path) -> None:
     # Linux counts this process's peak memory in its children's, so another one makes the inputs.
     with ProcessPoolExecutor(1) as pool:
         pool.submit(WRITERS[job], folder / "data", SIZES[size]).result()
@@ -74,23 +78,24 @@ def print_rows(job: str, size: str, steps: list[str], ways: list[str], folder: P
         read = {"inspect": files[:1], "predict": files[:1], "export": []}.get(step, files)
         megabytes = sum((folder / file).stat().st_size for file in read) / 1e6
         cells = [measure(arguments_for(step, way, job, files[0]), folder) for way in ways]
-        print("", job, size, step, f"{megabytes:.2g}", *cells, "", sep=" | ", flush=True)
+        print_row(job, size, step, f"{megabytes:.2g}", *cells)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, known in {"jobs": WRITERS, "sizes": SIZES, "steps": COMMANDS, "ways": WAYS}.items():
-        parser.add_argument(f"--{name}", nargs="+", choices=known, default=list(known))
+    choices = {"jobs": [*WRITERS], "sizes": [*SIZES], "steps": [*COMMANDS], "ways": [*WAYS]}
+    for name, known in choices.items():
+        parser.add_argument(f"--{name}", nargs="+", choices=known, default=known)
     chosen = parser.parse_args()
     headings = ["Job", "Input", "Step", "MB read"]
     for way in chosen.ways:
         headings += [f"By {way}: wall s", "CPU s", "peak MB"]
-    print("", *headings, "", sep=" | ")
-    print("", *["---"] * len(headings), "", sep=" | ")
+    print_row(*headings)
+    print_row(*["---"] * len(headings))
     steps = [step for step in COMMANDS if step in chosen.steps]
     for job, size in product(chosen.jobs, chosen.sizes):
         with tempfile.TemporaryDirectory() as folder:
-            print_rows(job, size, steps, chosen.ways, Path(folder))
+            measure_job(job, size, steps, chosen.ways, Path(folder))
 
 
 if __name__ == "__main__":

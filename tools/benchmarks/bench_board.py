@@ -39,7 +39,7 @@ class BenchBoard:
         return self._repl.value(expression)
 
     def cycles(self, *lines: str, over: str = "range(1)") -> float:
-        """The mean for each `item` of `over`, with the loop and the calls into native code."""
+        """The mean cycles that `lines` take for each `item` of `over`, the loop included."""
         body = "".join(f"\n        {line}" for line in lines)
         self.run(f"items = list({over})\ndef work():\n    for item in items:{body}")
         self.run("taken = cycles(work) / len(items)")

@@ -4,21 +4,26 @@ from pathlib import Path
 
 import numpy as np
 
-from pacini.cli.demo_data import RATE_HZ as RATE_HZ
-from pacini.cli.demo_data import STATES, vibration, write_csv
+from pacini.cli.demo_data import STATES, vibration
+
+RATE_HZ = 100
 
 
 def write_states(folder: Path, scale: int) -> None:
     """Three classes of three takes each, as decimals with a column of times."""
     random = np.random.default_rng(0)
     for name in ("slow", "fast", "rattling"):
+        (folder / name).mkdir(parents=True)
         for take in range(3):
-            write_csv(folder / name / f"{take}.csv", vibration(STATES[name], 8 * scale, random))
+            samples = vibration(STATES[name], 5 * scale, random)
+            table = np.column_stack([np.arange(len(samples)) / RATE_HZ, samples])
+            path = folder / name / f"{take}.csv"
+            np.savetxt(path, table, "%.3f", ",", header="time (s),x,y,z", comments="")
 
 
 def write_alarm(folder: Path, scale: int) -> None:
     """One file of small whole numbers with no times, which packs the most windows into a MB."""
-    counts = 26 * vibration(STATES["fast"], 294 * scale, np.random.default_rng(0))
+    counts = 26 * vibration(STATES["fast"], 196 * scale, np.random.default_rng(0))
     folder.mkdir()
     np.savetxt(folder / "healthy.csv", counts, "%d", ",", header="x,y,z", comments="")
 

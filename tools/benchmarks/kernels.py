@@ -18,11 +18,11 @@ from .bench_board import BenchBoard, Figures, package
 from .workloads import SOUND_HZ, Workloads, clip_for
 
 _BANDS = 100
-_HOP = SOUND_HZ // 4  # the default for sound
+_HOP = SOUND_HZ // 4  # This is the default hop for sound.
 
 
 def bands(workloads: Workloads) -> Figures:
-    """A whole hop of sound through `Stream.feed`, from its staging to the bands' log powers."""
+    """Cycles for one band and one sample, over a whole hop of sound through `Stream.feed`."""
     sound = Input((Channel(name="sound"),), SOUND_HZ, _HOP)
     frontend = build_catalogue([sound], 4, TrainOptions(features="f", band_pass=0)).frontend
     powers = frontend.streams[0].model_copy(
@@ -35,7 +35,8 @@ def bands(workloads: Workloads) -> Figures:
         board = BenchBoard(files | {"hop": workloads.noise(0.25).astype("<i2").tobytes()})
         board.run("from pacini_fw.features.stream import Stream\nhop = shorts('hop')")
         board.run(f"stream = Stream(**{frontend.arguments(powers)})")
-        for on, key in ((True, f"band_{target.kernel}"), (False, "band_off"))[: 1 + assembler]:
+        keys = {True: f"band_{target.kernel}"} | ({False: "band_off"} if assembler else {})
+        for on, key in keys.items():
             board.run(f"for band in range(1, {_BANDS + 1}): stream.switch(band, {on})")
             board.run(f"for _ in range({3 if on else 1}): stream.feed(hop, 0, {_HOP})")
             figures[key] = board.cycles(f"stream.feed(hop, 0, {_HOP})") / _HOP / _BANDS
@@ -43,7 +44,7 @@ def bands(workloads: Workloads) -> Figures:
 
 
 def voice(workloads: Workloads) -> Figures:
-    """A second of sound to its ten results, and through the bank alone."""
+    """Cycles for a second of sound: up to its ten results, and through the bank alone."""
     model = workloads.voice_model
     second = clip_for(model, workloads.voice[0]).counts[0][20:30]
     bundle = build(model, find_board("pico").target, Setup(), viper_forest=False)
@@ -64,7 +65,7 @@ def voice(workloads: Workloads) -> Figures:
 
 
 def forest(workloads: Workloads) -> Figures:
-    """The texture model's own, as exported: a vote on each class's last window, and its heap."""
+    """The exported texture forest's heap, and its cycles for each class's last window."""
     model = workloads.texture_model
     rows = [
         runner.extract(model.frontend, clip_for(model, t))[-1] for t in workloads.textures(True)
@@ -84,7 +85,7 @@ def forest(workloads: Workloads) -> Figures:
 
 
 def feed(workloads: Workloads) -> Figures:
-    """A frame at a time in the recordings' unit: the mean over two hops, with their verdicts."""
+    """The mean cycles to feed one frame in the recordings' unit, over two hops and verdicts."""
     model = workloads.texture_model
     board, frames = _loaded(model), workloads.vibrations[4, :160].tolist()
     board.run(f"frames = {frames}")

@@ -22,7 +22,7 @@ from .bench_board import BenchBoard, Figures, package
 from .workloads import Workloads, clip_for
 
 _FEATURES, _EXAMPLES, _TREES, _QUERIES = 11, 240, 30, 24
-_PEERS_CLASSES = 10  # the most that its nearest neighbours take
+_PEERS_CLASSES = 10  # emlearn's nearest neighbours take no more classes than this.
 
 
 def _peer(*names: str) -> dict[str, bytes]:
@@ -30,7 +30,7 @@ def _peer(*names: str) -> dict[str, bytes]:
 
 
 def classifiers(workloads: Workloads) -> Figures:
-    """Over the textures' first eleven coordinates, for windows that were not trained on."""
+    """Cycles of both forests and both searches, on eleven coordinates of unseen textures."""
     model, pico = workloads.texture_model, find_board("pico").target
     points = [
         [
@@ -86,7 +86,7 @@ def classifiers(workloads: Workloads) -> Figures:
 
 
 def window(workloads: Workloads) -> Figures:
-    """400 frames from fresh state to a label. The peer's figure is for its features alone."""
+    """Cycles for 400 frames, from fresh state to a label. The peer only computes features."""
     model = workloads.texture_model
     counts = [clip_for(model, take).counts[0][:5] for take in workloads.textures(unseen=True)[::4]]
     bundle, _ = footprint.fit(model, find_board("pico"), Setup())
@@ -110,7 +110,10 @@ def window(workloads: Workloads) -> Figures:
 
 
 def _in_emlearns_form(trees: tuple[Tree, ...], classes: int) -> str:
-    """A child is a distance to a later node, or minus one less a leaf. It tests with `<`."""
+    """The trees as emlearn's CSV, in which a node tests with `<`.
+
+    A child is written as its distance to a later node or, if it is a leaf, as -1 minus its class.
+    """
     nodes: list[str] = []
 
     def add(node: Tree) -> int:

@@ -25,7 +25,7 @@ pacini.run()
 
 
 class Running:
-    """It has started, and its sensors have had `settling_s` to fill a window."""
+    """A program that has started, and whose sensors have had `settling_s` to fill a window."""
 
     def __init__(self, deployment: Deployment, *devices: Device, settling_s: float) -> None:
         self.deployment = deployment
@@ -47,11 +47,11 @@ class Running:
         return json.loads(self._wait_for(b'"ok"'))
 
     def lost(self) -> int:
-        """How many samples it has lost. This stops the program."""
+        """How many samples the program has lost. This stops the program."""
         return int(self.pico.repl().value("sum(one.lost for one in pacini.sampler.sources)"))
 
     def heap(self) -> tuple[int, int]:
-        """The bytes used and free in the middle of its loop, which this starts again and stops."""
+        """The bytes used and free in the middle of the loop. This restarts the program."""
         self.pico.repl().start(_WEIGH)
         _, used, free = self._wait_for(b"heap").split()
         return int(used), int(free)

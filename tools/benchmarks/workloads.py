@@ -9,17 +9,15 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
+from pacini import TrainOptions, train
 from pacini.cli import demo_data
 from pacini.hosted import runner
 from pacini.model import Model
 from pacini.recordings.clips import Clip, clip_of
 from pacini.recordings.recording import Recording, Span, Take
-from pacini.training.events.train import train_events
-from pacini.training.options import TrainOptions
-from pacini.training.train import train
 
 SOUND_HZ = 8000
-_HALF = 2000
+_HALF = 2000  # A texture's first half, of this many frames, is trained on, and the rest is unseen.
 
 
 def recording(samples: NDArray[Any], rate_hz: float, path: str) -> Recording:
@@ -38,6 +36,8 @@ def _glide(start_hz: float, rate_hz: int) -> NDArray[Any]:
 
 
 class Workloads:
+    """The models and recordings, each made at first use: from `data`, or else generated."""
+
     def __init__(self, data: Path | None) -> None:
         self._data = data
         self._random = np.random.default_rng(0)
@@ -71,7 +71,7 @@ class Workloads:
 
     @cached_property
     def voice(self) -> list[Take]:
-        """Noise alone and then with a voice in it, again and again."""
+        """Ten takes, each of noise alone and then of the same noise with a voice in it."""
         takes = []
         for number in range(1, 11):
             if self._data:
@@ -94,7 +94,7 @@ class Workloads:
 
     @cached_property
     def words_model(self) -> Model:
-        """Ten digits by two speakers; or ten glides."""
+        """A model of ten digits by two speakers or, with no data, of ten generated glides."""
         if self._data:
             said = []
             for name in ("speaker1", "speaker2"):
@@ -109,7 +109,7 @@ class Workloads:
 
     @cached_property
     def gestures(self) -> list[tuple[NDArray[Any], str]]:
-        """At 100 Hz: three of a wand; or a shake along each axis."""
+        """Three gestures of a wand at 100 Hz or, with no data, a shake along each axis."""
         if not self._data:
             return [(np.outer(_glide(3, 100), 1000 * np.eye(3)[n]), str(n)) for n in range(3)] * 30
         found = []
@@ -126,7 +126,7 @@ class Workloads:
     def _of_events(
         self, events: list[tuple[NDArray[Any], str]], rate_hz: int, noise: float
     ) -> Model:
-        """Trained on one recording of them all, with pauses."""
+        """A model trained on one recording of all the events, with pauses between them."""
         parts, spans, at = [], [], 0
         for samples, label in events:
             pause = np.zeros((2 * rate_hz, *samples.shape[1:]))
@@ -136,11 +136,11 @@ class Workloads:
         whole = np.concatenate([*parts, parts[0]])
         whole = (whole + self._random.normal(0, noise, whole.shape)).round()
         take = Take((recording(whole, rate_hz, "events"),), tuple(spans))
-        return train_events([take], TrainOptions(events=True)).model
+        return train([take], TrainOptions(events=True)).model
 
     @cached_property
     def papers_model(self) -> Model:
-        """Eco-CMB on three axes and a microphone. Its sound is generated: only its size matters."""
+        """Eco-CMB on three axes and a microphone. Only the load is measured, so noise will do."""
         takes = [
             Take((*take.recordings, recording(self.noise(10), SOUND_HZ, "sound")), take.spans)
             for take in self.textures(unseen=False)
