@@ -11,14 +11,14 @@ import os
 import pacini_fw
 
 LOG, OLD_LOG = "counts.log", "counts.old"
-# An entry can cost the erasing of a block, and a block lasts for some 100,000 of those.
+# Entries are rare, since each can erase a block of flash, which lasts for some 100,000 erasures.
 ENTRY_MS = 600_000
-LOG_BYTES = 32_000  # then it becomes the old log, so that the flash never fills
-STEADY_RESULTS = 3  # a state counts once it has lasted for this many
+LOG_BYTES = 32_000  # A log of this size replaces the old log, so the flash never fills.
+STEADY_RESULTS = 3  # A state counts once it has lasted for this many results.
 
 
 def logged_totals() -> dict[str, int]:
-    """The last whole entry."""
+    """Read the totals from the last whole entry in the logs."""
     totals: dict[str, int] = {}
     for name in (OLD_LOG, LOG):
         if name in os.listdir():
@@ -26,13 +26,13 @@ def logged_totals() -> dict[str, int]:
                 for line in file:
                     try:
                         totals = json.loads(line)
-                    except ValueError:  # a blank line, or one that a power cut tore
+                    except ValueError:  # The line is blank, or a power cut tore it.
                         pass
     return totals
 
 
 def log(totals: dict[str, int]) -> None:
-    """Add an entry. It starts a line, in case the one before is torn."""
+    """Add an entry. It begins with a newline, in case a power cut tore the entry before it."""
     with open(LOG, "a") as file:
         file.write("\n" + json.dumps(totals))
     if os.stat(LOG)[6] > LOG_BYTES:
@@ -40,7 +40,7 @@ def log(totals: dict[str, int]) -> None:
 
 
 async def keep_logging(totals: dict[str, int]) -> None:
-    """Write rarely, and not at all while nothing happens."""
+    """Log the totals now and then, if they have changed."""
     logged = dict(totals)
     while True:
         await asyncio.sleep_ms(ENTRY_MS)
@@ -50,7 +50,7 @@ async def keep_logging(totals: dict[str, int]) -> None:
 
 
 async def keep_counting(totals: dict[str, int]) -> None:
-    """A model of events gives one result for each. Any other gives one for each window."""
+    """Count each event, whose result has a `start`, and each state that begins and lasts."""
     counted = latest = None
     repeats = 0
     async for result in pacini:
@@ -64,7 +64,7 @@ async def keep_counting(totals: dict[str, int]) -> None:
 
 
 async def main() -> None:
-    """Run both, and stop if either fails."""
+    """Count and log together, and stop if either fails."""
     totals = logged_totals()
     await asyncio.gather(keep_counting(totals), keep_logging(totals))
 

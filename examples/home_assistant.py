@@ -25,11 +25,11 @@ BROKER = SETTINGS["broker"], SETTINGS.get("port", 1883)
 ID = "pacini-" + SETTINGS["id"]
 STATE, AVAILABILITY = ID + "/state", ID + "/availability"
 PATIENCE_S = 3
-REPEAT_S = 20  # an unchanged state is sent again, by which each end knows that the other is there
-# The last two are how umqtt meets a connection that closes in the middle of an answer.
+REPEAT_S = 20  # An unchanged state is sent this often, so each end knows that the other is there.
+# umqtt raises IndexError or AssertionError if the connection closes in the middle of an answer.
 FAILURES = OSError, asyncio.TimeoutError, MQTTException, IndexError, AssertionError
 
-# A label is anybody's text, so it goes into no topic and no template, only into the state's JSON.
+# A label can hold any text, so it goes only into the state's JSON, never a topic or a template.
 ENTITIES = {
     "sensor": {"name": "State", "value_template": "{{ value_json.label }}"},
     "binary_sensor": {
@@ -44,10 +44,10 @@ ENTITIES = {
 label: str | None = None
 
 
-def on_event(event: pacini_fw.Event) -> None:
+def on_event(notice: pacini_fw.Event) -> None:
     """With no sensor, the state is unknown."""
     global label
-    if event["event"] == "unplugged":
+    if notice["event"] == "unplugged":
         label = None
 
 
@@ -65,7 +65,7 @@ async def knock() -> None:
 
 
 async def join_network() -> None:
-    """Unless the board is on it."""
+    """Join the Wi-Fi network, unless the board is on it already."""
     wifi = network.WLAN(network.STA_IF)
     if not wifi.isconnected():
         wifi.connect(*SETTINGS["wifi"])
@@ -79,11 +79,11 @@ async def join_network() -> None:
 
 
 def send(client: MQTTClient, topic: str, text: str) -> None:
-    """Have the broker keep it for when Home Assistant restarts, and confirm that."""
-    client.sock.settimeout(PATIENCE_S)  # umqtt clears it after each answer
+    """Publish a message, which the broker confirms and keeps in case Home Assistant restarts."""
+    client.sock.settimeout(PATIENCE_S)  # umqtt clears the timeout after each answer.
     # MQTT numbers its packets from 1 to 65,535, and umqtt would count on past that.
     client.pid %= 65_535
-    # As bytes: umqtt would count a string's characters.
+    # The text goes as bytes, since umqtt would take a string's length in characters for its size.
     client.publish(topic, text.encode(), retain=True, qos=1)
 
 
@@ -92,7 +92,7 @@ def announce(client: MQTTClient) -> None:
     client.set_last_will(AVAILABILITY, "offline", retain=True)
     try:
         client.connect(timeout=PATIENCE_S)
-    except TypeError:  # an older umqtt
+    except TypeError:  # An older umqtt takes no timeout.
         client.connect()
     for component, entity in ENTITIES.items():
         config = {
@@ -107,21 +107,21 @@ def announce(client: MQTTClient) -> None:
 
 
 async def send_states(client: MQTTClient) -> None:
-    """Until the connection fails."""
+    """Send the state whenever it changes, until the connection fails."""
     sent, sent_at = None, time.ticks_ms()
     while True:
         alarm = pacini.alarm
         state = {"label": label, "alarm": alarm is not None, "why": alarm and alarm["why"]}
         if state != sent or time.ticks_diff(time.ticks_ms(), sent_at) > 1000 * REPEAT_S:
             send(client, STATE, json.dumps(state))
-            if sent is None:  # only now, or the state from before the break would show
+            if sent is None:  # Any earlier, Home Assistant would show a stale state as live.
                 send(client, AVAILABILITY, "online")
             sent, sent_at = state, time.ticks_ms()
         await asyncio.sleep_ms(100)
 
 
 async def stay_connected() -> None:
-    """After a failure, try again ever more rarely."""
+    """Connect and send states. After each failure, wait twice as long and try again."""
     login = [SETTINGS[key].encode() for key in ("user", "password") if key in SETTINGS]
     pause_s = 1
     while True:
@@ -141,7 +141,7 @@ async def stay_connected() -> None:
 
 
 async def main() -> None:
-    """Run both, and stop if either fails."""
+    """Follow the results and talk to the broker together, and stop if either fails."""
     await asyncio.gather(follow(), stay_connected())
 
 

@@ -16,7 +16,7 @@ is_on = False
 
 
 def on_result(result: pacini_fw.Result) -> None:
-    """Obey one gesture. Samples are kept while this sleeps."""
+    """Obey one gesture. Pacini keeps the samples that come while this function sleeps."""
     global is_on
     print(result.label or "a gesture that it does not know")
     if result.label == "circle":

@@ -11,13 +11,13 @@ LAMP = Pin(16, Pin.OUT)
 
 
 def on_result(result: pacini_fw.Result) -> None:
-    """Follow the label."""
+    """Light the lamp if the latest window was rattling."""
     LAMP.value(result.label == "rattling")
 
 
-def on_event(event: pacini_fw.Event) -> None:
+def on_event(notice: pacini_fw.Event) -> None:
     """With no sensor there are no results, and the lamp would stay as it was."""
-    if event["event"] == "unplugged":
+    if notice["event"] == "unplugged":
         LAMP.value(False)
 
 

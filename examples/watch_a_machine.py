@@ -18,7 +18,7 @@ def on_result(result: pacini_fw.Result) -> None:
     if result.t_ms // TREND_MS != period and count:
         line = f"{period},{total / count / 1000:.3f}\n"
         total = count = 0
-        with open("trend.csv", "a") as file:  # once closed, the line survives a power cut
+        with open("trend.csv", "a") as file:  # A closed file survives a power cut.
             file.write(line)
     period = result.t_ms // TREND_MS
     if result.per_mille is not None:

@@ -9,7 +9,7 @@ from ..deploy.sensors.accelerometer import AccelerometerDescription
 from ..errors import PaciniError
 from .repl import Repl
 
-# Runs beside the firmware's own module for the runtime, so that it takes the bus as drivers do.
+# This is sent with the firmware's module for the runtime, so that it opens the bus as drivers do.
 _ASK = """
 def ask(wiring, questions):
     bus, byte, found = I2cBus(wiring), bytearray(1), []
@@ -29,16 +29,16 @@ def ask(wiring, questions):
 
 
 class Answer(NamedTuple):
-    """Something that answered where the named sensor might be."""
+    """A chip's answer at an address where the named sensor might be."""
 
     sensor: str
     address: int
     identity: int
-    chip: str  # its name; empty if that identity is none of this sensor's
+    chip: str  # This is the chip's name, or is empty if the sensor has no chip of that identity.
 
 
 def chips_of(board: Board) -> dict[str, AccelerometerDescription]:
-    """The board's sensors that can be asked who they are."""
+    """The board's sensors that have an identity register."""
     described = {name: board.described(name) for name in board.sensors}
     return {
         name: sensor
@@ -48,7 +48,7 @@ def chips_of(board: Board) -> dict[str, AccelerometerDescription]:
 
 
 def answers(repl: Repl, board: Board) -> list[Answer]:
-    """Read each known chip's identity at each of its addresses. Nothing is written to any."""
+    """Read each known chip's identity at each of its addresses. Nothing is written to a chip."""
     if not (chips := chips_of(board)):
         return []
     repl.run(f"_asking = {{}}; exec({runtime_source(board.runtime) + _ASK!a}, _asking)")
@@ -63,13 +63,13 @@ def answers(repl: Repl, board: Board) -> list[Answer]:
 
 
 def fitted(repl: Repl, board: Board, must_answer: bool = False) -> tuple[Board, list[str]]:
-    """The board without the chips that are absent, if any is there; and what to tell the user.
+    """The board without the chips that do not answer, and what to tell the user.
 
-    If none is there, that is only told, unless one `must_answer`.
+    If no chip answers, the board keeps them all; or, with `must_answer`, PaciniError is raised.
     """
     chips = chips_of(board)
     if len(chips) < 2 or next(iter(board.sensors)) not in chips:
-        return board, []  # there is no choice, or the user's own driver comes first
+        return board, []  # There is no choice of chip, or the user's own driver comes first.
     heard = answers(repl, board)
     present = {answer.sensor: answer for answer in reversed(heard) if answer.chip}
     if not present:

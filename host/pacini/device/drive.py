@@ -13,9 +13,9 @@ from ..folders import remove_folder
 from .facts import Facts
 
 BOOT_NOTES = "boot_out.txt"
-# The root comes before lib/ in sys.path: a package there hides the live one in one step.
+# The root comes before lib/ in sys.path, so a package that is moved there hides the live one.
 PACKAGE_PLACES = [PACKAGE, f"lib/{PACKAGE}"]
-# In the order in which CircuitPython looks for them.
+# CircuitPython runs the first of these files that it finds.
 MAIN_NAMES = [
     "code.txt", "code.py", "main.py", "main.txt",
     "code.txt.py", "code.py.txt", "code.txt.txt", "code.py.py",
@@ -52,9 +52,9 @@ def installed(drive: Path) -> dict[str, bytes]:
 
 
 def install(files: Mapping[str, bytes], drive: Path) -> list[str]:
-    """Make these the package, and return those that changed. With none, there is no package.
+    """Make the package hold just these files, and return the names of those that changed.
 
-    Stopped at any point, it leaves one program whole.
+    With no files, the package is removed. An interruption leaves the old or the new one whole.
     """
     shadow, live = (drive / place for place in PACKAGE_PLACES)
     staging = drive / ".pacini-staging"
@@ -69,7 +69,8 @@ def install(files: Mapping[str, bytes], drive: Path) -> list[str]:
     if not files:
         remove_folder(live)
     elif held and all(name.startswith("model") for name in changed):
-        # The trees' modules are named by content, and model.py, which names them, goes last.
+        # The model's other modules have a hash in their names, so they do not replace the old
+        # ones. Writing model.py, which imports them, then switches models in one step.
         for name in sorted(changed, key="model.py".__eq__):
             _write(staging / name, files[name])
             (staging / name).replace(live / name)
@@ -87,7 +88,7 @@ def install(files: Mapping[str, bytes], drive: Path) -> list[str]:
 def install_main(drive: Path, replace: bool) -> bool:
     """Write Pacini's main program. Returns False if it kept the user's own instead.
 
-    With `replace`, the user's is kept only as a backup.
+    With `replace`, the user's program is kept only as a backup.
     """
     main = next((drive / name for name in MAIN_NAMES if (drive / name).exists()), drive / "code.py")
     own = main.read_bytes() if main.exists() else _STOCK_MAIN
@@ -102,7 +103,7 @@ def install_main(drive: Path, replace: bool) -> bool:
 
 
 def flush() -> None:
-    """Ask the host to pass on the renames that it holds back. Only the board knows if it did."""
+    """Ask the computer to write out the changes to the drive that it holds back."""
     if hasattr(os, "sync"):
         os.sync()
 
@@ -115,7 +116,7 @@ def _finish_swap(shadow: Path, live: Path) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
-    """Through to the board: a host may otherwise hold writes to a FAT drive back for a minute."""
+    """Write a file at once. A computer may otherwise hold a write to FAT back for a minute."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         file.write(content)

@@ -11,8 +11,8 @@ from ..progress import bar
 from .repl import BoardError, Repl
 
 _INSTALLER = Path(__file__).with_name("scripts") / "installer.py"
-_STOCK_MAIN = b"# main.py -- put your code here!\r\n"  # on the stm32 and renesas-ra ports
-_FULL = (errno.ENOSPC, errno.EACCES)  # FAT denies access when it has no room for a folder
+_STOCK_MAIN = b"# main.py -- put your code here!\r\n"  # The stm32 and renesas-ra ports write it.
+_FULL = (errno.ENOSPC, errno.EACCES)  # FAT denies access when it has no room for a folder.
 
 
 class Installer:
@@ -46,7 +46,7 @@ class Installer:
         if main and main != _digest(_STOCK_MAIN):
             if not replace_main:
                 return False
-            # First, since on FAT the rename deletes it a moment before the new one is there.
+            # The backup comes first, since on FAT a rename deletes the old file before it is done.
             repl.run(f"copy('main.py', 'main.py.{main[:6]}.bak')")
         repl.write(".pacini-main", MAIN)
         repl.run("os.rename('.pacini-main', 'main.py')")
@@ -68,7 +68,7 @@ class Installer:
 
     def _copy(self, bundle: Bundle, wanted: dict[str, str], live: dict[str, str]) -> list[str]:
         repl, folder = self._repl, self._repl.value("STAGED")
-        staged = repl.value("digests(STAGED)")  # left by a flash that was interrupted
+        staged = repl.value("digests(STAGED)")  # An interrupted flash may have left some files.
         needed = [name for name in wanted if staged.get(name) != wanted[name]]
         sent = [name for name in needed if live.get(name) != wanted[name]]
         try:

@@ -11,7 +11,7 @@ from . import drive
 from .repl import BoardError, Repl
 from .scripts import checksum as script
 
-_ARRIVAL_S = 90  # Linux may hold a write back for 30 s
+_ARRIVAL_S = 90  # Linux may hold a write back for 30 s.
 _POLL_S = 0.25
 _BESIDE = "pacini-check"
 
@@ -24,7 +24,7 @@ class MountedDrive:
 
     def __init__(self, repl: Repl, named: Path | None) -> None:
         self._repl = repl
-        # The notes hold the chip's own number, which tells two boards of one kind apart.
+        # The boot notes hold the chip's serial number, which tells two boards of one kind apart.
         own = self._seen_by_board([drive.BOOT_NOTES])
         found = [named] if named else drive.mounted()
         matching = [one for one in found if script.checksum(str(one), [drive.BOOT_NOTES]) == own]
@@ -44,19 +44,19 @@ class MountedDrive:
 
     @contextmanager
     def on_trial(self, files: Mapping[str, bytes]) -> Iterator[list[str]]:
-        """Install them, and put the old package back if they are found wanting."""
+        """Install these files, and put the old package back if the block raises PaciniError."""
         old = drive.installed(self._folder)
         changed = self.install(files)
         try:
             yield changed
         except PaciniError:
-            with suppress(PaciniError, OSError):  # the first failure is the one to report
+            with suppress(PaciniError, OSError):  # The first failure is the one to report.
                 self.install(old)
             raise
 
     @contextmanager
     def beside(self, files: Mapping[str, bytes]) -> Iterator[str]:
-        """Hold them for a while apart from the live package. Yields the folder for `sys.path`."""
+        """Put a second package on the drive for a while. Yields its folder, for `sys.path`."""
         folder = self._folder / _BESIDE
         folder.mkdir(exist_ok=True)
         try:
@@ -85,11 +85,11 @@ class MountedDrive:
             time.sleep(_POLL_S)
 
     def _seen_by_board(self, names: list[str]) -> int | None:
-        self._repl.enter()  # whatever was loaded may have left no memory
+        self._repl.enter()  # Whatever was loaded may have left no memory.
         self._repl.run(Path(script.__file__).read_text(encoding="utf-8"))
         try:
-            # The board keeps the last sector that it read, which reading any file replaces.
+            # The board caches the last sector that it read. Reading another file clears that.
             self._repl.run(f"checksum('', [{drive.BOOT_NOTES!a}])")
             return int(self._repl.value(f"checksum('', {names!a})"))
-        except BoardError:  # the drive is half written
+        except BoardError:  # The drive is only half written.
             return None

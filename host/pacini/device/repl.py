@@ -21,14 +21,14 @@ _INTERRUPT, _RAW, _RESET = b"\x03", b"\x01", b"\x04"
 _RAW_BANNER = b"raw REPL; CTRL-B to exit\r\n"
 _REBOOTED = b"soft reboot\r\n"
 
-_ESP32_BANNER = b"\nrst:0x"  # Its ROM prints this at every reset.
+_ESP32_BANNER = b"\nrst:0x"  # An ESP32's ROM prints this at every reset.
 _STANDING_DOWN = Path(__file__).with_name("scripts") / "standing_down.py"
 
-_ASKING_S = 1.5  # for a running Pacini to give its status
+_ASKING_S = 1.5  # A running Pacini has this long to give its status.
 _STOPPING_S = 9
-_UNWINDING_S = 0.05  # Ctrl-C discards what is typed with it
+_UNWINDING_S = 0.05  # A board discards what is typed this soon after Ctrl-C.
 _ANSWER_S = 1
-_BOOT_S = 20  # a boot.py may join a network
+_BOOT_S = 20  # A user's boot.py may take this long to join a network.
 _WORK_S = 120
 
 
@@ -53,7 +53,7 @@ class Repl:
 
     @cached_property
     def root(self) -> str:
-        """What comes before "/lib" and Pacini's other paths. The firmware tells it the same way."""
+        """The folder that holds lib/ and the store: "/flash" on a pyboard, and usually ""."""
         return "/flash" if self.value("'/flash/lib' in __import__('sys').path") else ""
 
     def enter(self) -> None:
@@ -66,7 +66,7 @@ class Repl:
                 f"The board did not come back within {_BOOT_S} s of a soft reset. If it has a "
                 "boot.py that never ends, move that code to main.py."
             )
-        if self._has_watchdog:  # boot.py may have started it again.
+        if self._has_watchdog:  # The user's boot.py may have started the watchdog again.
             self.run(_standing_down() + "\npause_watchdog()")
 
     def run(self, code: str) -> str:
@@ -89,11 +89,11 @@ class Repl:
         return ast.literal_eval(self.run(f"print(repr({expression}))").strip())
 
     def start(self, line: str) -> None:
-        """Run a line that goes on to use the serial port, until the next `enter`."""
+        """Start a line of code that keeps the serial port to itself until the next `enter`."""
         if self.value("__import__('sys').implementation.name") == "circuitpython":
-            with _answering():  # it forgets every name on leaving the raw REPL
+            with _answering():  # CircuitPython forgets every name if it leaves the raw REPL.
                 self.transport.exec_raw_no_follow(line)
-        else:  # MicroPython's unix port hears no Ctrl-C in the raw REPL
+        else:  # MicroPython's unix port hears no Ctrl-C in the raw REPL.
             self._prompt()
             self.transport.serial.write(line.encode() + b"\r")
 
@@ -115,7 +115,7 @@ class Repl:
 
     def _interrupt(self) -> None:
         serial, deadline = self.transport.serial, time.monotonic() + _STOPPING_S
-        while time.monotonic() < deadline:  # a board that is still booting misses the first
+        while time.monotonic() < deadline:  # A board that is still booting misses a Ctrl-C.
             serial.read(serial.in_waiting)
             serial.write(b"\r" + _INTERRUPT)
             time.sleep(_UNWINDING_S)
@@ -125,12 +125,13 @@ class Repl:
         raise PaciniError(
             "The board does not stop at Ctrl-C. If its program catches KeyboardInterrupt, as a "
             "bare `except:` does, remove that program: from CircuitPython's drive, or by erasing "
-            "MicroPython's flash. Otherwise reset the board, check --port, and check that one of "
-            "the two is installed. One flashed with --battery listens for 10 s after a reset."
+            "MicroPython's flash. Otherwise reset the board, check --port, and check that it has "
+            "MicroPython or CircuitPython. With --battery, a board listens for 10 s after a reset."
         )
 
     def _stand_down(self) -> None:
-        # Answers to earlier interrupts may still be on their way, so read on to one unlike theirs.
+        # Prompts from earlier interrupts may still be on their way. Running `0` and reading on to
+        # its "OK" skips them.
         self.transport.serial.write(b"0" + _RESET)
         if not all(self._hears(ending, _BOOT_S) for ending in (b"OK", _RESET, _RESET)):
             return
@@ -138,7 +139,10 @@ class Repl:
             self.run(_standing_down())
             self._has_watchdog |= self.value("pause_watchdog()")
             if self.value("stop_pacini()"):
-                print("Note: The board's learning ends here, with what it found.", file=sys.stderr)
+                print(
+                    "Note: The board's learning was stopped, and keeps what it found.",
+                    file=sys.stderr,
+                )
         except BoardError:  # The program has filled the heap, which the reset will free.
             self._has_watchdog = True
 
@@ -172,7 +176,7 @@ def borrowed(transport: SerialTransport, for_replay: bool = False) -> Iterator[R
     try:
         yield repl
     except BaseException:
-        with suppress(PaciniError, OSError):  # the first failure is the one to report
+        with suppress(PaciniError, OSError):  # The first failure is the one to report.
             repl.restart()
         raise
     repl.restart()

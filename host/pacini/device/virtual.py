@@ -16,11 +16,12 @@ from pathlib import Path
 from ..errors import PaciniError
 from .interpreter import find_interpreter
 
-FLASH_BYTES = 1408 * 1024  # a Pico's
-_HEAP = "heapsize=1M"  # more than a Pico's, since pointers are twice as wide
+FLASH_BYTES = 1408 * 1024  # A Pico has this much for its files.
+_HEAP = "heapsize=1M"  # This is more than a Pico has, since pointers are twice as wide.
 _BOOT = Path(__file__).with_name("scripts") / "virtual_boot.py"
 _BOOT_S = 10
-# The first terminal that a new session opens becomes the one whose Ctrl-C it hears.
+# A process hears Ctrl-C only from its controlling terminal, which is the first that its new
+# session opens. So a shell opens the pty, and then becomes the interpreter.
 _ON_TERMINAL = 'exec "$@" <>"$0" >&0 2>&0'
 
 
@@ -28,7 +29,7 @@ _ON_TERMINAL = 'exec "$@" <>"$0" >&0 2>&0'
 def virtual_board(folder: Path, fat_at_flash: bool = False) -> Iterator[str]:
     """Power up a board whose flash is kept in `folder`, and yield the name of its port.
 
-    A new one has littlefs at the root, as a Pico has, or FAT at /flash, as a pyboard has.
+    A new board has littlefs at the root, as a Pico has, or FAT at /flash, as a pyboard has.
     """
     interpreter, image = find_interpreter(), folder / "flash.img"
     folder.mkdir(parents=True, exist_ok=True)
@@ -91,7 +92,7 @@ def _unless_hung_up() -> Iterator[None]:
 
 
 def _read(end: int) -> bytes:
-    """What has come, or nothing once the other end has gone. Only Linux raises an error then."""
+    """Read from a pty. Once its other end has closed, macOS gives no bytes and Linux raises EIO."""
     with _unless_hung_up():
         return os.read(end, 4096)
     return b""
@@ -139,7 +140,8 @@ class _Board:
                 to_host = _read(console)
                 last_words = (last_words + to_host)[-4:]
                 if not to_host:
-                    # A soft reset ends the process. From the raw REPL, a board comes back in it.
+                    # A soft reset ends the process. After one from the raw REPL, which answers
+                    # "OK", a real board comes back in the raw REPL.
                     self._stop()
                     self.boot("raw" if last_words == b"OK\r\n" else "soft")
         self._stop()
@@ -155,7 +157,7 @@ class _Board:
                 env={},
                 start_new_session=True,
             )
-            # Until it speaks it has no handler, and Ctrl-C would kill it.
+            # Until the interpreter prints something it has no handler, and Ctrl-C would kill it.
             deadline = time.monotonic() + _BOOT_S
             while not select.select([self._console], [], [], 0.02)[0]:
                 if self._process.poll() is not None or time.monotonic() > deadline:
@@ -166,6 +168,6 @@ class _Board:
 
     def _stop(self) -> None:
         self._process.kill()
-        # This comes first, since an ending process may wait for its terminal's output to be read.
+        # The pty is closed before the wait, since a process may not end until its output is read.
         os.close(self._console)
         self._process.wait()

@@ -7,7 +7,7 @@ _FOLDER = 0x4000
 
 
 def checksum(root: str, names: "list[str]", total: int = 0) -> int:
-    """A CRC of the names and contents of these files and folders, less missing or hidden ones."""
+    """A CRC of the names and contents of these files and folders, except missing or hidden ones."""
     for name in sorted(names, key=lambda name: name.lower()):
         path = root + "/" + name
         try:

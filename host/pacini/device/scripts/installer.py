@@ -7,7 +7,7 @@ import sys
 
 ROOT = "/flash" if "/flash/lib" in sys.path else ""
 LIVE = ROOT + "/lib/pacini_fw"
-# The root comes before lib in sys.path: a package here hides the live one in one step.
+# The root comes before lib in sys.path, so a package that is moved here hides the live one.
 SHADOW = ROOT + "/pacini_fw"
 STAGING = ROOT + "/.pacini-staging"
 STAGED = STAGING + "/pacini_fw"
@@ -40,7 +40,7 @@ def digests(folder: str, prefix: str = "") -> "dict[str, str]":
         path = folder + "/" + name
         if mode(path) & _FOLDER:
             found.update(digests(path, prefix + name + "/"))
-        elif not name.startswith("."):  # macOS leaves its own files on a board that is a drive
+        elif not name.startswith("."):  # macOS leaves hidden files on a board that is a drive.
             found[prefix + name] = digest(path)
     return found
 

@@ -1,4 +1,4 @@
-"""Runs on the board after Ctrl-C, to undo what a soft reset would leave as it is."""
+"""Runs on the board after Ctrl-C, to stop the things that a soft reset would not stop."""
 
 import sys
 
@@ -8,24 +8,25 @@ _DAY_MS = 86_400_000
 def pause_watchdog() -> bool:
     """Keep a watchdog from resetting the board under a command.
 
-    Returns whether one ran that boot.py may start again at the next soft reset.
+    Returns True if a watchdog was running, and boot.py may start it again at the next soft reset.
     """
     if sys.platform in ("RP2040", "RP2350", "Espressif"):  # These are CircuitPython's names.
         from microcontroller import watchdog  # type: ignore[import-not-found]
 
         watchdog.mode = None
-        return False  # Its boot.py does not run again at a soft reset.
+        return False  # CircuitPython's boot.py does not run again at a soft reset.
     if sys.platform not in ("rp2", "esp32"):
         return False
     import machine
 
     chip = sys.implementation._machine.replace("-", "").split()[-1]
     if sys.platform == "rp2":
+        # Bit 30 of the watchdog's CTRL register enables it.
         control = 0x400D8000 if "RP2350" in chip else 0x40058000
         was_running = machine.mem32[control] >> 30 & 1
         machine.mem32[control] &= ~(1 << 30)
         return bool(was_running)
-    # This is bit 31 of TIMG0's WDTCONFIG0. An ESP32's watchdog cannot be stopped, only put off.
+    # An ESP32's watchdog runs if bit 31 of TIMG0's WDTCONFIG0 is set. It can only be put off.
     config = 0
     if chip in ("ESP32", "ESP32D2WD", "ESP32UNICORE") or chip.startswith("ESP32PICO"):
         config = 0x3FF5F048
@@ -38,7 +39,10 @@ def pause_watchdog() -> bool:
 
 
 def stop_pacini() -> bool:
-    """For a program that polls, which Ctrl-C leaves at "healthy". Returns whether it learned."""
+    """Stop Pacini, and return whether it was learning.
+
+    Ctrl-C would leave the pins of a program that calls `poll` saying that all is well.
+    """
     pacini = getattr(sys.modules.get("pacini_fw"), "latest", None)
     if not pacini:
         return False

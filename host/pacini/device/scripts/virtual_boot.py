@@ -1,6 +1,7 @@
 """Boots MicroPython's unix port as a board.
 
-Its arguments are the flash image, and how it boots or else the filesystem to format it with.
+The first argument is the flash image. The second is a kind of boot (power, soft or raw), or a
+filesystem with which to format the image (littlefs or fat).
 """
 
 import os
