@@ -9,9 +9,9 @@ from rich.console import Console
 
 from pacini.cli import monitor
 from pacini.cli.flash import flash
-from pacini.cli.monitor_log import open_log
-from pacini.cli.monitor_state import BoardState
-from pacini.cli.monitor_view import view
+from pacini.cli.monitor.log import open_log
+from pacini.cli.monitor.state import BoardState
+from pacini.cli.monitor.view import view
 from pacini.device.link import Link
 from pacini.errors import PaciniError
 
@@ -36,10 +36,10 @@ def rows_of(path):
 
 
 def shown(flags, *messages):
-    stream = {"channels": ["x"], "bands": [flags], "first_band_pass": 3}
-    state = BoardState({"streams": [stream], "context": None})
+    stream = {"channels": ["x"], "bands": [flags], "first_band_pass": 3, "rest_hops": 0}
+    state = BoardState({"streams": [stream], "context": None, "alarm": None})
     levels = [40 if flag == "1" else None for flag in flags]
-    state.levels = {"levels_db": [levels], "load": 0.12, "lost": 7}
+    state.levels = {"levels_db": [levels], "load": 0.12, "lost": 7, "late": 0, "clipped": 0}
     for message in messages:
         state.hear(message)
     console = Console(file=io.StringIO(), width=80)
@@ -52,7 +52,7 @@ def test_the_live_view_drops_no_result(pacini, replay, model_file, fan, monkeypa
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(monitor, "_LONGEST_PAUSE_S", 0)
-    monkeypatch.setattr("pacini.cli.monitor_state.REFRESH_S", 0)
+    monkeypatch.setattr("pacini.cli.monitor.state.REFRESH_S", 0)
     done = pacini(*replay)
     assert done.status == 0 and " dB" in done.out and "Lost samples" in done.out
     logged = [(float(row["t"]), row["best"]) for row in rows_of(replay[-1])]
@@ -84,7 +84,7 @@ class Chatty:
 
 
 def test_asking_a_listening_board_drops_no_result(monkeypatch):
-    monkeypatch.setattr("pacini.cli.monitor_state.REFRESH_S", 0)
+    monkeypatch.setattr("pacini.cli.monitor.state.REFRESH_S", 0)
     link, state = Link(Chatty()), BoardState({})
     news = islice(link.live(lambda: state.refresh(link)), 9)
     assert [result["t"] for result in news] == list(range(1, 10))

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from pacini.cli.monitor_trend import LiveTrend
+from pacini.cli.monitor.trend import LiveTrend
 from pacini.device.link import Link
 from pacini.device.ports import connect
 from pacini.errors import PaciniError

@@ -11,7 +11,7 @@ from support import live
 
 
 def ctrl_c_after_five_seconds(meters, *_):
-    if meters._stretches[-1].seconds > 5:
+    if meters.recording.seconds > 5:
         raise KeyboardInterrupt
 
 

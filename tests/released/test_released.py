@@ -29,7 +29,15 @@ def test_a_board_keeps_its_examples_through_the_upgrade(pacini, stored, tmp_path
     shutil.copy(stored / "flash.img", tmp_path)
     port = ("--port", f"virtual:{tmp_path}")
     assert pacini("examples", "list", *port, "--json").json["examples"] == {"knocking": 4}
-    assert pacini("examples", "forget", "knocking", *port).refused("Flash its model again")
+    replay = "--replay", stored / "knocking.csv"
+    for command in (
+        ("examples", "forget", "knocking"),
+        ("monitor", *replay),
+        ("teach", "more", *replay),
+        ("learn", *replay),
+        ("verify", stored / "default.pacini", stored / "knocking.csv"),
+    ):
+        assert pacini(*command, *port).refused("Flash its model again"), command
     assert "kernels" in package_on(port[1])  # it had a file for each module
     flashed = pacini("flash", stored / "default.pacini", *port, "--json").json
     assert set(package_on(port[1])) <= {*flashed["sent"], "model_forest.mpy", "model_trees.mpy"}

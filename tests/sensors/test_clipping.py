@@ -63,7 +63,7 @@ def test_monitor_shows_clipping_in_each_of_its_forms(pacini, hammered, monkeypat
     assert "The lis3dh has clipped" in pacini(*monitor, "--plain").err
     assert "will clip at range_g = 4" in flashed.err
 
-    monkeypatch.setattr("pacini.cli.monitor_clipping.ASK_EVERY_S", 0)
+    monkeypatch.setattr("pacini.cli.monitor.clipping.ASK_EVERY_S", 0)
     results = pacini(*monitor, "--json").lines
     assert {result["label"] for result in results} == {None}
     assert 0 < results[0]["clipped"] < results[-1]["clipped"]

@@ -1,7 +1,6 @@
 """`pacini flash` and `pacini verify`."""
 
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +26,8 @@ from .output import (
 
 def flash(
     model_file: Annotated[
-        Path | None, typer.Argument(metavar="[MODEL]", help="With none, it learns by button.")
+        Path | None,
+        typer.Argument(metavar="[MODEL]", help="With no model, the board learns by button."),
     ] = None,
     port: opt.Port = "auto",
     board: opt.BoardName = None,
@@ -62,23 +62,15 @@ def flash(
     from ..deploy.power import power_of
     from ..deploy.wiring import describe
     from ..device import flash as flashing
-    from ..device.ports import NoBoardError, connect
 
     alarm = AlarmSettings(sensitivity, alarm_after, learn)
     options = DeployOptions(sensor, rate, smooth, regulate, alarm, events, battery, look_every)
     consent = note if move_examples else _ask if sys.stdin.isatty() else flashing.refuse_to_move
     named = find_board(board) if board else None
-    with ExitStack() as stack:
-        try:
-            transport = stack.enter_context(connect(port))
-        except NoBoardError:
-            if not drive:
-                raise
-            transport = None
-        request = flashing.Request(
-            model, named, options, drive, replace_main, consent, pins, watchdog, locked
-        )
-        done = flashing.flash(transport, request)
+    request = flashing.Request(
+        model, named, options, drive, replace_main, consent, pins, watchdog, locked
+    )
+    done = flashing.flash_at(port, request)
     bundle, sensors = done.deployment.bundle, done.deployment.setup.sensors
     power = power_of(done.deployment)
     for text in done.deployment.news:
@@ -104,7 +96,7 @@ def flash(
         return
     say(f"Sent {len(done.sent)} of {len(bundle.files)} files.")
     say(describe(sensors))
-    for text in done.news + [str(done.deployment.footprint), str(power)] * bool(sensors):
+    for text in done.news + ([str(done.deployment.footprint), str(power)] if sensors else []):
         say(text)
     if done.kernel:
         say(f"Self-test passed: the board's {done.kernel} kernel gives the host's integers.")
@@ -130,7 +122,9 @@ def verify(
     detect_context: opt.DetectContext = False,
     seconds: Annotated[
         float | None,
-        typer.Option(metavar="S", callback=opt.positive, help="Replay only this much of each."),
+        typer.Option(
+            metavar="S", callback=opt.positive, help="Replay only this much of each file."
+        ),
     ] = None,
     as_json: opt.Json = False,
 ) -> None:
@@ -156,7 +150,7 @@ def verify(
         facts = {"windows": found.windows, "mismatches": wrong, "kernel": found.kernel}
         print_json(facts | reading_facts(clips))
     else:
-        compared = counted(found.windows, "event" if model.frontend.gate else "window")
+        compared = counted(found.windows, "event" if model.job == "events" else "window")
         say(f"{compared} on the {found.kernel} kernel: {wrong} differ from the host's.")
     if wrong:
         raise PaciniError(

@@ -1,8 +1,6 @@
 """`pacini learn`."""
 
-from collections.abc import Iterator
-from itertools import chain
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,7 +12,6 @@ from ..words import counted, duration
 from . import options as opt
 from .monitor import clips_to_replay
 from .output import note, note_event, print_json, say
-from .teach import check_sensors
 
 
 def learn(
@@ -39,43 +36,27 @@ def learn(
     window_per_line: opt.WindowPerLine = None,
     as_json: opt.Json = False,
 ) -> None:
-    """Have a running board learn that what it feels now is healthy, and then watch."""
-    from ..device.link import Link, Message
-    from ..device.ports import connect
+    """Have a running board learn what its healthy machine is like, and then watch it."""
+    from ..device import ports, teaching
 
     if stop and (seconds or replay):
         raise PaciniError("--stop ends a learning. Leave SECONDS and --replay out.")
-    with connect(port) as transport:
-        link = Link(transport.serial)
-        status, reading = link.greet(), opt.reading(rate, label_column, window_per_line)
-        news: Iterator[Message]
+    with ports.console(port) as link:
         if stop:
-            news = chain(link.exchange("learn stop"), link.live())
-        elif clips := clips_to_replay(status, replay, reading, unit):
-            clip, stream = max(clips, key=lambda one: one.hops), status["streams"][0]
-            hop_s = 1000 * stream["hop_frames"] / stream["rate_mhz"]
-            clip = clip.cut(0, round(seconds / hop_s)) if seconds else clip
-            if clip.hops < (seconds or 0) / hop_s - 1:
-                note(f"{replay} lasts only {duration(clip.hops * hop_s)}.")
-            # Asking for longer, and then stopping it, also serves where the signal pauses.
-            news = iter(
-                list(link.replay(clip, f"learn {(clip.hops + 1) * hop_s:.3f}", last="learn stop"))
-            )
+            learned = teaching.stop_learning(link, note_event)
         else:
-            check_sensors(status)
-            link.ask(f"learn {seconds or LEARNING_S:.3f}")
-            note("The board goes on learning if you stop this with Ctrl-C.")
-            news = link.live()
-        for message in news:
-            if message.get("event") == "learned":
-                break
-            if message.get("event") in ("not learned", "undone"):
-                raise PaciniError(
-                    f"Nothing was learned: {message.get('problem', 'it was undone')}."
-                )
-            if "event" in message and not replay:
-                note_event(message)
+            reading = opt.reading(rate, label_column, window_per_line)
+            clips = clips_to_replay(link.status, replay, reading, unit)
+            if clips and seconds and max((one.hops + 1) * one.hop_s for one in clips) < seconds:
+                note(f"{replay} lasts only {duration(max(one.hops * one.hop_s for one in clips))}.")
+            learned = teaching.learn(link, seconds, clips, _tell)
     if as_json:
-        print_json({"label": message["class"], "states": message["states"]})
+        print_json({"label": learned["class"], "states": learned["states"]})
     else:
-        say(f"The board has stored {counted(message['states'], 'healthy state')}, and is watching.")
+        say(f"The board has stored {counted(learned['states'], 'healthy state')}, and is watching.")
+
+
+def _tell(notice: dict[str, Any]) -> None:
+    note_event(notice)
+    if notice["event"] == "learning":
+        note("The board goes on learning if you stop this with Ctrl-C.")

@@ -10,6 +10,7 @@ from ..compiler.bundle import PACKAGE
 from ..compiler.target import Architecture, Target
 from ..deploy.boards import Board, identify, on_chip_of, with_pins
 from ..errors import PaciniError
+from .link import FLASH_AGAIN
 from .repl import Repl
 
 _OLDEST_CIRCUITPYTHON = 9
@@ -23,11 +24,11 @@ class Facts:
     version: tuple[int, ...]
     machine: str
     mpy_flags: int = 0
-    heap_bytes: int = 0  # zero where there was only a drive to go by
+    heap_bytes: int = 0  # This is zero if the board was reached only through its drive.
     platform: str = ""
 
     def wired(self, named: Board | None, pins: str | None, needs_pins: bool = True) -> Board:
-        """The same as `board`, with the `pins` that the user gave. They serve any board."""
+        """The board's description with the user's --pins, which also serve an unknown board."""
         return with_pins(on_chip_of(self.board(named, needs_pins and not pins), self.machine), pins)
 
     def board(self, named: Board | None, needs_pins: bool = True) -> Board:
@@ -53,10 +54,11 @@ class Facts:
         return Board.model_validate(unknown | {"native_kb": 32 if "ESP" in self.machine else None})
 
     def target(self, board: Board) -> Target:
-        """What to compile for. Raises PaciniError if it cannot load Pacini's .mpy files."""
+        """What to compile for. Raises PaciniError if the board cannot load Pacini's .mpy files."""
         if self.runtime == "circuitpython":
             heap_bytes = self.heap_bytes or board.target.heap_bytes
             return replace(board.target, heap_bytes=heap_bytes, platform=self.platform)
+        # From its lowest bit, `_mpy` has 8 bits of version, 2 of sub-version and 4 of architecture.
         version = self.mpy_flags & 0xFF, self.mpy_flags >> 8 & 3
         if version != (mpy.VERSION, mpy.SUB_VERSION):
             raise PaciniError(
@@ -85,9 +87,7 @@ def facts_of(repl: Repl) -> Facts:
 
 
 def check_release(repl: Repl) -> None:
-    """Refuse firmware, imported already, of another Pacini than this one."""
-    if (found := repl.value(f"{PACKAGE}.__version__")) != __version__:
-        raise PaciniError(
-            f"The board has Pacini {found}, not {__version__}. Flash its model again, which keeps "
-            "its examples."
-        )
+    """Import Pacini on the board, and raise PaciniError if it is of another release."""
+    repl.run(f"import {PACKAGE}")
+    if repl.value(f"{PACKAGE}.__version__") != __version__:
+        raise PaciniError(FLASH_AGAIN)

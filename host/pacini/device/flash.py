@@ -22,6 +22,7 @@ from .fallback import Fallback
 from .install import Installer
 from .link import Link
 from .mounted import MountedDrive
+from .ports import NoBoardError, connect
 from .repl import Repl, borrowed
 
 
@@ -58,16 +59,23 @@ class Flashed:
     news: list[str]
 
 
-def flash(transport: SerialTransport | None, request: Request) -> Flashed:
-    """Compile, copy, test and start a model. With no transport, only copy it to a drive."""
-    if transport is None:
-        return _without_a_port(request)
+def flash_at(port: str, request: Request) -> Flashed:
+    """Flash the board on a port. If no board is found, only copy the model to any named drive."""
+    try:
+        with connect(port) as transport:
+            return flash(transport, request)
+    except NoBoardError:
+        if not request.drive:
+            raise
+        return _without_a_port(request, request.drive)
+
+
+def flash(transport: SerialTransport, request: Request) -> Flashed:
+    """Compile, copy, test and start a model."""
     with borrowed(transport) as repl:
         facts = facts_of(repl)
         if request.drive and facts.runtime != "circuitpython":
-            raise PaciniError(
-                "The board on that port does not run CircuitPython. Leave --drive out."
-            )
+            raise PaciniError("That board does not run CircuitPython. Leave --drive out.")
         previous = kept.on_board(repl, facts.board(None, needs_pins=False))
         plan, news = _plan(facts, request, previous, repl)
         model, setup, lessons = plan.deployment.model, plan.deployment.setup, store.pull(repl)
@@ -78,15 +86,10 @@ def flash(transport: SerialTransport | None, request: Request) -> Flashed:
                 "locked. Give the MODEL; or flash with --allow-learning, and lock it later."
             )
         if stale:
-            path = examples.save_copy(stale)
-            request.consent(
-                f"{examples.total(stale)} taught examples {why} They are saved in {path}."
-            )
-        if (
-            len(stale) < len(lessons)
-            and not previous.tables
-            and any(w.ranges for w in setup.sensors)
-        ):
+            count, path = examples.total(stale), examples.save_copy(stale)
+            request.consent(f"{count} taught examples {why} They are saved in {path}.")
+        has_range = any(wiring.ranges for wiring in setup.sensors)
+        if has_range and len(stale) < len(lessons) and not previous.tables:
             news.append(
                 "The board's old model could not be read, so the range at which its examples were "
                 "taught is not known. If that was another range, teach them again."
@@ -117,21 +120,15 @@ def _stale(
 ) -> tuple[list[examples.Lesson], str]:
     """The lessons that would give wrong results under the new model, and the reason in words."""
     unsuited = store.unsuited(lessons, deployment.model)
-    ranges = previous.changed_ranges(deployment.setup.sensors)
-    if ranges and len(unsuited) < len(lessons):
+    old, new = previous.changed_ranges(deployment.setup.sensors)
+    if new and len(unsuited) < len(lessons):
         # Another range clips elsewhere and has other noise, so a machine reads differently at it.
-        old, new = _as_pins(ranges)
         return lessons, (
-            f"are from a sensor at {old}, and could mislead it at {new}. "
+            f"are from a sensor at {old}, and could give wrong results at {new}. "
             f"With --pins {old} they stay in use."
         )
     source = basis.describe(unsuited[0].basis) if unsuited else ""
     return unsuited, f"are from {source}, which this model cannot use."
-
-
-def _as_pins(ranges: dict[str, tuple[int, int]]) -> list[str]:
-    """The old ranges and the new ones, each as the user would give them to --pins."""
-    return [",".join(f"{key}={both[at]}" for key, both in ranges.items()) for at in (0, 1)]
 
 
 def _plan(
@@ -183,7 +180,7 @@ def _outputs(board: Board) -> str:
 
 
 def _needs_a_chip(board: Board, request: Request) -> bool:
-    """Whether the model will read one of the board's I2C chips, and the user did not say which."""
+    """Whether the model will read one of the board's I2C chips, and --sensor names no chip."""
     if not leaves_chip_open(request.options.sensor):
         return False
     inputs = inputs_of(request.model.frontend) if request.model else None
@@ -219,26 +216,23 @@ def _on_circuitpython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
         tested = checks.self_test(repl, deployment)
         checks.start(repl)
         news = tested.news + checks.check_sensors(repl, deployment)
-    return Flashed(
-        deployment, sent, mounted.install_main(request.replace_main), tested.kernel, news
-    )
+    running = mounted.install_main(request.replace_main)
+    return Flashed(deployment, sent, running, tested.kernel, news)
 
 
-def _without_a_port(request: Request) -> Flashed:
-    assert request.drive
-    facts = drive.drive_facts(request.drive)
-    previous = kept.on_drive(request.drive, facts.board(None, needs_pins=False))
+def _without_a_port(request: Request, folder: Path) -> Flashed:
+    facts = drive.drive_facts(folder)
+    previous = kept.on_drive(folder, facts.board(None, needs_pins=False))
     plan, news = _plan(facts, request, previous, None)
     deployment = plan.deployment
-    ranges = previous.changed_ranges(deployment.setup.sensors)
-    if any(key not in (request.pins or "").lower() for key in ranges):
-        old, new = _as_pins(ranges)
+    old, new = previous.changed_ranges(deployment.setup.sensors)
+    if any(one.partition("=")[0] not in (request.pins or "").lower() for one in new.split(",")):
         raise PaciniError(
-            f"The sensor would go from {old} to {new}, at which any taught examples could mislead "
-            "it. They can be checked only through the board's serial port. Connect that, or "
-            "choose one of those ranges with --pins."
+            f"The sensor would go from {old} to {new}, at which any taught examples could give "
+            "wrong results. They can be checked only through the board's serial port. Connect "
+            "that, or choose one of those ranges with --pins."
         )
-    sent = drive.install(deployment.bundle.files, request.drive)
-    running = drive.install_main(request.drive, request.replace_main)
+    sent = drive.install(deployment.bundle.files, folder)
+    running = drive.install_main(folder, request.replace_main)
     drive.flush()
     return Flashed(deployment, sent, running, None, news + noise_news(deployment))

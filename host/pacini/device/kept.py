@@ -20,7 +20,7 @@ from .repl import BoardError, Repl
 
 # With no wiring that can be used, `flash` asks the user for --board.
 _UNUSABLE = Choices(tables={})
-_OPTIONS = "--sensitivity", "--alarm-after", "--learn"  # These are the fields of AlarmSettings.
+_OPTIONS = "--sensitivity", "--alarm-after", "--learn"  # These follow AlarmSettings' order.
 # This runs on the board. It picks a few tables, since the others are large or hold functions.
 _READ_MODEL = f"""
 from {PACKAGE}.model import MODEL
@@ -42,15 +42,17 @@ class Previous(NamedTuple):
     choices: Choices
     tables: dict[str, Any]  # These are empty if the board has no model that can be read.
 
-    def changed_ranges(self, wirings: list[Wiring]) -> dict[str, tuple[int, int]]:
-        """The old and the new value of each range, such as `range_g`, that `wirings` change."""
-        return {
-            key: (old[key], new[key])
+    def changed_ranges(self, wirings: list[Wiring]) -> tuple[str, str]:
+        """The old and the new ranges as --pins takes them. Both are empty if none changes."""
+        changed = [
+            (key, old[key], new[key])
             for new in wirings
             for old in self.tables.get("sensors") or ()
             for key in new.ranges
             if old.get(key, new[key]) != new[key]
-        }
+        ]
+        olds = ",".join(f"{key}={old}" for key, old, _ in changed)
+        return olds, ",".join(f"{key}={new}" for key, _, new in changed)
 
     def settings_for(
         self, model: Model, given: AlarmSettings, is_set_up_anew: bool
@@ -137,18 +139,17 @@ def _previous(
 
 def _as_wired(tables: dict[str, Any], usual: Board) -> Choices:
     """Releases up to 0.2 kept no record, so their pins are compared with the usual ones."""
-    parts: list[tuple[str, dict[str, Any], Any]] = [
-        ("panel", tables.get("panel") or {}, usual.panel)
-    ]
+    found = {"panel": tables.get("panel") or {}}
+    usual_parts = {"panel": usual.panel, **usual.sensors}
     for wiring in tables.get("sensors") or ():
         if (name := wiring["driver"]) in SENSORS:
             keys = (*SENSORS[name].pins.pin_keys, "bus", *SENSORS[name].ranges)
-            parts.append((name, {key: wiring.get(key) for key in keys}, usual.sensors.get(name)))
+            found[name] = {key: wiring.get(key) for key in keys}
     changes = ",".join(
         f"{name}.{key}={value}"
-        for name, pins, usual_pins in parts
+        for name, pins in found.items()
         for key, value in pins.items()
-        if value not in (None, getattr(usual_pins, key, None))
+        if value not in (None, getattr(usual_parts.get(name), key, None))
     )
     return Choices.of(with_pins(usual, changes) if changes else None, False, False)
 

@@ -10,11 +10,11 @@ from typing import Any
 from serial import Serial
 
 from ..errors import PaciniError
-from ..model.frontend import Channel
-from ..recordings.clips import Clip, Input
+from ..recordings.clips import Clip
 
 Message = dict[str, Any]
-# Called while no answer is awaited, so that it may ask things. It gives the news that it met.
+# A Link calls an errand whenever it awaits no answer, so that the errand may send commands of its
+# own. The errand gives back the results and notices that came before their answers.
 Errand = Callable[[], Iterable[Message]]
 
 ANSWER_S = 60
@@ -22,8 +22,11 @@ _GREETING_S = 2
 _PATIENCE_S = 20
 _QUIET_S = 5
 _GLANCE_S = 0.005
-_PROMPTS = (b">>> ", b"\x04>")  # The second follows a program that has ended in the raw REPL.
-_CHUNK_BYTES = 168  # as base64, with its command, within the board's longest line
+_PROMPTS = (b">>> ", b"\x04>")  # A program that ends in the raw REPL leaves the second prompt.
+_CHUNK_BYTES = 168  # In base64, these bytes and their command fit the board's longest line.
+FLASH_AGAIN = (
+    "The board has another release of Pacini. Flash its model again, which keeps its examples."
+)
 
 
 class SilenceError(PaciniError):
@@ -31,33 +34,38 @@ class SilenceError(PaciniError):
 
 
 class Link:
-    """Sends commands to a board that runs Pacini, and reads its answers, results and events."""
+    """Sends commands to a board that runs Pacini, and reads its answers, results and notices."""
 
     def __init__(self, serial: Serial) -> None:
         self._serial = serial
         self._unread = bytearray()
-        self._chatter = ""  # the last line that was not a message, such as an exception
+        self._chatter = ""  # This is the last line that was not JSON, such as an exception.
+        self.status: Message = {}  # This is the board's answer to `greet`.
 
     def greet(self, patience_s: float = _PATIENCE_S) -> Message:
-        """The board's status. A board left at its REPL is restarted; a busy one is let be."""
+        """Get the board's status. A board at its REPL is restarted, and a busy one is awaited."""
         began, restarted, left_raw = time.monotonic(), False, False
         while (waited_s := time.monotonic() - began) < patience_s:
             with suppress(SilenceError):
-                # The first return ends any half-typed line.
+                # The first carriage return ends any half-typed line.
                 self._serial.write(b"\rstatus\r")
-                # Ever more rarely, since a board that is still starting will answer each one.
+                # Greetings get rarer, since a board that is still starting will answer them all.
                 within_s = max(_GREETING_S, min(waited_s, patience_s - waited_s))
-                status = next(m for m in self.messages(within_s) if m.get("ok") == "status")
-                self._skip_stale_answers()
-                return status
+                self.status = next(m for m in self.messages(within_s) if m.get("ok") == "status")
+                if "not_healthy" not in self.status:  # Releases before 0.3 lack this key.
+                    raise PaciniError(FLASH_AGAIN)
+                # Reading on to another command's answer skips the answers to earlier greetings.
+                self._serial.write(b"features off\r")
+                next(m for m in self.messages(ANSWER_S) if m.get("ok") == "features")
+                return self.status
             if not self._unread.endswith(b">>> "):
                 if not left_raw:
-                    self._serial.write(b"\x02")  # leaves the raw REPL, should it be there
+                    self._serial.write(b"\x02")  # Ctrl-B leaves the raw REPL.
                 left_raw = True
             elif restarted:
                 break
             else:
-                self._serial.write(b"\x04")
+                self._serial.write(b"\x04")  # Ctrl-D restarts the board.
                 self._unread.clear()
                 restarted = True
         raise PaciniError(
@@ -88,22 +96,17 @@ class Link:
         """The last exception that the board printed, if any."""
         return self._chatter if "Error" in self._chatter else ""
 
-    def _skip_stale_answers(self) -> None:
-        """A board that was slow to start has several greetings to answer."""
-        self._serial.write(b"features off\r")
-        next(m for m in self.messages(ANSWER_S) if m.get("ok") == "features")
-
     def set_context(self, name: str | None) -> None:
-        """Have the board use the tree of that context; or, for None, recognise it."""
+        """Have the board use the named context's tree; with None, it recognises the context."""
         self.ask("context " + ("auto" if name is None else json.dumps(name, ensure_ascii=False)))
 
     def live(self, errand: Errand = tuple, quiet_s: float = _QUIET_S) -> Iterator[Message]:
-        """Results and events for as long as the board answers."""
+        """Yield results and notices for as long as the board answers."""
         while True:
             yield from errand()
             try:
                 message = next(self.messages(quiet_s))
-            except SilenceError:  # perhaps it reports only changes: see that it is alive
+            except SilenceError:  # A board may report only changes, so see whether it is alive.
                 yield from self.exchange("levels")
                 continue
             if _is_news(message):
@@ -134,7 +137,7 @@ class Link:
     def replay(
         self, clip: Clip, first: str | None = None, errand: Errand = tuple, last: str | None = None
     ) -> Iterator[Message]:
-        """Feed the board a clip, from fresh state, and yield its results and events.
+        """Feed the board a clip, from fresh state, and yield its results and notices.
 
         The command `first` is sent before the samples, and `last` after them.
         """
@@ -163,10 +166,10 @@ class Link:
 
     def _message_in(self, line: str) -> Message | None:
         with suppress(ValueError):
-            message = json.loads(line[line.find("{") :])  # CircuitPython may put a title first
+            message = json.loads(line[line.find("{") :])  # CircuitPython may put a title first.
             if isinstance(message, dict):
                 return message
-        # The REPL's complaint at a greeting would hide why the board is at its REPL.
+        # A REPL's NameError at a greeting must not hide the error that ended Pacini.
         if "'status'" not in line and ("Error" in line or not self._chatter):
             self._chatter = line.strip("\x04> \r\n")
         return None
@@ -187,17 +190,6 @@ def _is_news(message: Message) -> bool:
     return "t" in message or "event" in message
 
 
-def inputs_in(status: Message) -> list[Input]:
-    """What the model on a board expects, from its status."""
-    return [
-        Input(
-            tuple(
-                Channel(name=name, unit=unit, scale_bits=bits)
-                for name, unit, bits in zip(s["channels"], s["units"], s["scale_bits"], strict=True)
-            ),
-            s["rate_mhz"] / 1000,
-            s["hop_frames"],
-            s.get("rest_hops", 0),
-        )
-        for s in status["streams"]
-    ]
+def is_of_events(status: Message) -> bool:
+    """Whether the board's job is events. Its status names no job, but only events need rests."""
+    return bool(status["streams"][0]["rest_hops"])

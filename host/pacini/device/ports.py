@@ -14,6 +14,8 @@ from serial.tools.list_ports import comports
 
 from ..errors import PaciniError
 from .interpreter import find_interpreter
+from .link import Link
+from .repl import Repl, borrowed
 
 _READ_S = 2
 _WRITE_S = 10
@@ -25,7 +27,10 @@ class NoBoardError(PaciniError):
 
 
 class _Transport(SerialTransport):  # type: ignore[misc]
-    """mpremote's time limits end only in silence, but a board that has rebooted prints for ever."""
+    """Limits the whole time of a read, since a board that has rebooted may print for ever.
+
+    mpremote itself limits only the silence between two bytes.
+    """
 
     def read_until(
         self,
@@ -65,10 +70,26 @@ def connect(port: str) -> Iterator[SerialTransport]:
                 transport.close()
 
 
+@contextmanager
+def console(port: str) -> Iterator[Link]:
+    """Open a board that runs Pacini, and greet it."""
+    with connect(port) as transport:
+        link = Link(transport.serial)
+        link.greet()
+        yield link
+
+
+@contextmanager
+def stopped(port: str) -> Iterator[Repl]:
+    """Open a board and stop its program. Afterwards the program starts again."""
+    with connect(port) as transport, borrowed(transport) as repl:
+        yield repl
+
+
 def _device(port: str, stack: ExitStack) -> str:
     kind, _, detail = port.partition(":")
     if kind == "virtual":
-        find_interpreter()  # first, for its message where there are no ptys
+        find_interpreter()  # On Windows this gives advice, where the import below would crash.
         from .virtual import virtual_board
 
         folder = detail or stack.enter_context(tempfile.TemporaryDirectory())

@@ -4,6 +4,7 @@ import base64
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,12 @@ from ..compiler.bundle import PACKAGE
 from ..deploy import wiring
 from ..deploy.boards import Board
 from ..deploy.deployment import DeployOptions, deploy
-from ..deploy.sensors.description import Description
+from ..deploy.noise import recorder_of
 from ..errors import PaciniError
 from ..recordings.clips import Input
+from ..recordings.writing import write_take
 from ..training.blank import model_or_blank
+from . import detect
 from .facts import Facts, check_release
 from .install import Installer
 from .link import Link, Message
@@ -23,61 +26,136 @@ from .mounted import MountedDrive
 from .repl import BoardError, Repl
 
 _SILENCE_S = 30
-_BYTES_A_SAMPLE = 3.5  # as base64, with the rest of its line
+_BYTES_A_SAMPLE = 3.5  # This counts a sample's base64, and its share of the rest of the line.
+_SHORTEST_PIECE_S = 2  # A shorter piece between two gaps would not hold a window.
 
 
 @dataclass
-class Stretch:
-    """Samples with no gap: for each sensor, its chunks and the board's time as each was read."""
+class Track:
+    """One sensor's samples with no gap among them, and the board's time as it read each chunk."""
 
-    sensors: Sequence[Description]
-    inputs: Sequence[Input]
-    chunks: list[list[NDArray[np.int16]]] = field(default_factory=list)
-    times_ms: list[list[int]] = field(default_factory=list)
-    frames: list[int] = field(default_factory=list)
+    wanted: Input
+    has_own_clock: bool
+    chunks: list[NDArray[np.int16]] = field(default_factory=list)
+    times_ms: list[int] = field(default_factory=list)
+    frames: int = 0
 
-    def __post_init__(self) -> None:
-        for _ in self.inputs:
-            self.chunks.append([])
-            self.times_ms.append([])
-            self.frames.append(0)
-
-    def add(self, sensor: int, ms: int, data: str) -> NDArray[np.int16]:
-        """Keep a chunk, in base64, that the board read at `ms`. Gives its frames."""
+    def add(self, ms: int, data: str) -> None:
+        """Keep a chunk, given in base64, that the board read at the time `ms`."""
         chunk = np.frombuffer(base64.b64decode(data), "<i2").astype(np.int16)
-        self.chunks[sensor].append(chunk.reshape(-1, len(self.inputs[sensor].channels)))
-        self.times_ms[sensor].append(ms)
-        self.frames[sensor] += len(self.chunks[sensor][-1])
-        return self.chunks[sensor][-1]
+        self.chunks.append(chunk.reshape(-1, len(self.wanted.channels)))
+        self.times_ms.append(ms)
+        self.frames += len(self.chunks[-1])
+
+    def rate_hz(self, quick: bool = False) -> float:
+        """The measured rate of a sensor with its own clock, after 1 s; else the nominal rate.
+
+        The `quick` measure uses only the first and the last chunk's times.
+        """
+        times = self.times_ms
+        if len(times) < 2 or times[-1] - times[0] < 1000 or not self.has_own_clock:
+            return self.wanted.rate_hz
+        if quick:
+            return 1000 * (self.frames - len(self.chunks[0])) / (times[-1] - times[0])
+        return round(
+            1000 * float(np.polyfit(times, np.cumsum(list(map(len, self.chunks))), 1)[0]), 2
+        )
+
+
+class Saved(NamedTuple):
+    """A file that a recording was written to."""
+
+    path: Path
+    seconds: float
+    rate_hz: float
+
+
+class Recording:
+    """Samples from the sensors that the user's --sensor, --rate and --columns ask for.
+
+    Each gap starts another of its `pieces`, which have a Track for each sensor.
+    """
+
+    def __init__(
+        self,
+        repl: Repl,
+        board: Board,
+        sensor: str | None,
+        rate: float | None,
+        columns: Sequence[str],
+    ) -> None:
+        self.news = list[str]()
+        if wiring.leaves_chip_open(sensor):
+            board, self.news = detect.fitted(repl, board, must_answer=True)
+        names = wiring.sensor_names(sensor, board) if sensor else list(board.sensors)[:1]
+        if not names:
+            raise PaciniError(f"The {board.title} has no sensor to record. See `pacini boards`.")
+        inputs = [wiring.native_input(name, rate, 1, board) for name in names]
+        inputs = wiring.with_only(inputs, columns)
+        check_bandwidth(inputs, board)
+        self._repl, self.board, self.wirings = repl, board, wiring.wire(inputs, board, names)
+        clocks = (one.sensor.own_clock for one in self.wirings)
+        self.pieces = [list(map(Track, inputs, clocks))]
 
     @property
     def seconds(self) -> float:
-        """By the board's clock, and no more than each sensor has delivered."""
-        return min(
-            frames / self.rate_hz(sensor, quick=True) for sensor, frames in enumerate(self.frames)
-        )
+        """How long all the pieces last together."""
+        return sum(map(_seconds_of, self.pieces))
 
-    def rate_hz(self, sensor: int, quick: bool = False) -> float:
-        """Its nominal rate; or, for a sensor with its own clock, as measured over 1 s or more."""
-        times, chunks = self.times_ms[sensor], self.chunks[sensor]
-        if len(times) < 2 or times[-1] - times[0] < 1000 or not self.sensors[sensor].own_clock:
-            return self.inputs[sensor].rate_hz
-        if quick:
-            return 1000 * (self.frames[sensor] - len(chunks[0])) / (times[-1] - times[0])
-        return round(1000 * float(np.polyfit(times, np.cumsum(list(map(len, chunks))), 1)[0]), 2)
+    def run(self, seconds: float, watch: Callable[[Message], None]) -> None:
+        """Record, and show `watch` each message. Whatever ends this, the pieces can be saved."""
+        self._repl.run(f"from {PACKAGE}.service import stream; _wirings = {self.wirings!a}")
+        self._repl.start("stream(_wirings)")
+        link, line = Link(self._repl.transport.serial), 0
+        while self.seconds < seconds:
+            message, piece = next(link.messages(_SILENCE_S)), self.pieces[-1]
+            if message.get("event") == "unplugged":
+                raise PaciniError(
+                    f"The {message['sensor']} is not working: {message['problem']}. "
+                    "`pacini check` says why."
+                )
+            # The board numbers its lines, so that one that is lost on the cable is noticed.
+            if is_out_of_turn := message.get("line") != line:
+                watch({"event": "lost", "sensor": "cable", "samples": "some"})
+            if (is_out_of_turn or "event" in message) and any(track.frames for track in piece):
+                self.pieces.append([Track(track.wanted, track.has_own_clock) for track in piece])
+            line = message.get("line", line) + 1
+            if "data" in message:
+                self.pieces[-1][message["sensor"]].add(message["ms"], message["data"])
+            watch(message)
+
+    def save(self, folder: Path, tell: Callable[[str], None]) -> list[Saved]:
+        """Write the longest piece, and each other that would hold a window, as takes."""
+        pieces, saved = self.pieces, []
+        longest = max(pieces, key=_seconds_of)
+        kept = [one for one in pieces if _seconds_of(one) >= _SHORTEST_PIECE_S or one is longest]
+        if len(pieces) > 1:
+            tell(
+                f"Gaps split the recording in {len(pieces)}; {len(kept)} were long enough to keep."
+            )
+        for piece in filter(_seconds_of, kept):
+            parts = [(one.wanted.channels, one.rate_hz(), np.vstack(one.chunks)) for one in piece]
+            paths = write_take(folder, parts, recorder_of(self.wirings, self.board))
+            for path, (_, rate_hz, frames) in zip(paths, parts, strict=True):
+                saved.append(Saved(path, len(frames) / rate_hz, rate_hz))
+        return saved
+
+
+def _seconds_of(piece: list[Track]) -> float:
+    """The time for which every sensor has delivered samples."""
+    return min(track.frames / track.rate_hz(quick=True) for track in piece)
 
 
 def prepare(repl: Repl, facts: Facts, board: Board, folder: Path | None) -> None:
-    """A board with no Pacini on it gets the firmware. Its main program is left alone."""
+    """Install the firmware on a board that has no Pacini. Its main program is left alone."""
     try:
-        repl.run(f"import {PACKAGE}")
+        check_release(repl)
     except BoardError as error:
         if not error.cause.startswith("ImportError"):
             raise
         options = DeployOptions(sensor="none")
-        bundle = deploy(
-            model_or_blank(None, board, options), board, options, facts.target(board)
-        ).bundle
+        blank = model_or_blank(None, board, options)
+        bundle = deploy(blank, board, options, facts.target(board)).bundle
         if facts.runtime == "circuitpython":
             MountedDrive(repl, folder).install(bundle.files)
         else:
@@ -85,8 +163,7 @@ def prepare(repl: Repl, facts: Facts, board: Board, folder: Path | None) -> None
             installer.stage(bundle)
             installer.commit_package()
         repl.enter()
-        repl.run(f"import {PACKAGE}")
-    check_release(repl)
+        check_release(repl)
 
 
 def check_bandwidth(inputs: Sequence[Input], board: Board) -> None:
@@ -97,41 +174,3 @@ def check_bandwidth(inputs: Sequence[Input], board: Board) -> None:
             f"That is {needed:.0f} bytes a second, and the {board.title}'s serial port carries "
             f"{board.serial_bytes_per_s}. Use a lower --rate, or record on a Pico."
         )
-
-
-def record(
-    repl: Repl,
-    wirings: list[wiring.Wiring],
-    stretches: list[Stretch],
-    seconds: float,
-    watch: Callable[[Message, NDArray[np.int16] | None], None],
-) -> None:
-    """Adds to `stretches`, so that the caller has them whatever ends the recording."""
-    try:
-        repl.run(f"from {PACKAGE}.service import stream; _wirings = {wirings!a}")
-    except BoardError as error:
-        if not error.cause.startswith("ImportError"):
-            raise
-        raise PaciniError(
-            "The board has another build of Pacini, or part of one. Flash its model again, which "
-            "keeps its examples."
-        ) from None
-    repl.start("stream(_wirings)")
-    link, line, done_s = Link(repl.transport.serial), 0, 0.0
-    while done_s + stretches[-1].seconds < seconds:
-        message = next(link.messages(_SILENCE_S))
-        if message.get("event") == "unplugged":
-            raise PaciniError(
-                f"The {message['sensor']} is not working: {message['problem']}. "
-                "`pacini check` says why."
-            )
-        if message.get("line") != line:
-            watch({"event": "lost", "sensor": "cable", "samples": "some"}, None)
-        if (message.get("line") != line or "event" in message) and any(stretches[-1].frames):
-            done_s += stretches[-1].seconds
-            stretches.append(Stretch(stretches[-1].sensors, stretches[-1].inputs))
-        line = message.get("line", line) + 1
-        chunk = None
-        if "data" in message:
-            chunk = stretches[-1].add(message["sensor"], message["ms"], message["data"])
-        watch(message, chunk)

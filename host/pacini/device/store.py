@@ -1,12 +1,9 @@
 """The taught examples on a board."""
 
 import base64
-import json
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-
-from mpremote.transport_serial import SerialTransport
 
 from pacini_fw.classify.codec import alike
 
@@ -16,9 +13,12 @@ from ..model import Model, basis, examples
 from ..model.examples import Lesson
 from .facts import check_release
 from .link import Link
+from .ports import connect
 from .repl import BoardError, Repl, borrowed
+from .teaching import check_label
 
-# It needs no firmware, so examples can be saved whatever state the program is in.
+# The three scripts below run on the board. This one prints the store's bytes without using the
+# firmware, so that examples can be saved from a damaged program or another release.
 _DUMP = """
 import binascii, os, sys
 def _dump(read):
@@ -36,36 +36,39 @@ else:
                 _dump(lambda at: _file.read(384))
             break
 """
+# This gives the trained class that a stored example belongs to, or None if the example is unknown.
 _RECOGNISED = """
 def _recognised(values):
-    taught = _t.taught
-    features = array.array('i', bytes(4 * len(_p.pipeline.features)))
+    taught = teacher.taught
+    features = array.array('i', bytes(4 * len(pacini.pipeline.features)))
     taught.codec.decode(array.array('h', values), 0, features)
     best = taught.reference.classify(features)
-    return _p.labels[best] if taught.reference.distance <= taught.reference.radius else None
+    return pacini.labels[best] if taught.reference.distance <= taught.reference.radius else None
 """
-# Where CircuitPython runs without teaching, `service` has that loaded in place of the console.
+# This loads the model. A CircuitPython board that is short of heap normally leaves the teacher out.
+# If `service` is imported first, the firmware leaves the console out instead.
 _LOAD = f"""
-import sys
+import array, binascii, sys
 if sys.implementation.name == 'circuitpython':
     import {PACKAGE}.model
     if not {PACKAGE}.model.MODEL['teaching']:
         import {PACKAGE}.service
-_p = {PACKAGE}.load()
-_t = _p.teacher
+pacini = {PACKAGE}.load()
+teacher = pacini.teacher
 """
-_SAMPLE = 5  # examples that tell whether the model was trained on their class
+_SAMPLE = 5  # This many examples of a class are tried, to see whether the model recognises it.
 _ANSWERING_S = 10
 
 
-def read(transport: SerialTransport) -> list[Lesson]:
-    """Every lesson in the board's store. A Pacini that is running is not disturbed."""
-    link = Link(transport.serial)
-    if link.peek(_ANSWERING_S):
-        with suppress(PaciniError):  # Released firmware lacks the command, and a heap may be full.
-            return examples.lessons_in(_log_through(link))
-    with borrowed(transport) as repl:
-        return pull(repl)
+def read(port: str) -> list[Lesson]:
+    """Every lesson in a board's store. A Pacini that is running is not disturbed."""
+    with connect(port) as transport:
+        link = Link(transport.serial)
+        if link.peek(_ANSWERING_S):
+            with suppress(PaciniError):  # If the console cannot give the store, the REPL still can.
+                return examples.lessons_in(_log_through(link))
+        with borrowed(transport) as repl:
+            return pull(repl)
 
 
 def _log_through(link: Link) -> bytes:
@@ -95,15 +98,21 @@ def unsuited(lessons: Sequence[Lesson], model: Model) -> list[Lesson]:
 def drop_unsuited(repl: Repl, everything: bool) -> None:
     """Remove from the board the lessons that its model cannot use, or else `everything`."""
     _load(repl)
-    repl.run(f"_suited = [] if {everything} else _t.lessons()")
-    _change(repl, "_t.store.drop([one for one in _t.store.lessons if one not in _suited])")
+    repl.run(f"_suited = [] if {everything} else teacher.lessons()")
+    _change(
+        repl, "teacher.store.drop([one for one in teacher.store.lessons if one not in _suited])"
+    )
 
 
 def push(repl: Repl, lessons: Sequence[Lesson]) -> tuple[int, dict[str, str]]:
-    """Add the examples that the board lacks. Returns how many, and the names that it changed."""
+    """Add the examples that the board lacks. Returns how many, and any classes' new names."""
+    for lesson in lessons:
+        check_label(lesson.label)
     held = pull(repl)
     _load(repl)
-    bases, size, most = repl.value("(_t.bases, len(_t.codec.inputs), _t.most_at_once)")
+    bases, size, most = repl.value(
+        "(teacher.bases, len(teacher.codec.inputs), teacher.most_at_once)"
+    )
     for lesson in lessons:
         if not any(alike(lesson.basis, own) for own in bases):
             raise PaciniError(
@@ -114,7 +123,7 @@ def push(repl: Repl, lessons: Sequence[Lesson]) -> tuple[int, dict[str, str]]:
     of_windows = [lesson for lesson in lessons if not lesson.is_of_states]
     names = examples.names_among(held, lessons, _strangers_among_trained(repl, of_windows))
     fresh = _lacking(held, examples.renamed(lessons, names), most)
-    count, room = examples.total(fresh), repl.value("_t.room()")
+    count, room = examples.total(fresh), repl.value("teacher.room()")
     if (wanted := examples.total(one for one in fresh if not one.is_of_states)) > room:
         raise PaciniError(
             f"The board has room for {room} more examples, not {wanted}. Forget some."
@@ -123,7 +132,7 @@ def push(repl: Repl, lessons: Sequence[Lesson]) -> tuple[int, dict[str, str]]:
         values = f"binascii.a2b_base64({base64.b64encode(one.packed())!r})"
         add = "add_states" if one.is_of_states else "add"
         try:
-            _change(repl, f"_t.{add}({one.label!a}, {len(one.examples)}, {values})")
+            _change(repl, f"teacher.{add}({one.label!a}, {len(one.examples)}, {values})")
         except PaciniError as error:
             done = examples.total(fresh[:at])
             raise PaciniError(f"{error} It took {done} of the {count} examples first.") from None
@@ -136,30 +145,25 @@ def forget(repl: Repl, label: str | None) -> None:
         _load(repl, f"from {PACKAGE}.service import board_medium; board_medium().erase()")
     else:
         _load(repl)
-        _change(repl, f"_p.forget({label!a})")
+        _change(repl, f"pacini.forget({label!a})")
 
 
 def rename(repl: Repl, old: str, new: str) -> None:
     """Give a class that the board was taught another name."""
+    check_label(new)
     _load(repl)
-    _change(repl, f"_p.rename({old!a}, {new!a})")
+    _change(repl, f"pacini.rename({old!a}, {new!a})")
 
 
 def compact(repl: Repl) -> int:
     """Free what forgotten examples take up. Returns how many more the board can then be taught."""
     _load(repl)
-    _change(repl, "_t.store.compact()")
-    return int(repl.value("_t.room()"))
-
-
-def teach_command(label: str, count: int) -> str:
-    """The console's line that teaches `count` examples of a class."""
-    # As UTF-8, since the longest label would not fit a line in JSON's escapes.
-    return f"teach {json.dumps(label, ensure_ascii=False)} {count}".replace("\x7f", "\\u007f")
+    _change(repl, "teacher.store.compact()")
+    return int(repl.value("teacher.room()"))
 
 
 def _lacking(held: Sequence[Lesson], lessons: Sequence[Lesson], most: int) -> list[Lesson]:
-    """In teachings of at most `most` examples."""
+    """The examples of `lessons` that are not `held`, in lessons of at most `most` each."""
     seen, fresh = {tuple(example) for one in held for example in one.examples}, []
     for lesson in lessons:
         new = [row for row in lesson.examples if tuple(row) not in seen]
@@ -170,8 +174,11 @@ def _lacking(held: Sequence[Lesson], lessons: Sequence[Lesson], most: int) -> li
 
 
 def _strangers_among_trained(repl: Repl, lessons: Sequence[Lesson]) -> set[str]:
-    """The model's classes, less those that it recognises in the lessons of the same name."""
-    strangers = set(repl.value("_p.trained"))
+    """The model's trained classes, whose names an incoming class must not take by accident.
+
+    A class is left out if the model recognises the incoming examples of that name as that class.
+    """
+    strangers = set(repl.value("pacini.trained"))
     repl.run(_RECOGNISED)
     for label in strangers & {one.label for one in lessons}:
         rows = [row for one in lessons if one.label == label for row in one.examples][:_SAMPLE]
@@ -182,7 +189,6 @@ def _strangers_among_trained(repl: Repl, lessons: Sequence[Lesson]) -> set[str]:
 
 def _load(repl: Repl, code: str = _LOAD) -> None:
     try:
-        repl.run(f"import array, binascii, {PACKAGE}")
         check_release(repl)
         repl.run(code)
     except BoardError as error:
@@ -192,7 +198,7 @@ def _load(repl: Repl, code: str = _LOAD) -> None:
 
 
 def _change(repl: Repl, code: str) -> None:
-    """Where the board would have to erase its only copy, the host first saves another."""
+    """Run code that changes the store. If that must erase the only copy, save another first."""
     try:
         repl.run(code)
     except BoardError as error:
@@ -203,4 +209,4 @@ def _change(repl: Repl, code: str) -> None:
             raise
         path = examples.save_copy(pull(repl))
         print(f"Note: The board must rewrite its examples. A copy is in {path}.", file=sys.stderr)
-        _change(repl, f"_t.store.copied = True; {code}")
+        _change(repl, f"teacher.store.copied = True; {code}")

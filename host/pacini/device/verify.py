@@ -1,14 +1,11 @@
 """Comparing a board's integers with the host's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
+from typing import NamedTuple
 
 from mpremote.transport_serial import SerialTransport
 
-from pacini_fw import __version__
-
-from ..compiler.bundle import PACKAGE
 from ..compiler.source import Setup
 from ..deploy import footprint
 from ..errors import PaciniError
@@ -18,21 +15,20 @@ from ..model import Model
 from ..progress import each
 from ..recordings.clips import Clip
 from . import checks
-from .facts import facts_of
+from .facts import check_release, facts_of
 from .install import Installer
 from .link import Link
-from .repl import Repl, borrowed
+from .repl import BoardError, Repl, borrowed
 
 _STARTING_S = 60
 
 
-@dataclass(frozen=True)
-class Verified:
-    """How many windows were compared, on which form of the kernels, and which differed."""
+class Verified(NamedTuple):
+    """How many windows were compared, on which form of the kernels, and where any differed."""
 
     kernel: str
     windows: int
-    mismatches: list[str]  # where each is
+    mismatches: list[str]
 
 
 def verify(
@@ -75,20 +71,20 @@ def verify(
                 t = (expected or found).get("t")
                 windows += t is not None
                 if expected != found:
-                    mismatches.append(f"{clip.path} at {'an event' if t is None else f'{t} s'}")
+                    mismatches.append(f"{clip.path} at {'a notice' if t is None else f'{t} s'}")
         if installer:
             installer.discard()
     return Verified(kernel, windows, mismatches)
 
 
 def _is_installed(repl: Repl, model: Model) -> bool:
-    """If so, it is loaded: what the user wants checked is the very program that was flashed."""
+    """Load the flashed program, and return whether it is this model."""
     try:
+        check_release(repl)
         checks.load(repl)
-    except checks.CodeError:
+    except (BoardError, checks.CodeError):
         return False
-    found = repl.value(f"(pacini.model_id, {PACKAGE}.__version__)")
-    return bool(found == (model.fingerprint(), __version__))
+    return bool(repl.value("pacini.model_id") == model.fingerprint())
 
 
 def _staged(repl: Repl, model: Model) -> Installer:
@@ -97,7 +93,8 @@ def _staged(repl: Repl, model: Model) -> Installer:
     if facts.runtime == "circuitpython":
         raise PaciniError("On CircuitPython, `verify` checks the flashed model. Flash it first.")
     board = facts.board(None, needs_pins=False)
-    unhurried = board.model_copy(update={"clock_mhz": 1_000_000})  # a replay waits for the board
+    # A replay waits for the board, so no model is too slow for it.
+    unhurried = board.model_copy(update={"clock_mhz": 1_000_000})
     bundle, _ = footprint.fit(model, unhurried, Setup(), facts.target(board))
     installer = Installer(repl)
     checks.load(repl, installer.stage(bundle)[0])

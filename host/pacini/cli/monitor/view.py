@@ -1,4 +1,4 @@
-"""The live view. Everything is `Text`, so that no label acts as markup."""
+"""The live view. Every cell is a `Text`, so that rich takes no user's label for markup."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, repeat
@@ -7,15 +7,15 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from ..device.link import Message
-from ..words import counted, duration
-from .monitor_clipping import clipped_in
-from .monitor_state import BoardState
-from .output import printable
+from ...device.link import Message
+from ...words import counted, duration
+from ..output import printable
+from .state import BoardState
 
 _BAR_CELLS = 30
-_LOWEST_DB, _HIGHEST_DB = -10, 90  # against one count; a full 16-bit sine has 87
-_MOST_BARS = 12  # more would not fit 24 lines
+_LOWEST_DB, _HIGHEST_DB = -10, 90  # 0 dB is one count, and a full 16-bit sine has 87 dB.
+# More bars would not fit a terminal of 24 lines. An alarm's rows take the place of four.
+_MOST_BARS, _MOST_BARS_WATCHING = 12, 8
 _HEIGHTS = "▁▂▃▄▅▆▇█"
 
 Row = tuple[str, Text]
@@ -43,22 +43,18 @@ def _verdict(state: BoardState) -> Iterator[Row]:
     else:
         label = Text(printable(result["label"]), "bold green")
     yield "Label", label + Text(f"  at {result['t']:.1f} s" if result else "", "not bold dim")
-    if _is_watching(state):
+    if state.is_watching:
         yield "Alarm", _alarm(state)
-    if not _is_watching(state) or len(state.status["labels"]) > 1:
+    if not state.is_watching or len(state.status["labels"]) > 1:
         confidence = result.get("confidence", 0)
         yield "Confidence", _bar(confidence, f"{confidence:.0%}", "green")
     if context := result.get("context") or state.status["context"]:
         yield "Context", Text(printable(context))
 
 
-def _is_watching(state: BoardState) -> bool:
-    return bool((state.status.get("alarm") or {}).get("on"))
-
-
 def _alarm(state: BoardState) -> Text:
-    if state.why:
-        return Text(f"RAISED: {printable(state.why)}", "bold red")
+    if state.alarm_reason:
+        return Text(f"RAISED: {printable(state.alarm_reason)}", "bold red")
     is_learning = state.status["alarm"]["learning_s"] is not None
     return Text("learning what is healthy", "yellow") if is_learning else Text("none", "green")
 
@@ -66,18 +62,18 @@ def _alarm(state: BoardState) -> Text:
 def _anomaly(state: BoardState) -> Iterator[Row]:
     trend, now = state.trend, state.result.get("anomaly")
     if trend.peaks:
-        names = (
-            "Anomaly" + ("" if now is None else f" {now:.2f}"),
-            f"  over {duration(trend.last_s - trend.first_s)}",
-        )
-        rows = trend.rows(2 if _is_watching(state) else 1)
+        heading = "Anomaly" if now is None else f"Anomaly {now:.2f}"
+        names = heading, f"  over {duration(trend.last_s - trend.first_s)}"
+        rows = trend.rows(2 if state.is_watching else 1)
         yield from zip(chain(names, repeat("")), rows, strict=False)
 
 
 def _bands(state: BoardState) -> Iterator[Row]:
     streams = state.status["streams"]
     on_by_stream = [_bands_on(stream) for stream in streams]
-    as_bars = sum(map(len, on_by_stream)) <= _MOST_BARS - 4 * _is_watching(state)
+    as_bars = sum(map(len, on_by_stream)) <= (
+        _MOST_BARS_WATCHING if state.is_watching else _MOST_BARS
+    )
     for number, (stream, on) in enumerate(zip(streams, on_by_stream, strict=True)):
         total, channels = len(stream["bands"][0]) - 1, printable(", ".join(stream["channels"]))
         yield "Bands on", Text(f"{len(on)} of {total} on {channels}: {_ranges(on) or 'none'}")
@@ -97,13 +93,11 @@ def _health(state: BoardState) -> Iterator[Row]:
     if levels := state.levels:
         yield "Load", _bar(levels["load"], f"{levels['load']:.0%}", "magenta")
         yield "Lost samples", Text(str(levels["lost"]), "bold red" if levels["lost"] else "")
-        if late := levels.get("late"):
-            yield "Late samples", Text(str(late), "yellow")
-        if clipped := levels.get("clipped", clipped_in(state.status)):
-            yield (
-                "Clipped",
-                Text(f"{counted(clipped, 'sample')} beyond the sensor's range", "yellow"),
-            )
+        if levels["late"]:
+            yield "Late samples", Text(str(levels["late"]), "yellow")
+        if levels["clipped"]:
+            text = f"{counted(levels['clipped'], 'sample')} beyond the sensor's range"
+            yield "Clipped", Text(text, "yellow")
 
 
 def _recent(state: BoardState) -> Iterator[Row]:
@@ -112,13 +106,13 @@ def _recent(state: BoardState) -> Iterator[Row]:
 
 
 def _bands_on(stream: Message) -> list[int]:
-    """In any channel. Band 0 is the samples themselves, and the board does not count it."""
+    """The bands that are on in any channel. Band 0 is the raw samples, and does not count."""
     by_band = zip(*stream["bands"], strict=True)
     return [band for band, flags in enumerate(by_band) if band and "1" in flags]
 
 
 def _ranges(numbers: Sequence[int]) -> str:
-    """Such as `1-4, 9`."""
+    """Write rising numbers in the form `1-4, 9`."""
     runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0]))
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 

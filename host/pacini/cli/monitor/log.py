@@ -9,24 +9,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ..errors import PaciniError
-from .output import printable
+from ...errors import PaciniError
+from ..output import printable
 
-_COLUMNS = (
-    "time",
-    "t",
-    "label",
-    "best",
-    "confidence",
-    "context",
-    "bands_on",
-    "anomaly",
-    "alarm",
-    "start",
-    "end",
-)
-_FEWEST_COLUMNS = 7  # a log that was begun with these keeps to them
-# What a spreadsheet would take for a formula, a number, a date or a truth value.
+_HEADING = "time,t,label,best,confidence,context,bands_on,anomaly,alarm,start,end"
+# A log that release 0.1 began has only these columns, and keeps to them.
+_FIRST_HEADING = _HEADING.partition(",anomaly")[0]
+# A spreadsheet would take a label that starts like this for a formula, number, date or truth value.
 _NOT_TEXT = re.compile(
     r"[\W\d]|(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.I
 )
@@ -38,7 +27,7 @@ def open_log(path: Path) -> Iterator[Callable[[Mapping[str, Any]], None]]:
     # Excel needs the byte-order mark to read UTF-8. Python writes it only at the start.
     with path.open("a", encoding="utf-8-sig", errors="replace", newline="") as file:
         if not path.stat().st_size:
-            file.write(",".join(_COLUMNS) + "\r\n")
+            file.write(_HEADING + "\r\n")
             file.flush()
         if not (columns := _columns_of(path)):
             raise PaciniError(f"{path} exists and is not a whole log. Give --log another name.")
@@ -57,12 +46,12 @@ def open_log(path: Path) -> Iterator[Callable[[Mapping[str, Any]], None]]:
 
 
 def _columns_of(path: Path) -> int:
-    """Zero unless it is a log that ends with a whole line."""
+    """How many columns a log has; or zero if the file is no log, or its last line is torn."""
     with path.open("rb") as file:
-        heading = tuple(file.readline(100).decode("utf-8-sig", "replace").rstrip().split(","))
+        heading = file.readline(100).decode("utf-8-sig", "replace").rstrip()
         file.seek(-1, os.SEEK_END)
-        is_log = heading in (_COLUMNS, _COLUMNS[:_FEWEST_COLUMNS]) and file.read() == b"\n"
-        return len(heading) * is_log
+        is_log = heading in (_HEADING, _FIRST_HEADING) and file.read() == b"\n"
+        return len(heading.split(",")) if is_log else 0
 
 
 def _text(name: str | None) -> str:

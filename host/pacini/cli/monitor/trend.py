@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from rich.text import Text
 
 _COLUMNS = 48
-_OCTAVES = 3  # shown on either side of the limit
+_OCTAVES = 3  # The plot reaches this many doublings above the limit, and as many below.
 _FILLS = " ▁▂▃▄▅▆▇█"
 
 
 class LiveTrend:
-    """The highest anomaly in each column. When the columns are full, each takes twice the time."""
+    """Each column has the highest anomaly of its time. When all are full, pairs of them merge."""
 
     def __init__(self) -> None:
         self.peaks: list[float] = []
@@ -31,18 +31,17 @@ class LiveTrend:
         self._results += 1
 
     def rows(self, a_side: int) -> Iterator[Text]:
-        """From the top: so many rows above the limit, which is a line, and as many below."""
+        """Draw the plot from the top, with `a_side` rows on each side of the limit's line."""
         steps = len(_FILLS) - 1
         heights = [_height(peak, a_side * steps) for peak in self.peaks]
         for row in reversed(range(2 * a_side)):
             empty = "_" if row == a_side else " "
             fills = (_FILLS[min(max(height - row * steps, 0), steps)] for height in heights)
             line = "".join(fills).ljust(_COLUMNS).replace(" ", empty)
-            yield Text.assemble(
-                (line, "red" if row >= a_side else "green"), " limit" * (row == a_side)
-            )
+            colour = "red" if row >= a_side else "green"
+            yield Text.assemble((line, colour), " limit" if row == a_side else "")
 
 
 def _height(anomaly: float, limit: int) -> int:
-    """On a logarithmic scale, and above `limit` just when the anomaly is above 1."""
+    """A column's height on a logarithmic scale. It is above `limit` if the anomaly is above 1."""
     return max(limit + math.ceil(limit * math.log2(max(anomaly, 1e-3)) / _OCTAVES), 1)

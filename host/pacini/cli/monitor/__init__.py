@@ -1,0 +1,104 @@
+"""`pacini monitor`."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+
+from ...recordings.recording import ReadOptions
+from .. import options as opt
+from ..output import note_changes, print_message
+from .log import open_log
+
+if TYPE_CHECKING:
+    from ...device.link import Message
+    from ...recordings.clips import Clip
+
+_LONGEST_PAUSE_S = 2  # A board gives up a replay that falls silent for much longer.
+
+
+def monitor(
+    port: opt.Port = "auto",
+    replay: opt.Replay = None,
+    rate: opt.Rate = None,
+    unit: opt.Unit = "",
+    label_column: opt.LabelColumn = "",
+    window_per_line: opt.WindowPerLine = None,
+    context: opt.Context = None,
+    seconds: opt.Duration = None,
+    log: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also add each result to this CSV file.")
+    ] = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Print lines, even on a terminal.")
+    ] = False,
+    as_json: opt.Json = False,
+) -> None:
+    """Show a board's results as they come, until Ctrl-C."""
+    from rich.live import Live
+
+    from ...device import following, ports
+    from .clipping import Clipping
+    from .state import BoardState
+    from .view import view
+
+    with suppress(KeyboardInterrupt), ports.console(port) as link, ExitStack() as stack:
+        if context:
+            link.set_context(None if context == "auto" else context)
+        reading = opt.reading(rate, label_column, window_per_line)
+        clips = clips_to_replay(link.status, replay, reading, unit)
+        state, console = BoardState(link.status), Console()
+        write_log = stack.enter_context(open_log(log)) if log else None
+        # In a replay it is the host that clips samples, and it has said so already.
+        clipping = None if clips else stack.enter_context(closing(Clipping(link)))
+        live = None
+        if sys.stdout.isatty() and console.is_interactive and not (plain or as_json):
+            live = stack.enter_context(Live(view(state), console=console, auto_refresh=False))
+
+        def redraw() -> Iterator["Message"]:
+            if live:
+                yield from state.refresh(link)
+                live.update(view(state), refresh=True)
+            elif clipping:
+                yield from clipping.refresh()
+
+        news: Iterator[Message]
+        if clips:
+            news = stack.enter_context(closing(following.replayed(link, clips, redraw, seconds)))
+        else:
+            news = following.sensed(link, redraw, seconds)
+        for message in _paced(news) if live and clips else news:
+            if write_log and "event" not in message:
+                write_log(message)
+            if live:
+                state.hear(message)
+                live.update(view(state))
+            else:
+                print_message(clipping.added_to(message) if clipping else message, as_json)
+
+
+def clips_to_replay(
+    status: "Message", replay: Path | None, reading: ReadOptions, unit: str = ""
+) -> list["Clip"]:
+    """Read any file that is to be replayed to a board, and note how it was changed to suit it."""
+    from ...device.following import clips_for
+
+    note_changes(clips := clips_for(status, replay, reading, unit))
+    return clips
+
+
+def _paced(messages: Iterable["Message"]) -> Iterator["Message"]:
+    """Pass a replay's results on no faster than they were recorded, so that the eye can follow."""
+    last_t, shown_at = None, 0.0
+    for message in messages:
+        if "t" in message:
+            if last_t is not None:
+                ahead_s = message["t"] - last_t - (time.monotonic() - shown_at)
+                time.sleep(min(max(ahead_s, 0), _LONGEST_PAUSE_S))
+            last_t, shown_at = message["t"], time.monotonic()
+        yield message
