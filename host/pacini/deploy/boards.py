@@ -42,22 +42,22 @@ class Board(Record):
 
     title: str
     runtime: Runtime = "micropython"
-    identity: str | None = None  # a pattern in the name that the runtime gives its machine
+    identity: str | None = None  # This pattern matches the runtime's name for the machine.
     architecture: Architecture | None = None
     clock_mhz: PositiveInt = 125
     heap_kb: PositiveInt
     native_kb: PositiveInt | None = None
     flash_kb: PositiveInt = 1024
     serial_bytes_per_s: PositiveInt | None = None
-    # Supply currents, from a datasheet.
-    awake_ma: PositiveFloat | None = None  # with one core running
-    idle_ma: PositiveFloat | None = None  # waiting in time.sleep, with the clocks running
-    sleep_ma: PositiveFloat | None = None  # in machine.lightsleep
+    awake_ma: PositiveFloat | None = None  # The board draws this with one core running.
+    idle_ma: PositiveFloat | None = None  # It draws this in time.sleep, where the clocks run on.
+    sleep_ma: PositiveFloat | None = None  # It draws this in machine.lightsleep.
     gpio: Gpio = Gpio()
     panel: PanelPins | None = None
     i2c: I2cPins | None = None
-    sensors: dict[str, SerializeAsAny[Pins]] = Field(default_factory=dict)  # the preferred first
-    named: tuple[str, ...] = Field(default=(), exclude=True)  # the I2C chips that its file names
+    # The preferred sensors come first. `named` has the motion chips that the file itself lists.
+    sensors: dict[str, SerializeAsAny[Pins]] = Field(default_factory=dict)
+    named: tuple[str, ...] = Field(default=(), exclude=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -88,8 +88,8 @@ class Board(Record):
 
     @model_validator(mode="after")
     def _can_be_wired(self) -> Self:
-        # Sensors with the very same pins share a bus. Only one is read, so they may also share
-        # an interrupt.
+        # Sensors with the very same pins share a bus. They may share an interrupt pin too, since
+        # only one of them is ever read.
         distinct = dict.fromkeys(part.taken(but="interrupt") for part in self._parts)
         given = [pin for part in distinct for _, pin in part]
         given += {pin for part in self._parts for key, pin in part.taken() if key == "interrupt"}
@@ -105,27 +105,29 @@ class Board(Record):
         return [part for part in (self.panel, *self.sensors.values()) if part]
 
     def described(self, name: str) -> Description:
-        """The description of one of its `sensors`."""
+        """The description of one of the board's `sensors`."""
         pins = self.sensors.get(name)
         return description_of(name, pins) if isinstance(pins, OwnPins) else SENSORS[name]
 
     def preferring(self, *names: str) -> Self:
         """The same board, with those sensors first in their kind, after any that are `named`."""
-        order = sorted(
-            self.sensors,
-            key=lambda n: (
-                n in SENSORS,
-                self.described(n).kind,
-                n not in self.named,
-                n not in names,
-            ),
-        )
+
+        def rank(name: str) -> tuple[bool, str, bool, bool]:
+            kind = self.described(name).kind
+            return name in SENSORS, kind, name not in self.named, name not in names
+
+        order = sorted(self.sensors, key=rank)
         return self.model_copy(update={"sensors": {name: self.sensors[name] for name in order}})
+
+    def as_stated(self) -> Tables:
+        """The board's tables without defaults, which would pass for ranges that the user chose."""
+        return self.model_dump(mode="json", exclude_none=True, exclude_unset=True)
 
     @property
     def polls_pins(self) -> bool:
-        """Whether no pin can end its sleep. Only an ESP32 has a memory for native code."""
-        return self.runtime == "circuitpython" or bool(self.native_kb)
+        """Whether the board must poll its pins, because none of them can end a sleep."""
+        is_esp32 = bool(self.native_kb)  # Only an ESP32 has a separate memory for native code.
+        return self.runtime == "circuitpython" or is_esp32
 
     @property
     def target(self) -> Target:
@@ -136,7 +138,7 @@ class Board(Record):
 
 
 def _driver_modules(runtime: Runtime, fit: bool) -> frozenset[str]:
-    """The firmware of the sensors that `runtime` can read; or of those that it cannot."""
+    """The firmware modules of the sensors that `runtime` can read, if `fit`, or else cannot."""
     sensors = (sensor for sensor in SENSORS.values() if (runtime in sensor.runtimes) == fit)
     return frozenset(f"sensors/{name}" for one in sensors for name in (one.name, *one.helpers))
 
@@ -161,26 +163,21 @@ def with_pins(board: Board, text: str | None) -> Board:
     if not text:
         return board
     keys = [key for key, field in Board.model_fields.items() if not field.exclude]
-    changes, named = pins_as_tables(text, _as_stated(board), keys)
+    changes, named = pins_as_tables(text, board.as_stated(), keys)
     with _blaming(f"--pins {text} does not suit the {board.title}"):
         return _changed(board, changes, named)
 
 
 def on_chip_of(board: Board, machine: str) -> Board:
-    """The board, held to the chip in the runtime's name for its machine if its file names none."""
+    """The board with its pins checked against the chip in `machine`, if its file names no chip."""
     if board.gpio.chip or not (chip := chip_in(machine)):
         return board
     with _blaming(f"The pins of the {board.title} do not suit its chip"):
         return _changed(board, {"gpio": {"chip": chip}}, [])
 
 
-def _as_stated(board: Board) -> Tables:
-    """Its tables without their defaults, which must not pass for ranges that the user stated."""
-    return board.model_dump(exclude_none=True, exclude_unset=True)
-
-
 def _changed(board: Board, changes: Tables, named: list[str]) -> Board:
-    changed = Board.model_validate(extended(_as_stated(board), changes))
+    changed = Board.model_validate(extended(board.as_stated(), changes))
     return changed.model_copy(update={"named": tuple(dict.fromkeys([*named, *board.named]))})
 
 

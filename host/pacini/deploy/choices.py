@@ -10,7 +10,7 @@ from .boards import Board
 class Choices(Record):
     """What the user asked for. It is stored beside the firmware, as JSON."""
 
-    # The tables of the board file with any --pins, or None if the user gave neither.
+    # These are the board file's tables with any --pins, or None if the user gave neither.
     tables: dict[str, Any] | None = None
     named: tuple[str, ...] = ()
     watchdog: bool = False
@@ -18,13 +18,9 @@ class Choices(Record):
 
     @classmethod
     def of(cls, board: Board | None, watchdog: bool, locked: bool) -> Self:
-        """For a `board` that the user described; or for None, if Pacini recognised it."""
-        tables = (
-            board.model_dump(mode="json", exclude_none=True, exclude_unset=True) if board else None
-        )
-        return cls(
-            tables=tables, named=board.named if board else (), watchdog=watchdog, locked=locked
-        )
+        """`board` is the board as the user described it, or None if Pacini recognised it."""
+        tables, named = (board.as_stated(), board.named) if board else (None, ())
+        return cls(tables=tables, named=named, watchdog=watchdog, locked=locked)
 
     def board(self) -> Board | None:
         """The board as the user described it. Raises PaciniError if that no longer holds."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from pacini_fw.watching.learning import FEWEST_WINDOWS
 
@@ -25,16 +26,16 @@ _OLDEST_FOR_DMA = (1, 27)
 
 @dataclass(frozen=True)
 class DeployOptions:
-    """What the user asked of `flash` or `export`."""
+    """The options of `flash` or `export`, such as --sensor, --rate and --smooth."""
 
-    sensor: str | None = None  # as --sensor
-    rate_hz: float | None = None  # as --rate, for a blank
+    sensor: str | None = None
+    rate_hz: float | None = None  # This and `events` apply only to a board with no trained model.
     smooth: int = 0
     regulate: bool = False
     alarm: AlarmSettings = field(default_factory=AlarmSettings)
-    events: bool = False  # for a blank
+    events: bool = False
     battery: bool = False
-    look_s: float | None = None  # as --look-every, which implies a battery
+    look_s: float | None = None  # This is --look-every, which implies --battery.
     choices: Choices = field(default_factory=Choices)
 
 
@@ -46,7 +47,7 @@ class Deployment:
     setup: Setup
     bundle: Bundle
     footprint: footprint.Footprint
-    news: list[str] = field(default_factory=list)  # for the user
+    news: list[str] = field(default_factory=list)  # These are sentences to show to the user.
 
 
 def deploy(
@@ -57,19 +58,24 @@ def deploy(
     chosen = wiring.sensor_names(options.sensor, board)
     if options.regulate and not model.frontend.streams[0].bins:
         raise PaciniError("--regulate needs a model trained with --features eco.")
-    if options.smooth and model.frontend.gate:
+    if options.smooth and model.job == "events":
         raise PaciniError("Events are not smoothed: each is reported once. Leave --smooth out.")
     _check_alarm(model, options.alarm)
-    panel = dict(board.panel) if board.panel else None
-    setup = Setup([], panel, options.smooth, options.regulate, options.alarm)
-    choices = options.choices
-    setup = replace(
-        setup, watchdog=choices.watchdog, locked=choices.locked, record=choices.stored()
+    setup_with = partial(
+        Setup,
+        panel=dict(board.panel) if board.panel else None,
+        smooth=options.smooth,
+        regulate=options.regulate,
+        alarm=options.alarm,
+        watchdog=options.choices.watchdog,
+        locked=options.choices.locked,
+        record=options.choices.stored(),
     )
     try:
-        setup = replace(setup, sensors=wiring.wire(runner.inputs_of(model.frontend), board, chosen))
+        setup = setup_with(sensors=wiring.wire(runner.inputs_of(model.frontend), board, chosen))
     except MismatchError:
-        footprint.fit(model, board, setup, target)  # a runtime that is too slow is the deeper cause
+        # If the board is also too slow for the model, that is the better reason to give.
+        footprint.fit(model, board, setup_with(sensors=[]), target)
         raise
     if target:
         _check_version(setup.sensors, target)
@@ -105,7 +111,7 @@ def _check_version(wirings: list[wiring.Wiring], target: Target) -> None:
 def deploy_anyhow(
     model: Model, board: Board, options: DeployOptions, warn: Callable[[str], None]
 ) -> Deployment:
-    """For an export: with no sensor, where none was named and the board's cannot serve."""
+    """As `deploy`, but if no sensor suits and the user named none, warn and go without one."""
     try:
         return deploy(model, board, options)
     except MismatchError as error:
