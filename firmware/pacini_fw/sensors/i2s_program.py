@@ -18,6 +18,7 @@ def left_slot() -> None:
     """Push the top 16 bits of each left slot. An instruction is half a clock.
 
     The side-set bits are WS and SCK. WS changes as SCK falls, a clock before its slot's first bit.
+    The comments count the 64 clocks of a frame.
     """
     nop().side(0b00)  # clock 0
     nop().side(0b01)

@@ -104,7 +104,7 @@ class Lsm6ds(ImuDriver):
         return self._read_tags() if self.identity == _LSM6DSOX else self._read_pattern()
 
     def power_down(self) -> None:
-        # The LSM6DSOX has its FIFO's mode at the same address.
+        # This stops the LSM6DSOX's FIFO too, as its FIFO_CTRL4 has the address of FIFO_CTRL5.
         self.write_each((_FIFO_CTRL5, _BYPASS), (_CTRL1_XL, 0), (_CTRL2_G, 0))
 
     def _prepare_pattern(self, accelerometer: int, gyroscope: int) -> None:

@@ -39,7 +39,7 @@ _STBY_XA = const(0x20)  # In PWR_MGMT_2, the other five axes have the bits below
 _MPU6050 = const(0x68)  # This is a value of WHO_AM_I.
 
 # Each rate gets the widest filter below half of it: about 10, 20, 42, 94 or 184 Hz. The filter
-# above 184 Hz is not used, because it changes the clock that SMPLRT_DIV divides on some chips.
+# above 184 Hz is not used: it changes the clock that SMPLRT_DIV divides, differently on each chip.
 _DLPF_CFG = {25: 5, 50: 4, 100: 3, 200: 2, 250: 2, 500: 1, 1000: 1}
 _AFS_SEL = {2: 0x00, 4: 0x08, 8: 0x10, 16: 0x18}
 _FS_SEL = {250: 0x00, 500: 0x08, 1000: 0x10, 2000: 0x18}

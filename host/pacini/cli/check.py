@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from .. import __version__
+from ..words import counted
 from . import options as opt
 from .output import print_json, printable, say
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 _WIDTH = 100
 _INDENT = " " * 17
 _MARKS = {"ok": "ok", "note": "note", "fault": "FAULT"}
-# Folders that are named after the user, and ports that are named after a chip's serial number.
+# These match folders that are named after the user, and ports named after a chip's serial number.
 _USERS_FOLDER = re.compile(r"(/home|/Users|(/run)?/media|[A-Za-z]:\\Users)[/\\][^/\\\s]+")
 _NUMBERED_PORT = re.compile(r"(by-id/|usbmodem|usbserial|\bid:)[^\s,]*[^\s,.:]")
 
@@ -53,13 +54,13 @@ def check(
     if as_json:
         print_json(host | {"faults": faults, "findings": [one._asdict() for one in findings]})
     else:
-        say(f"{faults or 'No'} fault{'s' * (faults != 1)}.")
+        say(f"{counted(faults, 'fault')}." if faults else "No faults.")
     if faults:
         raise typer.Exit(1)
 
 
 def _shareable(text: str) -> str:
-    """Plain ASCII, with nothing that names the user or their board."""
+    """The text in plain ASCII, with nothing that names the user or their board."""
     if len(Path.home().parts) > 1:
         text = text.replace(str(Path.home()), "~")
     text = _NUMBERED_PORT.sub(r"\1*", _USERS_FOLDER.sub("~", text))

@@ -17,24 +17,24 @@ from .pins import Pin
 from .sensors.accelerometer import AccelerometerDescription
 from .wiring import Wiring
 
-POLLING_S = 0.1  # of the pins, on a board that they cannot wake
+POLLING_S = 0.1  # A board that its pins cannot wake looks at them this often.
 _MG = units.base("mg")[1]
-_STARTING_S = {"accelerometer": 0.1}  # any other sensor may take as long as a microphone
-_SLOWEST_START_S = 0.6
-# The faintest class of events peaks at 7.7 times the least that opens the gate. Spread over three
-# axes that is 4.5 times, and one event may be half as strong as the next.
+# An accelerometer settles this soon. Any other sensor is allowed as long as an I2S microphone.
+_ACCELEROMETER_START_S, _SLOWEST_START_S = 0.1, 0.6
+# The faintest class of events peaks at 7.7 times the least level that opens the gate. Spread over
+# three axes that is 4.5 times, and this is half of that, since events vary as much in strength.
 _PEAK_OVER_GATE = 2.2
-_LEAD_HOPS = 2  # before a movement, from which the gate takes its floor
+_LEAD_HOPS = 2  # The gate needs this many hops from before a movement, to measure the background.
 
 
 class Settings(TypedDict):
     """What the firmware's Battery is built from."""
 
-    look_ms: int  # from one of an alarm's looks to the next; zero for one that never looks away
-    interrupt: Pin | None  # of the sensor, if the board may sleep until that rises
-    needs_clocks: bool  # whether the sensor stops when the board's clocks do
-    moving: tuple[str, ...]  # the classes during which it must not await the interrupt
-    is_trusted: bool  # whether the user chose `wake_mg`, and so what may be missed
+    look_ms: int  # An alarm looks at its machine this often. Zero means that it never looks away.
+    interrupt: Pin | None  # If this is given, the board may sleep until the sensor raises the pin.
+    needs_clocks: bool  # If so, the sensor would stop in light sleep.
+    moving: tuple[str, ...]  # During these classes the board must not wait for the interrupt.
+    is_trusted: bool  # If so, the user chose `wake_mg`, and accepts what it misses.
 
 
 class OnBattery(NamedTuple):
@@ -62,7 +62,8 @@ def on_battery(
     if target:
         _check_port(target)
     first, news = setup.sensors[0], []
-    pin, is_trusted = first.get("interrupt"), _is_trusted(first, board)
+    pin = first.get("interrupt")
+    is_trusted = getattr(board.sensors[first.sensor.name], "wake_mg", None) is not None
     if pin is not None and (reason := _why_not_to_doze(model, board, setup, is_trusted)):
         pin, news = None, [f"The sensor's interrupt is not used: {reason}."]
     settings = Settings(
@@ -81,25 +82,19 @@ def on_battery(
 
 
 def look_length_s(model: Model, setup: Setup) -> float:
-    """How long an alarm needs to find its machine as it was."""
-    starting_s = max(_STARTING_S.get(one.sensor.kind, _SLOWEST_START_S) for one in setup.sensors)
-    return (
-        starting_s
-        + model.frontend.window_s
-        + (SETTLING_HOPS + FEWEST_WINDOWS - 1) * model.frontend.hop_s
-    )
+    """How long an alarm must stay awake to confirm that its machine is as it was."""
+    is_quick = all(one.sensor.kind == "accelerometer" for one in setup.sensors)
+    starting_s = _ACCELEROMETER_START_S if is_quick else _SLOWEST_START_S
+    further_hops = SETTLING_HOPS + FEWEST_WINDOWS - 1
+    return starting_s + model.frontend.window_s + further_hops * model.frontend.hop_s
 
 
 def threshold_mg(wiring: Wiring) -> float:
-    """What raises a chip's interrupt: `wake_mg`, rounded up to its step."""
+    """The movement that raises a chip's interrupt: `wake_mg`, rounded up to the chip's step."""
     assert isinstance(wiring.sensor, AccelerometerDescription)
     step = wiring.sensor.wake_step_mg[wiring["range_g"]]
     steps: int = math.ceil(wiring["wake_mg"] / step)
     return step * steps
-
-
-def _is_trusted(wiring: Wiring, board: Board) -> bool:
-    return getattr(board.sensors[wiring.sensor.name], "wake_mg", None) is not None
 
 
 def _check_looks(model: Model, setup: Setup, look_s: float) -> None:
@@ -113,9 +108,8 @@ def _check_looks(model: Model, setup: Setup, look_s: float) -> None:
 
 
 def _check_port(target: Target) -> None:
-    if target.runtime == "circuitpython":
-        return
-    if target.platform == "rp2" and (target.version or ()) < OLDEST_RP2:
+    is_rp2 = target.runtime == "micropython" and target.platform == "rp2"
+    if is_rp2 and (target.version or ()) < OLDEST_RP2:
         found = ".".join(map(str, target.version or ()))
         raise PaciniError(
             f"--battery needs MicroPython 1.26 or later, and the board has {found}, where light "
@@ -127,13 +121,13 @@ def _why_not_to_doze(model: Model, board: Board, setup: Setup, is_trusted: bool)
     wiring = setup.sensors[0]
     if not wiring.sensor.can_wake:
         return f"Pacini cannot have the {wiring.sensor.label} raise it"
-    if model.alarm:
+    if model.job == "alarm":
         return "to an alarm, a machine that stands still may be the fault"
     if setup.sensors[1:]:
         return "it would not tell of a sound"
-    if model.frontend.gate:
+    if model.job == "events":
         kept_s = wiring.sensor.buffer_frames / wiring["rate_hz"]
-        needed_s = _LEAD_HOPS * model.frontend.hop_s + POLLING_S * board.polls_pins
+        needed_s = _LEAD_HOPS * model.frontend.hop_s + (POLLING_S if board.polls_pins else 0)
         if kept_s < needed_s:
             return (
                 f"its buffer keeps {1000 * kept_s:.0f} ms, and the start of an event needs "
@@ -158,7 +152,7 @@ def _what_it_may_miss(model: Model, wiring: Wiring) -> str | None:
     shaking = _by_shaking(model)
     if shaking.keys() != set(model.labels):
         return "the model does not say how much each class shakes, until it is trained again"
-    # A sine's peak is 1.4 times its RMS, which leaves room for a weaker run of the same class.
+    # The RMS is compared, though a sine peaks 1.4 times higher, to leave room for a weaker run.
     still = [label for label, rms in shaking.items() if rms < limit_mg * _MG]
     if still[1:]:
         return f"{still[0]} and {still[1]} may both stay under its {limit_mg:g} mg"
@@ -166,6 +160,6 @@ def _what_it_may_miss(model: Model, wiring: Wiring) -> str | None:
 
 
 def _by_shaking(model: Model) -> dict[str, float]:
-    """A model of states' classes, the stillest first."""
-    shaking = model.origin.shaking if model.origin and not model.frontend.gate else {}
+    """The RMS acceleration of each class, the stillest first. A model of events has none."""
+    shaking = model.origin.shaking if model.origin and model.job != "events" else {}
     return dict(sorted(shaking.items(), key=lambda item: item[1]))

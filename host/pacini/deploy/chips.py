@@ -38,7 +38,7 @@ CHIPS = {
         analogue_pins=_span(26, 29),
         has_pio=True,
     ),
-    # The runtime calls both packages of the RP2350 by one name.
+    # The runtime calls both packages of the RP2350 by one name, so neither has an `identity`.
     "rp2350a": Chip(
         label="RP2350A",
         pins=_span(0, 29),

@@ -13,11 +13,11 @@ from ..model import units
 from ..recordings.tables import names
 
 _MOST_POLLED_HZ = 100
-_LEAST_HZ, _MOST_HZ = 5, 48_000  # the firmware takes 0.3 s without a sample for a fault
+_LEAST_HZ, _MOST_HZ = 5, 48_000  # The firmware takes 0.3 s without a sample for a fault.
 _POLLED_RATES_HZ = (50, 10, 25, 100)
 _MOST_CHANNELS = 16
 _MOST_VALUES = 8192
-_MOST_BYTES = 16_000  # the board holds the text and compiles it
+_MOST_BYTES = 16_000  # The board must hold the file's text and compile it.
 _FUNCTIONS = {"start": ("bus", "settings"), "read": ("bus", "values"), "stop": ("bus",)}
 
 
@@ -50,14 +50,14 @@ class DriverFile:
     name: str
     source: str
     channels: tuple[DriverChannel, ...]
-    rates_hz: tuple[int, ...]  # the usual one first
-    buffer_frames: int  # zero for a polled sensor
-    poll: tuple[str, ...]  # the properties of a polled sensor
+    rates_hz: tuple[int, ...]  # The usual rate comes first.
+    buffer_frames: int  # This is zero for a polled sensor.
+    poll: tuple[str, ...]  # A polled sensor is read through these properties.
     uses_i2c: bool
 
 
 def read_driver_file(path: Path) -> DriverFile:
-    """Raises PaciniError, with the line and a remedy, for a file that would not serve."""
+    """Read a driver file. If it is unfit, raise PaciniError with the line and a remedy."""
     module = _Module(path)
     module.check_function("start")
     if "stop" in module.statements:
@@ -92,7 +92,8 @@ class _Module:
             with tokenize.open(path) as file:
                 self.source = file.read()
             tree = ast.parse(self.source)
-            compile(tree, path.name, "exec")  # which finds more, such as a stray `return`
+            # This finds errors that parsing misses, such as a stray `return`.
+            compile(tree, path.name, "exec")
         except OSError as error:
             raise PaciniError(
                 f"Cannot read the driver {path}: {error.strerror}. Give its path from the "
@@ -110,12 +111,13 @@ class _Module:
     def constant(
         self, name: str, checked: Callable[[Any], Any], example: str, default: object = None
     ) -> Any:
-        """A literal's value as `checked` gives it. That raises ValueError with what is wrong."""
+        """The named literal, passed through `checked`, which raises ValueError if it is unfit."""
         remedy = f"Write it like {name} = {example}"
         if name not in self.statements:
             if default is None:
-                polled = ', or POLL = ("acceleration",) to poll an object' * (name == "CHANNELS")
-                raise PaciniError(f"{self._path} has no {name} at its top level. {remedy}{polled}.")
+                if name == "CHANNELS":
+                    remedy += ', or POLL = ("acceleration",) to poll an object'
+                raise PaciniError(f"{self._path} has no {name} at its top level. {remedy}.")
             return default
         found = self.statements[name]
         is_assigned = isinstance(found, ast.Assign | ast.AnnAssign)
@@ -198,7 +200,7 @@ def _channels(value: object) -> tuple[DriverChannel, ...]:
 
 
 def _channel(name: object, scale: object) -> DriverChannel:
-    """Its name and unit become a heading of a CSV file, which must read back as this channel."""
+    """Check a channel. Its name and unit become a CSV heading, which must read back the same."""
     if not isinstance(name, str) or not re.fullmatch(r"[^\W\d]\w{0,31}", name):
         raise ValueError(f"has the name {name!r}, which is not one word that starts with a letter")
     tests = names.is_time, names.is_time_part, names.is_label, names.is_source, names.is_identity

@@ -1,4 +1,4 @@
-"""Board files that build on others. All is in TOML's own tables."""
+"""Board files that build on others. These functions work on TOML's tables, before any checks."""
 
 from typing import Any
 
@@ -14,8 +14,8 @@ _PIN_KEYS = {*PanelPins.pin_keys}.union(*(sensor.pins.pin_keys for sensor in SEN
 def extended(base: Tables, own: Tables) -> Tables:
     """`base`, changed by `own`. A part of `base` is left out if `own` takes one of its pins.
 
-    An interrupt displaces only a sensor: the button is the way to reach a board that sleeps.
-    A panel with an alarm pin is never left out, so a clash with it is refused.
+    An interrupt pin never displaces the panel, since only the button can reach a sleeping board.
+    Nothing displaces a panel that has an alarm pin. Such clashes remain, and are refused later.
     """
     taken = _pins_in(own)
     base = _without_stale_interrupts(base, own)
@@ -35,7 +35,7 @@ def extended(base: Tables, own: Tables) -> Tables:
 
 
 def shared_bus(tables: Tables) -> Tables:
-    """The pins of `[i2c]`, or of the first I2C chip that has any; if there are such."""
+    """The pins of `[i2c]`, or else of the first I2C chip that has pins, or else an empty table."""
     chips = (t for n, t in tables.get("sensors", {}).items() if n in I2C_CHIPS)
     first = next((table for table in chips if isinstance(table, dict) and "sda" in table), {})
     bus = tables.get("i2c") or {key: first[key] for key in I2cPins.model_fields if key in first}
@@ -43,22 +43,23 @@ def shared_bus(tables: Tables) -> Tables:
 
 
 def with_every_chip(tables: Tables) -> Tables:
-    """With a table for each I2C chip: on the pins of `[i2c]`, or of the first that has any."""
+    """The tables with every I2C chip on the shared bus, since any of them may be fitted there."""
     sensors = tables.get("sensors", {})
     if not isinstance(sensors, dict) or not (bus := shared_bus(tables)):
         return tables
     chips = {n: t for n, t in sensors.items() if n in I2C_CHIPS and isinstance(t, dict)}
     wired = {name: table if "sda" in table else bus | table for name, table in chips.items()}
-    # What the file names comes first, as the likeliest to be there.
+    # The sensors that the file names come first, since they are the likeliest to be there.
     named = {name: wired.get(name, table) for name, table in sensors.items()}
     others = {name: bus for name in I2C_CHIPS if name not in named}
     return tables | {"sensors": named | others, "named": [n for n in sensors if n in MOTION_CHIPS]}
 
 
 def _without_stale_interrupts(base: Tables, own: Tables) -> Tables:
-    """A chip loses its interrupt to another use of the pin; and a built-in one, if it is moved.
+    """`base` without the chips' interrupt pins that `own` makes wrong.
 
-    A chip on other pins than the board's own is another chip, whose interrupt is not wired there.
+    That is so if `own` uses the pin for something else. It is also so if `own` moves a built-in
+    chip to other pins, since it then means a second chip, whose interrupt is not wired.
     """
     changed, taken = own.get("sensors"), _pins_in(own)
     sensors = dict(base.get("sensors", {}))
@@ -76,7 +77,7 @@ def _without_stale_interrupts(base: Tables, own: Tables) -> Tables:
 
 
 def merged(base: Any, own: Any) -> Any:
-    """The tables of both, at every depth. What `own` has comes first, and wins."""
+    """Merge two tables at every depth. The keys of `own` come first, and its values win."""
     if not (isinstance(base, dict) and isinstance(own, dict)):
         return own
     inherited = {key: value for key, value in base.items() if key not in own}
@@ -84,7 +85,7 @@ def merged(base: Any, own: Any) -> Any:
 
 
 def _pins_in(tables: Any) -> list[tuple[str, Any]]:
-    """Each pin at any depth, after its key."""
+    """The (key, pin) of every pin in these tables, at any depth."""
     if not isinstance(tables, dict):
         return []
     own = [(key, pin) for key, pin in tables.items() if key in _PIN_KEYS]

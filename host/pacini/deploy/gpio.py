@@ -18,7 +18,7 @@ class Gpio(Record):
 
     chip: str | None = None
     reserved: tuple[NonNegativeInt, ...] = ()  # The board uses these pins itself.
-    # The runtime's names for pins. A prefix, such as GP, makes a name of every GPIO's number.
+    # These are the runtime's names for pins. With the prefix GP, the name GP4 means GPIO 4.
     names: dict[str, NonNegativeInt | Literal["radio"]] | None = None
     prefixes: tuple[str, ...] = ()
 

@@ -9,11 +9,11 @@ from .boards import Board
 from .deployment import Deployment
 from .wiring import Wiring
 
-_MATTERS_DB = 3  # about where a class's level leaves the range that was learned
+_MATTERS_DB = 3  # A change of about this much takes a class out of the range that was learned.
 
 
 def recorder_of(wirings: Sequence[Wiring], board: Board) -> Recorder | None:
-    """The first of these sensors whose noise is known."""
+    """The name and noise of the first of these sensors whose noise is known."""
     for wiring in wirings:
         name = wiring.sensor.name
         if noise := wiring.sensor.noise(board.sensors[name], wiring["rate_hz"]):
@@ -32,7 +32,8 @@ def noise_news(deployment: Deployment) -> list[str]:
     for quantity, unit in (("m/s2", "mg"), ("rad/s", "deg/s")):
         if not (quietest := origin.quietest.get(quantity)) or quantity not in new.noise:
             continue
-        # Recordings by an unknown sensor are taken to be all noise, up to this sensor's own.
+        # The old sensor's noise is replaced by the new one's. If the old is unknown, the two are
+        # taken to be equal, and neither can exceed the level that was recorded.
         lost = min(old.get(quantity, new.noise[quantity]), quietest)
         expected = math.sqrt(quietest**2 - lost**2 + new.noise[quantity] ** 2)
         change_db, size = 20 * math.log10(expected / quietest), units.base(unit)[1]

@@ -65,7 +65,7 @@ class OwnPins(Bus):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """What the driver's `start` is given, but for the rate."""
+        """The settings that the driver's `start` gets. The board adds `rate_hz` to them."""
         return self.model_dump(exclude={"driver"}, exclude_none=True)
 
 
@@ -87,7 +87,7 @@ def with_own_drivers(tables: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def with_own_buses(tables: dict[str, Any]) -> dict[str, Any]:
-    """A board file's tables, with its own bus for each driver that uses I2C and has no pins."""
+    """A board file's tables, where each I2C driver file with no pins gets the shared bus's."""
 
     def bus(table: dict[str, Any]) -> dict[str, Any]:
         if not read_driver_file(Path(table["driver"])).uses_i2c:
@@ -110,7 +110,7 @@ def _changed(
 
 @dataclass(frozen=True, kw_only=True)
 class OwnDescription(Description):
-    """Its channels may be anything, and are matched to a model's by name."""
+    """A user's sensor. Its channels may be anything, and are matched to a model's by name."""
 
     kind = "sensor"
     blank_hop_s = 0.5
@@ -119,11 +119,11 @@ class OwnDescription(Description):
 
     @property
     def channels(self) -> tuple[Channel, ...]:
-        """Those of the file, in its order."""
+        """The channels that the file lists, in its order."""
         return tuple(Channel(name=one.name, unit=one.unit) for one in self.file.channels)
 
     def scaled_channels(self, pins: Pins) -> tuple[Channel, ...]:
-        """One digit is at most one count, so that any 16-bit reading fits."""
+        """The channels, scaled so that a digit is at most one count and any reading fits."""
         return tuple(
             Channel(name=name, unit=unit, scale_bits=math.floor(-math.log2(step)))
             for name, step, unit in self.file.channels
@@ -157,7 +157,7 @@ class OwnDescription(Description):
         return place, step * factor
 
     def for_driver(self, pins: Pins, rate_hz: int, places: list[int]) -> dict[str, Any]:
-        """The file goes as text in the wiring, so that `record` need not write to the board."""
+        """The wiring holds the file's text, so that `record` need not write to the board."""
         assert isinstance(pins, OwnPins)
         file = self.file
         return {
@@ -172,7 +172,7 @@ class OwnDescription(Description):
         }
 
     def _polled(self, places: list[int]) -> tuple[tuple[str, int, float], ...]:
-        """The properties that hold those places: each one's name, first place and digits a unit."""
+        """The name, first place and digits per unit of each property that holds those places."""
         found = []
         for number in sorted({place // 3 for place in places}) if self.is_polled else ():
             name = self.file.poll[number]
@@ -181,7 +181,7 @@ class OwnDescription(Description):
         return tuple(found)
 
     def _place(self, channel: Channel) -> int | None:
-        """By its own name, or by what an axis is commonly called, such as `accX` for `x`."""
+        """The channel's place, found by its name or by a common one, such as `accX` for `x`."""
         names = [one.name.casefold() for one in self.file.channels]
         axis = place_of(channel)
         for name in (channel.name.casefold(), None if axis is None else _MOTION[axis]):

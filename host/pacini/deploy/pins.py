@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeInt
 from ..model.record import Record
 from .chips import Chip
 
-# A GPIO number, in quotes or not, or the runtime's name for the pin.
+# A pin is a GPIO number, in quotes or not, or the runtime's name for the pin.
 Pin = Annotated[NonNegativeInt | str, Field(union_mode="left_to_right")]
 
 

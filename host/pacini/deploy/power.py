@@ -15,16 +15,16 @@ from .boards import Board
 from .deployment import Deployment
 from .load import sleep_s
 
-# Measured on the emulated Pico.
-_SLEEP_CYCLES = 10_000  # more for a light sleep than for a nap
-_GLANCE_CYCLES = 40_000  # to wake, find no pin raised and sleep again
+# These were measured on the emulated Pico.
+_SLEEP_CYCLES = 10_000  # A light sleep costs this many more cycles than a nap.
+_GLANCE_CYCLES = 40_000  # It takes this many to wake, find no pin raised and sleep again.
 
 
 class Draw(NamedTuple):
-    """Means over time, in one way of running."""
+    """What a board draws on average, in one way of running."""
 
-    awake: float  # the share of the time that the processor runs
-    current_ma: float | None  # of the board and its sensors, where there are figures for all
+    awake: float  # The processor runs for this share of the time.
+    current_ma: float | None  # This includes the sensors. It is None if a figure is missing.
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ class Power:
     """What a deployment is expected to draw."""
 
     running: Draw
-    still: Draw | None  # while nothing moves, where the sensor's interrupt is used
-    how: str  # it sleeps
-    lacking: str | None  # what has no figure for its current
+    still: Draw | None  # This applies while nothing moves, if the sensor's interrupt is used.
+    how: str  # These words say how the board sleeps, and begin the sentence for the user.
+    lacking: str | None  # This names the part whose current is not known.
 
     def __str__(self) -> str:
         text = f"{self.how}, it is awake {_in_words(self.running)}"
@@ -46,7 +46,7 @@ class Power:
 
 
 def power_of(deployment: Deployment) -> Power:
-    """From its expected load, and the currents of its board and its sensors."""
+    """Estimate what a deployment draws, from its load and the currents of its parts."""
     board, setup, frontend = deployment.footprint.board, deployment.setup, deployment.model.frontend
     load, battery = deployment.footprint.load, setup.battery
     sampling_ma = [one.sensor.current_ma(one["rate_hz"], one.places) for one in setup.sensors]
@@ -73,7 +73,7 @@ def power_of(deployment: Deployment) -> Power:
         running = _mixed(running, resting, look_s / every_s)
         how = f"Looking for {look_s:.1f} s every {every_s:g} s"
     if running.current_ma is None:
-        under = " under CircuitPython" * (board.runtime == "circuitpython")
+        under = " under CircuitPython" if board.runtime == "circuitpython" else ""
         lacking = lacking or f"the {board.title}{under}: see `awake_ma` in docs/boards.md"
     return Power(running, still, how, lacking)
 
@@ -88,7 +88,7 @@ def _draw(
 
 
 def _mixed(one: Draw, other: Draw, share: float) -> Draw:
-    """`one` for that share of the time, and `other` for the rest."""
+    """The mean of drawing `one` for that share of the time, and `other` for the rest."""
     awake = share * one.awake + (1 - share) * other.awake
     if one.current_ma is None or other.current_ma is None:
         return Draw(awake, None)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..model import Model, units
 from ..model.origin import levels_of
+from ..words import two_digits
 from .boards import Board
 from .pins import Pins
 from .sensors.accelerometer import RANGE_UNITS, AccelerometerDescription
@@ -104,7 +105,7 @@ def _as_recorded(setting: _Range, model: Model) -> int | None:
         return None
     recorder = origin.recorder
     if recorder and recorder.sensor == setting.sensor.name:
-        # `record` notes the chip's noise, which tells its range unless all have the same step.
+        # `record` notes the chip's noise. That tells the range, if the ranges differ in their step.
         noted = recorder.noise.get(setting.quantity, 0)
         alike = {
             choice
@@ -126,17 +127,17 @@ def _peak(setting: _Range, model: Model) -> float:
     if model.origin and model.origin.peaks:
         return setting.in_own_unit(model.origin.peaks.get(setting.quantity, 0))
     least, most = map(setting.in_own_unit, _bounds_on_peak(model, setting.quantity))
-    # An older model keeps the range that it has always had, unless that is sure to clip.
+    # A model that states no peak gets the default range, unless that is sure to clip.
     return min(most, max(setting.choices)) if least > setting.default * _OVERSHOOT else 0
 
 
 def _bounds_on_peak(model: Model, quantity: str) -> tuple[float, float]:
-    """For a model that does not state its peak: the least and the likely most that it was."""
+    """The least and the likely most that the peak was, for a model whose file does not state it."""
     for stream in model.frontend.streams:
         coarsest = min(stream.channels, key=lambda channel: channel.scale_bits)
         own_quantity, size = units.base(coarsest.unit)
-        # Channels share a scale, so it says nothing of one unit among several. Whole numbers
-        # are not scaled at all.
+        # The scale tells of the peak only if all channels, which share it, have one unit. Samples
+        # that were whole numbers were not scaled at all.
         has_one_unit = len({channel.unit for channel in stream.channels}) == 1
         if own_quantity == quantity and has_one_unit and coarsest.scale_bits:
             least, most = (n * size / 2.0**coarsest.scale_bits for n in _RELEASED_PEAK_COUNTS)
@@ -150,7 +151,7 @@ def _news_of(setting: _Range, model: Model) -> str | None:
     key, label, unit = setting.key, setting.sensor.label, RANGE_UNITS[setting.key]
     chosen, best, peak = getattr(setting.pins, key), _best(setting, model), _peak(setting, model)
     about = "" if model.origin and model.origin.peaks else "up to about "
-    peaks = f"The recordings peak at {about}{float(f'{peak:.2g}'):g} {unit}"
+    peaks = f"The recordings peak at {about}{two_digits(peak)} {unit}"
     if peak > chosen * _OVERSHOOT:
         remedy = f"Leave {key} out to get {best}" if best > chosen else "It has no wider range"
         return (

@@ -11,13 +11,13 @@ from .boards import Board
 _FIRST_HANGING, _FIRST_MENDED = (1, 24, 0), (1, 26, 1)
 _TINYUSB_PORTS = ("rp2", "esp32", "samd", "mimxrt", "nrf", "renesas-ra", "alif")
 _CHIPS_WITHOUT_TINYUSB = ("esp32", "esp32c3")
-# On other chips, such as the nRF52840 and the STM32s, only a reset stops a watchdog.
+# Only these can pause a watchdog. On others, such as the nRF52840 and STM32s, it takes a reset.
 _PLATFORMS_THAT_PAUSE = ("rp2", "RP2040", "RP2350", "Espressif")
 
 
 def check_unattended(model: Model, board: Board, setup: Setup, target: Target | None) -> None:
-    """Raise PaciniError if its runtime could hang under an alarm, or its watchdog under `flash`."""
-    if target and (model.alarm or (model.can_watch and setup.is_for_watching())):
+    """Raise PaciniError if the board could hang on watch, or its watchdog would block `flash`."""
+    if target and (model.job == "alarm" or (model.can_watch and setup.is_for_watching())):
         _check_output(board, target)
     platform = target.platform if target else ""
     if setup.watchdog and not (board.gpio.chip or platform in _PLATFORMS_THAT_PAUSE):

@@ -14,19 +14,19 @@ from .mismatch import mismatch
 from .sensors import SENSORS
 from .sensors.description import Description
 
-_MOST_GAIN = 1 << 14
-_NEAR_RATE = 0.12  # recordings this close to a sensor's rate are trained at it, even a higher one
+_MOST_GAIN = 1 << 14  # A 16-bit sample times a gain must stay within the kernels' 30 bits.
+_NEAR_RATE = 0.12  # Recordings within this share of a sensor's rate are resampled to it, even up.
 
 
 class Wiring(dict[str, Any]):
-    """What the firmware's Source is built from, and the description of its `sensor`.
+    """The table from which the firmware's Source is built, with the description of its `sensor`.
 
-    That is the sensor's name as "driver", "rate_hz", its table in the board file, and "channels",
-    which holds a place in the frame, a gain and a shift for each.
+    It has the sensor's name as "driver", "rate_hz", and the keys of its table in the board file.
+    Its "channels" has three numbers for each channel: a place in the frame, a gain and a shift.
     """
 
     sensor: Description
-    ranges: dict[str, str]  # as `Description.ranges_set` gives them
+    ranges: dict[str, str]  # `Description.ranges_set` gives these.
 
     @property
     def places(self) -> list[int]:
@@ -42,9 +42,8 @@ def sensor_names(text: str | None, board: Board) -> list[str] | None:
     names = {firsts.get(word, word) for word in _words(text)}
     if not board.sensors:
         raise PaciniError(f"The {board.title} has no sensors. Leave --sensor out.")
-    if not names <= board.sensors.keys() or len({board.described(n).kind for n in names}) < len(
-        names
-    ):
+    # There are fewer kinds than names if a name is unknown, or if two sensors are of one kind.
+    if len({board.described(name).kind for name in names & board.sensors.keys()}) < len(names):
         kinds = [sensor.kind for sensor in SENSORS.values()]
         rivals = sorted({kind for kind in kinds if kinds.count(kind) > 1})
         raise PaciniError(
@@ -81,7 +80,7 @@ def native_input(
 
 
 def with_only(inputs: list[Input], names: Sequence[str]) -> list[Input]:
-    """The inputs with only the channels that --columns names. One with none of them keeps all."""
+    """The inputs, cut to the channels that --columns names. An input with none stays whole."""
     wanted = set(map(str.casefold, names))
     known = [channel.name for one in inputs for channel in one.channels]
     if strangers := wanted - set(map(str.casefold, known)):
@@ -114,7 +113,7 @@ def describe(wirings: Sequence[Wiring]) -> str:
 
 
 def rate_news(wirings: Sequence[Wiring], model: Model) -> list[str]:
-    """For a board whose sensors cannot be measured: the rates that are likely to be too far off."""
+    """Warnings of rates that are likely to be too far off, where they cannot be measured."""
     return [
         f"The model is for {stream.rate_hz:g} Hz, and the {one.sensor.label}'s nominal rate is "
         f"{one['rate_hz']} Hz. Unless yours runs that far off, train with --sensor {one['driver']}."
@@ -148,7 +147,7 @@ def rate_for(
 ) -> float:
     """The rate at which to train for this board, on recordings by the sensor named `recorder`.
 
-    Those that the same sensor made keep their rate, since `record` measured it.
+    Recordings by the board's own sensor keep their rate, since `record` measured it.
     """
     sensor = sensor_for(wanted, board, chosen)
     rates = sensor.rates_hz
@@ -158,9 +157,8 @@ def rate_for(
         return max((rate for rate in rates if rate < wanted.rate_hz), default=min(rates))
     seems_own = wanted.channels[0].unit == sensor.unit and (not chosen or wanted.rate_hz % 1 > 0)
     is_own = recorder == sensor.name if recorder else seems_own
-    return (
-        wanted.rate_hz if is_own and sensor.own_clock and off <= sensor.rate_tolerance else nearest
-    )
+    keeps_its_rate = is_own and sensor.own_clock and off <= sensor.rate_tolerance
+    return wanted.rate_hz if keeps_its_rate else nearest
 
 
 def _listed(names: list[str]) -> str:

@@ -13,8 +13,8 @@ from .description import Description
 def _described() -> list[Description]:
     modules = (import_module(f"{__name__}.{one.name}") for one in pkgutil.iter_modules(__path__))
     found: list[Description] = [module.SENSOR for module in modules if hasattr(module, "SENSOR")]
-    # By kind, so that a blank's accelerometer comes before its microphone and sets the hop.
+    # Accelerometers sort before microphones, since the first sensor sets a blank model's hop.
     return sorted(found, key=lambda sensor: (sensor.kind, sensor.rank, sensor.name))
 
 
-SENSORS = {sensor.name: sensor for sensor in _described()}  # the preferred ones first
+SENSORS = {sensor.name: sensor for sensor in _described()}  # The preferred sensors come first.

@@ -19,18 +19,18 @@ from .description import Description
 if TYPE_CHECKING:
     from ...recordings.clips import Input
 
-_TOO_FAST_HZ = 4000
-_WAKE_MG = 32
-RANGE_UNITS = {"range_g": "g", "range_dps": "deg/s"}  # in the order of a frame's values
+_TOO_FAST_HZ = 4000  # Recordings at this rate or more are taken not to be of motion.
+_WAKE_MG = 32  # Unless the user says otherwise, a movement of this size wakes a sleeping board.
+RANGE_UNITS = {"range_g": "g", "range_dps": "deg/s"}  # These are in the order of a frame's values.
 
 
 class _Part(NamedTuple):
     """Three axes of one quantity."""
 
-    prefix: str  # of their names
+    prefix: str  # A channel's name is this and its axis, as in `gx`.
     unit: str
     title: str
-    pattern: re.Pattern[str]  # for what recordings call them
+    pattern: re.Pattern[str]  # This matches the names that recordings give to these channels.
 
 
 _ACCELERATION = _Part(
@@ -39,12 +39,7 @@ _ACCELERATION = _Part(
     "acceleration",
     re.compile(r"(?:linear)?(?:a|ac+|accel\w*?|gf)?([xyz])(?:acc\w*|axis)?|column([123])"),
 )
-_ROTATION = _Part(
-    "g",
-    "deg/s",
-    "rotation",
-    units.ROTATION_NAME,
-)
+_ROTATION = _Part("g", "deg/s", "rotation", units.ROTATION_NAME)
 
 
 class AccelerometerPins(Pins):
@@ -61,7 +56,7 @@ class AccelerometerDescription(Description):
 
     kind = "accelerometer"
     blank_hop_s = 0.5
-    blank_channels = 3  # a gyroscope takes many times the current
+    blank_channels = 3  # The gyroscope stays off, since it draws many times the current.
 
     addresses: tuple[int, ...] = ()  # `flash` and `check` look for the chip at these I2C addresses.
     identity_register: int = 0
@@ -95,7 +90,7 @@ class AccelerometerDescription(Description):
 
     @property
     def can_wake(self) -> bool:
-        """That takes `wake_step_mg`, and a second driver: pacini_fw/sensors/NAME_waking.py."""
+        """Waking needs `wake_step_mg`, and a second driver: pacini_fw/sensors/NAME_waking.py."""
         return bool(self.wake_step_mg and find_spec(f"pacini_fw.sensors.{self.name}_waking"))
 
     @property
@@ -167,7 +162,7 @@ class AccelerometerDescription(Description):
         return (_ACCELERATION, _ROTATION) if self.deg_s else (_ACCELERATION,)
 
     def _scale(self, unit: str, pins: Pins) -> tuple[float, float]:
-        """One digit and the largest reading, which may lie a little past the nominal range."""
+        """The size of a digit, and the largest reading, which may lie past the nominal range."""
         table = dict(pins)
         if unit == _ROTATION.unit:
             return self.deg_s[table["range_dps"]], 32768 * self.deg_s[table["range_dps"]]
@@ -175,7 +170,7 @@ class AccelerometerDescription(Description):
 
 
 def place_of(channel: Channel) -> int | None:
-    """0 to 2 for an axis of acceleration, and 3 to 5 for one of rotation."""
+    """A channel's place in a frame: 0 to 2 for acceleration, 3 to 5 for rotation, or None."""
     name = re.sub(r"[\W_]", "", channel.name.casefold())
     is_turning = units.base(channel.unit)[0] == "rad/s"
     for first, part in ((0, _ACCELERATION), (3, _ROTATION)):

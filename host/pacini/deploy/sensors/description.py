@@ -9,7 +9,7 @@ from ...compiler.target import Runtime
 from ...model.frontend import Channel
 from ..pins import Bus, Pins
 
-if TYPE_CHECKING:  # --help reads descriptions, and must not wait for numpy
+if TYPE_CHECKING:  # --help reads descriptions, and must not wait for numpy to load.
     from ...recordings.clips import Input
 
 
@@ -58,17 +58,17 @@ class Description(ABC):
         return self.bus
 
     def title(self, places: Sequence[int]) -> str:
-        """Such as "LIS3DH accelerometer", where the values at these places of a frame are read."""
+        """A title such as "LIS3DH accelerometer", for the parts that serve these places."""
         return f"{self.label} {self.kind}"
 
     @property
     def can_wake(self) -> bool:
-        """Whether Pacini can have it raise a pin on movement."""
+        """Whether Pacini can have the sensor raise a pin on movement."""
         return False
 
     @property
     def has_choice_of_rate(self) -> bool:
-        """Whether --rate applies to it."""
+        """Whether --rate applies to the sensor."""
         return len(self.rates_hz) > 1
 
     @property
@@ -77,7 +77,7 @@ class Description(ABC):
         """The values in one of its frames, as `record` saves them."""
 
     def scaled_channels(self, pins: Pins) -> tuple[Channel, ...]:
-        """The same, at a scale that keeps its resolution in 16 bits, as `pins` set it up."""
+        """The channels, scaled to keep their resolution in 16 bits at the ranges in `pins`."""
         return self.channels
 
     @property
@@ -86,7 +86,7 @@ class Description(ABC):
         return {}
 
     def ranges_set(self, pins: Pins, places: Sequence[int]) -> dict[str, str]:
-        """Each range that has been stated or chosen and that serves these places, in words."""
+        """The ranges in `pins` that serve these places and are not defaults, such as "8 g"."""
         return {}
 
     def noise(self, pins: Pins, rate_hz: float) -> dict[str, float]:
@@ -103,7 +103,7 @@ class Description(ABC):
         return self.bus_read_bytes * self.bus.byte_s
 
     def current_ma(self, rate_hz: int, places: Sequence[int]) -> float | None:
-        """What it draws while the values at these places are sampled, where that is known."""
+        """The sensor's current while the values at these places are sampled, if it is known."""
         return self.sampling_ma.get(rate_hz)
 
     def for_driver(self, pins: Pins, rate_hz: int, places: list[int]) -> dict[str, Any]:
@@ -115,7 +115,7 @@ class Description(ABC):
         """Whether a model's input may have come from a sensor of this kind."""
 
     def doubt(self, wanted: "Input") -> tuple[str, str] | None:
-        """Why it should supply `wanted` only if the user names it, and when they should; if so."""
+        """If the sensor may supply `wanted` only when named: why, and when it should be named."""
         return None
 
     @abstractmethod

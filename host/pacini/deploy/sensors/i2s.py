@@ -37,10 +37,10 @@ SENSOR = MicrophoneDescription(
     buffer_frames=1024,
     ram_bytes=9000,
     read_cycles=25_000,
-    esp32_frame_cycles=1250,  # MicroPython moves eight bytes a frame through a ring, one at a time
-    # The INMP441 at 3.3 V: DS-INMP441-00 Rev 1.1, table 1, which has only a clock of 2.4 MHz.
+    esp32_frame_cycles=1250,  # MicroPython copies each frame's eight bytes one at a time.
+    # The INMP441's currents are from DS-INMP441-00 Rev 1.1, table 1, at 3.3 V and a 2.4 MHz clock.
     sampling_ma={8000: 2.2},
-    rest_ma=0.8,  # in standby, with its clock stopped. The table has only this maximum
+    rest_ma=0.8,  # The table gives only this maximum for standby, with the clock stopped.
     helpers=("i2s_machine", "i2s_pio", "i2s_program", "inmp441", "ring"),
     uses_dma=True,
 )

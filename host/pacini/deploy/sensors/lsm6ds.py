@@ -20,14 +20,14 @@ SENSOR = AccelerometerDescription(
     gyro_noise_mdps=5,
     rates_hz=_RATES_HZ,
     usual_hz=208,
-    rate_tolerance=0.12,  # ST does not specify the error of its oscillator
+    rate_tolerance=0.12,  # ST does not specify the error of the oscillator.
     buffer_frames=64,
     ram_bytes=8500,
     bus_frame_bytes=7.29,  # This includes the tag that the LSM6DSOX sends.
     bus_read_bytes=14.22,
-    bytecode_value_cycles=6300,  # the LSM6DSOX's
-    wake_step_mg={2: 31.25, 4: 62.5, 8: 125, 16: 250},  # the LSM6DSOX's are finer
-    # Table 4, in high-performance mode at 1.8 V. The LSM6DS3 takes 0.24, 1.25 and 0.006 mA.
+    bytecode_value_cycles=6300,  # This is for the LSM6DSOX, whose tags must be unpacked.
+    wake_step_mg={2: 31.25, 4: 62.5, 8: 125, 16: 250},  # The LSM6DSOX has finer steps too.
+    # Table 4 gives these for high performance at 1.8 V. The LSM6DS3 takes 0.24, 1.25 and 0.006 mA.
     sampling_ma=dict.fromkeys(_RATES_HZ, 0.15),
     gyro_ma=0.9,
     rest_ma=0.003,

@@ -20,10 +20,10 @@ class MicrophoneDescription(Description):
     kind = "microphone"
     blank_hop_s = 0.25
 
-    counts_a_digit: int  # for a full scale of 16 bits
+    counts_a_digit: int  # A digit times this fills 16 bits at full scale.
     own_clock: bool = False
     rate_tolerance: float = 0.03
-    runtimes: tuple[Runtime, ...] = ("micropython",)  # sound needs native code
+    runtimes: tuple[Runtime, ...] = ("micropython",)  # Sound is too fast without native code.
 
     @property
     def channels(self) -> tuple[Channel, ...]:
@@ -46,7 +46,7 @@ class MicrophoneDescription(Description):
 
 
 def _is_sound(channel: Channel) -> bool:
-    """From a microphone, a sound file or Edge Impulse's `wav`; or whole counts, named as sound."""
+    """Whether the channel has a unit of sound, or has no unit and is named like sound."""
     if channel.unit:
         return channel.unit in ("wav", *units.SOUND_UNITS)
     is_named = channel.name.casefold() in ("audio", "mic", "microphone") and not channel.scale_bits

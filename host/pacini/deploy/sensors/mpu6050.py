@@ -13,7 +13,7 @@ SENSOR = AccelerometerDescription(
     bus=I2cPins,
     addresses=(0x68, 0x69),
     identity_register=0x75,
-    # As InvenSense's driver in Linux names them. It lacks 0x72, which users report.
+    # The names are from InvenSense's driver in Linux, except for 0x72, which users report.
     identities={
         0x68: "MPU-6050",
         0x70: "MPU-6500",
@@ -29,14 +29,14 @@ SENSOR = AccelerometerDescription(
     gyro_noise_mdps=5,
     rates_hz=_RATES_HZ,
     usual_hz=200,
-    rate_tolerance=0.1,  # with the gyroscope off, its clock is within 5 % at 25 °C, and drifts
+    rate_tolerance=0.1,  # With the gyroscope off, the clock is within 5 % at 25 °C, and drifts.
     buffer_frames=42,
     ram_bytes=5900,
     bus_frame_bytes=6.27,
     bus_read_bytes=20.89,
     bytecode_value_cycles=2300,
     wake_step_mg=dict.fromkeys((2, 4, 8, 16), 32),
-    sampling_ma=dict.fromkeys(_RATES_HZ, 0.5),  # section 6.3, as are the next two
+    sampling_ma=dict.fromkeys(_RATES_HZ, 0.5),  # The three currents are from section 6.3.
     gyro_ma=3.8,
     rest_ma=0.005,
     helpers=("imu",),

@@ -1,5 +1,5 @@
 """What `check` does.
 
-`examination.py` leads. `probe.py` and `firmware.py` ask the board, and `bus.py` and `signals.py`
-judge its answers.
+`examination.py` runs the steps. `probe.py` and `firmware.py` ask the board, and `i2c.py` and
+`signals.py` judge its answers. A sensor on any other bus is judged by what its driver reports.
 """

@@ -10,19 +10,19 @@ from pacini_fw import __version__
 from ...compiler.bundle import PACKAGE
 from ...deploy import wiring
 from ...deploy.boards import Board, identify, with_pins
-from ...deploy.pins import I2cPins, PanelPins, Pin
+from ...deploy.pins import I2cPins, PanelPins
 from ...errors import PaciniError
 from .. import checks, detect, record
 from ..facts import facts_of
 from ..ports import connect
 from ..repl import BoardError, Repl, borrowed
 from . import firmware, probe
-from .bus import judge_bus, judge_identities
 from .findings import Finding, fault, note, ok, refusal
+from .i2c import judge_bus, judge_identities
 from .signals import judge_signal
 
 _RUNTIMES = {"micropython": "MicroPython", "circuitpython": "CircuitPython"}
-_LEAST_HEAP = 0.75  # of what its board file expects
+_LEAST_HEAP = 0.75  # Less than this share of the board file's heap gets a note.
 _FLASH_AGAIN = "Flash its model again, which keeps its examples."
 
 
@@ -50,9 +50,9 @@ class _Examination:
         self._repl, self._options = repl, options
         self._facts = facts_of(repl)
         self._held = firmware.held_by(repl)
-        self._staging: str | None = None  # the folder of firmware that is only lent
+        self._staging: str | None = None  # Firmware that is installed only for the check lies here.
         self._has_firmware = False
-        self._answering: list[str] = []  # the chips that gave their identity
+        self._answering: list[str] = []  # These chips have given their identity.
         self._has_other_sensor = self._needs_a_chip = False
 
     def findings(self) -> Iterator[Finding]:
@@ -68,11 +68,11 @@ class _Examination:
                 yield note("firmware", "Signals and the self-test need a later runtime.")
             yield from self._sensors()
             yield from self._step("button", self._button())
-            if self._has_firmware:  # last, since it is the likeliest to crash a board
+            if self._has_firmware:  # This comes last, as it is the likeliest to crash a board.
                 yield from self._step("self-test", self._self_test())
 
     def _step(self, subject: str, findings: Iterator[Finding]) -> Iterator[Finding]:
-        """Each starts from a soft reset, with a whole heap and every pin free."""
+        """Run one step after a soft reset, which frees the heap and pins. Errors become faults."""
         try:
             checks.start_afresh(self._repl, self._staging)
             yield from findings
@@ -95,7 +95,8 @@ class _Examination:
 
     def _choose_board(self) -> Iterator[Finding]:
         named, pins = self._options.board, self._options.pins
-        facts = replace(self._facts, version=(99,))  # an old runtime has the same pins
+        # The pins are checked even if the runtime is too old.
+        facts = replace(self._facts, version=(99,))
         try:
             board = facts.board(named, needs_pins=False)
         except PaciniError as error:
@@ -103,7 +104,8 @@ class _Examination:
             board, named = facts.board(None, needs_pins=False), None
         self._board = with_pins(board, pins)
         if not (named or pins) and (pins := _pins_as_flashed(self._held, board)):
-            with suppress(PaciniError):  # a user's own driver may have pins of its own
+            # The pins may belong to a driver file that is not known here.
+            with suppress(PaciniError):
                 self._board = with_pins(board, pins)
                 yield note("board", f"Its model was flashed with {pins}, so those are checked.")
         self._is_known = bool(named or identify(facts.runtime, facts.machine))
@@ -119,7 +121,7 @@ class _Examination:
             )
 
     def _choose_sensors(self) -> None:
-        """Which to try, and which of them must work: those that the user or the model names."""
+        """Choose the sensors to try. Those that the user or the model names must work."""
         text, board = self._options.sensor, self._board
         named = wiring.sensor_names(text, board)
         if named is None:
@@ -164,20 +166,20 @@ class _Examination:
         board, chips = self._board, detect.chips_of(self._board)
         for name in (name for name in self._expected if name not in board.sensors):
             yield note(name, "It is not checked.", "Name the board file that has it with --board.")
-        # Microphones first: with one that works, a board needs no accelerometer.
+        # Microphones come first, because a missing accelerometer is no fault if one of them works.
         microphones = [name for name in self._tried if board.described(name).kind == "microphone"]
         for name in microphones if self._has_firmware else ():
             yield from self._step(name, self._microphone(name))
         others = [name for name in self._tried if name not in microphones]
-        self._has_other_sensor |= any(name not in chips for name in others)  # the user's own
+        self._has_other_sensor |= any(name not in chips for name in others)
         for bus, names in _buses(board, others).items():
             yield from self._step("i2c", self._bus(bus, names))
         for name in others if self._has_firmware else ():
             if name in self._answering or name not in chips:
                 yield from self._step(name, self._signal(name))
 
-    def _bus(self, bus: tuple[Pin, Pin, Pin | None], names: list[str]) -> Iterator[Finding]:
-        """`names` are the sensors that are looked for on it. Others that answer are named too."""
+    def _bus(self, bus: probe.I2cLines, names: list[str]) -> Iterator[Finding]:
+        """Look for the sensors in `names` on one I2C bus. Others that answer are reported too."""
         board, chips = self._board, detect.chips_of(self._board)
         own = [name for name in names if name not in chips]
         if self._needs_a_chip:
@@ -249,18 +251,19 @@ class _Examination:
             )
 
 
-def _buses(board: Board, names: list[str]) -> dict[tuple[Pin, Pin, Pin | None], list[str]]:
-    """Those of the named sensors that use I2C, by their SDA, SCL and power pins."""
-    buses: dict[tuple[Pin, Pin, Pin | None], list[str]] = {}
+def _buses(board: Board, names: list[str]) -> dict[probe.I2cLines, list[str]]:
+    """Those of the named sensors that are on I2C, grouped by the pins of their bus."""
+    buses: dict[probe.I2cLines, list[str]] = {}
     for name in names:
         pins = dict(board.sensors[name].taken())
         if board.described(name).bus is I2cPins:
-            buses.setdefault((pins["sda"], pins["scl"], pins.get("power")), []).append(name)
+            lines = probe.I2cLines(pins["sda"], pins["scl"], pins.get("power"))
+            buses.setdefault(lines, []).append(name)
     return buses
 
 
 def _pins_as_flashed(held: firmware.Held, board: Board) -> str:
-    """As --pins would give them: those of the board's model that its board file does not have."""
+    """The pins of the flashed model that differ from the board file's, written as for --pins."""
     parts = [(one, board.sensors.get(one["driver"])) for one in held.wirings]
     differing = {
         key: pin

@@ -1,4 +1,4 @@
-"""The Pacini that a board holds, one to test with where that will not do, and the self-test."""
+"""Reading what firmware a board holds, lending it this release's, and running the self-test."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,7 +23,7 @@ from ..install import Installer
 from ..mounted import MountedDrive
 from ..repl import BoardError, Repl
 
-# Small, so that the portable kernel is done in a second.
+# The test's model is small, so that even the portable kernel is done in a second.
 _TEST_INPUT = Input(tuple(Channel(name=axis, unit="mg") for axis in "xyz"), 100, 32)
 _TEST_HOPS = 2
 _SELF_TEST = f"""
@@ -38,7 +38,7 @@ class Held:
     """What a board has of Pacini."""
 
     release: str | None = None
-    problem: str | None = None  # with loading it
+    problem: str | None = None  # This is the error that importing the firmware raised.
     labels: tuple[str, ...] = ()
     wirings: list[dict[str, Any]] = field(default_factory=list)
     panel: dict[str, Any] | None = None
@@ -52,9 +52,7 @@ def held_by(repl: Repl) -> Held:
         repl.run(f"import {PACKAGE}")
         held.release = repl.value(f"{PACKAGE}.__version__")
         repl.run(f"from {PACKAGE}.model import MODEL")
-        found = repl.value(
-            "[MODEL['labels'], MODEL['sensors'], MODEL['panel'], MODEL.get('events')]"
-        )
+        found = repl.value("[MODEL[key] for key in ('labels', 'sensors', 'panel', 'events')]")
         held.labels, held.wirings, held.panel, held.is_of_events = found
     except BoardError as error:
         # Firmware that `mip` installed has no model.
@@ -77,14 +75,14 @@ def lent(repl: Repl, facts: Facts, board: Board, drive: Path | None) -> Iterator
     try:
         yield installer.stage(bundle)[0]
     finally:
-        with suppress(PaciniError):  # the next flash removes what is left
+        with suppress(PaciniError):  # If this fails, the next `flash` removes what is left.
             installer.discard()
 
 
 def self_test(repl: Repl, is_of_events: bool) -> tuple[str, bool]:
-    """The form of the board's kernels, and whether they compute what the host's do.
+    """The name of the board's kernel, and whether it computes what the host does.
 
-    They run a model that is sent for the purpose, since the host may not have the board's.
+    The board runs a model that is sent for the purpose, since the host may not have the board's.
     """
     model = (
         blank_for_events(_TEST_INPUT) if is_of_events else blank_model([_TEST_INPUT], _TEST_HOPS)

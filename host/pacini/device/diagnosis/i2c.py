@@ -12,7 +12,7 @@ _OWN_DRIVER = "For another chip, see docs/guides/own-sensor.md."
 
 
 def judge_bus(bus: BusSeen, needed: bool) -> Iterator[Finding]:
-    """A bus with no sign of a chip is a fault only if one is `needed`."""
+    """Judge the lines and the scan. An empty bus is a fault only if a chip is `needed`."""
     where = f"SDA {bus.sda}, SCL {bus.scl}"
     low = _lines(bus, "held low")
     floating = _lines(bus, "floating")
@@ -62,7 +62,7 @@ def judge_bus(bus: BusSeen, needed: bool) -> Iterator[Finding]:
 def judge_identities(
     board: Board, addresses: Sequence[int], answers: Sequence[Answer], needed: bool
 ) -> Iterator[Finding]:
-    """Name the chips at the `addresses` of a scan. Strangers are a fault if a chip is `needed`."""
+    """Name the chips that a scan found. Unknown ones are faults if a `needed` chip is missing."""
     known = {answer.address: answer for answer in answers if answer.chip}
     for answer in known.values():
         yield ok(

@@ -3,7 +3,7 @@
 import base64
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,25 +22,33 @@ _SCRIPTS = Path(__file__).parents[1] / "scripts"
 Line = Literal["pulled up", "floating", "held low"]
 
 
+class I2cLines(NamedTuple):
+    """The pins of one I2C bus."""
+
+    sda: Pin
+    scl: Pin
+    power: Pin | None
+
+
 @dataclass(frozen=True)
 class BusSeen:
     """The state of an I2C bus's lines, and the addresses that answer on them."""
 
     sda: Pin
     scl: Pin
-    lines: tuple[Line, Line]  # SDA, then SCL
+    lines: tuple[Line, Line]  # The state of SDA comes first.
     addresses: list[int]
     addresses_if_swapped: list[int]
 
 
 @dataclass(frozen=True)
 class Heard:
-    """A moment of one sensor."""
+    """About a second of one sensor's samples."""
 
     channels: tuple[Channel, ...]
     set_hz: int
-    status: dict[str, Any]  # as the firmware's Source gives it
-    frames: NDArray[np.float64]  # in the channels' units
+    status: dict[str, Any]  # The firmware's `Source.status` gives this.
+    frames: NDArray[np.float64]  # The values are in the channels' units.
 
 
 def look_at_bus(repl: Repl, runtime: Runtime, sda: Pin, scl: Pin, power: Pin | None) -> BusSeen:
@@ -49,7 +57,7 @@ def look_at_bus(repl: Repl, runtime: Runtime, sda: Pin, scl: Pin, power: Pin | N
     if power is not None:
         repl.run(f"switch_on({power!a})")
     lines = _line(repl, sda), _line(repl, scl)
-    if "held low" in lines:  # every address would seem to answer, or time out
+    if "held low" in lines:  # In a scan, every address would seem to answer, or would time out.
         return BusSeen(sda, scl, lines, [], [])
     addresses = repl.value(f"scan({sda!a}, {scl!a})")
     swapped = [] if addresses else repl.value(f"scan({scl!a}, {sda!a})")
@@ -75,7 +83,7 @@ def listen(repl: Repl, board: Board, name: str) -> Heard:
 
 
 def _line(repl: Repl, pin: Pin) -> Line:
-    # A weak pull-down would not tell: an nRF52's is as strong as a usual pull-up.
+    # The board's pull-down cannot test for a pull-up, as an nRF52's is about as strong as one.
     if not repl.value(f"level({pin!a}, True)"):
         return "held low"
     return "pulled up" if repl.value(f"rises({pin!a})") else "floating"

@@ -11,15 +11,16 @@ from ...model import units
 from .findings import Finding, fault, note, ok
 from .probe import Heard
 
-_GRAVITY_TOLERANCE = 0.3  # a sound chip's offset may reach a quarter of a g
+# These limits are not fitted to data. A tighter one finds more faults, and blames more good chips.
+_GRAVITY_TOLERANCE = 0.3  # This is in g. A good chip's offset may reach a quarter of a g.
 _MOST_BIAS_DEG_S = 20
-_NOISE_MARGIN = 10  # a desk trembles too
-_LIVELY_STEPS = 3  # an axis that moves by this many would shake its neighbours
+_NOISE_MARGIN = 10  # Noise may be this many times the datasheet's, since a desk trembles too.
+_LIVELY_STEPS = 3  # If one axis varies by this many steps, an axis that never changes is stuck.
+_OFF_CENTRE = 0.5  # An analogue microphone may rest this far from mid-supply, where a rail is 1.
+_ADC_NOISE = 32  # An analogue microphone is silent below this level, which is two ADC steps.
+_MOST_CLIPPED = 0.05  # At most this share of a microphone's samples may be at full scale.
 
-_FULL_SCALE = 32768  # of sound
-_OFF_CENTRE = 0.5  # of full scale, from half the supply
-_ADC_NOISE = 32  # two of its steps
-_MOST_CLIPPED = 0.05
+_FULL_SCALE = 32768  # Sound is in 16-bit counts.
 _STILL = "Lay the board still, away from fans and motors, and check again."
 
 
@@ -148,7 +149,7 @@ def _judge_sound(sensor: Description, pins: Pins, heard: Heard) -> Finding:
 
 
 def _each(heard: Heard, columns: list[int], values: np.ndarray) -> str:
-    """All to the decimal place that gives the largest three figures."""
+    """Each channel's name and value, with the decimals that give the largest three figures."""
     largest = float(np.abs(values).max())
     places = max(0, 2 - math.floor(math.log10(largest))) if largest else 0
     names = (heard.channels[at].name for at in columns)

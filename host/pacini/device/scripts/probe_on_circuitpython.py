@@ -10,7 +10,8 @@ from digitalio import DigitalInOut, Pull
 
 import board
 
-_supplies: "list[DigitalInOut]" = []  # a pin that nothing refers to may be let go
+# A pin that nothing refers to could be collected and released.
+_supplies: "list[DigitalInOut]" = []
 
 
 def switch_on(pin: str) -> None:

@@ -20,10 +20,10 @@ def level(pin: "int | str", pulled_up: bool) -> int:
 
 def rises(pin: "int | str") -> int:
     """Whether a line that was pulled low comes up by itself."""
-    # An ESP32 lets a line go before it changes the pull, so a pull-up that was still on then
-    # would charge an open line. The pull must go while the line is held low.
+    # A pull of None turns the pull off. That must happen while the line is held low: an ESP32
+    # releases a line before it changes the pull, so the pull-up would charge an open line.
     Pin(pin, Pin.OUT, None).value(0)  # type: ignore[arg-type]
-    return Pin(pin, Pin.IN, None).value()  # type: ignore[arg-type]  # None is for no pull
+    return Pin(pin, Pin.IN, None).value()  # type: ignore[arg-type]
 
 
 def scan(sda: "int | str", scl: "int | str") -> "list[int]":
