@@ -10,6 +10,7 @@ from scipy.io import savemat
 from pacini.errors import PaciniError
 from pacini.model import units
 from pacini.recordings.formats import read_recording
+from pacini.recordings.landmarks import landmarks
 from pacini.recordings.recording import ReadOptions
 
 SAMPLES = np.random.default_rng(0).integers(-99, 99, (40, 2))
@@ -193,3 +194,12 @@ def test_a_shafts_rate_is_not_the_sample_rate(tmp_path):
     savemat(tmp_path / "a.mat", {"bearing": {"rate": 25, "gs": SAMPLES[:, 0], "sr": 48828}})
     found = read_recording(tmp_path / "a.mat", ReadOptions())
     assert found.rate_hz == 48828 and "bearing.rate" in found.notes[0]
+
+
+@pytest.mark.parametrize("apart", [0, 33, 700])
+def test_landmarks_do_not_depend_on_where_a_long_signal_is_cut(monkeypatch, apart):
+    signal = np.random.default_rng(0).integers(-3, 4, 20_000).astype(np.float32)
+    whole = landmarks(signal, 50, 64, apart)
+    monkeypatch.setattr("pacini.recordings.landmarks._PART", 101)
+    assert len(whole) > 10
+    assert np.array_equal(landmarks(signal, 50, 64, apart), whole)

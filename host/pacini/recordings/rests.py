@@ -59,5 +59,6 @@ def levels_of(samples: NDArray[Any], frames: int) -> NDArray[Any]:
 
 def _powers(samples: NDArray[Any], frames: int) -> NDArray[Any]:
     runs = samples[: len(samples) // frames * frames].reshape(-1, frames, samples.shape[1])
-    powers: NDArray[Any] = runs.var(axis=1, dtype=np.float32)
-    return powers
+    # A variance copies its input, so a long recording is taken a million values at a time.
+    parts = np.array_split(runs, 1 + (runs.size >> 20))
+    return np.concatenate([part.var(axis=1, dtype=np.float32) for part in parts])
