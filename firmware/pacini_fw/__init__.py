@@ -2,7 +2,7 @@
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    # For a program's annotations, which no board evaluates.
+    # A program may use these names in its annotations, which no board evaluates.
     from .result import Result as Result
     from .ui.board import BoardPacini as BoardPacini
 
@@ -10,11 +10,11 @@ if TYPE_CHECKING:
 
 __version__ = "0.3.0"
 
-latest: "BoardPacini | None" = None  # The host's commands stop it before they reset the board.
+latest: "BoardPacini | None" = None  # The host stops this program before it resets the board.
 
 
 def load(store: "str | None" = None) -> "BoardPacini":
-    """What `pacini flash` put on this board. `store` names another file for taught examples."""
+    """Start the model that is on this board. `store` names another file for taught examples."""
     global latest
     if latest:
         latest.end_guard()

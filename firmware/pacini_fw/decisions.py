@@ -6,7 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .classify.classifiers import Classifiers
 
-# A decision's fields. The meaning of FIRST and SECOND is the pipeline's.
+# A decision is a word for each of these fields. FIRST and SECOND hold a window's context and alarm,
+# or an event's start and end.
 HOPS = 0
 BEST = 1
 EXCESS = 2
@@ -17,7 +18,7 @@ SECOND = 6
 _FIELDS = 7
 
 _CAPACITY = 64
-HOPS_MASK = (1 << 30) - 1  # a word holds only the low bits of years of hops
+HOPS_MASK = (1 << 30) - 1  # Years of hops would overflow a word, so it keeps their low bits.
 
 
 class Decisions:
@@ -25,7 +26,7 @@ class Decisions:
 
     def __init__(self) -> None:
         self.ring = words(_CAPACITY * _FIELDS)
-        self.count = 0  # of all that there have been
+        self.count = 0  # This counts all the decisions that there have been.
         self.clear()
 
     def clear(self) -> None:

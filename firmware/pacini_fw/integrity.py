@@ -22,7 +22,7 @@ def check_files(folder: str, checksums: "dict[str, int]", alarm_pins: "Pins") ->
 
 
 def with_alarm(load: "Callable[..., object]", alarm_pins: "Pins") -> "Callable[..., object]":
-    """The same function, but it raises the alarm if it fails."""
+    """Wrap `load`, so that the alarm is raised if it fails."""
 
     def load_or_raise_alarm(store: "str | None" = None) -> object:
         try:
@@ -47,6 +47,6 @@ def _checksum_of(path: str) -> "int | None":
 
 def _raise_alarm(pins: "Pins") -> None:
     for pin, level in pins:
-        from machine import Pin  # The virtual board has none, and no pins either.
+        from machine import Pin  # The virtual board has no `Pin`, and never gets here.
 
         Pin(pin, Pin.OUT).value(level)

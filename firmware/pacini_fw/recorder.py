@@ -12,10 +12,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_TIMING_MS = 700
-_PATIENCE_MS = 4000
-_FEWEST_FRAMES = 24  # of a slow sensor
-_MOST_BYTES = 2400
+_TIMING_MS = 700  # A sensor's rate is timed over this long.
+_PATIENCE_MS = 4000  # A sensor that has not given enough samples by then is given up.
+_FEWEST_FRAMES = 24  # `listen` waits for this many frames, however slow the sensor is.
+_MOST_BYTES = 2400  # `listen` returns at most this much of the newest samples.
 
 
 def stream(wirings: "list[dict[str, Any]]") -> None:
@@ -25,7 +25,7 @@ def stream(wirings: "list[dict[str, Any]]") -> None:
 
     def send(message: "dict[str, object]") -> None:
         nonlocal lines
-        message["line"] = lines  # so that the host notices one that went missing
+        message["line"] = lines  # By these numbers the host notices a line that went missing.
         lines += 1
         serial.write(json.dumps(message).encode() + b"\r\n")
 
@@ -64,7 +64,7 @@ def measure(wiring: "dict[str, Any]") -> "tuple[float | None, str | None]":
 
 
 def listen(wiring: "dict[str, Any]") -> "tuple[dict[str, object], bytes]":
-    """The sensor's status, and its last counts in base64: its first may be unsettled."""
+    """The sensor's status, and its newest counts in base64. The earliest may be unsettled."""
     kept, frames = [b""], [0]
 
     def take(counts: Shorts, at: int, end: int, _: int) -> None:

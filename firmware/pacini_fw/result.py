@@ -7,7 +7,7 @@ from .kernels import nearest, wide_sums
 
 TYPE_CHECKING: bool = False
 
-_ROOT_BITS = 12
+_ROOT_BITS = 12  # A distance is worked out with this many bits after the binary point.
 
 
 class Result:
@@ -20,7 +20,7 @@ class Result:
     per_mille: "int | None"
     bands_on: int
     context: "str | None" = None
-    alarm: "bool | None" = None  # None where the board does not watch
+    alarm: "bool | None" = None  # It is None where the board does not watch.
 
     @property
     def t(self) -> float:
@@ -41,11 +41,11 @@ class Result:
 
         @property
         def start(self) -> float:
-            """When it began, in seconds from the first sample. Only a model of events gives it."""
+            """When an event began, in seconds from the first sample. Only events have it."""
 
         @property
         def end(self) -> float:
-            """When it ended."""
+            """When an event ended."""
 
     def set_guess(self, best: "str | None", excess: int) -> None:
         """Set `best`, and from a classifier's excess, `label` and `per_mille`."""
@@ -61,7 +61,7 @@ class Result:
         return str(out.getvalue())
 
     def write_keys(self, out: StringIO) -> None:
-        """That line but for its closing brace. Piece by piece is five times as fast as `format`."""
+        """Write the JSON without its closing brace. Pieces are five times as fast as `format`."""
         write_decimal(out, '{"t": ', self.t_ms, 1000)
         write_value(out, ', "best": ', self.best)
         write_value(out, ', "label": ', self.label)
@@ -84,7 +84,7 @@ def write_value(out: StringIO, key: str, value: object) -> None:
 
 
 def write_decimal(out: StringIO, key: str, parts: "int | None", unit: int) -> None:
-    """The same for `parts / unit`, from integers: a board's floats hold only seven digits."""
+    """Write a key, and `parts / unit` from integers, since a board's floats have seven digits."""
     out.write(key)
     dump(parts and parts // unit, out)
     if parts is not None:
@@ -100,4 +100,5 @@ def _per_mille(excess: int) -> int:
     """A classifier's excess as a distance in thousandths of the limit, rounded up."""
     half = min(excess, nearest.MOST_EXCESS) + 1 >> 1
     root = wide_sums.exp2(half + _ROOT_BITS * wide_sums.OCTAVE)
-    return -(-125 * root >> _ROOT_BITS - 3)  # 1000 * root would be no small integer
+    # 1000 * root would be too large for a small integer, so both factors are divided by 8.
+    return -(-125 * root >> _ROOT_BITS - 3)

@@ -9,18 +9,19 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .engine import Pacini
 
-_FRAMES = 61  # a prime, so that batches and hops end in mid-buffer
-# Right shifts of full-scale noise, a hop each: loud, then quiet after loud, then between.
+_FRAMES = 61  # This is a prime, so that batches and hops end in the middle of a buffer.
+# Each hop is full-scale noise, shifted right by the next of these, so quiet also follows loud.
 _QUIETNESS = (0, 13, 6, 9, 3)
 _PRIME = 4194301
-# Plans for `convert`: two of three 10-bit axes; a ring of unsigned values; one of two 16-bit slots.
+# These plans have `convert` take two of three 10-bit axes, then a ring of unsigned values, and then
+# one of two 16-bit slots. `kernels/convert.py` explains their fields.
 _PLANS = (
     (3, 0xFFFF, 0, 6, 512, 2, 0, 2, 15625, 7, 0, 8, 0),
     (1, 7, 2048, 0, 2048, 1, 3, 0, 11585, 9),
     (2, 0xFFFF, 0, 0, 32768, 1, 0, 1, 16383, 14),
 )
 _RAW_FRAMES = 12
-# For `untag`: whole frames in either order, a lone word, and a word of another sensor.
+# These tags give `untag` whole frames in either order, a lone word, and a word of another sensor.
 _TAGS = (0x08, 0x10, 0x12, 0x14, 0x0D, 0x1E, 0x16, 0x0E, 0x08, 0x11)
 
 
@@ -39,7 +40,8 @@ def checksum(pacini: "Pacini", loads_all: bool = True) -> int:
     none = pipeline.flags.none
     pipeline.flags.need(none, b"\1" * len(none), none)
     seeds = list(range(pipeline.window_hops + len(_QUIETNESS)))
-    rest = [_QUIETNESS.index(max(_QUIETNESS))] * pipeline.streams[0].rest_hops  # for a gate
+    # A gate opens only after quiet, and measures an event only once quiet has come again.
+    rest = [_QUIETNESS.index(max(_QUIETNESS))] * pipeline.streams[0].rest_hops
     for seed in rest[:1] + seeds + rest:
         for stream in pipeline.streams:
             noise = _noise(_FRAMES * len(stream.channels), seed)

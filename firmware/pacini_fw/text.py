@@ -1,4 +1,4 @@
-"""Names as valid UTF-8, which MicroPython does not see to."""
+"""Making names valid UTF-8, because MicroPython accepts strings that are not."""
 
 _REPLACEMENT = "\ufffd"
 _HIGH, _LOW, _PAST_LOW = 0xD800, 0xDC00, 0xE000
@@ -7,7 +7,7 @@ _HIGH, _LOW, _PAST_LOW = 0xD800, 0xDC00, 0xE000
 def mended(text: str) -> str:
     """The text with each surrogate pair, which is how JSON escapes an emoji, made one character.
 
-    Whatever else is no character becomes the replacement character.
+    Any other code that is not a character becomes the replacement character.
     """
     codes: list[int] = []
     for code in map(ord, text):

@@ -29,8 +29,9 @@ class Classifiers:
         self.taught_tables, self.taught_needs = model["taught"], Needs(model["taught_needs"])
         self.best, self.percent, self.excess, self.alarm = NO_GUESS, 0, nearest.MOST_EXCESS, -1
         self.trained_excess = self.excess
-        self.overrule: Callable[[Words], None] | None = None  # by taught examples, if any
-        self.review: Callable[[Words], None] | None = None  # may change each verdict
+        # Taught examples may overrule each verdict, and then a watch may review and change it.
+        self.overrule: Callable[[Words], None] | None = None
+        self.review: Callable[[Words], None] | None = None
         self.set_sensitivity(model["sensitivity"])
         if self.is_loaded(model["classifier"]):
             self.choose(model["classifier"], 0)

@@ -8,12 +8,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# What a lesson's rows are, as the first item of its basis. Other features would need new numbers.
-WINDOWS = 1  # each is one window's default features
-STATES = 2  # each is a healthy state's centre in those features, and then its spreads
-EVENTS = 3  # each is one event's features
+# The first item of a lesson's basis says what its rows are. Other features would need new numbers.
+WINDOWS = 1  # A row is one window's default features.
+STATES = 2  # A row is a healthy state's centre in those features, and then its spreads.
+EVENTS = 3  # A row is one event's features.
 
-_TOLERANCE = 0.03
+_TOLERANCE = 0.03  # Examples still serve where the rate or the window differs by this share.
 
 
 class Codec:

@@ -14,7 +14,7 @@ def margin(own: int, rival: int) -> int:
 
     It is 50 where they are equal, and 100 where the own class is far closer.
     """
-    while (own | rival) >> 22:
+    while (own | rival) >> 22:  # Larger distances would overflow a small integer below.
         own >>= 1
         rival >>= 1
     return (200 * rival // (own + rival) + 1) // 2 if own + rival else 50

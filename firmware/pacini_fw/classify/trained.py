@@ -24,7 +24,7 @@ class Needs:
         self.mask: bytes = tables["mask"]
 
     def met_by(self, features: Words) -> bool:
-        """Whether none of them is missing from this window."""
+        """Whether this window has all of the features."""
         return measure.all_present(features, self._features, self._count) != 0
 
 
@@ -35,7 +35,7 @@ class Ranges:
         self._levels, self._boxes, self._gain = levels, boxes, gain
 
     def excess(self, features: Words) -> int:
-        """How far a window lies outside them; zero or less inside."""
+        """How far a window lies outside the ranges. It is zero or less for one inside them."""
         gap = nearest.outside(
             features, self._levels, len(self._levels), self._boxes, len(self._boxes), self._gain
         )

@@ -14,7 +14,7 @@ class Slots:
     def __init__(self, channels: int, gains: "list[int]", features: "tuple[int, ...]") -> None:
         width, triples = len(gains), range(0, len(features), 3)
         self.rows = rows = words(len(triples) * feature_layout.FEATURE_SIZE)
-        self.probes: list[tuple[int, int, int, int]] = []  # kind, slot, lane, other lane
+        self.probes: list[tuple[int, int, int, int]] = []  # `Bank` describes a probe's fields.
         free = channels * width * wide_sums.SIZE
         self.size = self.plain = free + sum(_probe_size(features[at]) for at in triples)
         for at in triples:
@@ -46,4 +46,4 @@ class Slots:
 
 
 def _probe_size(kind: int) -> int:
-    return wide_sums.SIZE * (bool(kind & kinds.NEEDS_SUM) + bool(kind & kinds.NEEDS_SECOND_SUM))
+    return sum(wide_sums.SIZE for need in (kinds.NEEDS_SUM, kinds.NEEDS_SECOND_SUM) if kind & need)

@@ -8,7 +8,7 @@ from .media import Medium
 def board_medium(path: "str | None" = None) -> Medium:
     """The file at `path`; or else the place where this runtime keeps taught examples."""
     if not path and sys.implementation.name == "circuitpython":
-        # The drive is the computer's to write.
+        # CircuitPython's drive is read-only to the board while a computer may write to it.
         from microcontroller import nvm  # type: ignore[import-not-found]
 
         from .nvm import nvm_medium

@@ -13,12 +13,14 @@ if TYPE_CHECKING:
 
 VERSION = 1
 MAGIC = b"Pcn"
-_HEAD = "<3sBHH"  # magic, version, bytes of JSON, bytes of values
+# A record's head has the magic, the version, and the sizes in bytes of its JSON and its values.
+_HEAD = "<3sBHH"
 _HEAD_SIZE = 8
-_TAIL = "<IB"  # CRC-32 of all before; and a zero, so that no record ends as erased flash does
+# Its tail has the CRC-32 of all before it, and then a zero, so that it never ends as erased flash.
+_TAIL = "<IB"
 _TAIL_SIZE = 5
-_LONGEST = 8192
-_SCAN = 256
+_LONGEST = 8192  # A damaged head could claim any size, so no more than this is read for a record.
+_SCAN = 256  # The search for the next record reads this many bytes at a time.
 
 
 def pack(fields: "list[Any]", values: bytes = b"", version: int = VERSION) -> bytes:
@@ -33,7 +35,7 @@ def fields_of(record: bytes) -> "list[Any]":
     text = record[_HEAD_SIZE : _HEAD_SIZE + struct.unpack(_HEAD, record[:_HEAD_SIZE])[2]]
     try:
         fields: list[Any] = json.loads(text)
-    except ValueError:  # a label that a board's lax check of UTF-8 let through, on the host
+    except ValueError:  # On the host, a label may fail a check of UTF-8 that it passed on a board.
         fields = json.loads(text.decode("utf-8", "replace"))
     return fields
 
@@ -54,7 +56,7 @@ def version(record: bytes) -> int:
 
 
 def intact_records(medium: "Medium") -> "Iterator[tuple[int, bytes]]":
-    """(position, record) for each whose checksum holds. It skips over damaged bytes."""
+    """Yield each record whose checksum holds, after its position. Damaged bytes are skipped."""
     at, end = 0, medium.size()
     while at + _HEAD_SIZE + _TAIL_SIZE <= end:
         ahead = medium.read(at, _SCAN)

@@ -2,7 +2,9 @@
 
 from ..arrays import words
 
-WEAKER = 3400  # 10 dB: what is weaker than the others by more is a tail, or a turn of the hand
+# This is 10 dB, in 1/1024 octaves. An event that is further below the strongest is taken for the
+# tail of a word or a turn of the hand, and not for a repetition.
+WEAKER = 3400
 _NONE = -(1 << 29)
 
 

@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 _CHUNK_BYTES = 512
-# A page starts with a record that firmware which knows only plain logs takes for a newer one's.
+# A page's header is a record of this version. Firmware that knows only plain logs takes it for the
+# work of a newer Pacini, and so leaves the store alone.
 _HEADER_VERSION = 2
-_HEADER = "<III"  # the page's turn, and the size and CRC-32 of its log
+_HEADER = "<III"  # It holds the page's turn, and the size and CRC-32 of its log.
 _HEADER_BYTES = len(records.pack([], bytes(struct.calcsize(_HEADER))))
 
 
@@ -44,12 +45,12 @@ class TwoPageMedium(Medium):
         return self._whole.risk() if self._size > self.capacity else None
 
     def replace(self, records: "Iterable[bytes]") -> None:
-        # In one buffer, since the heap may have no room for two.
+        # Header and log share one buffer, since the heap may have no room for two.
         page = bytearray(_HEADER_BYTES)
         for record in records:
             page.extend(record)
         log = memoryview(page)[_HEADER_BYTES:]
-        if len(log) > self.capacity:  # a plain log that is still too long for one page
+        if len(log) > self.capacity:  # Only a plain log can be too long for one page.
             self._whole.replace((bytes(log),))
         else:
             page[:_HEADER_BYTES] = _header(self._turn + 1, len(log), binascii.crc32(log))
@@ -59,7 +60,8 @@ class TwoPageMedium(Medium):
 
     def erase(self) -> None:
         spare = self._spare_page()
-        for at in (spare, PAGE_BYTES - spare):  # or a power cut would bring the older log back
+        # The spare page goes first, or a power cut in between would bring its older log back.
+        for at in (spare, PAGE_BYTES - spare):
             self._memory[at : at + PAGE_BYTES] = ERASED * PAGE_BYTES
         self._find()
 
@@ -85,7 +87,7 @@ class TwoPageMedium(Medium):
         return checksum
 
     def _plain_size(self) -> int:
-        """Unless the log runs on into it, the second page may hold a first write that was torn."""
+        """The size of a plain log, without any torn first write that the second page holds."""
         first = self._whole.written(PAGE_BYTES)
         starts = [self._whole.read(at, len(records.MAGIC)) for at in (0, PAGE_BYTES)]
         return first if first <= self.capacity and records.MAGIC in starts else self._whole.size()

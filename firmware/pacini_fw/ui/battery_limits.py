@@ -1,9 +1,12 @@
 """The figures of sleeping on a battery that the host plans with too."""
 
-LONGEST_DOZE_MS = 600_000  # a sensor that lost power meanwhile would never wake it
-LONGEST_SLEEP_MS = 10_000  # in one go: an edge that comes just before a sleep does not end it
-LONGEST_FED_SLEEP_MS = 4000  # The same with a watchdog, which must be fed in between.
-SETTLING_MS = 500  # after a movement
-SETTLING_HOPS = 1  # after a sleep: a window that holds the filters' start looks unknown
-FEWEST_WINDOWS = 2  # in one of an alarm's looks
-OLDEST_RP2 = (1, 26)  # before that, light sleep stops USB or ends early
+# A board that waits for movement wakes after this long, in case its sensor has lost power.
+LONGEST_DOZE_MS = 600_000
+# One sleep lasts at most this long, because a pin's edge that comes just before it is missed.
+LONGEST_SLEEP_MS = 10_000
+LONGEST_FED_SLEEP_MS = 4000  # With a watchdog, sleeps are shorter, so that it is fed in between.
+SETTLING_MS = 500  # The board stays awake for at least this long after a movement.
+# After a sleep this many hops are skipped, since a window with the filters' start looks unknown.
+SETTLING_HOPS = 1
+FEWEST_WINDOWS = 2  # An alarm judges at least this many windows each time that it looks.
+OLDEST_RP2 = (1, 26)  # In an older MicroPython, light sleep stops USB or ends early.

@@ -5,7 +5,7 @@ PRESS = 1
 DOUBLE_PRESS = 2
 HOLD = 3
 LONG_HOLD = 4
-PRESS_AND_HOLD = 5  # A double press whose second half is a hold.
+PRESS_AND_HOLD = 5  # This is a double press whose second half is a hold.
 
 HOLD_MS = 1500
 LONG_HOLD_MS = 5000
@@ -17,7 +17,7 @@ class Gestures:
     """Turns a button's level over time into presses, double presses and holds."""
 
     def __init__(self) -> None:
-        self.held_ms = 0  # zero while the button is up
+        self.held_ms = 0  # It is zero while the button is up.
         self._down = self._level = False
         self._steady_ms = self._up_ms = self._presses = 0
 
@@ -27,7 +27,7 @@ class Gestures:
         return bool(self._level or self._down or self._presses)
 
     def update(self, level: bool, elapsed_ms: int) -> int:
-        """Takes the level and the time since the last call. Gives the gesture that just ended."""
+        """Take the level and the time since the last call, and return any gesture that ended."""
         # Time that nobody watched does not count as steady, however long it was.
         self._steady_ms = (
             min(self._steady_ms + elapsed_ms, _BOUNCE_MS) if level == self._level else 0
@@ -51,7 +51,7 @@ class Gestures:
     def _release(self) -> int:
         held_ms, self.held_ms, self._up_ms = self.held_ms, 0, 0
         is_second = self._presses
-        self._presses = int(not is_second and held_ms < HOLD_MS)
+        self._presses = 1 if not is_second and held_ms < HOLD_MS else 0
         if held_ms >= LONG_HOLD_MS:
             return LONG_HOLD
         if held_ms >= HOLD_MS:

@@ -1,6 +1,6 @@
 """Raising an alarm only for what persists."""
 
-_FEWEST_WINDOWS = 2
+_FEWEST_WINDOWS = 2  # However short the wait is, a single odd window never raises the alarm.
 
 
 class Alarm:
@@ -15,7 +15,7 @@ class Alarm:
         self.set_after(after_ms)
 
     def set_after(self, after_ms: int) -> None:
-        """Have it wait that long, in whole hops."""
+        """Have a fault last that long, rounded up to whole hops, before it raises the alarm."""
         self.after_ms = after_ms
         self.windows = max(_FEWEST_WINDOWS, -(-after_ms * 1_000_000 // self._hop_ns))
         self._count = min(self._count, self.windows)
@@ -37,9 +37,9 @@ class Alarm:
         return self._count == (self.windows if self.raised else 0)
 
     def force(self) -> None:
-        """Raise it at once."""
+        """Raise the alarm at once."""
         self._count, self.raised = self.windows, True
 
     def clear(self) -> None:
-        """Clear it at once."""
+        """Clear the alarm at once."""
         self._count, self.raised, self._was_odd = 0, False, False

@@ -9,11 +9,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .states import HealthyState
 
-    # A feature's number; that of the band which it is a ratio to, or -1; a channel; and a name.
+    # A band has its feature's number, the number of the feature that it is a ratio to or else -1,
+    # its channel and its name.
     Band = tuple[int, int, str, str]
 
-# A healthy machine wanders more over weeks than it does in minutes, and its level most of all.
-LEAST_SPREAD = 70  # 0.2 dB
+# A healthy machine wanders more over weeks than it does in minutes, and its level most of all. So
+# no spread counts as narrower than 0.2 dB, or 0.5 dB for a level. The unit is 1/1024 octave.
+LEAST_SPREAD = 70
 LEAST_LEVEL_SPREAD = 180
 _OCTAVES_100_DB = 34016
 
@@ -42,7 +44,7 @@ class Bands:
     def change(
         self, features: Words, states: "list[HealthyState]", inputs: Shorts
     ) -> "dict[str, object]":
-        """The keys of an alarm's event: the band that moved most from the nearest of `states`."""
+        """The keys of an alarm's notice: the band that moved most from the nearest of `states`."""
         least = self.least_spreads
         centre = min(
             (state.centre for state in states),

@@ -7,10 +7,11 @@ from ..kernels import nearest, spreads, wide_sums
 from .states import HealthyState
 
 # Distances here are squared, and count each feature in its least spread.
-_JUMP = 9  # times the usual step: a window that far from the last holds a change or a knock
-_ALIKE = 3  # times the usual scatter: two clusters that near are one
-_RECENT_STEPS = 7
-_PRIOR_WINDOWS = 4  # what the steps of all windows weigh in one cluster's spread
+# A window that lies this many usual steps from the last holds a change or a knock, and is skipped.
+_JUMP = 9
+_ALIKE = 3  # Two clusters are merged if they are within this many times the usual scatter.
+_RECENT_STEPS = 7  # The usual step is the median of this many of the latest.
+_PRIOR_WINDOWS = 4  # In a cluster's spread, the steps of all windows weigh as much as this many.
 
 
 class Cluster:
@@ -68,7 +69,7 @@ class Clusters:
         ]
 
     def _merge(self, alike: int) -> None:
-        """The newest joins a cluster that it is like. Otherwise two merge only to make room."""
+        """Merge the newest cluster into one that is alike, or else any two if room is needed."""
         clusters, newest = self._clusters, len(self._clusters) - 1
         if not newest:
             return
@@ -92,7 +93,7 @@ class Clusters:
         return spreads.distance(first, self._inputs, len(self._inputs), second, self._least)
 
     def _spread(self, cluster: Cluster) -> Words:
-        """That of windows to come, which lie further from a centre than those that formed it."""
+        """The spread of future windows, which lie further from a centre than those it came from."""
         count, spread = cluster.count, words(len(self._least))
         for i, at in enumerate(self._inputs):
             scatter = cluster.squares[i] - cluster.sums[i] ** 2 // count

@@ -6,7 +6,7 @@ from ..arrays import Shorts, Words, shorts, words
 from ..classify.codec import Codec
 from ..kernels import feature_layout, nearest, spreads
 
-_LIMIT = 2  # spreads, as the RMS over the features
+_LIMIT = 2  # A window is in a state if it is within this many spreads, as an RMS over the features.
 _MOST_SPREAD = 32767
 
 
@@ -37,7 +37,7 @@ class States:
         return nearest.excess(least, self._radius)
 
     def encode(self, states: "list[HealthyState]") -> Shorts:
-        """As they are stored: for each, its centre as an example, and then its spreads."""
+        """The states as they are stored: each one's centre as an example, and then its spreads."""
         size = len(self._inputs)
         values = shorts(2 * size * len(states))
         for number, state in enumerate(states):
@@ -54,7 +54,7 @@ class States:
             self._codec.decode(values, first, centre)
             spread = words(self._features)
             for i, at in enumerate(self._inputs):
-                spread[at] = max(1, values[first + size + i])  # the kernel divides by it
+                spread[at] = max(1, values[first + size + i])  # The kernel divides by it.
             self.known.append(HealthyState(label, centre, spread))
 
     def _distance(self, features: Words, state: HealthyState) -> int:

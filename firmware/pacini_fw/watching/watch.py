@@ -25,7 +25,7 @@ _BANDS_OFF = "some bands are switched off"
 
 
 class Watch:
-    """Reviews each verdict against what is healthy, and hands `report` the alarm's events.
+    """Reviews each verdict against what is healthy, and hands `report` the alarm's notices.
 
     It is on once the model or the store has a healthy state, and while it learns one.
     """
@@ -50,11 +50,11 @@ class Watch:
             for label, centre in tables["trained"]
         ]
         self.alarm = Alarm(tables["after_ms"], self._hop_ns)
-        self.raised: dict[str, object] | None = None  # the event, for as long as it holds
-        self.is_healthy = False  # True from a healthy window until the alarm is raised.
-        self.problem: str | None = None  # why the sensor cannot be judged now
+        self.raised: dict[str, object] | None = None  # This is the raised alarm's notice.
+        self.is_healthy = False  # It is True from a healthy window until the alarm is raised.
+        self.problem: str | None = None  # It says why the sensor cannot be judged at present.
         self.learning: Learning | None = None
-        self._seen_at = 0  # in hops
+        self._seen_at_hops = 0
         self._set_aside: tuple[dict[str, object] | None, Learning | None] = None, None
         teacher.on_change = self._recall
         self._recall()
@@ -107,12 +107,12 @@ class Watch:
             raise ValueError("nothing is being learned")
         try:
             states = learning.save(self._states)
-            event = {"event": "learned", "class": learning.label, "states": states}
+            notice = {"event": "learned", "class": learning.label, "states": states}
         except (StoreError, MemoryError) as error:
-            event = {"event": "not learned", "problem": _problem(error)}
+            notice = {"event": "not learned", "problem": _problem(error)}
         self.learning = None
         self._switch()
-        self._report(event)
+        self._report(notice)
 
     def cancel(self) -> "str | None":
         """End any learning, or take back an unfinished first one. Returns its label."""
@@ -173,7 +173,7 @@ class Watch:
         self._clear()
 
     def status(self) -> "dict[str, object]":
-        """Its entry in the board's status."""
+        """The watch's entry in the board's status."""
         return {
             "on": self.is_on,
             "raised": self.raised,
@@ -213,12 +213,12 @@ class Watch:
             self._verdict.alarm = -1
 
     def _review(self, features: Words) -> None:
-        """Called in the sample loop, with each window's verdict."""
+        """Count a window for or against the alarm. The sample loop calls this at each verdict."""
         is_healthy = self._judge(features)
         if self.learning:
             self.learning.see(None if self.problem else features)
-        hops = self._pipeline.hops_decided - self._seen_at
-        self._seen_at += hops
+        hops = self._pipeline.hops_decided - self._seen_at_hops
+        self._seen_at_hops += hops
         self.alarm.see(bool(self.problem) or not (is_healthy or self.learning), hops)
         self._verdict.alarm = self.alarm.raised
         self.is_healthy = (self.is_healthy or is_healthy) and not (
@@ -272,10 +272,10 @@ class Watch:
 
     def _announce(self, cause: "dict[str, object] | None", blind_ms: int) -> None:
         t_ms = self._pipeline.streams[0].time_ms(self._pipeline.hops_decided) + blind_ms
-        event: dict[str, object] = {"event": "alarm", "raised": bool(cause), "t_ms": t_ms}
-        event.update(cause or ())
-        self._report(event)
-        self.raised = event if cause else None
+        notice: dict[str, object] = {"event": "alarm", "raised": bool(cause), "t_ms": t_ms}
+        notice.update(cause or ())
+        self._report(notice)
+        self.raised = notice if cause else None
 
 
 def _problem(error: Exception) -> str:

@@ -112,10 +112,11 @@ def export(
 
 
 def as_typed(words: list[str], system: str) -> str:
-    """Quoted for the shell of that `os.name`. cmd.exe passes single quotes on to the program."""
+    """Quote the words for the shell of a system, which is named as in `os.name`."""
     if system != "nt":
         return shlex.join(words)
-    # No path on Windows holds a double quote, and within them `&` and `^` are plain text.
+    # cmd.exe passes single quotes on to the program, so double quotes are used. No path on Windows
+    # holds one, and between them `&` and `^` are plain text.
     return " ".join(word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in words)
 
 
@@ -145,7 +146,7 @@ def boards(
 
 
 def _shown(pins: "Pins") -> list[tuple[str, object]]:
-    """Without the keys that have no value, nor the settings of a pin that is not there."""
+    """The keys that have a value, apart from the settings of a pin that is not wired."""
     unset = {key for key, value in pins if value is None}
     unset |= {"wake_mg"} if "interrupt" in unset else set()
     return [(key, value) for key, value in pins if key.removesuffix("_level") not in unset]

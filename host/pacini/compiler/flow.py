@@ -3,7 +3,7 @@
 import ast
 from typing import NamedTuple
 
-# The places where a variable may be read before it is next assigned to.
+# At any point of a function, this is the set of later reads that no assignment comes before.
 Reads = frozenset[ast.Name]
 _NONE: Reads = frozenset()
 
@@ -20,8 +20,10 @@ class Flow:
     """
 
     def __init__(self, function: ast.FunctionDef) -> None:
-        self.outliving: set[ast.For] = set()  # the loops whose index is read once they have run out
-        end = ast.Name("<end>")  # as if the last line read it
+        # The function reads the index of each of these loops after the loop has run out.
+        self.outliving: set[ast.For] = set()
+        # A made-up read after the last line is still live at the start if the end can be reached.
+        end = ast.Name("<end>")
         reads = self._block(function.body, frozenset([end]), _Jumps())
         self.reaches_end = end in reads
         self.first_reads = reads - {end}
@@ -52,7 +54,7 @@ class Flow:
 
     def _loop(self, loop: ast.While | ast.For, after: Reads, jumps: _Jumps) -> Reads:
         head = run_out = self._block(loop.orelse, after, jumps)
-        for _ in range(2):  # the second pass tells inner loops what the next turn reads
+        for _ in range(2):  # The second pass tells inner loops what the next turn reads.
             turn = self._block(loop.body, head, _Jumps(after, head))
             if isinstance(loop, ast.While):
                 head = run_out | turn | _reads(loop.test)

@@ -16,7 +16,7 @@ def folded_module(module: ModuleType) -> ast.Module:
 
 
 def _without_unused_imports(tree: ast.Module) -> ast.Module:
-    """Each imported name would take memory on a board."""
+    """Drop the imports that folding made useless, since each would take memory on a board."""
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     for line in list(tree.body):
         if isinstance(line, ast.ImportFrom):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Runtime = Literal["micropython", "circuitpython"]
-# In the order of their numbers in an .mpy file, from one.
+# An .mpy file numbers the architectures in this order, starting from one.
 Architecture = Literal[
     "x86", "x64", "armv6", "armv6m", "armv7m", "armv7em", "armv7emsp", "armv7emdp", "xtensa",
     "xtensawin", "rv32imc",
@@ -15,14 +15,15 @@ Architecture = Literal[
 class Target:
     """What the compiler must know of a board: its runtime, its processor and its memory."""
 
-    architecture: Architecture | None  # None: the runtime loads no native code
+    architecture: Architecture | None  # It is None where the runtime loads no native code.
     heap_bytes: int
-    native_bytes: int | None = None  # where native code has a memory of its own
+    native_bytes: int | None = None  # An ESP32 keeps native code in a memory of this size.
     runtime: Runtime = "micropython"
     assembler: bool = True
-    viper_forest: bool = True  # False rules one out, even where it would fit
-    left_out: frozenset[str] = frozenset()  # drivers that cannot run there, such as sensors/adc
-    # Of MicroPython, where a board has told them.
+    viper_forest: bool = True  # False keeps a forest as bytecode, even where viper would fit.
+    # These drivers, such as `sensors/adc`, cannot run on the board.
+    left_out: frozenset[str] = frozenset()
+    # MicroPython's version and `sys.platform` are known only once a board has been asked.
     version: tuple[int, ...] | None = None
     platform: str = ""
 
@@ -33,7 +34,7 @@ class Target:
 
     @property
     def kernel(self) -> str:
-        """The fastest form of the kernels that it can run: "thumb", "viper" or "portable"."""
+        """The fastest form of the kernels that runs there: "thumb", "viper" or "portable"."""
         if not self.architecture:
             return "portable"
         thumb = self.architecture.startswith("armv") and self.architecture != "armv6"
