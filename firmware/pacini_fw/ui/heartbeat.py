@@ -8,9 +8,9 @@ if TYPE_CHECKING:
 
     from ..engine import Pacini
 
-WATCHDOG_MS = 8000  # Nearly the longest that an RP2040 can count.
-_START_MS = 1000  # For a sensor to start, before its first window.
-_LONGEST_GRACE_MS = 5000
+WATCHDOG_MS = 8000  # This is nearly the longest that an RP2040's watchdog can count.
+_START_MS = 1000  # A sensor gets this long to start, before its first window begins.
+_LONGEST_GRACE_MS = 5000  # A window may be overdue by this long, or by the alarm's wait if shorter.
 
 
 class Heartbeat:
@@ -53,9 +53,11 @@ class Heartbeat:
 
     def is_late(self) -> bool:
         """Whether the next window is so overdue that the last one no longer says anything."""
-        return (
-            self.is_beating and self.quiet_ms() > _START_MS and self.quiet_ms() > self._limit_ms()
-        )
+        if not self.is_beating:
+            return False
+        quiet_ms = self.quiet_ms()
+        # The limit is never below _START_MS, so most turns of the loop need not work it out.
+        return quiet_ms > _START_MS and quiet_ms > self._limit_ms()
 
     def _limit_ms(self) -> int:
         watch, pipeline = self._pacini.watch, self._pipeline
@@ -65,6 +67,6 @@ class Heartbeat:
         return _START_MS + self._window_ms + settling_ms + grace_ms
 
     def _feed_watchdog(self) -> None:
-        # It starts only now, so that loading a model and joining a network may take any time.
+        # The watchdog starts at its first feed, so loading or joining a network may take any time.
         self._feed = self._feed or runtime.start_watchdog(WATCHDOG_MS)
         self._feed()

@@ -1,6 +1,6 @@
 """The one place that decides whether a board may say that all is well.
 
-It may only while healthy windows keep coming from the real machine. The pins, the LED and
+It may say so only while healthy windows keep coming from the real machine. The pins, the LED and
 `pacini.alarm` all follow the `alarm` that is worked out here. Working it out allocates nothing, so
 a full heap cannot leave them at "healthy".
 """
@@ -60,10 +60,10 @@ class Lookout:
             self.give_up("the watchdog restarted the board")
         elif heartbeat.is_late():
             self.give_up(self._why_it_is_late())
-        elif (alarm := self._present()) is not self.alarm:
+        else:
             was_waiting = self.alarm and not (self.alarm["raised"] or self._pacini.is_replaying)
-            self._show(alarm)
-            if alarm is None and was_waiting and self._is_watching():
+            self._refresh()
+            if was_waiting and self.alarm is None and self._is_watching():
                 self._pacini.report({"event": "watching"})
 
     def give_up(self, why: str) -> None:
@@ -71,8 +71,7 @@ class Lookout:
         watch = self._pacini.watch
         if watch and watch.is_on and not self._pacini.is_replaying:
             watch.lose_sight(why, self._heartbeat.quiet_ms())
-        if (alarm := self._present()) is not self.alarm:
-            self._show(alarm)
+        self._refresh()
 
     def acknowledge(self) -> None:
         """Silence the buzzer for the alarm that is raised. The other outputs stay as they are."""
@@ -101,9 +100,13 @@ class Lookout:
             return _LEARNING
         return None if watch.is_healthy else _WAITING
 
+    def _refresh(self) -> None:
+        if (alarm := self._present()) is not self.alarm:
+            self._show(alarm)
+
     def _show(self, alarm: "Notice | None") -> None:
         if alarm is not self._unexplained:
-            self._unexplained.pop("acknowledged", None)  # It serves for the next alarm too.
+            self._unexplained.pop("acknowledged", None)  # The same notice serves the next alarm.
         self.alarm = alarm
         if self._pacini.panel:
             self._pacini.panel.show_health(alarm)
@@ -117,7 +120,7 @@ class Lookout:
         return problem or "no window is being judged: samples are lost, or the program is stuck"
 
     def _why_it_cannot_watch(self) -> "str | None":
-        """For a board that has no healthy state in use: why not, if it might have had one."""
+        """Why no healthy state is in use, or None if the board never had one."""
         pacini = self._pacini
         if pacini.trained:
             return _NO_MEMORY
