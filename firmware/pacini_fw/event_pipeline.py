@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from io import StringIO
     from typing import Any
 
-OTHER = "other"  # the class that must not fire
+OTHER = "other"  # An event of this class gives no result.
 
 
 class EventResult(Result):
@@ -22,16 +22,16 @@ class EventResult(Result):
 
     @property
     def start(self) -> float:
-        """When it began, in seconds from the first sample."""
+        """When the event began, in seconds from the first sample."""
         return self.start_ms / 1000
 
     @property
     def end(self) -> float:
-        """When it ended."""
+        """When the event ended, in seconds from the first sample."""
         return self.end_ms / 1000
 
     def write_keys(self, out: "StringIO") -> None:
-        """With `start` and `end`."""
+        """Write the keys of any result, and then `start` and `end`."""
         super().write_keys(out)
         write_decimal(out, ', "start": ', self.start_ms, 1000)
         write_decimal(out, ', "end": ', self.end_ms, 1000)
@@ -41,22 +41,14 @@ class EventPipeline(Pipeline):
     """Takes the counts of one sensor through a gate, and queues a decision for each event."""
 
     kind_of_result = EventResult
+    gives_events = True
 
     def __init__(self, model: "dict[str, Any]") -> None:
         super().__init__(model)
         self._other_excess: int = model["other_excess"]
 
-    def smooth(self, windows: int) -> None:
-        """Raises ValueError for any but 0."""
-        if windows:
-            raise ValueError("events are not smoothed: each is reported once")
-
-    def set_band(self, band: int, on: bool, channel: "str | None") -> None:
-        """Raises ValueError."""
-        raise ValueError("the gate switches the bands of a model of events")
-
     def progress(self) -> int:
-        """The gate judges every hop, though hours may pass between events."""
+        """Count hops and not events, since hours may pass between two events."""
         return self._gated.hops_done
 
     def is_silent(self) -> bool:

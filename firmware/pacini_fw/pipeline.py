@@ -6,12 +6,10 @@ for any frame of more than eleven words, which on a Pico takes some 15,000 cycle
 
 from .arrays import Shorts, words
 from .classify.classifiers import Classifiers
-from .classify.neighbours import neighbours_from
-from .classify.trained import NO_GUESS, Needs
+from .classify.trained import NO_GUESS
 from .decisions import BANDS, BEST, EXCESS, FIRST, HOPS, HOPS_MASK, PERCENT, SECOND, Decisions
 from .features.flags import Flags
 from .kernels import measure
-from .memory import seldom
 from .result import Result
 
 TYPE_CHECKING = False
@@ -28,10 +26,15 @@ if TYPE_CHECKING:
 class Pipeline:
     """Takes counts through a model's streams and classifiers, and queues the `decisions`."""
 
-    reports_all = False  # with their features, and even events that must not fire: for checking
-    settling_hops = 0  # that no window holds after a gap, while the filters settle
-    hops_skipped = 0  # The length of all the gaps in the samples so far.
     kind_of_result = Result
+    gives_events = False  # It is True where a gate cuts events out, in place of steady windows.
+    # The host sets this to check a board: results then come with their features, and even the
+    # events that must not fire give one.
+    reports_all = False
+    settling_hops = 0  # After a gap, the first window waits this long for the filters to settle.
+    # Each gap in the samples adds its length to this. The one lesson or learning that is under way
+    # reads it, and sets it back to zero.
+    hops_skipped = 0
 
     def __init__(self, model: "dict[str, Any]") -> None:
         self.streams = [self._stream(tables) for tables in model["streams"]]
@@ -43,37 +46,35 @@ class Pipeline:
         self.flags = Flags(self.streams)
         self.classifiers = Classifiers(model)
         self.decisions = Decisions()
-        self.names: list[str] = list(model["labels"])  # only grows, since decisions point into it
+        # Queued decisions hold places in this list, so no name is ever removed from it.
+        self.names: list[str] = list(model["labels"])
         self.contexts: tuple[str, ...] = model["contexts"]
         self.context = 0
         self.detecting = False
         self._by_context = self.classifiers.active.follows_context
-        self._least_stride: int = model["stride"]  # what its budget affords
+        self.least_stride: int = model["stride"]  # A smaller one would exceed the model's budget.
         self.regulator: Regulator | None = None
         self.smoother: Smoother | None = None
         self._detector: ContextDetector | None = None
         self._gatherer: Callable[[bool], None] | None = None
         if tables := model["background"]:
-            from .classify import context  # options are imported when used, to spare the heap
+            from .classify import context  # It is imported only here, to spare the heap.
 
-            self._waking = Needs(tables["needs"])
-            contexts = neighbours_from(tables["contexts"])
-            bands = tables["needs"]["features"]
-            self._detector = context.ContextDetector(
-                bands, tables["windows"], tables["rest"], contexts
-            )
+            self._detector = context.ContextDetector(tables)
         self.reset()
 
     def reset(self) -> None:
         """Forget all samples and decisions."""
         self.decisions.clear()
         if self.smoother:
-            self.smooth(self.smoother.windows)
-        self._before_ns = 0  # from the first sample to the latest break's end
-        self.hops_decided = 0  # and to the newest verdict, or to that end
+            self.smoother.reset()
+        # Both count from the first sample: one to the end of the latest gap, and the other to the
+        # newest verdict or the end of that gap, whichever is later.
+        self._before_ns = self.hops_decided = 0
         self._restart()
         if self.regulator:
-            self.regulate(True)
+            self.regulator.reset()
+            self.flags.set_stride(self.least_stride)
         if self.detecting:
             self.choose(self.classifiers.name, None)
         self.set_flags()
@@ -100,7 +101,7 @@ class Pipeline:
                     self._decide()
 
     def result(self, age: int, result: "Result | None" = None) -> Result:
-        """The decision of that age, where 1 is the newest. Any `result` is written over."""
+        """The decision of that age, where 1 is the newest. A given `result` is reused."""
         result, at = result or self.kind_of_result(), self.decisions.place(age)
         self._give_verdict(result, at)
         self._complete(result, at, self._hops_at(at))
@@ -123,31 +124,6 @@ class Pipeline:
             self._detector.reset()
         self.set_flags()
 
-    def set_band(self, band: int, on: bool, channel: "str | None") -> None:
-        """Hold a band on or off, on one channel or all. Raises ValueError if there is none."""
-        self.flags.set_band(band, on, channel)
-
-    @seldom
-    def regulate(self, on: bool) -> None:
-        """Start or stop regulating the stride. Raises ValueError for a model that has none."""
-        self.regulator = None
-        if on:
-            from .features import regulation
-
-            self.flags.set_stride(2)  # refuses a model that has no stride
-            most_stride = min(stream.pooled for stream in self.streams) // 10
-            self.regulator = regulation.Regulator(self._least_stride, most_stride, self.window_hops)
-        self.flags.set_stride(self._least_stride)
-
-    @seldom
-    def smooth(self, windows: int) -> None:
-        """Queue only the changes that last for that many windows; or, for 0, every verdict."""
-        self.smoother = None
-        if windows > 0:
-            from .classify import smoothing
-
-            self.smoother = smoothing.Smoother(windows)
-
     def class_of(self, label: str) -> int:
         """The number of the class of that name. A new name gets the next number."""
         if label not in self.names:
@@ -165,11 +141,11 @@ class Pipeline:
         """Switch on the bands that the classifier, taught examples and context detector need."""
         flags, detector = self.flags, self._detector
         teaching = self._gatherer or self.classifiers.overrule
-        waking = detector and detector.awake and self.detecting and self._by_context
+        is_detecting = self.detecting and self._by_context
         flags.need(
             self.classifiers.active.needs.mask,
             self.classifiers.taught_needs.mask if teaching else flags.none,
-            self._waking.mask if waking else flags.none,
+            detector.needs.mask if detector and is_detecting and detector.awake else flags.none,
         )
 
     def _stream(self, tables: "dict[str, Any]") -> "HopStream":
@@ -184,11 +160,11 @@ class Pipeline:
         result.percent, result.bands_on = ring[at + PERCENT], ring[at + BANDS]
 
     def _hops_at(self, at: int) -> int:
-        """The ring holds only their low bits."""
+        """The hops from the first sample to a decision, of which the ring has only the low bits."""
         return self.hops_decided - (self.hops_decided - self.decisions.ring[at + HOPS] & HOPS_MASK)
 
     def _complete(self, result: Result, at: int, hops: int) -> None:
-        """Add its time, and what the decision at that place has as FIRST and SECOND."""
+        """Add the result's time, and the context and alarm that FIRST and SECOND hold."""
         ring = self.decisions.ring
         result.t_ms = self.streams[0].time_ms(hops)
         result.context = (
@@ -199,7 +175,7 @@ class Pipeline:
     def _restart(self) -> None:
         for stream in self.streams:
             stream.reset()
-        self._fresh = 0  # a bit for each stream whose newest window awaits its verdict
+        self._fresh = 0  # It has a bit for each stream whose newest window awaits its verdict.
         self.hops_passed = self._decided_at = 0
 
     def _decide(self) -> None:

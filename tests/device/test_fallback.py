@@ -91,7 +91,8 @@ def test_code_that_could_not_keep_up_is_no_fallback(model):
 
 def test_kernels_that_are_expected_not_to_fit_are_not_tried(model):
     on_the_heap = {"native_kb": None}  # as on a RISC-V board
-    viper_kb = plan_for(model, "esp32", **on_the_heap).deployment.footprint.most_ram_bytes // 1000
-    plan = plan_for(model, "esp32", heap_kb=viper_kb + 12, **on_the_heap)
+    roomy = plan_for(model, "esp32", heap_kb=1000, **on_the_heap)
+    viper_kb = roomy.deployment.footprint.most_ram_bytes // 1000
+    plan = plan_for(model, "esp32", heap_kb=viper_kb + 18, **on_the_heap)
     assert plan.deployment.bundle.target.kernel == "portable"
     assert "the viper kernel would not fit" in plan.news()[0]

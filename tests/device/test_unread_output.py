@@ -17,6 +17,7 @@ from pacini.errors import PaciniError
 LOOP = """
 import sys
 from pacini_fw.runtimes import runtime
+from pacini_fw.ui.answering import LineReader
 from pacini_fw.ui.terminal import Terminal
 
 class AlwaysWritable:
@@ -25,13 +26,14 @@ class AlwaysWritable:
 
 runtime.POLLING_LIES = %(esp32)s
 terminal, answered, stuck = Terminal(), 0, 0
+reader = LineReader(terminal)
 if runtime.POLLING_LIES:
-    terminal._serial._output = AlwaysWritable()
+    terminal.serial._output = AlwaysWritable()
 
 def turn(wait_ms):
     global answered
     terminal.nap(runtime.nap, 0 if terminal.is_sending else wait_ms)
-    if command := terminal.read():
+    if command := reader.read():
         terminal.answer([int(command), "x" * 900])
         answered += 1
     return terminal.drained() or terminal.is_sending

@@ -5,14 +5,11 @@ import textwrap
 
 import pytest
 
-from pacini.compiler.join import joined
-from pacini.compiler.placing import Plan
+from pacini.compiler.link.join import Joiner
+from pacini.compiler.link.names import JoinError
 from support import micropython
 
-ENTRIES = {"app": "core", "late": "extra", "maker": "building"}
-PLAN = Plan(
-    "core", "building", "seldom", "last", ENTRIES, {"__init__": "__init__"}, (), {"chip", "twin"}
-)
+FILES = {"__init__": "__init__", "late": "extra", "helper": "extra", "chip": "chip", "twin": "twin"}
 INIT = """
     def main():
         from .app import run
@@ -33,6 +30,11 @@ def package(**modules):
     return {name: textwrap.dedent(text) for name, text in sources.items()}
 
 
+def joined(sources):
+    """Each module that FILES does not name goes to the file `core`."""
+    return Joiner(sources, ["__init__"]).files({name: FILES.get(name, "core") for name in sources})
+
+
 def outcome(sources, folder):
     """What `run` in the module `app` returns, and the modules that were loaded by then."""
     for name, source in sources.items():
@@ -43,12 +45,12 @@ def outcome(sources, folder):
 
 @pytest.fixture
 def both(tmp_path):
-    """Runs a package either way. Gives the common answer, and the groups that it loaded."""
+    """Runs a package either way. Gives the common answer, and the files that it loaded."""
 
     def run(**modules):
         sources = package(**modules)
         apart, _ = outcome(sources, tmp_path / "apart")
-        together, loaded = outcome(joined(sources, PLAN), tmp_path / "joined")
+        together, loaded = outcome(joined(sources), tmp_path / "joined")
         assert together == apart
         return together, loaded
 
@@ -112,7 +114,8 @@ def test_variables_and_members_hide_globals_as_before(both):
         from . import tools
         from .tools import LIMIT, scale
         class Box:
-            LIMIT = 1
+            before = LIMIT
+            LIMIT = LIMIT - 6
             doubled = 2 * LIMIT
             def scale(self): return scale(LIMIT)
         def argument(scale, LIMIT=LIMIT): return [scale, LIMIT, tools.scale(1)]
@@ -122,13 +125,14 @@ def test_variables_and_members_hide_globals_as_before(both):
             except ValueError as scale:
                 return str(scale)
         def run():
-            return [Box.doubled, Box().scale(), argument(5), caught(), (lambda LIMIT: LIMIT)(0)]
+            members = [Box.before, Box.doubled, Box().scale()]
+            return members + [argument(5), caught(), (lambda LIMIT: LIMIT)(0)]
     """
     tools = """
         LIMIT = 7
         def scale(value): return 10 * value
     """
-    assert both(app=app, tools=tools)[0] == [2, 70, [5, 7, 10], "text", 0]
+    assert both(app=app, tools=tools)[0] == [7, 2, 70, [5, 7, 10], "text", 0]
 
 
 def test_a_comprehensions_variable_hides_a_global_only_there(both):
@@ -143,7 +147,7 @@ def test_constants_are_written_out_but_not_one_that_changes(both):
     app = """
         from . import numbers
         from .numbers import MASK
-        def run(): return [MASK, numbers.LOW ** 2, numbers.tick(), numbers.tick(), numbers.count]
+        def run(): return [MASK, numbers.LOW ** 2, numbers.tick(), numbers.tick()]
     """
     numbers = """
         from micropython import const
@@ -156,19 +160,19 @@ def test_constants_are_written_out_but_not_one_that_changes(both):
             count += 1
             return count
     """
-    assert both(app=app, numbers=numbers)[0] == [15, 9, 1, 2, 2]
-    assert "MASK" not in joined(package(app=app, numbers=numbers), PLAN)["core"]
+    assert both(app=app, numbers=numbers)[0] == [15, 9, 1, 2]
+    assert "MASK" not in joined(package(app=app, numbers=numbers))["core"]
 
 
 def test_what_nothing_uses_is_left_out():
     app = "from .tools import used, spare\ndef run(): return used()"
     tools = "import heavy\ndef used(): pass\ndef spare(): return heavy.thing"
-    core = joined(package(app=app, tools=tools), PLAN)["core"]
+    core = joined(package(app=app, tools=tools))["core"]
     assert "def used" in core and "spare" not in core and "heavy" not in core
 
 
 @pytest.mark.parametrize("is_wanted", [False, True])
-def test_a_group_is_loaded_at_its_first_use_and_shares_the_cores_objects(both, is_wanted):
+def test_a_file_is_loaded_at_its_first_use_and_shares_the_cores_objects(both, is_wanted):
     app = f"""
         from .shared import notes
         def run():
@@ -187,7 +191,7 @@ def test_a_group_is_loaded_at_its_first_use_and_shares_the_cores_objects(both, i
     assert both(**modules) == (
         (["app", "x"], ["core", "extra"]) if is_wanted else (["app"], ["core"])
     )
-    assert "def word" in joined(package(**modules), PLAN)["extra"]
+    assert "def word" in joined(package(**modules))["extra"]
 
 
 def test_a_module_that_touches_hardware_runs_once_and_only_when_imported(both):
@@ -211,7 +215,7 @@ def test_a_module_that_touches_hardware_runs_once_and_only_when_imported(both):
     assert answer == [1, 1, ["before", "loaded"]]
 
 
-def test_such_a_module_may_build_on_one_in_another_group(both):
+def test_such_a_module_may_build_on_one_in_another_file(both):
     """As a driver that `record` asks for does on the model's own."""
     app = """
         def run():
@@ -245,60 +249,97 @@ def test_an_import_of_a_module_that_was_left_out_fails_only_when_it_is_reached(b
     assert both(app=app)[0] == "absent"
 
 
-MACHINE = """
-    def seldom(method): return method
-    class Base:
-        def __init__(self, size): self._size = size
-        def size(self): return self._size
-    class Machine(Base):
-        def __init__(self):
-            super().__init__(self._measured(2))
-            self._turns = 0
-            self.hook = self.turn
-        def _measured(self, _halves): return _halves * 3
-        def turn(self):
-            self._turns += self.size()
-            return self._turns
-        def describe(self): return "turned " + str(self._turns)
-        @seldom
-        def rewind(self, to=0):
-            self._turns = to
-            return self.describe()
-"""
-MAKER = """
-    from .machine import Machine
-    def make(): return Machine()
-"""
+def test_an_override_runs_in_place_of_its_bases_method_even_from_another_file(both):
+    app = """
+        from .base import Base
+        def run():
+            from .late import Special
+            return [Base().describe(), Special().describe()]
+    """
+    base = """
+        class Base:
+            def name(self): return "base"
+            def describe(self): return self.name()
+    """
+    late = """
+        from .base import Base
+        class Special(Base):
+            def name(self): return "special " + super().name()
+    """
+    assert both(app=app, base=base, late=late)[0] == ["base", "special base"]
+
+
+def test_mixins_keep_their_own_private_attributes(both):
+    app = """
+        class Counting:
+            def count(self): self._count = 1
+        class Naming:
+            def name(self): self._name = "one"
+        class Both(Counting, Naming):
+            pass
+        def run():
+            both = Both()
+            both.count()
+            both.name()
+            return sorted(both.__dict__.items())
+    """
+    assert both(app=app)[0] == [["_count", 1], ["_name", "one"]]
+
+
+def test_a_method_that_is_only_looked_up_by_name_is_there(both):
+    app = """
+        class Thing:
+            def spare(self): return "found"
+        def run(): return [hasattr(Thing(), "spare"), getattr(Thing(), "sp" + "are")()]
+    """
+    assert both(app=app)[0] == [True, "found"]
+
+
+def test_a_statement_at_the_top_may_change_a_table(both):
+    app = """
+        from . import filling
+        from .table import T
+        def run(): return sorted(T.items())
+    """
+    filling = "from .table import T\nT['b'] = 2"
+    assert both(app=app, filling=filling, table="T = {}\nT['a'] = 1")[0] == [["a", 1], ["b", 2]]
+
+
+def test_a_try_at_the_top_runs_as_written(both):
+    app = """
+        from .other import speed as other_speed
+        try:
+            import no_such_module
+            speed = 2
+        except ImportError as error:
+            speed = 1
+            why = type(error).__name__
+        def run(): return [speed, why, other_speed()]
+    """
+    other = "error = 'mine'\ndef speed(): return error"
+    assert both(app=app, other=other)[0] == [1, "ImportError", "mine"]
 
 
 @pytest.mark.parametrize(
-    ("call", "answer", "more"),
+    ("line", "complaint"),
     [
-        ("machine.hook()", 12, []),
-        ("machine.rewind(to=4)", "turned 4", ["seldom"]),
-        ("hasattr(machine, 'unheard_of')", False, ["seldom"]),
+        ("def run(): return tools.count", "`tools.count` changes as the program runs"),
+        ("def run(): tools.LIMIT = 2", "`tools.LIMIT` changes as the program runs"),
+        ("def run(): return hasattr(tools, 'tick')", "`tools` is a module"),
+        ("from .tools import *", "`import *` cannot be joined"),
+        ("def run(): from .helper import word as tools", "`tools` also stands for something else"),
+        ("from time import time", "`time` also stands for something else"),
     ],
 )
-def test_a_seldom_method_is_loaded_when_it_is_first_looked_for(both, call, answer, more):
-    app = f"""
-        def run():
-            from .maker import make
-            machine = make()
-            machine.hook()
-            return {call}
+def test_what_joining_would_change_is_refused_with_its_place(line, complaint):
+    tools = """
+        import time
+        LIMIT = count = 0
+        def tick():
+            global count
+            count += 1
     """
-    assert both(app=app, maker=MAKER, machine=MACHINE) == (answer, ["building", "core", *more])
-
-
-def test_objects_work_on_when_the_code_that_built_them_is_let_go(tmp_path):
-    app = """
-        import sys
-        def run():
-            from .maker import make
-            machine = make()
-            sys.modules.pop("package.building").detach()
-            return [machine.hook(), getattr(machine, '_measured')]
-    """
-    groups = joined(package(app=app, maker=MAKER, machine=MACHINE), PLAN)
-    assert "def __init__" not in groups["core"] and "_turns" not in groups["core"]
-    assert outcome(groups, tmp_path) == [[6, None], ["core"]]
+    app = f'"""A docstring."""\nfrom . import tools\n{line}'
+    with pytest.raises(JoinError) as refusal:
+        joined(package(tools=tools, helper="def word(): pass", app=app))
+    assert str(refusal.value).startswith(f"app.py, line 3: {complaint}")

@@ -9,9 +9,9 @@ from dataclasses import replace
 import pytest
 
 from pacini.classifiers import CLASSIFIERS
-from pacini.compiler import layout
 from pacini.compiler.firmware import joined_sources
-from pacini.compiler.layout import Uses
+from pacini.compiler.link import layout
+from pacini.compiler.link.layout import Uses
 from pacini.deploy.boards import find_board
 
 PICO = find_board("pico").target

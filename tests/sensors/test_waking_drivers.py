@@ -8,7 +8,7 @@ from emulator.lis3dh import Lis3dh
 from emulator.lsm6ds import Lsm6ds3trc, Lsm6dsox
 from emulator.mpu6050 import Mpu6050, Mpu6500
 from pacini.compiler.firmware import joined_files
-from pacini.compiler.layout import Uses
+from pacini.compiler.link.layout import Uses
 from pacini.deploy.boards import find_board
 from pacini.deploy.sensors import SENSORS
 from pacini.deploy.wiring import native_input, wire

@@ -1,21 +1,30 @@
 """Recognising the context by waking all bands now and then."""
 
-from ..arrays import Shorts, Words, words
+from ..arrays import Words, words
 from ..kernels import measure
-from .neighbours import Neighbours
+from .neighbours import neighbours_from
+from .trained import Needs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 class ContextDetector:
-    """Tells the context from each band's least power over `windows` windows.
+    """Tells the context from each band's least power over a few windows, which are one wake.
 
-    That least power is the background noise, whatever is heard in front of it. `bands` are the
-    places of those powers among the features. Between wakes lie `rest` windows.
+    That least power is the background noise, whatever is heard in front of it.
     """
 
-    def __init__(self, bands: Shorts, windows: int, rest: int, contexts: Neighbours) -> None:
-        self._bands, self._windows, self._rest = bands, windows, rest
-        self._contexts = contexts
-        self._least = words(len(bands))
+    def __init__(self, tables: "dict[str, Any]") -> None:
+        self.needs = Needs(tables["needs"])
+        self._bands = tables["needs"][
+            "features"
+        ]  # These are the powers' places among the features.
+        self._windows: int = tables["windows"]
+        self._rest: int = tables["rest"]  # This many windows pass between two wakes.
+        self._contexts = neighbours_from(tables["contexts"])
+        self._least = words(len(self._bands))
         self.reset()
 
     def reset(self) -> None:

@@ -1,12 +1,7 @@
 """The random forest, whose trees the host has compiled to if-then code."""
 
-import gc
-import sys
-
-from .. import memory
 from ..arrays import Words, words
 from ..kernels import votes
-from ..memory import seldom
 from .trained import Classifier, Examples
 
 TYPE_CHECKING = False
@@ -15,8 +10,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     Vote = Callable[[Words, Words, Words], None]
-
-_FOREST_MODULES = "pacini_fw.model_forest"
 
 
 class Forest:
@@ -45,21 +38,21 @@ class ForestVote(Classifier):
 
     def __init__(self, tables: "dict[str, Any]", examples: Examples) -> None:
         super().__init__(tables, examples)
-        self._parts = tables["vote"], tables["classes"]
+        self._vote, self._classes = tables["vote"], tables["classes"]
+        self._point = words(0)  # Making the attribute in the sample loop would allocate.
 
-    @seldom
     def load(self) -> None:
-        self._forest = load_forest(*self._parts)
+        from .forest_loading import vote_from
+
+        self._forest = Forest(vote_from(self._vote), self._classes)
         self.loaded = True
 
-    @seldom
     def classify(self, features: Words) -> int:
         self._point = self.examples.knn.whitening.apply(features)
         best = self._forest.classify(features, self._point)
         self.percent = self._forest.percent
         return best
 
-    @seldom
     def excess(self, features: Words) -> int:
         examples = self.examples
         if not examples.is_coarse(features):
@@ -68,26 +61,3 @@ class ForestVote(Classifier):
 
 
 CLASSIFIER = ForestVote
-
-
-def load_forest(vote: "Vote | str", classes: int) -> Forest:
-    """The forest of a `vote` function, or of the module of that name. May raise MemoryError.
-
-    A board gives the name, so that the module stays in flash until it is wanted.
-    """
-    if not isinstance(vote, str):
-        return Forest(vote, classes)
-    gc.collect()
-    try:
-        return Forest(__import__(vote, None, None, ["forest"]).forest, classes)
-    except MemoryError:
-        _unload()
-        raise
-
-
-def _unload() -> None:
-    """A forest may come in several modules, and those that did load would keep their memory."""
-    gc.collect()
-    for name in [name for name in sys.modules if name.startswith(_FOREST_MODULES)]:
-        memory.let_go(name)
-    gc.collect()

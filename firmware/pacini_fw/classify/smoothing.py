@@ -6,6 +6,10 @@ class Smoother:
 
     def __init__(self, windows: int) -> None:
         self.windows = windows
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget all windows."""
         self._reported: int | None = None
         self._candidate = self._run = 0
 

@@ -2,9 +2,9 @@
 
 from array import array
 
-from .. import memory
 from ..arrays import Shorts, Words, shorts, words
 from ..kernels import nearest
+from ..memory import let_go
 from .codec import EVENTS, Codec
 from .neighbours import Neighbours, margin, neighbours_from
 from .trained import NO_GUESS
@@ -15,11 +15,14 @@ if TYPE_CHECKING:
 
     from .classifiers import Classifiers
 
-# With no model, the squared radius is this many times the usual between examples of one class.
+# On a blank board, the squared radius of what is known is this many times the median squared
+# distance between examples of one class. More calls fewer windows unknown, strange ones included.
 _REACH = 3
-# A lone example of an event lies further from the next than a trained centre would.
+# A lone example of an event lies further from the next repetition than a trained centre would, so
+# its squared distance is scaled by this many sixteenths.
 _EVENT_SIXTEENTHS = 9
-_PAGE_VALUES = 768  # in one array: a heap that has been in use may have no room for them all
+# One array holds at most this many values, since a heap in use may have no larger stretch free.
+_PAGE_VALUES = 768
 
 
 class Page:
@@ -73,7 +76,7 @@ class Taught:
         self.radius = self.reference.radius
         if not self.reference.count and (gaps := self._gaps()):
             gaps.sort()
-            reach = 1 if self._is_of_events else _REACH  # whose distances are weighed already
+            reach = 1 if self._is_of_events else _REACH  # `_weighed` allows for events already.
             self.radius = max(reach * gaps[len(gaps) // 2], self.radius >> 4)
 
     def _overrule(self, features: Words) -> None:
@@ -127,7 +130,7 @@ class Taught:
 
 
 def _read_in(module: str) -> "dict[str, Any]":
-    """A board has the name of the module with the tables, so that they stay in flash until now."""
+    """Import the taught tables, which a board leaves in flash until teaching needs them."""
     tables: dict[str, Any] = __import__(module, None, None, ["TAUGHT"]).TAUGHT
-    memory.let_go(module)  # which frees the constants that the tables were built from
+    let_go(module)  # This frees the constants that the tables were built from.
     return tables

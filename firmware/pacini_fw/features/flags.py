@@ -1,9 +1,8 @@
 """Which bands are on."""
 
-from ..memory import seldom
 from .hops import HopStream
 
-_FREE = 2
+_FREE = 2  # In `_by_hand`, 0 holds a lane off, 1 holds it on, and this leaves it to the masks.
 
 
 class Flags:
@@ -17,9 +16,8 @@ class Flags:
         self.none = bytes(sum(stream.bank.lanes for stream in streams))
         self._by_hand = bytearray(len(self.none))
         self._own = self._taught = self._waking = self.none
-        self._most_stride = min(stream.pooled for stream in streams) + 1
         self.stride = 1
-        self.count = 0  # of the bands that are on in any channel, band 0 aside
+        self.count = 0  # This counts the bands that are on in any channel, apart from band 0.
         self.release()
 
     def need(self, own: bytes, taught: bytes, waking: bytes) -> None:
@@ -28,27 +26,15 @@ class Flags:
             self._own, self._taught, self._waking = own, taught, waking
             self._apply()
 
-    @seldom
     def set_stride(self, stride: int) -> None:
         """Keep on only every `stride`th band of Eco-CMB, and bands 0 and 1, which it divides by."""
-        if self._most_stride == 1 and stride != 1:
-            raise ValueError("a stride needs a model trained with --features eco")
-        if not 1 <= stride <= self._most_stride:
-            raise ValueError(f"the stride must be from 1 to {self._most_stride}")
         self.stride = stride
         self.release()
 
-    def set_band(self, band: int, on: bool, channel: "str | None") -> None:
-        """Hold a band on or off, on one channel or all. Raises ValueError if there is none."""
-        found, first = False, 0
-        for stream in self._streams:
-            for name in stream.channels:
-                if channel in (None, name) and 0 <= band < stream.bank.width:
-                    self._by_hand[first + band] = on
-                    found = True
-                first += stream.bank.width
-        if not found:
-            raise ValueError("no such band or channel; status lists them")
+    def hold(self, places: "list[int]", on: bool) -> None:
+        """Hold the lanes at those places of a mask on or off, until `release`."""
+        for at in places:
+            self._by_hand[at] = on
         self._apply()
 
     def release(self) -> None:
@@ -73,5 +59,6 @@ class Flags:
                     if on != stream.bank.on[lane]:
                         stream.switch(lane, bool(on))
                     anywhere = anywhere or bool(on)
-                self.count += anywhere and band > 0
+                if anywhere and band > 0:
+                    self.count += 1
             first += stream.bank.lanes

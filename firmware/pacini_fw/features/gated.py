@@ -2,7 +2,7 @@
 
 from array import array
 
-from ..arrays import Shorts, Words, shorts, words
+from ..arrays import Shorts, shorts, words
 from ..kernels import bank_layout, feature_layout, gate, gate_layout, parts, wide_sums
 from .bank import Bank
 from .hops import HopStream
@@ -11,7 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# These weigh the spectrum against the path, where no whitening does.
+# An event's spectrum is shifted right by these bits. That sets its weight against the features of
+# the sensor's path in taught examples that have no whitening to do so.
 _SOUND_SHIFT = 2
 _MOTION_SHIFT = 3
 
@@ -22,8 +23,6 @@ class GatedStream(HopStream):
     `settings` start the array that `kernels.gate_layout` describes, and `shifts` end it. A hop must
     fit one batch.
     """
-
-    gate: Words
 
     def __init__(
         self, settings: "tuple[int, ...]", shifts: "tuple[int, ...]", **shared: "Any"
@@ -40,7 +39,7 @@ class GatedStream(HopStream):
         self._sums = words(self.bank.lanes * wide_sums.SIZE)
         self._spectrum_size = (self.bank.width - 2) * parts.SPECTRUM_PARTS
         path_channels = settings[gate_layout.PATH_CHANNELS]
-        self._path_size = path_channels and path_channels * parts.PATH_PARTS + 2
+        self._path_size = path_channels * parts.PATH_PARTS + 2 if path_channels else 0
         self.features = words(self._spectrum_size + self._path_size)
         for lane in range(gate_layout.GATE_BAND, self.bank.lanes, self.bank.width):
             self.bank.switch(lane, True)
@@ -57,7 +56,8 @@ class GatedStream(HopStream):
 
     def feed(self, samples: Shorts, start: int, stop: int) -> int:
         if self.gate[gate_layout.NEWS] >= gate_layout.CLOSED:
-            self.gate[gate_layout.AGE] = 0  # only now, so that the rows could still be read
+            # The age is cleared this late so that the last event's rows could be read until here.
+            self.gate[gate_layout.AGE] = 0
         start = self._listen(samples, start, stop)
         self.hops_done += self.gate[gate_layout.HOPS]
         self.measured = self.gate[gate_layout.NEWS] == gate_layout.CLOSED
@@ -66,18 +66,13 @@ class GatedStream(HopStream):
         return start
 
     def switch(self, lane: int, on: bool) -> None:
-        """Nothing to do: the gate switches the bands."""
+        """Do nothing, because the gate switches the bands."""
 
-    def levels_db(self) -> "list[int | None]":
-        """For the gate's band, its floor."""
-        levels: list[int | None] = [None] * self.bank.width
-        if (floor := self.gate[gate_layout.FLOOR]) != feature_layout.MISSING:
-            in_counts = (floor >> gate_layout.FLOOR_BITS) - self.gate[gate_layout.UNIT]
-            levels[gate_layout.GATE_BAND] = in_counts * 301 // 102_400
-        return levels
+    def is_in_event(self) -> bool:
+        return self.gate[gate_layout.AGE] != 0
 
     def hops_since(self, row: int) -> int:
-        """From the event's FIRST or END to the hop that closed the gate."""
+        """The hops from the event's FIRST or END row to the hop that closed the gate."""
         return self.gate[gate_layout.AGE] - self.gate[row]
 
     def describe(self, later_start: int, later_end: int, step: int) -> None:

@@ -1,19 +1,26 @@
 """Letting the stride follow how stable the results are."""
 
-_MOST_DOUBLINGS = 3  # a stride only ever doubles, so that going up only switches bands off
+# The stride only ever doubles, so that a longer stride switches bands off and none on.
+_MOST_DOUBLINGS = 3
+# A result with less confidence counts as doubtful. A higher figure keeps more bands on.
 _SURE_PERCENT = 60
 
 
 class Regulator:
-    """The first paper's regulation: fewer bands while results are stable, more while in doubt."""
+    """Eco-CMB's regulation: fewer bands while results are stable, and more while in doubt."""
 
     def __init__(self, least_stride: int, most_stride: int, window_hops: int) -> None:
         self._least = least_stride
-        self._top = sum(least_stride << n + 1 <= most_stride for n in range(_MOST_DOUBLINGS))
+        self._top = len([n for n in range(_MOST_DOUBLINGS) if least_stride << n + 1 <= most_stride])
         # A change of class brings a window of doubt that no band can settle, and a woken band
         # counts only after a window. So each step waits for more than a window's evidence.
         self._patience = window_hops + 1
-        self._step = self._lead = 0  # of stable results over doubtful ones
+        self.reset()
+
+    def reset(self) -> None:
+        """Go back to the least stride."""
+        # The lead is the number of stable results less the number of doubtful ones.
+        self._step = self._lead = 0
         self._best = -1
 
     def stride_after(self, best: int, percent: int) -> int:

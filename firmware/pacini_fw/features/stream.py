@@ -6,14 +6,13 @@ from ..arrays import Shorts, words
 from ..kernels import bank_layout, batch, feature_layout, kinds, measure, wide_sums
 from .bank import Bank
 from .hops import HopStream
-from .slots import Slots
 from .window import Window
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_PROBE_FIELDS = 4  # kind, slot, lane, other lane
+_PROBE_FIELDS = 4  # A probe has a kind, a slot, a lane and another lane.
 
 
 class Stream(HopStream):
@@ -32,6 +31,8 @@ class Stream(HopStream):
         edges: "tuple[int, ...]",
         **shared: "Any",
     ) -> None:
+        from .slots import Slots  # A board frees this module once the model is built.
+
         super().__init__(**shared)
         channels, self.hops, self.pooled = self.channels, hops, pooled
         slots = Slots(len(channels), self.gains, features)
@@ -84,26 +85,9 @@ class Stream(HopStream):
             if lane == self._probes[at + 2] or lane == self._probes[at + 3]:
                 self._switch_probe(at, settling)
 
-    def levels_db(self) -> "list[int | None]":
-        """Each band's power over the last window against one count, on its loudest channel."""
-        window, width = self.window, self.bank.width
-        log_frames = wide_sums.log2(window.frames)
-        levels: list[int | None] = []
-        for band in range(width):
-            slots = range(
-                band * wide_sums.SIZE, self.bank.lanes * wide_sums.SIZE, width * wide_sums.SIZE
-            )
-            logs = [
-                wide_sums.log_mean(window.total, slot, log_frames, feature_layout.SILENCE)
-                for slot in slots
-                if not window.waits[slot]
-            ]
-            levels.append((max(logs) + self.gains[band]) * 301 // 102_400 if logs else None)
-        return levels
-
     def _switch_probe(self, at: int, settling: int) -> None:
         probes, on = self._probes, self.bank.on
-        both_on = on[probes[at + 2]] + on[probes[at + 3]] == 2
+        both_on = bool(on[probes[at + 2]] and on[probes[at + 3]])
         self.bank.switch_probe(at // _PROBE_FIELDS, both_on)
         self.window.switch(probes[at + 1], both_on, settling)
         if probes[at] & kinds.NEEDS_SECOND_SUM:

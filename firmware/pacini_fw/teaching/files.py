@@ -2,14 +2,13 @@
 
 import os
 
-from ..memory import seldom
 from .media import Medium
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_PAGE = 1024  # read at once, since opening a file takes milliseconds
+_PAGE = 1024  # This much is read at once, since opening a file takes milliseconds.
 _SPARE_BLOCKS = 2  # To append, littlefs copies the last block of a file and may begin another.
 
 
@@ -28,7 +27,6 @@ class FileMedium(Medium):
     def size(self) -> int:
         return max(0, _size(self._path))
 
-    @seldom
     def read(self, at: int, size: int) -> bytes:
         if not self._page_at <= at <= self._page_at + len(self._page) - size:
             self._page = b""
@@ -37,12 +35,10 @@ class FileMedium(Medium):
                 self._page_at, self._page = at, file.read(max(size, _PAGE))
         return self._page[at - self._page_at : at - self._page_at + size]
 
-    @seldom
     def append(self, record: bytes) -> None:
         with open(self._path, "ab") as file:
             file.write(record)
 
-    @seldom
     def has_space(self, size: int) -> bool:
         folder, slash, _ = self._path.rpartition("/")
         _, block_bytes, blocks, _, free = os.statvfs(folder or slash or os.getcwd())[:5]
@@ -50,7 +46,6 @@ class FileMedium(Medium):
             return False
         return bool(block_bytes * (free - _SPARE_BLOCKS) >= self.size() + size)
 
-    @seldom
     def replace(self, records: "Iterable[bytes]") -> None:
         try:
             with open(self._fresh, "wb") as file:
@@ -69,7 +64,7 @@ class FileMedium(Medium):
 
 
 def _size(path: str) -> int:
-    """-1 for a file that is not there."""
+    """The size of a file, or -1 if it is not there."""
     try:
         return int(os.stat(path)[6])
     except OSError:

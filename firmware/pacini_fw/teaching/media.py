@@ -1,4 +1,4 @@
-"""Where the store's bytes lie. A write has lasted by the time that it returns."""
+"""Where the store's bytes lie. Once a write has returned, it survives a power cut."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -6,8 +6,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 ERASED = b"\xff"
-PAGE_BYTES = 4096  # of flash, which is erased at once
-_PIECE = 256  # of memory, read at once: a splintered heap may have no room for more
+PAGE_BYTES = 4096  # Flash is erased in pages of this size.
+_PIECE = 256  # Memory is read in pieces this small, because a splintered heap may have no more.
 
 
 class Medium:
@@ -15,21 +15,26 @@ class Medium:
 
     capacity = 0
 
-    def size(self) -> int:
-        """How many bytes the log has."""
-        raise NotImplementedError
+    if TYPE_CHECKING:  # Each subclass defines these, so a board needs no copy here.
 
-    def read(self, at: int, size: int) -> bytes:
-        """`size` bytes of the log from position `at`; fewer at the medium's end."""
-        raise NotImplementedError
+        def size(self) -> int:
+            """How many bytes the log has."""
+
+        def read(self, at: int, size: int) -> bytes:
+            """`size` bytes of the log from position `at`; fewer at the medium's end."""
+
+        def append(self, record: bytes) -> None:
+            """Add a record, for which there is `room`, at the end of the log."""
+
+        def replace(self, records: "Iterable[bytes]") -> None:
+            """Make these records the whole log. If they raise ValueError, the old log stays."""
+
+        def erase(self) -> None:
+            """Leave an empty log."""
 
     def room(self) -> int:
         """How many bytes `append` can take without putting the others at risk."""
         return self.capacity - self.size()
-
-    def append(self, record: bytes) -> None:
-        """Add a record, for which there is `room`, at the end of the log."""
-        raise NotImplementedError
 
     def has_space(self, size: int) -> bool:
         """Whether other files have left room to add `size` bytes, and to rewrite the log."""
@@ -38,14 +43,6 @@ class Medium:
     def risk(self) -> "str | None":
         """Where a power cut during `replace` could lose the log, what to tell the user."""
         return None
-
-    def replace(self, records: "Iterable[bytes]") -> None:
-        """Make these records the whole log. If giving them raises ValueError, the old one stays."""
-        raise NotImplementedError
-
-    def erase(self) -> None:
-        """Leave an empty log."""
-        raise NotImplementedError
 
 
 class MemoryMedium(Medium):

@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 
-from ..memory import tidily
+from ..headroom import tidily
 from ..text import mended
 from . import records
 
@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 _ENOSPC = 28
 _FULL = "the store is full; forget some examples"
-_SLACK = 4096  # bytes of dead records that are not yet worth a compaction
-_UNDO_BYTES = 32  # kept free after a lesson, for the record that takes it back
+_SLACK = 4096  # Up to this many bytes of dead records are not worth a compaction.
+_UNDO_BYTES = 32  # This much stays free after a lesson, for the record that takes it back.
 
-# One teaching, and where its record lies. Its `basis` says what the values measure.
+# A lesson is one teaching. `basis` says what its values measure, and its record lies at `at`.
 StoredLesson = namedtuple("StoredLesson", ("number", "label", "examples", "basis", "at", "size"))
 
 
@@ -39,7 +39,7 @@ class Store:
     def __init__(self, medium: "Medium") -> None:
         self.medium = medium
         self.lessons: list[StoredLesson] = []
-        self.copied = False  # set by a host that has saved the examples, which makes erasing safe
+        self.copied = False  # The host sets this once it has a copy, which makes erasing safe.
         self.unload()
 
     def load(self) -> "Store":
@@ -55,7 +55,7 @@ class Store:
                 else:
                     self._apply(records.fields_of(record), lessons, at, len(record))
         except MemoryError:
-            lessons.clear()  # a stale pointer on the stack could keep the list alive
+            lessons.clear()  # A stale pointer on the stack could keep the list alive.
             raise
         size = self.medium.size()
         self.damaged_bytes = size - intact
@@ -147,7 +147,7 @@ class Store:
                 self._append(fields, record)
             elif values:
                 self._replace(self.lessons, record)
-            else:  # with no room to note the change, write its outcome
+            else:  # There is no room to append the change, so the log is rewritten with it made.
                 outcome = self.lessons[:]
                 self._apply(fields, outcome, 0, 0)
                 self._replace(outcome, b"")
@@ -159,7 +159,8 @@ class Store:
                 self.load()
 
     def _append(self, fields: "list[Any]", record: bytes) -> None:
-        at, self.loaded = self.medium.size(), False  # until memory has caught up with the flash
+        # Until `lessons` matches the medium again, an error must leave the store unloaded.
+        at, self.loaded = self.medium.size(), False
         self.medium.append(record)
         self._apply(fields, self.lessons, at, len(record))
         self.loaded = True
@@ -192,7 +193,7 @@ class Store:
             _, self._last_number, label, examples, basis = fields
             self.is_marked = False
             if lessons and lessons[-1].basis == basis:
-                basis = lessons[-1].basis  # one copy in memory serves them all
+                basis = lessons[-1].basis  # Lessons share one copy, to spare the heap.
             lessons.append(
                 StoredLesson(self._last_number, self._named(label), examples, basis, at, size)
             )
@@ -208,7 +209,7 @@ class Store:
                 )
 
     def _named(self, stored: str) -> str:
-        """One copy of each label, mended if it was stored with an emoji in two halves."""
+        """The one shared copy of a label, mended if it was stored with an emoji in two halves."""
         if stored not in self._names:
             label = mended(stored)
             self._names[stored] = stored if label == stored else label

@@ -1,8 +1,8 @@
 """Teaching: gathering examples from the next windows, and storing them."""
 
-from .. import memory
+from .. import headroom
 from ..arrays import Shorts, shorts
-from ..classify.codec import EVENTS, STATES, alike
+from ..classify.codec import STATES, alike
 from ..classify.taught import Page, Taught
 from ..text import whole
 from .store import Store, StoredLesson, StoreError
@@ -14,17 +14,18 @@ if TYPE_CHECKING:
     from ..pipeline import Pipeline
     from .media import Medium
 
+# Unless it is given a number, a teaching takes this many windows, or repetitions of an event.
 EXAMPLES = 4
-REPETITIONS = 3  # of an event
+REPETITIONS = 3
 MOST_AT_ONCE = 32
 MOST_LABEL_BYTES = 64
-_MOST_EXAMPLES = 300  # each is compared with every window
+_MOST_EXAMPLES = 300  # Each example is compared with every window, so more would take too long.
 _MOST_STATES = 32
 _PATIENCE_MS = 30_000  # What comes after a longer wait or gap is probably something else.
-_MOST_VALUES = 12288  # for sensors of many channels
-_MOST_LESSON_VALUES = 3000  # so that its record can be read in one piece
-# Beside its values: its share of a page and, were it taught alone, its lesson and label.
-_EXAMPLE_BYTES = 20 * memory.WORD_BYTES
+_MOST_VALUES = 12288  # This bounds the heap that examples take where a sensor has many channels.
+_MOST_LESSON_VALUES = 3000  # A lesson's record must be short enough to be read in one piece.
+# Beside its values, an example takes a share of a page and, if taught alone, a lesson and a label.
+_EXAMPLE_BYTES = 20 * headroom.WORD_BYTES
 _NO_MEMORY = "there is no memory for more examples; forget some"
 
 
@@ -37,18 +38,18 @@ class Teacher:
     def __init__(self, pipeline: "Pipeline", medium: "Medium", takes_states: bool = False) -> None:
         self.store = Store(medium)
         self.on_change: Callable[[], None] | None = None
-        self.label: str | None = None  # of the lesson under way
+        self.label: str | None = None  # It is None unless a lesson is under way.
         self._pipeline, self.taught = pipeline, Taught(pipeline.classifiers)
         self.codec = self.taught.codec
-        self._is_of_events = self.codec.basis[0] == EVENTS
+        self._is_of_events = pipeline.gives_events
         self._state_basis = [STATES] + self.codec.basis[1:]
-        self.bases = [self.codec.basis] + [self._state_basis] * takes_states
+        self.bases = [self.codec.basis, self._state_basis] if takes_states else [self.codec.basis]
         size = len(self.codec.inputs)
         self.most_at_once = min(MOST_AT_ONCE, _MOST_LESSON_VALUES // size)
         self._ceiling = min(_MOST_EXAMPLES, _MOST_VALUES // size)
         self._most = _affordable(self._ceiling, size, 0)
-        self.gathered = self._wanted = self._hops_to_wait = self._idle_hops = self._skipped = 0
-        self._recall(memory.BOOT_BYTES)
+        self.gathered = self._wanted = self._hops_to_wait = self._idle_hops = 0
+        self._recall(headroom.BOOT_BYTES)
 
     def lessons(self) -> "list[StoredLesson]":
         """The stored lessons that suit this model's sensors and window."""
@@ -99,17 +100,17 @@ class Teacher:
             count = REPETITIONS if self._is_of_events else EXAMPLES
         try:
             label = self._checked(label, count)
-            with memory.Headroom(memory.WORKING_BYTES):
+            with headroom.Headroom(headroom.WORKING_BYTES):
                 self._values = shorts(count * len(self.codec.inputs))
                 if self._is_of_events:
-                    from .repetitions import Repetitions  # only now, to spare the heap
+                    from .repetitions import Repetitions  # Only events need this module.
 
                     self._repetitions = Repetitions(count)
         except MemoryError:
             raise StoreError(_NO_MEMORY)
         self.label, self._wanted, self.gathered = label, count, 0
         self._idle_hops = self._pipeline.hops_undecided()
-        self._skipped = self._pipeline.hops_skipped
+        self._pipeline.hops_skipped = 0
         self._hops_to_wait = self._idle_hops + pause_hops + self._pipeline.window_hops
         self._pipeline.gather(self._see_event if self._is_of_events else self._see)
 
@@ -119,7 +120,7 @@ class Teacher:
         self._pipeline.gather(None)
 
     def finish(self, problem: "str | None" = None) -> "dict[str, object] | None":
-        """Store the lesson if it is complete, and return the event that says how that went.
+        """Store the lesson if it is complete, and return the notice that says how that went.
 
         If the sensor has a `problem`, the lesson fails at once.
         """
@@ -143,7 +144,7 @@ class Teacher:
             if len(values) != 2 * count * len(self.codec.inputs):
                 raise ValueError("the examples are not of this model's features")
             # Memory first, so that nothing is stored that the board could not then use.
-            with memory.Headroom(memory.WORKING_BYTES):
+            with headroom.Headroom(headroom.WORKING_BYTES):
                 pages = self._extended(self.taught.pages, label, values)
             self.store.add(label, count, self.codec.basis, values)
         except MemoryError:
@@ -206,7 +207,7 @@ class Teacher:
     def _why_to_give_up(self) -> "str | None":
         pipeline = self._pipeline
         patience = _PATIENCE_MS // max(1, pipeline.streams[0].time_ms(1))
-        if pipeline.hops_skipped - self._skipped > patience:
+        if pipeline.hops_skipped > patience:
             return "the samples stopped for too long"
         has_waited = self._is_of_events and pipeline.hops_undecided() - self._idle_hops > patience
         if has_waited and self.gathered < self._wanted:
@@ -251,7 +252,7 @@ class Teacher:
         return label
 
     def _see(self, usable: bool) -> None:
-        """Called in the sample loop, after each window."""
+        """Gather the window if it is due. The sample loop calls this after each window."""
         pipeline = self._pipeline
         self._hops_to_wait -= pipeline.hops_passed
         if usable and self._hops_to_wait <= 0 and self.gathered < self._wanted:
@@ -261,7 +262,7 @@ class Teacher:
             self._hops_to_wait = pipeline.window_hops
 
     def _see_event(self, usable: bool) -> None:
-        """The same after each event. One that is passed over does not renew the patience."""
+        """Gather the event if it is a repetition. Only a repetition restarts the wait for more."""
         self._hops_to_wait -= self._pipeline.hops_passed
         self._idle_hops -= self._pipeline.hops_passed
         if usable and self._hops_to_wait <= 0 and self.gathered < self._wanted:
@@ -273,15 +274,15 @@ class Teacher:
 
     def _change(self, write: "Callable[..., None]", *arguments: object) -> None:
         write(*arguments)
-        self._recall(memory.WORKING_BYTES)
+        self._recall(headroom.WORKING_BYTES)
         if self.on_change:
             self.on_change()
 
     def _recall(self, spare_bytes: int) -> None:
         """Put the stored examples to use, oldest first, as far as leaves `spare_bytes` free."""
-        self.taught.use([])  # frees the old ones
+        self.taught.use([])  # This frees the old examples first.
         pages = self._read_in(0)
-        if self.store.lessons and memory.usable_bytes(spare_bytes) < spare_bytes:
+        if self.store.lessons and headroom.usable_bytes(spare_bytes) < spare_bytes:
             # Holding the memory back from the start is sure to leave it, but packs less well.
             pages.clear()
             self.store.unload()
@@ -295,13 +296,13 @@ class Teacher:
     def _read_in(self, held_bytes: int) -> "list[Page]":
         pages: list[Page] = []
         try:
-            with memory.Headroom(held_bytes):
+            with headroom.Headroom(held_bytes):
                 if not self.store.loaded:
                     self.store.load()
-                for lesson in memory.tidily(self._example_lessons()):
+                for lesson in headroom.tidily(self._example_lessons()):
                     pages = self._extended(pages, lesson.label, self.store.values(lesson))
         except MemoryError:
-            pass  # `left_out` tells
+            pass  # `left_out` then counts the examples that found no room.
         return pages
 
     def _extended(self, pages: "list[Page]", label: str, values: bytes) -> "list[Page]":
@@ -314,9 +315,9 @@ def _affordable(wanted: int, values: int, held: int) -> int:
     That includes the `held` examples that are in it already.
     """
     each = 2 * values + _EXAMPLE_BYTES
-    most = wanted * each + memory.BOOT_BYTES + memory.WORKING_BYTES
-    free = max(0, memory.usable_bytes(most) + 2 * values * held - memory.BOOT_BYTES)
-    return (free - min(memory.WORKING_BYTES, free // 2)) // each
+    most = wanted * each + headroom.BOOT_BYTES + headroom.WORKING_BYTES
+    free = max(0, headroom.usable_bytes(most) + 2 * values * held - headroom.BOOT_BYTES)
+    return (free - min(headroom.WORKING_BYTES, free // 2)) // each
 
 
 def _checked_label(label: str) -> str:

@@ -2,7 +2,6 @@
 
 import sys
 
-from ..kernels import gate_layout
 from ..runtimes import runtime
 from . import battery_limits as limits
 
@@ -16,10 +15,11 @@ if TYPE_CHECKING:
 
 # After a start, a command or a press the clocks keep running, so that a computer can reach it.
 _REACHABLE_MS = 10_000
-_RESTARTING_MS = 2  # allowed for the clocks
-_RETRYING_MS = 2000  # for a sensor that was down to start again
+_RESTARTING_MS = 2  # A light sleep ends this much early, so that the clocks can start again.
+_RETRYING_MS = 2000  # At each look, a sensor that is down gets this long to start again.
 
-_motion_pin: "list[Callable[[], bool]]" = []  # CircuitPython gives a pin out only once
+# CircuitPython gives a pin out only once, so the motion pin is kept for the next `run`.
+_motion_pin: "list[Callable[[], bool]]" = []
 
 
 class Battery:
@@ -50,7 +50,7 @@ class Battery:
         self._moved_at = self._pressed_at = self._looked_at = runtime.ticks_ms()
 
     def sleep(self, ms: int) -> None:
-        """For `ms`; or for much longer, if nothing needs the sensor meanwhile."""
+        """Sleep for `ms`; or for much longer, if nothing needs the sensor meanwhile."""
         if not ms or self._must_stay_up():
             runtime.nap(ms)
         elif self._look_ms and self._has_looked() and self._has_told_all():
@@ -80,11 +80,12 @@ class Battery:
         return runtime.since_ms(self._terminal.heard_at) < _REACHABLE_MS or self._pacini.is_teaching
 
     def _has_told_all(self) -> bool:
-        """All that anybody is reading, that is."""
+        """Whether all results and notices have been printed, or else nobody reads the port."""
         has_news = self._pacini.pipeline.decisions.waiting or self._pacini.events
         return not (has_news and self._terminal.drained())
 
     def _has_looked(self) -> bool:
+        """Whether an alarm has judged enough windows to sleep until its next look."""
         watch, stream = self._pacini.watch, self._stream
         if not (watch and watch.is_settled()):
             return False
@@ -119,13 +120,16 @@ class Battery:
         return False
 
     def _needed_ms(self) -> int:
-        """Until the last movement has left the window, and its end has been reported."""
+        """How long a movement takes to leave the window, and to have its end reported."""
         stream, smoother = self._stream, self._pacini.pipeline.smoother
         hops = stream.first_hops + stream.rest_hops + (smoother.windows if smoother else 0)
         return stream.time_ms(hops) + limits.SETTLING_MS
 
     def _pin_tells(self) -> bool:
-        """Until the pin has risen once, it may be the wrong one, and nothing would end a doze."""
+        """Whether the motion pin can be relied on to end a doze.
+
+        Until the pin has risen once, it may be the wrong pin or not be wired at all.
+        """
         assert self._has_moved
         if not self._sampler.acknowledge_motion():
             return self._is_wired
@@ -135,10 +139,9 @@ class Battery:
 
     def _may_doze(self) -> bool:
         pacini, pipeline = self._pacini, self._pacini.pipeline
-        if pacini.watch and pacini.watch.is_on:  # a machine that stands still may be the fault
+        if pacini.watch and pacini.watch.is_on:  # A machine that stands still may be the fault.
             return False
-        gate = self._stream.gate
-        if gate and gate[gate_layout.AGE]:
+        if self._stream.is_in_event():
             return False
         if self._is_trusted:
             return True
@@ -147,7 +150,7 @@ class Battery:
                 "this chip misses slow movement; give wake_mg to sleep all the same"
             )
             return False
-        if gate:
+        if pipeline.gives_events:
             return True
         verdict = pipeline.classifiers
         # Nobody knows whether a taught state shakes enough to raise the pin.
@@ -182,5 +185,5 @@ class Battery:
 
 
 def _nap_briefly(ms: int) -> None:
-    """A command does not end a nap, and nor may a pin."""
+    """Stand in for light sleep. It is kept short, because no command or pin ends a nap."""
     runtime.nap(min(ms, 100))

@@ -1,7 +1,6 @@
 """A model on a board: with a button, an LED and a console, and a loop that serves them."""
 
 from ..engine import Pacini
-from ..memory import seldom
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 _IDLE_NAP_MS = 45
 _BUTTON_NAP_MS = 10
-_GUARD_MS = 250  # The timer's period, unless the sensors need it more often.
+_GUARD_MS = 250  # The timer runs this often, unless the sensors need it more often.
 
 
 class BoardPacini(Pacini):
@@ -29,7 +28,8 @@ class BoardPacini(Pacini):
     panel: "Panel | None" = None
     heartbeat: "Heartbeat | None" = None
     lookout: "Lookout | None" = None
-    handed = 0  # of the events reported: a program that calls `run` again gets none twice
+    # A program has had this many of the notices, so it gets none twice if it calls `run` again.
+    handed = 0
 
     def __init__(self, model: "dict[str, Any]", medium: "Medium") -> None:
         self.battery = model["battery"]
@@ -52,7 +52,7 @@ class BoardPacini(Pacini):
             panel.poll()
 
     def guard(self) -> None:
-        """A program's own code runs next, so a timer minds the sensors and the outputs."""
+        """Start a timer that minds the sensors and the outputs while a program's own code runs."""
         sampler = self.sampler
         if not (self.watch or (sampler and sampler.has_rings)):
             return
@@ -65,7 +65,7 @@ class BoardPacini(Pacini):
             self._timer.start()
 
     def end_guard(self) -> None:
-        """Stop that timer, because Pacini's own loop runs next."""
+        """Stop the timer of `guard`, because Pacini's own loop runs next."""
         if self._timer:
             self._timer.stop()
 
@@ -80,7 +80,6 @@ class BoardPacini(Pacini):
             self.set_replay(False)
         self.rest()
 
-    @seldom
     def acknowledge(self) -> None:
         """Silence the buzzer until the next alarm. Raises ValueError if none is raised."""
         if not (self.lookout and (alarm := self.alarm) and alarm["raised"]):
@@ -92,7 +91,7 @@ class BoardPacini(Pacini):
         return bool(self.sampler or self.panel)
 
     def report(self, event: "dict[str, object]") -> None:
-        """Add an event to `events`, and show it on the LED."""
+        """Add a notice to `events`, and show it on the LED."""
         Pacini.report(self, event)
         if self.panel:
             self.panel.show(event["event"])
@@ -100,21 +99,21 @@ class BoardPacini(Pacini):
     def run(self, on_result: "OnResult | None" = None, on_event: "OnEvent | None" = None) -> None:
         """Serve the sensors, the button and the console until Ctrl-C.
 
-        Each result is handed to `on_result`, and each event to `on_event`, and then printed.
-        They may block for as long as `set_buffer` allows. An exception in either ends the run,
+        Each result is handed to `on_result`, and each notice to `on_event`, and then printed.
+        The two may block for as long as `set_buffer` allows. An exception in either ends the run,
         unless the board watches a machine: there it is reported, and the watch goes on.
         """
         from .console import Console
 
         try:
             self.listen(True)
-            self._keep_lookout()  # It comes first, so that any exit sets the pins to stopped.
+            self.keep_lookout()  # This starts the heartbeat, so any later exit raises the alarm.
             Console(self, on_result, on_event).run()
         finally:
             self.stop()
 
     def results(self, on_event: "OnEvent | None" = None) -> "Results":
-        """For one `async for` at a time. It starts a task that does what `run` does.
+        """Start a task that does what `run` does, and give its results to one `async for`.
 
         An exception in `on_event` is raised by that loop, unless the board watches a machine.
         """
@@ -127,14 +126,13 @@ class BoardPacini(Pacini):
         self._results.start()
         return self._results
 
-    @seldom
     def load_all(self) -> None:
         """Load now what is otherwise loaded at its first use, before a program fills the heap."""
         from .console import Console
 
         self.loads_ahead = True
         Console(self)
-        if self._has_teaching:
+        if self.has_teaching:
             self.teacher.capacity()  # Unlike `status`, this raises if teaching does not fit.
         self.status()
 
@@ -147,7 +145,7 @@ class BoardPacini(Pacini):
             self._look()
             if self.sampler:
                 self.sampler.drain()
-        except MemoryError:  # MicroPython would print it, and printing may block.
+        except MemoryError:  # MicroPython would print the error, and printing may block.
             self.memory_errors += 1
 
     def _look(self) -> None:

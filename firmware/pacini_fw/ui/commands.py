@@ -4,6 +4,7 @@ import binascii
 import json
 from array import array
 
+from ..features.levels import gate_levels_db, window_levels_db
 from ..runtimes import runtime
 from ..text import whole
 from .terminal import LONGEST, Terminal
@@ -36,8 +37,8 @@ _USAGE = {
     "teach": 'teach LABEL, or teach "LABEL" NUMBER',
     "undo": "undo",
 }
-_ABANDONED_MS = 10_000
-_STORE_BYTES = 384  # in one answer
+_ABANDONED_MS = 10_000  # A replay ends by itself once it has sent nothing for this long.
+_STORE_BYTES = 384  # One answer to `store` holds this much of the store.
 
 
 class UsageError(Exception):
@@ -84,8 +85,9 @@ class Commands:
     def _do_levels(self, _: str) -> "Reply":
         pacini = self._pacini
         sources = pacini.sampler.sources if pacini.sampler else []
+        levels_db = gate_levels_db if pacini.pipeline.gives_events else window_levels_db
         return {
-            "levels_db": [stream.levels_db() for stream in pacini.pipeline.streams],
+            "levels_db": [levels_db(stream) for stream in pacini.pipeline.streams],
             "lost": sum(source.lost for source in sources),
             "clipped": sum(source.clipped for source in sources),
             "late": pacini.sampler.late() if pacini.sampler else 0,

@@ -1,6 +1,5 @@
 """The button and the LED."""
 
-from ..memory import seldom
 from ..runtimes import runtime
 from . import gestures
 
@@ -10,7 +9,7 @@ if TYPE_CHECKING:
 
     from .board import BoardPacini
 
-# For each event: how many blinks, and how long each is on and then off.
+# Each notice has a number of blinks, and the ms for which each blink is on and then off.
 _BLINKS = {
     "selected": (1, 250),
     "acknowledged": (1, 250),
@@ -24,7 +23,7 @@ _BLINKS = {
 
 
 class Panel:
-    """Teaches `pacini` by the wiring's `button`, and shows its events on the `led`."""
+    """Teaches `pacini` by the wiring's `button`, and shows its notices on the `led`."""
 
     def __init__(self, pacini: "BoardPacini", wiring: "dict[str, Any]") -> None:
         self._pacini = pacini
@@ -33,11 +32,12 @@ class Panel:
         self._gestures = gestures.Gestures()
         self._polled_at = runtime.ticks_ms()
         self._lit = False
-        self.busy = False  # with a gesture or with blinking, which need polling often
-        self.needs_polling = True  # for those, after any event, or for a button with no interrupt
-        self.is_active = True  # if not, only a press calls for a `poll`
+        self.busy = False  # While a gesture or a blinking is under way, polls must come often.
+        # The loop may take its longest nap only while this is False.
+        self.needs_polling = True
+        self.is_active = True  # While this is False, only a press calls for a `poll`.
         self._blinking_ms, self._blink_ms = 0, 1
-        self._selected: str | None = None
+        self.selected: str | None = None  # A double press chose this class for the next lesson.
 
     def poll(self) -> None:
         """Read the button, obey a gesture that has ended, and set the LED."""
@@ -50,7 +50,7 @@ class Panel:
             except ValueError as error:
                 self._pacini.report({"event": "refused", "problem": str(error)})
         self._blinking_ms = max(0, self._blinking_ms - min(elapsed_ms, self._blink_ms))
-        if self._gestures.held_ms:  # shows what letting go would do
+        if self._gestures.held_ms:  # The LED shows what letting go would do.
             is_hold = gestures.HOLD_MS <= self._gestures.held_ms < gestures.LONG_HOLD_MS
             lit = is_hold != self._is_warning()
         elif self._blinking_ms:
@@ -63,14 +63,14 @@ class Panel:
         self.is_active = self.needs_polling or lit
 
     def show(self, event: object) -> None:
-        """Start the blinks for the event of this name, if it has any."""
+        """Start the blinks for the notice of this name, if it has any."""
         self.needs_polling = self.is_active = True
         if isinstance(event, str) and event in _BLINKS:
             blinks, self._blink_ms = _BLINKS[event]
             self._blinking_ms = 2 * blinks * self._blink_ms - 1
             self.busy = True
         if event == "undone":
-            self._selected = None
+            self.selected = None
 
     def show_health(self, alarm: "dict[str, object] | None") -> None:
         """Set the outputs of a board that can watch a machine. Other boards have none."""
@@ -85,32 +85,10 @@ class Panel:
         return False
 
     def _is_lit(self) -> bool:
-        """Between gestures and blinks."""
+        """Whether the LED is on while no gesture or blinking is under way."""
         return self._pacini.is_teaching
 
-    @seldom
     def _obey(self, gesture: int) -> None:
-        pacini = self._pacini
-        if gesture == gestures.LONG_HOLD:
-            pacini.undo()
-        elif pacini.teacher.label:
-            raise ValueError("a teaching is under way")
-        elif gesture == gestures.DOUBLE_PRESS:
-            if not pacini.last or pacini.last.best is None:
-                raise ValueError("there is no guess to select")
-            self._selected = pacini.last.best
-            pacini.report({"event": "selected", "class": self._selected})
-        else:
-            lessons = pacini.teacher.lessons()
-            if self._selected not in pacini.labels:
-                self._selected = None
-            current = self._selected or (lessons[-1].label if lessons else None)
-            label = current if current and gesture == gestures.PRESS else self._new_label()
-            pacini.teach(label, wait=False)
-            self._selected = None  # the last class taught is the current one
+        from .button import teach_by
 
-    def _new_label(self) -> str:
-        number = 1
-        while f"class {number}" in self._pacini.labels:
-            number += 1
-        return f"class {number}"
+        teach_by(gesture, self._pacini, self)

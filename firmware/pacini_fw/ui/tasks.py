@@ -1,5 +1,6 @@
 """Results for a program that uses asyncio."""
 
+from ..runtimes import runtime
 from .console import Console
 
 TYPE_CHECKING: bool = False
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from .board import BoardPacini, OnEvent
 
 _MOST_WAITING = 64
+_TALK_MS = 200  # For this long after a line of a replay, the next is expected at once.
 
 
 class Results:
@@ -54,16 +56,23 @@ class Results:
     def _tell(self, event: "dict[str, object]") -> object:
         return self.on_event and self.on_event(event)
 
+    def _has_work(self) -> bool:
+        """Whether the next turn should come at once."""
+        terminal = self._console.terminal
+        is_fed = not self._pacini.listening and runtime.since_ms(terminal.heard_at) < _TALK_MS
+        return terminal.is_sending or is_fed
+
     async def _serve(self, arrived: "Event") -> None:
         import asyncio
 
         console = self._console
+        assert console.callbacks
         try:
             while self._arrived is arrived:
                 console.turn()
-                console.guard()
-                await asyncio.sleep_ms(0 if console.has_work() else self._pacini.nap_ms)
-        except Exception as error:  # which the program should meet, and not a log
+                console.callbacks.guard()
+                await asyncio.sleep_ms(0 if self._has_work() else self._pacini.nap_ms)
+        except Exception as error:  # asyncio would only log it, so the program's loop raises it.
             self._pacini.stop()
             self._error = error
             arrived.set()

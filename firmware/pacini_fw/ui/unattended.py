@@ -34,31 +34,32 @@ class UnattendedPacini(BoardPacini):
         return self.lookout.alarm
 
     def attend(self) -> None:
-        """The outputs follow whatever was judged, even if something then went wrong."""
+        """Attend as any board does, and then update the outputs even if that raised an error."""
         try:
             BoardPacini.attend(self)
         finally:
-            self._keep_lookout()
+            self.keep_lookout()
 
     def rest(self) -> None:
-        """Nothing is known to be healthy until the sensors run again."""
+        """Stop the sensors. Nothing is known to be healthy until they run again."""
         BoardPacini.rest(self)
         self._forget_health()
 
     def reset(self) -> None:
-        """Nothing is known to be healthy until the next window."""
+        """Forget all samples. Nothing is known to be healthy until the next window."""
         BoardPacini.reset(self)
         self._forget_health()
 
     def stop(self) -> None:
-        """The outputs come first, because the rest may need memory that is not there."""
+        """Raise the alarm first, because the other steps may need memory that is not there."""
         if self.lookout and self.heartbeat.is_beating:
             self.lookout.give_up("the program has stopped")
         BoardPacini.stop(self)
         if self.watch and self.watch.learning:
             self.watch.stop_learning()
 
-    def _keep_lookout(self) -> None:
+    def keep_lookout(self) -> None:
+        """Feed the watchdog and update the outputs, after the sensors have been read."""
         self.heartbeat.attend()
         if self.lookout:
             self.lookout.update()

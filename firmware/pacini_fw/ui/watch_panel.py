@@ -1,6 +1,5 @@
 """The button, the LED, the alarm's pin and the buzzer on a board that can watch a machine."""
 
-from ..memory import seldom
 from ..runtimes import runtime
 from . import gestures
 from .panel import Panel
@@ -11,9 +10,9 @@ if TYPE_CHECKING:
 
     from .board import BoardPacini
 
-_FALSE_ALARM_WINDOWS = 15
-_MORE_S = 3600
-_BLINK_BIT = 512  # of the clock in ms: about a blink a second
+_FALSE_ALARM_WINDOWS = 15  # The gesture for a false alarm learns for this many windows.
+_MORE_S = 3600  # A double press during a learning makes it this much longer.
+_BLINK_BIT = 512  # This bit of the clock in ms blinks the LED about once a second.
 
 
 class WatchPanel(Panel):
@@ -28,7 +27,7 @@ class WatchPanel(Panel):
         self._pin = None if wiring["alarm"] is None else runtime.output(wiring["alarm"])
         self._buzzer = None if wiring["buzzer"] is None else runtime.output(wiring["buzzer"])
         self._alarm: dict[str, object] | None = None
-        # How things stood when the button went down, for the gesture that is under way.
+        # These note how the alarm stood when the button went down for the gesture under way.
         self._has_begun = self._is_answer = self._was_acknowledged = False
 
     def poll(self) -> None:
@@ -65,7 +64,6 @@ class WatchPanel(Panel):
             return bool(runtime.ticks_ms() & _BLINK_BIT)
         return self._pacini.is_teaching
 
-    @seldom
     def _obey(self, gesture: int) -> None:
         pacini, watch, alarm = self._pacini, self._pacini.watch, self._pacini.alarm
         is_watching = pacini.lookout and pacini.lookout.is_meant_to_watch()
@@ -86,20 +84,17 @@ class WatchPanel(Panel):
         else:
             raise ValueError("there is no alarm to answer")
 
-    @seldom
     def _learn_false_alarm(self) -> None:
         if (watch := self._pacini.watching()).is_on:
             self._pacini.learn(_FALSE_ALARM_WINDOWS * watch.window_ms / 1000)
         else:
             self._learn()
 
-    @seldom
     def _learn(self) -> None:
         watch = self._pacini.watching()
         left_s = watch.seconds_left()
         self._pacini.learn(watch.learning_s if left_s is None else left_s + _MORE_S)
 
-    @seldom
     def _has_just_begun_teaching(self) -> bool:
         teacher = self._pacini.teacher
         return bool(teacher.label) and not teacher.gathered

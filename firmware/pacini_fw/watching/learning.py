@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 FEWEST_WINDOWS = 5
 MOST_HOURS = 48
-_MOST_STATES = 8
+_MOST_STATES = 8  # One learning finds at most this many healthy states.
 _SAVE_MS = 600_000
 
 
@@ -29,11 +29,11 @@ class Learning:
         self._pipeline, self._teacher = pipeline, teacher
         most = teacher.room_for_states(label, _MOST_STATES)
         self._clusters = Clusters(teacher.codec.inputs, least, most)
-        teacher.store.mark()  # Without it, a power cut would leave a blank board looking content.
+        teacher.store.mark()  # Without a mark, a blank board would look well after a power cut.
         self.hops_to_wait = pipeline.window_hops
         self._save_hops = self._hops_to_save = _SAVE_MS * 1_000_000 // pipeline.streams[0].hop_ns
-        self._skipped = pipeline.hops_skipped
-        self._saved = 0  # the number of the lesson that holds what was learned so far
+        pipeline.hops_skipped = 0
+        self._saved = 0  # This is the number of the lesson that holds what was learned so far.
 
     def see(self, features: "Words | None") -> None:
         """Take a window; or None for one that cannot be learned.
@@ -41,8 +41,8 @@ class Learning:
         Gaps use up the time too, so that a learning never goes on after its end was due.
         """
         hops = self._pipeline.hops_passed
-        self.hops_left -= self._pipeline.hops_skipped - self._skipped
-        self._skipped = self._pipeline.hops_skipped
+        self.hops_left -= self._pipeline.hops_skipped
+        self._pipeline.hops_skipped = 0
         self._hops_to_save -= hops
         self.hops_to_wait -= hops
         if features is not None and self.hops_to_wait <= 0 < self.hops_left:
@@ -54,7 +54,8 @@ class Learning:
         """Save now and then, so that a power cut loses only minutes. May raise StoreError."""
         if self._hops_to_save <= 0:
             self._hops_to_save = self._save_hops
-            if not self._teacher.store.medium.risk():  # There each write uses up room for good.
+            # On a medium that is at risk when rewritten, each save would use up room for good.
+            if not self._teacher.store.medium.risk():
                 self.save(states)
 
     def save(self, states: "States") -> int:

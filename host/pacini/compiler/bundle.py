@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from ..classifiers import held_by
 from ..model import Model, Tree, walk
-from .entry import entry_source
 from .firmware import joined_files, joined_sources, loadable, source_files
-from .layout import Uses
+from .link.entry import entry_source
+from .link.layout import Uses
 from .source import Setup, model_source, taught_source
 from .target import Target
 from .thumb import votes
@@ -21,7 +21,7 @@ MAIN = b"""import pacini_fw
 pacini = pacini_fw.load()
 pacini.run()
 """
-# A board that compiles source holds a whole module's parse tree at once.
+# CircuitPython holds a whole module's parse tree at once, so a forest is cut into small modules.
 _NODES_A_MODULE = 300
 
 
@@ -29,8 +29,8 @@ _NODES_A_MODULE = 300
 class Bundle:
     """The files of the package for one board: the firmware, with a model inside it."""
 
-    files: dict[str, bytes]  # by path within the package
-    sources: dict[str, str]  # the generated modules, for reading
+    files: dict[str, bytes]  # The keys are paths within the package.
+    sources: dict[str, str]  # These are the model's generated modules, for people to read.
     viper_forest: bool
     target: Target
     uses: Uses
@@ -54,7 +54,7 @@ def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bun
 
     def add(name: str, source: str) -> str:
         if target.runtime == "circuitpython":
-            # Named by content, so that replacing model.py alone switches from old to new.
+            # With the content in its name, replacing model.py alone switches from old to new.
             name += f"_{hashlib.sha256(source.encode()).hexdigest()[:8]}"
         sources[name] = source
         return f"{PACKAGE}.{name}"
@@ -69,7 +69,7 @@ def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bun
         calls = [f"    part_{n}(x, votes, d)" for n in range(len(parts))] or ["    pass"]
         forest = "\n".join([*imports, "", "", "def forest(x, votes, d):", *calls, ""])
     else:
-        forest = module_source(model, {"forest": model.forest}, word_bits * viper_forest)
+        forest = module_source(model, {"forest": model.forest}, word_bits if viper_forest else 0)
     trees = add("model_trees", module_source(model, cost_trees(model), word_bits))
     parts = [add("model_forest", forest), add("model_taught", taught_source(model))]
     sources["model"] = model_source(model, setup, trees, *parts)
@@ -96,8 +96,8 @@ def _uses(model: Model, setup: Setup) -> Uses:
     return Uses(
         drivers=tuple(sorted({wiring.get("module", wiring["driver"]) for wiring in setup.sensors})),
         classifiers=tuple(held_by(model)),
-        events=bool(model.frontend.gate),
-        alarm=bool(model.alarm),
+        events=model.job == "events",
+        alarm=model.job == "alarm",
         blank=not model.labels,
         contexts=bool(model.background),
         panel=bool(setup.panel),

@@ -7,11 +7,20 @@ from ..errors import PaciniError
 from ..files import write_whole
 from ..folders import remove_folder
 from .bundle import MAIN, PACKAGE, Bundle
+from .firmware import joined_sources
 
 
 def export(bundle: Bundle, folder: Path) -> bool:
-    """Write lib/, pacini_source/ and the main program. Returns False if it kept the user's."""
+    """Write lib/, pacini_source/ and the main program. Returns False if it kept the user's.
+
+    pacini_source/ stays on the computer. It has the source of each compiled file in lib/, so that
+    the lines in a board's traceback can be looked up. Any other file in lib/ is its own source.
+    """
     sources = {name: text.encode() for name, text in bundle.sources.items()}
+    if bundle.target.runtime == "micropython":
+        joined = joined_sources(bundle.target, bundle.uses)
+        compiled = (name for name in joined if f"{name}.mpy" in bundle.files)
+        sources |= {f"{name}.py": joined[name].encode() for name in compiled}
     try:
         _replace_folder(folder / "lib" / PACKAGE, bundle.files)
         _replace_folder(folder / "pacini_source", sources)
@@ -24,7 +33,7 @@ def export(bundle: Bundle, folder: Path) -> bool:
 
 
 def _replace_folder(folder: Path, files: dict[str, bytes]) -> None:
-    """Whole, since a module left from another export could be for another architecture."""
+    """Replace all of a folder, since a module left in it could be for another architecture."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as temporary:
         fresh = Path(temporary, folder.name)

@@ -11,10 +11,10 @@ from types import ModuleType
 import pacini_fw
 
 from ..classifiers import CLASSIFIERS
-from . import layout
 from .fold import folded_module
-from .join import joined, joined_whole
-from .layout import Uses
+from .link import layout
+from .link.join import Joiner
+from .link.layout import Uses
 from .mpy import compile_module
 from .strip import on_fewer_lines, stripped
 from .target import Runtime, Target
@@ -31,6 +31,7 @@ _ONLY_FOR = {
     "teaching/nvm": "circuitpython",
     "teaching/two_pages": "circuitpython",
 }
+# Each of these modules is the only one that imports the modules listed for it.
 _ONLY_BY = {
     "event_pipeline": ("features/gated",),
     "features/stream": ("features/slots", "features/window"),
@@ -38,34 +39,30 @@ _ONLY_BY = {
         f"watching/{name}" for name in ("bands", "clusters", "learning", "states")
     ),
 }
-_ALWAYS_LOADED = {
-    f"sensors/{name}" for name in ("__init__", "others", "driver", "sampler", "source")
-}
 _DRIVER = re.compile(r"^ *DRIVER = ", re.MULTILINE)
-# Of the form of `sweep`, which the host knows.
+# This matches the `try` with which `kernels/filters` finds out whether the runtime has viper.
 _CHOICE = re.compile(r"^try:\n(?:[ e].*\n)+", re.MULTILINE)
 
 
 def module_names() -> list[str]:
     """Every module of the firmware, by paths such as `sensors/source`."""
-    paths = sorted(_ROOT.rglob("[!.]*.py"))  # on some disks macOS gives each file a `._` twin
+    paths = sorted(_ROOT.rglob("[!.]*.py"))  # On some disks macOS gives each file a `._` twin.
     return [path.relative_to(_ROOT).with_suffix("").as_posix() for path in paths]
 
 
 @cache
 def firmware_files(target: Target) -> dict[str, bytes]:
-    """A file for each module, by its path within the package: for measuring or testing one."""
+    """The firmware unjoined, by paths within the package, so that a test can import one module."""
     return dict(loadable(name, source, target) for name, source in _sources(target).items())
 
 
 @cache
 def source_files(target: Target) -> dict[str, bytes]:
-    """What CircuitPython gets: the same files for any model."""
+    """The firmware as CircuitPython gets it, which is the same for every model."""
     sources = _chosen(_sources(target), target)
-    sources |= layout.driver_tables(_drivers(sources), ())
-    sources |= layout.classifier_table(CLASSIFIERS)
-    groups = {module: layout.source_file_of(module) for module in sources}
-    files = joined_whole(sources, groups, ("__init__", "selftest", layout.SERVICE))
+    sources |= layout.finders(CLASSIFIERS, _drivers(sources), ())
+    joiner = Joiner(sources, layout.PUBLIC)
+    files = joiner.files({module: layout.source_file_of(module) for module in joiner.modules})
     return {f"{name}.py": on_fewer_lines(stripped(text)).encode() for name, text in files.items()}
 
 
@@ -73,43 +70,42 @@ def source_files(target: Target) -> dict[str, bytes]:
 def joined_files(target: Target, uses: Uses) -> dict[str, bytes]:
     """The few files that hold what such a model needs on MicroPython, apart from `__init__`."""
     return {
-        f"{group}.mpy": compile_module(f"{group}.py", source, target.architecture, lines=False)
-        for group, source in joined_sources(target, uses).items()
-        if group != "__init__"
+        f"{name}.mpy": compile_module(f"{name}.py", source, target.architecture, asserts=False)
+        for name, source in joined_sources(target, uses).items()
+        if name != "__init__"
     }
 
 
 @cache
 def joined_sources(target: Target, uses: Uses) -> dict[str, str]:
-    """Their source, by the names of the groups."""
+    """The source of each of MicroPython's files, by its name. Tracebacks give lines of these."""
     sources = _chosen(_sources(target, layout.left_out(uses)), target)
     recordable = {name for name in _drivers(sources) if not name.endswith("_waking")}
-    sources |= layout.driver_tables(uses.drivers, recordable - set(uses.drivers))
-    sources |= layout.classifier_table(uses.classifiers)
-    deferred = {name for name in sources if name.startswith("sensors/")} - _ALWAYS_LOADED
-    return joined(sources, layout.plan_for(uses, deferred | {"runtimes/courier"}))
+    sources |= layout.finders(uses.classifiers, uses.drivers, recordable - set(uses.drivers))
+    joiner = Joiner(sources, layout.PUBLIC)
+    return joiner.files(layout.compiled_files_of(joiner, sources, uses))
 
 
 @cache
 def native_bytes(target: Target, uses: Uses) -> int:
-    """How much of those files is viper code, for which an ESP32 has a memory of its own."""
+    """The size of the firmware's viper code, which an ESP32 keeps in a memory of its own."""
     lines = (
         line for text in joined_sources(target, uses).values() for line in ast.parse(text).body
     )
     native = [text for text in map(ast.unparse, lines) if text.startswith("@micropython.viper")]
-    return len(compile_module("native.py", "\n".join(native), target.architecture, lines=False))
+    return len(compile_module("native.py", "\n".join(native), target.architecture))
 
 
 def thumb_program(target: Target, uses: Uses) -> Program:
-    """The machine code within those files, on an Arm board."""
+    """The machine code that the firmware holds on an Arm board."""
     return program_for(_callers(target, layout.left_out(uses)))
 
 
 def _callers(target: Target, left_out: Collection[str]) -> dict[str, str]:
-    """Every module but the kernels, and but those that only the `left_out` import."""
+    """The source of each module that may call kernels, apart from those that are left out."""
     names = [n for n in module_names() if _ONLY_FOR.get(n, target.runtime) == target.runtime]
     gone = {
-        "integrity",  # It is copied into `__init__`, as source.
+        "integrity",  # The host copies this module into `__init__`, as source.
         *target.left_out,
         *left_out,
         *(only for name in left_out for only in _ONLY_BY.get(name, ())),
@@ -129,10 +125,10 @@ def _sources(target: Target, left_out: Collection[str] = ()) -> dict[str, str]:
 
 
 def _chosen(sources: dict[str, str], target: Target) -> dict[str, str]:
-    """With the choices made that the modules would make as they load."""
+    """The sources with the runtime and the form of `sweep` chosen here, and not on the board."""
     sources["runtimes/__init__"] = f"from . import on_{target.runtime} as runtime"
     if target.kernel == "thumb":
-        del sources["runtimes/courier"]  # which only an ESP32 needs
+        del sources["runtimes/courier"]  # Only an ESP32 needs it.
     else:
         twin = "sweep_viper" if target.architecture else "sweep"
         sources["kernels/filters"] = _CHOICE.sub(
@@ -168,6 +164,7 @@ def _module(name: str) -> ModuleType:
 def _kernel(name: str, target: Target) -> str:
     if name.endswith("_viper"):
         return unrolled_twin(_read(name))
-    if target.architecture and name != "kernels/sweep":  # its twin takes its place
+    # Where there is viper, the hand-written `sweep_viper` takes the place of `sweep`.
+    if target.architecture and name != "kernels/sweep":
         return viper_source(_module(name), target.word_bits)
     return ast.unparse(folded_module(_module(name)))

@@ -1,6 +1,6 @@
 """Source without what only readers and type checkers need.
 
-A board that compiles source keeps every name and line number that it has seen, for good.
+A board that compiles source keeps in its heap every name and line number that it has seen.
 """
 
 import ast
@@ -10,7 +10,9 @@ import symtable
 from itertools import count
 
 _FLAG = "TYPE_CHECKING"
-_SIMPLE = r"[^ @\n].*(?<!:)$"  # a statement that is no decorator and opens no block
+# A simple statement is neither a decorator nor the heading of a block. A run is several of them at
+# one indent, and a lone run is a line of them that makes up a whole block.
+_SIMPLE = r"[^ @\n].*(?<!:)$"
 _RUN = re.compile(rf"^( *){_SIMPLE}(?:\n\1{_SIMPLE})+", re.MULTILINE)
 _LONE_RUN = re.compile(rf"^( *)(\S.*:)\n\1    ({_SIMPLE})(?!\n\1 )", re.MULTILINE)
 
@@ -18,28 +20,28 @@ _LONE_RUN = re.compile(rf"^( *)(\S.*:)\n\1    ({_SIMPLE})(?!\n\1 )", re.MULTILIN
 def stripped(source: str) -> str:
     """The source without its comments, docstrings, annotations and names of variables."""
     tree = bare(source)
-    _shorten_locals(tree)
+    _shorten_locals(tree, source)
     return unparsed(tree)
 
 
 def bare(source: str) -> ast.Module:
-    """Its syntax tree without docstrings and annotations, but for those that viper needs."""
+    """The source's syntax tree, with no docstrings and only the annotations that viper needs."""
     tree: ast.Module = _Stripper().visit(ast.parse(source))
-    for node in ast.walk(tree):
-        if node is not tree and getattr(node, "body", None) == []:
-            node.body.append(ast.Pass())  # type: ignore[attr-defined]
     _drop_unused_flag(ast.fix_missing_locations(tree))
     return tree
 
 
 def unparsed(tree: ast.Module) -> str:
     """A tree as source for a board."""
+    for node in ast.walk(tree):
+        if node is not tree and getattr(node, "body", None) == []:
+            node.body.append(ast.Pass())  # type: ignore[attr-defined]
     _unbracket_pairs(ast.fix_missing_locations(tree))
     return ast.unparse(tree) + "\n"
 
 
 def on_fewer_lines(source: str) -> str:
-    """Unparsed source with simple statements side by side, and on their heading's line if alone."""
+    """Join the simple statements of unparsed source with semicolons, to spare line numbers."""
     source = source.replace("\n\n", "\n")
     source = _RUN.sub(lambda run: run[0].replace(f"\n{run[1]}", "; "), source)
     return _LONE_RUN.sub(r"\1\2 \3", source)
@@ -54,9 +56,9 @@ def _drop_unused_flag(tree: ast.Module) -> None:
         tree.body = [line for line in tree.body if ast.unparse(line) != f"{_FLAG} = False"]
 
 
-def _shorten_locals(tree: ast.Module) -> None:
-    """Have all functions share a few names for their variables. No traceback shows those."""
-    table = symtable.symtable(ast.unparse(tree), "module", "exec")
+def _shorten_locals(tree: ast.Module, source: str) -> None:
+    """Have all functions share a few names for their local variables, which no traceback shows."""
+    table = symtable.symtable(source, "module", "exec")
     outer = {*table.get_identifiers(), *vars(builtins)}
     classes = [node.body for node in tree.body if isinstance(node, ast.ClassDef)]
     for function in (node for body in (tree.body, *classes) for node in body):
@@ -78,7 +80,7 @@ def _unbracket_pairs(tree: ast.Module) -> None:
 
 
 def _spelled_out(function: ast.FunctionDef) -> set[str]:
-    """The names in it that are bound by more than an assignment, and so must stay."""
+    """The function's names that something other than an assignment binds, and so must stay."""
     found: set[str | None] = set()
     for node in ast.walk(function):
         match node:
@@ -93,18 +95,19 @@ def _spelled_out(function: ast.FunctionDef) -> set[str]:
 
 class _Stripper(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
-        return None if isinstance(node.value, ast.Constant) else node  # a docstring
+        """Drop a docstring."""
+        return None if isinstance(node.value, ast.Constant) else node
 
     def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
         self.generic_visit(node)
         return node.orelse if ast.unparse(node.test) == _FLAG else node
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
-        return node.value and ast.Assign([node.target], node.value)
+        return node.value and ast.copy_location(ast.Assign([node.target], node.value), node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
         if "micropython.viper" in map(ast.unparse, node.decorator_list):
-            node.body = node.body[ast.get_docstring(node) is not None :]
+            node.body = node.body[1:] if ast.get_docstring(node) else node.body
             return node
         node.returns = None
         return self.generic_visit(node)

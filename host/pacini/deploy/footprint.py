@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from pacini_fw.features.stream import Stream
+from pacini_fw.starting import LOADING_MS
 
 from ..classifiers import active_in, held_by
 from ..compiler import bundle as bundles
@@ -14,19 +15,36 @@ from ..compiler.source import Setup
 from ..compiler.target import Target
 from ..errors import PaciniError
 from ..model import Model, NeighboursSpec
-from . import cycles
 from .boards import Board
 from .load import buffer_s, load_of
 
+# A model is refused above these shares of the processor, of late samples and of the heap. The rest
+# of the heap is for garbage and for fragments too small to use.
 MOST_LOAD = 0.85
 _MOST_LATE = 0.25
-# The rest is for garbage and the heap's fragments.
 _MOST_HEAP_SHARE = {"micropython": 0.85, "circuitpython": 0.88}
-# Past this there is no room for an example, so CircuitPython is spared the code for teaching.
+# Past this share there is no room for an example, so CircuitPython is spared the code for teaching.
 _MOST_SHARE_WITH_TEACHING = 0.85
-# Of littlefs, which keeps a small file within its folder's blocks.
+# A viper forest loads in one piece, so it is used only where the heap stays below this share.
+_MOST_SHARE_WITH_VIPER_FOREST = 0.65
+
+# These are the bytes of heap that each part of the firmware takes on the emulated Pico, before any
+# model or driver. `tools/bench.py` checks their sums.
+_ENGINE_BYTES = {"thumb": 81_000, "viper": 92_000, "portable": 81_000}
+_NATIVE_BYTES = 20_000  # An ESP32 keeps this much of the viper engine outside its heap.
+_CONTROLS_BYTES = 11_000  # The controls are loaded once a setting is changed or a command comes.
+_TEACHING_BYTES = 18_000  # This figure includes the commands.
+_LOOKOUT_BYTES = 4_000  # A board that can watch, or that has a watchdog, loads the lookout.
+_WATCH_BYTES = 15_000
+_GATE_BYTES = 2_000
+_BATTERY_BYTES = 6_000
+# CircuitPython loads the engine, the controls, the commands and teaching from the start.
+_CIRCUITPYTHON_BYTES = 91_000
+_CIRCUITPYTHON_TEACHING_BYTES = 13_000
+
+# littlefs takes whole blocks for a file, each with a link to others, unless the file is small
+# enough to lie within its folder's blocks.
 _BLOCK_BYTES, _LINK_BYTES, _INLINE_BYTES = 4096, 8, 512
-_HURRIED_S = 0.12  # with a shorter buffer, the firmware loads all its parts at the start
 
 
 class MisfitError(PaciniError):
@@ -38,13 +56,13 @@ class Footprint:
     """The time and memory that a model is expected to take on a board."""
 
     board: Board
-    load: float  # the share of the time that the processor is busy; for events, between them
-    peak_load: float  # during an event
-    pause_s: float  # the longest that the sensors go unread
+    load: float  # The processor is busy for this share of the time; with events, between them.
+    peak_load: float  # This is the load during an event.
+    pause_s: float  # The sensors go unread for at most this long.
     ram_bytes: int
-    most_ram_bytes: int  # once it has been taught, or sent a command
+    most_ram_bytes: int  # The board takes this much once it has been taught, or sent a command.
     flash_bytes: int
-    late_share: float = 0  # of a polled sensor's samples
+    late_share: float = 0  # This share of a polled sensor's samples is taken late.
 
     @property
     def measured(self) -> bool:
@@ -53,11 +71,14 @@ class Footprint:
 
     def __str__(self) -> str:
         source = "calculated" if self.measured else "a rough estimate, from figures for the Pico"
-        during = f" ({self.peak_load:.1%} during an event)" * (self.peak_load > self.load)
-        most = f" ({self.most_ram_bytes / 1000:.0f} with teaching and commands)"
+        during = most = ""
+        if self.peak_load > self.load:
+            during = f" ({self.peak_load:.1%} during an event)"
+        if self.most_ram_bytes > self.ram_bytes:
+            most = f" ({self.most_ram_bytes / 1000:.0f} with teaching and commands)"
         return (
             f"On the {self.board.title}: {self.load:.1%} load{during}, "
-            f"{self.ram_bytes / 1000:.0f} kB of RAM{most * (self.most_ram_bytes > self.ram_bytes)} "
+            f"{self.ram_bytes / 1000:.0f} kB of RAM{most} "
             f"and {self.flash_bytes / 1000:.0f} kB of flash ({source})."
         )
 
@@ -65,17 +86,17 @@ class Footprint:
 def fit(
     model: Model, board: Board, setup: Setup, target: Target | None = None
 ) -> tuple[Bundle, Footprint]:
-    """With the forest as viper where that fits the board, otherwise as bytecode; or refuse."""
+    """Compile a model for a board, with its forest as viper if that fits. Raises MisfitError."""
     target = target or board.target
     bundle = _with_viper_forest(model, target, setup) or bundles.build(model, target, setup, False)
     found = footprint(model, board, setup, bundle)
     is_tight = found.most_ram_bytes > _MOST_SHARE_WITH_TEACHING * target.heap_bytes
     if target.runtime == "circuitpython" and is_tight and setup.teaching and not model.can_watch:
         return fit(model, board, replace(setup, teaching=False), target)
-    name = f"{board.title}{' under CircuitPython' * (board.runtime == 'circuitpython')}"
+    name = f"{board.title} under CircuitPython" if board.runtime == "circuitpython" else board.title
     lighter = "Train with --budget, a longer --hop, fewer --columns or a lower --model-rate."
     smaller = "--columns or --bands"
-    if model.frontend.gate:
+    if model.job == "events":
         lighter = "Train for it with --board, fewer --columns or a lower --model-rate."
         smaller = "fewer --columns, or --board"
     if target.runtime == "micropython" and not target.architecture:
@@ -88,10 +109,11 @@ def fit(
     for wiring in setup.sensors:
         lasts_s = buffer_s(wiring)
         if wiring.sensor.is_polled and (found.late_share > _MOST_LATE or found.pause_s > lasts_s):
+            fate = "late or lost" if found.pause_s > lasts_s else "late"
             raise MisfitError(
                 f"The {name} cannot poll the {wiring['driver']} at {wiring['rate_hz']} Hz: a "
                 f"window holds it for {1000 * found.pause_s:.0f} ms, so {found.late_share:.0%} of "
-                f"the samples would be late{' or lost' * (found.pause_s > lasts_s)}. {lighter}"
+                f"the samples would be {fate}. {lighter}"
             )
         if found.pause_s > lasts_s:
             raise MisfitError(
@@ -132,18 +154,19 @@ def _with_viper_forest(model: Model, target: Target, setup: Setup) -> Bundle | N
         return None
     try:
         bundle = bundles.build(model, target, setup, viper_forest=True)
-    except CompileError:  # a tree longer than the architecture's branches reach
+    except CompileError:  # A tree is longer than the architecture's branches can reach.
         return None
     if target.native_bytes is not None:
         trees = (len(bundle.files[f"{name}.mpy"]) for name in ("model_trees", "model_forest"))
         fits = native_bytes(target, bundle.uses) + sum(trees) <= target.native_bytes
-    else:  # it loads in one piece, so it needs room to spare
-        fits = _ram_bytes(model, bundle, setup, with_forest=True)[1] <= 0.65 * target.heap_bytes
+    else:
+        _, most_ram = _ram_bytes(model, bundle, setup, with_forest=True)
+        fits = most_ram <= _MOST_SHARE_WITH_VIPER_FOREST * target.heap_bytes
     return bundle if fits else None
 
 
 def _flash_bytes(bundle: Bundle) -> int:
-    """As the board counts it: four blocks for each folder, and two for the root."""
+    """The flash in use as the board counts it, with four blocks a folder and two for the root."""
     files = (file for file in bundle.files.values() if len(file) > _INLINE_BYTES)
     blocks = sum(math.ceil(len(file) / (_BLOCK_BYTES - _LINK_BYTES)) for file in files)
     folders = 1 + len({name.rpartition("/")[0] for name in bundle.files})
@@ -151,28 +174,30 @@ def _flash_bytes(bundle: Bundle) -> int:
 
 
 def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) -> tuple[int, int]:
-    """As it starts, and with the parts that MicroPython loads at their first use."""
+    """The heap at the start, and once MicroPython has loaded the parts that wait for first use."""
     is_compiled = bundle.target.runtime == "micropython"
-    total = cycles.ENGINE_BYTES[bundle.target.kernel] if is_compiled else cycles.CIRCUITPYTHON_BYTES
+    total = _ENGINE_BYTES[bundle.target.kernel] if is_compiled else _CIRCUITPYTHON_BYTES
     if bundle.target.native_bytes and bundle.target.kernel == "viper":
-        total -= cycles.NATIVE_BYTES
+        total -= _NATIVE_BYTES
     total += _state_bytes(model) + _search_bytes(model.neighbours)
     total += sum(wiring.sensor.ram_bytes for wiring in setup.sensors)
     loaded = ("model_trees", "model_forest") if with_forest else ("model_trees",)
     code = sum(len(file) for name, file in bundle.files.items() if name.startswith(loaded))
-    total += code if is_compiled else code // 5  # source shrinks when it is compiled
-    total += cycles.BATTERY_BYTES * bool(setup.battery)
+    total += code if is_compiled else code // 5  # Source shrinks when it is compiled.
+    if setup.battery:
+        total += _BATTERY_BYTES
     if model.can_watch or setup.watchdog:
-        total += cycles.LOOKOUT_BYTES
+        total += _LOOKOUT_BYTES
     if not setup.teaching:
-        total -= cycles.CIRCUITPYTHON_TEACHING_BYTES
+        total -= _CIRCUITPYTHON_TEACHING_BYTES
         return total, total
     taught = _search_bytes(model.reference) if model.reference else 0
-    most = total + taught + (cycles.CONTROLS_BYTES + cycles.TEACHING_BYTES) * is_compiled
-    if not is_compiled or model.alarm or any(buffer_s(one) < _HURRIED_S for one in setup.sensors):
+    most = total + taught + (_CONTROLS_BYTES + _TEACHING_BYTES if is_compiled else 0)
+    is_hurried = any(1000 * buffer_s(one) < LOADING_MS for one in setup.sensors)
+    if not is_compiled or model.job == "alarm" or is_hurried:
         return most, most
     has_controls = with_forest or model.stride > 1 or setup.smooth or setup.regulate
-    return total + cycles.CONTROLS_BYTES * bool(has_controls), most
+    return (total + _CONTROLS_BYTES if has_controls else total), most
 
 
 def _state_bytes(model: Model) -> int:
@@ -181,14 +206,14 @@ def _state_bytes(model: Model) -> int:
     for stream in model.frontend.streams:
         if stream.gate:
             row = stream.width + len(stream.channels)
-            total += cycles.GATE_BYTES + 2 * stream.gate.most_hops * row
+            total += _GATE_BYTES + 2 * stream.gate.most_hops * row
         else:
             built = Stream(**model.frontend.arguments(stream))
             sums = len(built.window.hop) * (3 + model.frontend.hops)
             total += 4 * (len(built.bank.state) + sums + 10 * len(built.features))
-    if model.alarm:
+    if model.job == "alarm":
         centres = len(model.frontend.feature_names()) * len(model.neighbours.examples)
-        total += cycles.WATCH_BYTES + 4 * centres
+        total += _WATCH_BYTES + 4 * centres
     return total
 
 

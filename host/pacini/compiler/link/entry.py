@@ -7,11 +7,11 @@ from typing import Any
 
 from pacini_fw import integrity
 
-from .strip import stripped
+from ..strip import stripped
 
 
 def entry_source(source: str, files: Mapping[str, bytes], panel: dict[str, Any] | None) -> bytes:
-    """The joined `source`, which now checks the `files` and can raise the `panel`'s alarm."""
+    """The joined `source`, with code that checks the `files` and can raise the `panel`'s alarm."""
     panel = panel or {}
     levels = {"alarm": panel.get("alarm_level"), "buzzer": 1, "led": 1}
     pins = [(panel[key], level) for key, level in levels.items() if panel.get(key) is not None]
@@ -20,8 +20,8 @@ def entry_source(source: str, files: Mapping[str, bytes], panel: dict[str, Any] 
     lines = [
         stripped(Path(integrity.__file__).read_text(encoding="utf-8")),
         f"check_files(__path__, {checksums!a}, {pins!a})",
-        "del check_files, _checksum_of",  # They are not needed again.
-        source,
+        "del check_files, _checksum_of",  # The check runs only once, so its memory is freed.
+        stripped(source),
         f"load = with_alarm(load, {pins!a})",
     ]
     return "\n".join(lines).encode()

@@ -1,0 +1,80 @@
+"""Laying out a new bank's array. This runs once, so a board then frees it."""
+
+import sys
+
+from ..arrays import Words, words
+from ..kernels import bank_layout, filters, kinds, wide_sums
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .bank import Bank
+
+# Six time constants leave a quarter of a percent of a wrong starting value.
+_SETTLING = 6
+# In bytecode, a whole batch at once would outlast a sensor's buffer.
+_MOST_BLOCKS = 1 if sys.implementation.name == "circuitpython" else bank_layout.BLOCKS
+# All traced bands together get this many blocks. Longer batches would be quicker, but take memory.
+_MOST_TRACE_BLOCKS = 48
+
+
+def lay_out(
+    bank: "Bank",
+    keeps: "tuple[int, ...]",
+    resonators: "tuple[tuple[int, ...], ...]",
+    probes: "list[tuple[int, int, int, int]]",
+    hop_frames: int,
+) -> None:
+    """Make the bank's `state`, and work out how long each of its bands takes to settle."""
+    # CMB bands all wait for the slowest, so that a histogram never holds just the quick ones.
+    one = 1 << bank_layout.RESONATOR_BITS
+    slowest = filters.KEEP_ALL // (filters.KEEP_ALL - max(keeps))
+    time_constants = [slowest] * bank.cmb_width + [2 * one // (one - r[0]) for r in resonators]
+    bank.settling_frames = [_SETTLING * (1 + frames) for frames in time_constants]
+
+    traced = sorted({lane for probe in probes if probe[0] & kinds.NEEDS_SUM for lane in probe[2:]})
+    in_hop = -(-hop_frames // bank_layout.BLOCK)
+    blocks = max(1, min(_MOST_BLOCKS, in_hop, _MOST_TRACE_BLOCKS // max(1, len(traced))))
+    trace_row = blocks * bank_layout.TRACE_SIZE
+    bank.list_at = bank_layout.MARKS + 2 * bank.channels + 1
+    stage = bank.list_at + bank.lanes
+    first_trace = stage + bank.channels * bank_layout.ROW
+    traces = {lane: first_trace + at * trace_row for at, lane in enumerate(traced)}
+    first_probe = first_trace + len(traced) * trace_row
+    first_band = first_probe + len(probes) * bank_layout.PROBE_SIZE
+    size = bank.cmb_width * bank_layout.CMB_SIZE + len(resonators) * bank_layout.RESONATOR_SIZE
+    bank.state = state = words(first_band + bank.channels * size)
+    state[bank_layout.CHANNELS], state[bank_layout.STAGE] = bank.channels, stage
+    state[bank_layout.PROBES], state[bank_layout.PROBES_END] = first_probe, first_band
+    state[bank_layout.BATCH_SIZE] = blocks * bank_layout.BLOCK
+    bands = [(keep,) for keep in (filters.KEEP_ALL,) + keeps] + list(resonators)
+    _write_bands(bank, first_band, bands, traces)
+    _write_probes(state, bank.width, probes, traces)
+
+
+def _write_bands(
+    bank: "Bank", at: int, bands: "list[tuple[int, ...]]", traces: "dict[int, int]"
+) -> None:
+    state = bank.state
+    for lane in range(bank.lanes):
+        band = bands[lane % bank.width]
+        bank.records[lane] = at
+        state[at + bank_layout.KEEP] = band[0]
+        state[at + bank_layout.TRACE] = traces.get(lane, bank_layout.UNREAD_TRACE)
+        state[at + bank_layout.SLOT] = lane * wide_sums.SIZE
+        if len(band) > 1:
+            state[at + bank_layout.GAIN], state[at + bank_layout.PULL] = band[1], band[2]
+        at += bank_layout.RESONATOR_SIZE if len(band) > 1 else bank_layout.CMB_SIZE
+
+
+def _write_probes(
+    state: Words, width: int, probes: "list[tuple[int, int, int, int]]", traces: "dict[int, int]"
+) -> None:
+    at, stage = state[bank_layout.PROBES], state[bank_layout.STAGE]
+    for kind, slot, lane, other in probes:
+        state[at + bank_layout.KIND], state[at + bank_layout.SLOT] = kind, slot
+        if kind & kinds.NEEDS_MOMENTS:
+            state[at + bank_layout.TRACE] = stage + lane // width * bank_layout.ROW
+        else:
+            state[at + bank_layout.TRACE] = traces[lane]
+            state[at + bank_layout.OTHER_TRACE] = traces[other]
+        at += bank_layout.PROBE_SIZE

@@ -1,0 +1,73 @@
+"""Keeping enough of the heap free for the program to go on."""
+
+import gc
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import TypeVar
+
+    Item = TypeVar("Item")
+
+WORD_BYTES = 8 if sys.maxsize >> 32 else 4
+# A running board needs this much free for its results, its answers and a write to the store.
+WORKING_BYTES = 1536 * WORD_BYTES
+# A board that is starting must also leave room for the console with its commands, and for teaching.
+# CircuitPython has compiled both by then.
+_IS_LOADED_AHEAD = sys.implementation.name == "circuitpython"
+BOOT_BYTES = WORKING_BYTES + (0 if _IS_LOADED_AHEAD else 2560 * WORD_BYTES)
+TEACHING_BYTES = 0 if _IS_LOADED_AHEAD else 4096 * WORD_BYTES
+_PIECE_BYTES = 2048
+# `tidily` lets one item pass between collections for each stretch of this size that is free, so
+# that garbage spreads over only a little of the free heap.
+_FREE_BYTES_AN_ITEM = 3072 * WORD_BYTES
+_ON_BOARD = hasattr(gc, "mem_free")
+
+
+class Headroom:
+    """Holds memory back while its block runs, so that whatever the block keeps leaves that much."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+
+    def __enter__(self) -> None:
+        self._held: list[bytearray] = []
+        try:
+            for _ in range(self._size // _PIECE_BYTES):
+                self._held.append(bytearray(_PIECE_BYTES))
+        except MemoryError:
+            self._held.clear()  # A stale pointer on the stack could keep the list alive.
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        self._held.clear()
+
+
+def tidily(items: "Iterable[Item]") -> "Iterator[Item]":
+    """Yield the items, and collect garbage now and then on a board.
+
+    It is for a loop that keeps a little of each item: garbage between would splinter the heap.
+    """
+    left = 0
+    for item in items:
+        if _ON_BOARD and left <= 0:
+            gc.collect()
+            left = gc.mem_free() // _FREE_BYTES_AN_ITEM
+        left -= 1
+        yield item
+
+
+def usable_bytes(wanted: int) -> int:
+    """How much of `wanted` the heap has free, in pieces that are large enough to use."""
+    held, size = [], 0
+    try:
+        while size < wanted:
+            held.append(bytearray(_PIECE_BYTES))
+            size += _PIECE_BYTES
+    except MemoryError:
+        pass
+    held.clear()
+    if _ON_BOARD:
+        gc.collect()
+    return min(size, wanted)

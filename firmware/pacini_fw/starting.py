@@ -1,0 +1,74 @@
+"""The steps that bring a new `Pacini` into service. They run once, so a board then frees them."""
+
+import sys
+
+from .pipeline import Pipeline
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .engine import Pacini
+
+# Loading one part of the firmware keeps the sensors waiting for up to this long.
+LOADING_MS = 120
+
+
+def pipeline_for(model: "dict[str, Any]") -> Pipeline:
+    """The pipeline that does the model's job."""
+    if not model["events"]:
+        return Pipeline(model)
+    from .event_pipeline import EventPipeline
+
+    return EventPipeline(model)
+
+
+def start(pacini: "Pacini", model: "dict[str, Any]") -> None:
+    """Apply the model's settings, open its sensors, and load what else it needs from the start.
+
+    The board can classify without its forest and its taught examples, so those are loaded last.
+    """
+    pipeline = pacini.pipeline
+    pipeline.choose(pipeline.classifiers.name, None)
+    if model["smooth"]:
+        pacini.set_smoothing(model["smooth"])
+    if model["stride"] > 1:
+        pacini.set_stride(model["stride"])
+    if model["regulate"]:
+        pacini.set_regulation(True)
+    if model["sensors"]:
+        from .sensors.sampler import Sampler
+
+        pacini.sampler = Sampler(model["sensors"], pipeline.take, pipeline.resume, pacini.report)
+        pacini.listening = True
+    if pipeline.classifiers.name != (wanted := model["classifier"]):
+        from .controls.settings import set_classifier
+
+        try:
+            set_classifier(pipeline, wanted, is_starting=True)
+        except ValueError:
+            pacini.report_shortage(f"the {wanted} does not fit, so nearest neighbours stand in")
+    # Teaching and the commands are loaded when first used, unless that would lose samples.
+    is_hurried = pacini.sampler is not None and pacini.sampler.buffer_ms < LOADING_MS
+    pacini.loads_ahead = is_hurried or sys.implementation.name == "circuitpython"
+    is_trained_alarm = bool(model["watch"] and pacini.trained)
+    if is_trained_alarm or pacini.medium.size() or (pacini.loads_ahead and pacini.has_teaching):
+        _recall_lessons(pacini, is_trained_alarm)
+
+
+def _recall_lessons(pacini: "Pacini", is_trained_alarm: bool) -> None:
+    """Load the taught examples, and the watch if anything is known to be healthy."""
+    try:
+        teacher = pacini.teacher
+    except ValueError as error:
+        pacini.report_shortage(str(error))
+        return
+    if is_trained_alarm or (
+        pacini.watch_tables and (teacher.state_lessons() or teacher.store.is_marked)
+    ):
+        try:
+            pacini.watching()
+        except ValueError as error:
+            pacini.report_shortage(str(error))
+    if teacher.left_out() != 0:
+        pacini.report_shortage("not all taught examples fit; they stay in the store, unused")

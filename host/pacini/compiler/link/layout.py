@@ -1,0 +1,156 @@
+"""Which parts of the firmware a model needs, and which files they are joined into."""
+
+import re
+from collections.abc import Collection, Mapping
+from fnmatch import fnmatch
+from typing import NamedTuple
+
+from ...classifiers import CLASSIFIERS
+from .join import Joiner
+
+CORE, SERVICE = "engine", "service"
+# Programs and the host's commands import these modules by name.
+PUBLIC = ("__init__", "selftest", SERVICE)
+# These modules run only while a model is being built. They share a file, which is then freed.
+_BUILDING = "loading starting features/bank_building features/slots"
+# MicroPython's files, each with the modules that it is loaded for. Any other module goes to the
+# first file that needs it, so a file imports only from those above it.
+_COMPILED_FILES = {
+    CORE: _BUILDING,  # The core is all that building a model needs.
+    "controls": (
+        "controls/* classify/forest_loading classify/smoothing features/regulation headroom text "
+        "ui/answering ui/button"
+    ),
+    "teaching": "teaching/teacher",
+    "commands": "ui/commands",
+    "watching": "watching/watch",
+    "callbacks": "ui/callbacks",
+    "tasks": "ui/tasks",
+    "selftest": "selftest",
+    SERVICE: "service sensors/others",
+    "__init__": "__init__",
+}
+# A module with such a line cannot even be loaded on some ports, so it gets a file of its own.
+_NEEDS_HARDWARE = re.compile(r"^(?:(?:import|from) (?:machine|rp2|_thread)\b|if sys\.)", re.M)
+# CircuitPython takes five times a file's size to compile it, so it gets more and smaller files.
+_SOURCE_FILES = {
+    "base": (
+        "headroom memory text runtimes/* "
+        "teaching/__init__ teaching/media teaching/nvm teaching/records"
+    ),
+    "building": _BUILDING,
+    "events": "event_pipeline features/gated kernels/gate kernels/parts",
+    "kernels": "arrays kernels/*",
+    "store": "classify/codec classify/taught teaching/store",
+    "classify": "classify/* decisions result",
+    "commands": "features/levels ui/commands",
+    "stream": "features/stream features/window",
+    "pipeline": "features/* pipeline",
+    CORE: "engine ui/board",
+    "controls": "controls/*",
+    "sampler": "sensors/__init__ sensors/driver sensors/sampler sensors/source",
+    "console": "ui/answering ui/console ui/terminal",
+    "panel": "ui/button ui/gestures ui/panel",
+    "lookout": "ui/heartbeat ui/lookout ui/unattended",
+    "battery": "ui/battery*",
+    SERVICE: "recorder service",
+}
+# Few models need these modules, so on CircuitPython each stays a file of its own.
+_SELDOM_USED = ("context", "regulation", "smoothing", "spreads", "unpack")
+
+
+class Uses(NamedTuple):
+    """What a model and its board make use of."""
+
+    drivers: tuple[str, ...] = ()  # Each is the name of a module in `sensors`.
+    classifiers: tuple[str, ...] = ()  # Each is the name of a module in `classify`.
+    events: bool = False
+    alarm: bool = False
+    blank: bool = False
+    contexts: bool = False
+    panel: bool = False
+    battery: bool = False
+    watchdog: bool = False
+
+
+def left_out(uses: Uses) -> set[str]:
+    """The modules that such a model can never import."""
+    can_watch = uses.alarm or (uses.blank and not uses.events)
+    wanted = {
+        "event_pipeline": uses.events,
+        "features/stream": not uses.events,
+        "watching/watch": can_watch,
+        "ui/watch_panel": can_watch and uses.panel,
+        "ui/lookout": can_watch,
+        "ui/unattended": can_watch or uses.watchdog,
+        "ui/heartbeat": can_watch or uses.watchdog,
+        "ui/panel": uses.panel,
+        "ui/battery": uses.battery,
+        "classify/context": uses.contexts,
+    }
+    return {module for module, is_wanted in wanted.items() if not is_wanted}
+
+
+def compiled_files_of(joiner: Joiner, sources: Mapping[str, str], uses: Uses) -> dict[str, str]:
+    """The file that each module goes to on MicroPython."""
+    patterns = dict(_COMPILED_FILES)
+    if not uses.drivers:
+        patterns[SERVICE] += " sensors/sampler"
+    entries = {module: _file_claiming(module, patterns) for module in joiner.modules}
+    homes: dict[str, str] = {}
+    for file in patterns:
+        waiting = [module for module, claimant in entries.items() if claimant == file]
+        while waiting:
+            if (module := waiting.pop()) not in homes:
+                homes[module] = file
+                waiting += joiner.needs(module)
+                waiting += (later for later in joiner.needs_later(module) if not entries[later])
+    for module in homes:
+        if module in _BUILDING.split():
+            homes[module] = "building"
+        is_optional = module.startswith("sensors/") or module == "runtimes/courier"
+        if is_optional and _NEEDS_HARDWARE.search(sources[module]):
+            homes[module] = module.rpartition("/")[2]
+    return homes
+
+
+def source_file_of(module: str) -> str:
+    """The file that a module goes to on CircuitPython, which is the same for every model."""
+    name = module.rpartition("/")[2]
+    if name in _SELDOM_USED or name in CLASSIFIERS:
+        return name
+    return _file_claiming(module, _SOURCE_FILES) or name
+
+
+def _file_claiming(module: str, files: Mapping[str, str]) -> str | None:
+    """The first of the files that has a pattern which matches the module."""
+    claiming = (file for file in files for one in files[file].split() if fnmatch(module, one))
+    return next(claiming, None)
+
+
+def finders(
+    classifiers: Collection[str], drivers: Collection[str], other_drivers: Collection[str]
+) -> dict[str, str]:
+    """Stand-ins for the modules that import by a name, which the joiner could not follow.
+
+    The `other_drivers` are only for the host's commands, so a module of their own finds them.
+    """
+    further = "from .others import other_driver; return other_driver(name)"
+    return {
+        "classify/__init__": _finder("classifier_named", "CLASSIFIER", classifiers),
+        "sensors/__init__": _finder("driver_named", "DRIVER", drivers, further),
+        "sensors/others": _finder("other_driver", "DRIVER", other_drivers),
+    }
+
+
+def _finder(
+    function: str, member: str, names: Collection[str], otherwise: str = "raise ImportError(name)"
+) -> str:
+    lines = [f"def {function}(name):"]
+    for name in sorted(names):
+        lines += [
+            f"    if name == {name!r}:",
+            f"        from . import {name}",
+            f"        return {name}.{member}",
+        ]
+    return "\n".join([*lines, f"    {otherwise}"])

@@ -1,0 +1,49 @@
+"""A traceback from the real interpreter names functions and lines of the exported source."""
+
+import ast
+import re
+
+import pytest
+
+from pacini.compiler.export import export
+from support import micropython
+
+PROGRAM = """
+import sys
+sys.path.insert(0, "lib")
+import pacini_fw
+pacini = pacini_fw.load("examples.bin")
+try:
+    pacini.{call}
+except Exception as error:
+    sys.print_exception(error)
+"""
+FRAME = re.compile(r'File "(\w+\.py)", line (\d+), in (\w+)')
+
+
+def function_and_line(source, number):
+    """The name of the innermost function that holds a line, and the line's text."""
+    functions = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
+    holding = [one.name for one in functions if one.lineno <= number <= one.end_lineno]
+    return holding[-1], source.splitlines()[number - 1].strip()
+
+
+@pytest.mark.parametrize(
+    ("call", "function", "text"),
+    [
+        ("feed([1, 2])", "_take", "raise ValueError(f'give whole frames of {len(self._scales["),
+        ("set_classifier('x')", "choose", "raise ValueError('the classifiers are '"),
+        ("teach('a', 999)", "_checked", "raise ValueError(f'one teaching takes 1 to"),
+    ],
+)
+def test_each_frame_is_found_in_the_exported_source(model, tmp_path, call, function, text):
+    export(micropython.bundle(model), tmp_path)
+    frames = FRAME.findall(micropython.run(PROGRAM.format(call=call), tmp_path))
+    found = [
+        function_and_line((tmp_path / "pacini_source" / file).read_text(), int(number))
+        for file, number, _ in frames
+    ]
+    assert [name for name, _ in found] == [name for _, _, name in frames]
+    assert found[0][0] == call.partition("(")[0]
+    assert found[-1][0] == function and found[-1][1].startswith(text)
+    assert [path.name for path in (tmp_path / "lib").rglob("*.py")] == ["__init__.py"]
