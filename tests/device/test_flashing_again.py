@@ -32,17 +32,18 @@ def test_settings_outlast_a_new_model_for_as_long_as_they_apply(
     port = "--port", f"virtual:{tmp_path}"
     assert "keeps" not in pacini("flash", *port, *SETTINGS).out
     again = pacini("flash", pump_alarm_file, *port, "--learn", 120).out
-    assert "keeps --sensitivity 1.5. The model's own is 1." in again
+    assert "keeps --sensitivity 1.5. The model has 1." in again
     assert "keeps --alarm-after 0" in again and "--learn" not in again
     assert settings_on(port[1]) == [150, 0, 120]
     assert "had --learn 120, which this model has no use" in pacini("flash", model_file, *port).out
     assert settings_on(port[1]) == [150, None, None]
 
 
-def test_a_blank_board_that_is_set_up_anew_is_no_longer_meant_to_watch(pacini, tmp_path):
+def test_a_blank_board_that_is_set_up_anew_is_not_meant_to_watch(pacini, tmp_path):
     with breadboard(tmp_path) as wired:
         flash = "flash", "--port", wired.port, "--board", wired.board_file
         pacini(*flash, "--learn", 90)
+        assert "keeps --learn 90. --board drops it." in pacini(*flash[:3]).out
         assert "had --learn 90, and has the model's own 600" in pacini(*flash).out
         assert not on_board(wired.port, f"{MODEL}['watch']['is_required']")
 

@@ -40,10 +40,10 @@ class Request:
     options: DeployOptions = field(default_factory=DeployOptions)
     drive: Path | None = None
     replace_main: bool = False
-    # This is told why taught examples must leave the board. It raises PaciniError to keep them.
+    # `flash` calls this with the reason why examples must leave the board. To keep them, it raises.
     consent: Callable[[str], None] = refuse_to_move
     pins: str | None = None
-    # For these two, None keeps what the board had.
+    # With None, the board keeps the watchdog or the lock as it was.
     watchdog: bool | None = None
     locked: bool | None = None
 
@@ -226,7 +226,8 @@ def _without_a_port(request: Request, folder: Path) -> Flashed:
     plan, news = _plan(facts, request, previous, None)
     deployment = plan.deployment
     old, new = previous.changed_ranges(deployment.setup.sensors)
-    if any(one.partition("=")[0] not in (request.pins or "").lower() for one in new.split(",")):
+    given = (request.pins or "").lower()
+    if new and any(setting.partition("=")[0] not in given for setting in new.split(",")):
         raise PaciniError(
             f"The sensor would go from {old} to {new}, at which any taught examples could give "
             "wrong results. They can be checked only through the board's serial port. Connect "

@@ -20,7 +20,7 @@ from .repl import BoardError, Repl
 
 # With no wiring that can be used, `flash` asks the user for --board.
 _UNUSABLE = Choices(tables={})
-_OPTIONS = "--sensitivity", "--alarm-after", "--learn"  # These follow AlarmSettings' order.
+_OPTIONS = "--sensitivity", "--alarm-after", "--learn"  # AlarmSettings has them in this order.
 # This runs on the board. It picks a few tables, since the others are large or hold functions.
 _READ_MODEL = f"""
 from {PACKAGE}.model import MODEL
@@ -77,11 +77,13 @@ class Previous(NamedTuple):
                 had, is_users = running, is_same_model
             if had is None or given[at] is not None:
                 continue
+            makes_it_watch = not model.labels and option != "--sensitivity"
             if own[at] is None:
                 news.append(f"It had {option} {had:g}, which this model has no use for.")
-            elif is_users and (option == "--sensitivity" or model.labels or not is_set_up_anew):
+            elif is_users and not (makes_it_watch and is_set_up_anew):
                 settings[at] = had
-                news.append(f"It keeps {option} {had:g}. The model's own is {own[at]:g}.")
+                way_out = "--board drops it" if makes_it_watch else f"The model has {own[at]:g}"
+                news.append(f"It keeps {option} {had:g}. {way_out}.")
             else:
                 news.append(f"It had {option} {had:g}, and has the model's own {own[at]:g}.")
         return AlarmSettings(*settings), news
