@@ -147,6 +147,5 @@ def _is_side(column: Column, faults: dict[Column, float]) -> bool:
         has_sibling = any(names.are_siblings(one.name, other.name) for other in faults)
         return not one.name or has_sibling or names.has_axis(one.name) or units.is_known(one.unit)
 
-    return not is_main(column) or (
-        faults[column] > thresholds.DAMAGED_SHARE and any(map(is_main, whole))
-    )
+    is_sparse = faults[column] > thresholds.DAMAGED_SHARE
+    return not is_main(column) or (is_sparse and any(map(is_main, whole)))

@@ -74,7 +74,7 @@ def axes_of(table: Table, roles: Roles, count: int) -> dict[str, list[Column]]:
 
 
 def refuse_alternation(table: Table, roles: Roles) -> None:
-    """Refuse a table in which a column names devices or axes in turn, as they are no one signal."""
+    """Refuse a table in which a column names devices or axes that take turns."""
     for column in table.columns:
         if column in (*roles.clocks, roles.label) or table.rows < thresholds.FEWEST_ROWS:
             continue
@@ -93,11 +93,8 @@ def refuse_unmarked_turns(table: Table, roles: Roles) -> None:
         return
     for column in roles.channels:
         turns = [column.values[at:rows:count].astype(float) for at in range(count)]
-        if (
-            0
-            < thresholds.LEVELS_APART * max(map(np.std, turns))
-            < np.ptp(list(map(np.mean, turns)))
-        ):
+        deviation, apart = max(map(np.std, turns)), np.ptp(list(map(np.mean, turns)))
+        if 0 < thresholds.LEVELS_APART * deviation < apart:
             raise PaciniError(
                 f"{table.path}: {column.title} is at {count} levels in turn, as if its rows were "
                 f"of {count} axes or devices. Save a column for each channel; or, if it is one "
@@ -123,11 +120,8 @@ def _sources_in_turn(column: Column, roles: Roles) -> list[str]:
     turns = np.array([column.text(row) for row in starts])
     sources = [str(source) for source in dict.fromkeys(turns)]
     count = len(sources)
-    if (
-        count < 2
-        or "" in sources
-        or count > min(thresholds.MOST_SOURCES, len(turns) // thresholds.FEWEST_ROUNDS)
-    ):
+    most = min(thresholds.MOST_SOURCES, len(turns) // thresholds.FEWEST_ROUNDS)
+    if not 1 < count <= most or "" in sources:
         return []
     is_text = column.codes is not None
     if names.is_source(column.name) and (is_text or len(roles.channels) > 1):

@@ -29,7 +29,7 @@ WINDOW_OF_ONE_AXIS = 33  # One axis needs more, because ch1 to ch32 may be real 
 FEWEST_WINDOW_FRAMES = 4
 SHORTEST_BLOCK = 16  # Blank lines part gestures only if the blocks between have this many rows.
 
-# Devices or axes that take turns. Looser figures refuse sound tables, and tighter ones mix signals.
+# Devices or axes that take turns. Looser figures refuse good tables, and tighter ones mix signals.
 MOST_SOURCES = 12
 FEWEST_ROUNDS = 4  # Each source must have had about this many turns.
 LONGEST_NAMED_TURN = 100  # A column such as `device` shows turns if they are under this many rows.

@@ -34,9 +34,8 @@ def is_time_column(name: str, unit: str, values: NDArray[Any]) -> bool:
 def advances(times: NDArray[Any]) -> bool:
     """Whether the times mostly go forward. They may be coarse, or start again now and then."""
     steps = np.diff(times[np.isfinite(times)])
-    return bool(
-        np.count_nonzero(steps > 0) > thresholds.RISES_A_RESTART * np.count_nonzero(steps < 0)
-    )
+    up, down = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    return bool(up > thresholds.RISES_A_RESTART * down)
 
 
 def rises(values: NDArray[Any]) -> bool:
