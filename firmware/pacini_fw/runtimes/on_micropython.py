@@ -208,19 +208,16 @@ def light_sleep(ms: int) -> None:
     elif IS_ESP32:
         # A hold outlasts a reset, so a pin held for good could say "healthy" after a crash.
         try:
-            _hold_outputs(True)
+            for line in _held_in_sleep:
+                line.init(hold=True)
             machine.lightsleep(min(ms, _POLLING_MS))
         finally:
-            _hold_outputs(False)
+            for line in _held_in_sleep:
+                line.init(hold=False)
     elif sys.platform == "rp2":
         machine.lightsleep(min(ms, _POLLING_MS) if _polled_pins else ms)
     else:  # On other ports, light sleep may stop the ticks or stop USB for good.
         nap(min(ms, _POLLING_MS))
-
-
-def _hold_outputs(on: bool) -> None:
-    for line in _held_in_sleep:
-        line.init(hold=on)
 
 
 class Timer:

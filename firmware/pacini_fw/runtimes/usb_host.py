@@ -41,9 +41,8 @@ class UsbHost:
         lag = time.ticks_ms() - frame & _FRAME_MASK  # type: ignore[operator]
         if self._lag >= 0 and lag - self._lag + 1 & _FRAME_MASK <= 2:
             return True
-        return frame != self._last_frame and self._next_comes(frame, lag)
-
-    def _next_comes(self, frame: int, lag: int) -> bool:
+        if frame == self._last_frame:
+            return False
         self._has_counted = True
         time.sleep_ms(_FRAME_MS)
         has_come = self._frame() != frame
