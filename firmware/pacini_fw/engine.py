@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _BUFFER_MS = 1000  # By default a program's own code may block for this long and lose no sample.
 _MOST_NOTICES = 16
+_NO_TEACHING = "there is no memory for teaching"
 
 
 class Pacini:
@@ -82,6 +83,8 @@ class Pacini:
     @property
     def teacher(self) -> "Teacher":
         """The teacher, which is loaded at its first use. Raises ValueError if it does not fit."""
+        if not self.has_teaching:
+            raise ValueError(_NO_TEACHING)
         if not self.loaded_teacher:
             try:
                 self.catch_up()
@@ -89,7 +92,7 @@ class Pacini:
 
                 self.loaded_teacher = lessons.load_teacher(self)
             except MemoryError:
-                raise ValueError("there is no memory for teaching")
+                raise ValueError(_NO_TEACHING)
         return self.loaded_teacher
 
     @property

@@ -64,20 +64,27 @@ def _compile_ahead(model: "dict[str, Any]") -> None:
     Compiling takes tens of kB for a moment, which a running board may not have.
     """
     # The host's commands change the store but run no loop, which leaves room for teaching.
-    is_for_host = "pacini_fw.service" in sys.modules
-    model["teaching"] |= is_for_host
+    has_console = model["teaching"] or "pacini_fw.service" not in sys.modules
+    if not has_console:
+        model["teaching"], model["panel"] = True, None
+    # A board that goes without teaching is short of heap, so it loads small parts only on demand.
+    has_room = model["teaching"] and has_console
     wanted = (
         ("sampler", model["sensors"]),
         ("events", model["events"]),
         ("teacher", model["teaching"]),
-        ("controls", True),
         ("watch", model["watch"] and model["labels"]),
-        ("console", not is_for_host),
-        ("commands", not is_for_host),
+        ("console", has_console),
+        ("commands", has_console),
         ("lookout", model["watch"] or model["watchdog"]),
         ("stream", not model["events"]),
         ("battery", model["battery"]),
         ("watch_panel" if model["watch"] else "panel", model["panel"]),
+        ("lessons", model["teaching"]),
+        ("status", has_console),
+        ("settings", has_room),
+        ("feeding", has_room),
+        ("button", has_room and model["panel"]),
     )
     names = [name for name, is_wanted in wanted if is_wanted] + list(model["classifiers"])
     for name in names + [wiring.get("module", wiring["driver"]) for wiring in model["sensors"]]:

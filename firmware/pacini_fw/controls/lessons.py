@@ -50,9 +50,7 @@ def undo(pacini: "Pacini") -> None:
 
 
 def load_teacher(pacini: "Pacini") -> "Teacher":
-    """Make the board's teacher. Raises MemoryError if it does not fit, or the host foresaw that."""
-    if not pacini.has_teaching:
-        raise MemoryError
+    """Make the board's teacher. May raise MemoryError."""
     pacini.catch_up()
     from ..teaching.teacher import Teacher
 

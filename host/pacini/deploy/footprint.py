@@ -30,10 +30,10 @@ _MOST_SHARE_WITH_VIPER_FOREST = 0.65
 
 # These are the bytes of heap that each part of the firmware takes on the emulated Pico, before any
 # model or driver. `tools/bench.py` checks their sums.
-_ENGINE_BYTES = {"thumb": 81_000, "viper": 92_000, "portable": 81_000}
+_ENGINE_BYTES = {"thumb": 81_000, "viper": 95_000, "portable": 81_000}
 _NATIVE_BYTES = 20_000  # An ESP32 keeps this much of the viper engine outside its heap.
-_CONTROLS_BYTES = 11_000  # The controls are loaded once a setting is changed or a command comes.
-_TEACHING_BYTES = 18_000  # This figure includes the commands.
+_CONTROLS_BYTES = 10_000  # The controls are loaded once a setting is changed or a command comes.
+_TEACHING_BYTES = 19_000  # This figure includes the commands.
 _LOOKOUT_BYTES = 4_000  # A board that can watch, or that has a watchdog, loads the lookout.
 _WATCH_BYTES = 15_000
 _GATE_BYTES = 2_000
