@@ -61,16 +61,10 @@ class _Folder(ast.NodeTransformer):
     def __init__(self, module: ModuleType, hidden: set[str]) -> None:
         self._module, self._hidden = module, hidden
 
-    def visit_Name(self, node: ast.Name | ast.Attribute) -> ast.expr:
+    def visit_Name(self, node: ast.Name | ast.Attribute) -> ast.AST:
         value = look_up(node, self._module, self._hidden)
-        return (
-            ast.copy_location(ast.Constant(value), node)
-            if isinstance(value, int)
-            else self._within(node)
-        )
-
-    def _within(self, node: ast.expr) -> ast.expr:
-        self.generic_visit(node)
-        return node
+        if isinstance(value, int):
+            return ast.copy_location(ast.Constant(value), node)
+        return self.generic_visit(node)
 
     visit_Attribute = visit_Name  # noqa: N815 (the visitor's name)

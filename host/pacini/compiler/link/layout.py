@@ -13,8 +13,8 @@ CORE, SERVICE = "engine", "service"
 PUBLIC = ("__init__", "selftest", SERVICE)
 # These modules run only while a model is being built. They share a file, which is then freed.
 _BUILDING = "loading starting features/bank_building features/slots"
-# MicroPython's files, each with the modules that it is loaded for. Any other module goes to the
-# first file that needs it, so a file imports only from those above it.
+# Each of MicroPython's files is loaded for the modules that are listed with it. Any other module
+# goes to the first file that needs it, so a file imports only from those above it.
 _COMPILED_FILES = {
     CORE: _BUILDING,  # The core is all that building a model needs.
     "controls": (
