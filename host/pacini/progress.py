@@ -12,8 +12,8 @@ Item = TypeVar("Item")
 
 
 @contextmanager
-def bar(description: str, total: float) -> Iterator[Callable[[float], None]]:
-    """Yields the function that advances the bar."""
+def bar(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """Yields the function that advances the bar. With no `total`, the bar only pulses."""
     console = Console(stderr=True)
     with Progress(
         console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal

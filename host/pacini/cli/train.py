@@ -122,6 +122,7 @@ def train(
     from ..training.events.advice import event_advice
     from ..training.events.train import EventTraining
     from ..training.for_board import train_for
+    from ..training.inputs import check_channels
     from ..training.options import TrainOptions
 
     options = TrainOptions(window, hop, opt.column_names(columns), features, bands, bins)
@@ -135,7 +136,7 @@ def train(
     chosen = find_board(board) if board else None
     reading = ReadOptions(rate, options.columns, label_column, window_per_line, group_by)
     reading = replace(reading, numbered_as=HEALTHY * alarm)
-    takes = read_folder(data, reading, contexts)
+    takes = read_folder(data, reading, contexts, lambda some: check_channels(some, options))
     if events and group_by == "file":  # otherwise a long recording is validated in stretches
         takes = [replace(take, group=str(take.path)) for take in takes]
     done, footprint = train_for(chosen, takes, options, lessons, sensor)

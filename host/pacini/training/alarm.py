@@ -19,14 +19,14 @@ from ..hosted.false_alarms import FalseAlarms
 from ..model import Model
 from ..model.alarm import AlarmSpec, LearnedStates, usual_after_ms
 from ..model.frontend import Frontend
-from ..progress import each
+from ..progress import bar, each
 from .costs import band_costs
 from .featuresets import Catalogue
 from .healthy import MOST_DIMENSIONS, Healthy, fit_healthy, knocks_among
 from .limit import distances_of, lasting, limit_for, radius_at
 from .options import TrainOptions
 from .validation import Validation
-from .windows import Windows, joined
+from .windows import Windows
 
 _MOST_WINDOWS = 20_000  # to fit on
 _FAULT = re.compile(
@@ -116,7 +116,7 @@ def _check_enough(
             f"The recordings of {flat[0]!r} stand still on every channel, as a dead sensor's do, "
             "and that is never healthy. Check the sensor, or record with more decimal places."
         )
-    if not folded.splits():
+    if not folded.tested_folds():
         raise PaciniError(
             "An alarm's limit comes from recordings that are held out, and these are too short to "
             f"hold any out. Record for minutes; {2 * frontend.window_s:.3g} s is the least."
@@ -135,22 +135,22 @@ def _with_limit(
     longest = round(usual_after_ms(frontend) / 1000 / frontend.hop_s)
 
     def fitted(windows: Windows) -> Healthy:
-        windows = windows.where(~knocks_among(windows, inputs, longest))
-        return fit_healthy(
-            frontend, windows.thinned(_MOST_WINDOWS // len(set(whole.classes))), inputs
-        )
+        calm = ~knocks_among(windows, inputs, longest)
+        most = _MOST_WINDOWS // len(set(whole.classes))
+        return fit_healthy(frontend, windows.thinned(most, among=calm), inputs)
 
-    tested, guesses, distances = [], [], []
-    for learned, unseen in each(folded.splits(), "Validating"):
+    guesses, distances = [], []
+    for learned, unseen in map(folded.split, each(folded.tested_folds(), "Validating")):
         knn = fitted(learned).neighbours
         classes, far = distances_of(knn, unseen)
-        tested.append(unseen)
         guesses.append(classes)
         distances.append(far / math.sqrt(knn.radius))
-    windows, far = joined(tested), np.concatenate(distances)
+    tested = [np.flatnonzero(folded.folds == fold) for fold in folded.tested_folds()]
+    windows, far = folded.where(np.concatenate(tested)), np.concatenate(distances)
     steady = lasting(far * ~knocks_among(windows, inputs, longest), windows, frontend.hops)
     held_out = HeldOut(windows, np.concatenate(guesses), far, steady)
-    healthy = fitted(whole)
+    with bar("Fitting"):
+        healthy = fitted(whole)
     limit = limit_for(steady)
     knn = radius_at(healthy.neighbours, limit * math.sqrt(healthy.neighbours.radius))
     return replace(healthy, neighbours=knn), held_out

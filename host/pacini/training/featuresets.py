@@ -139,7 +139,8 @@ def _groups(channels: int, bands: _Bands, options: TrainOptions) -> dict[str, li
         if bands.wide:
             groups["additions"] += (_of("ratio", channel, band, total) for band in bands.wide)
             groups["signs"] += (_of("positive", channel, b) for b in (steps, total, *bands.wide))
-        for name in get_args(TreeFeatures):
+        # An alarm has no tree. It keeps the bands' energies for the report's spectrum.
+        for name in ("energy",) if options.alarm else get_args(TreeFeatures):
             groups.setdefault(name, []).extend(_for_tree(name, channel, bands.passes, total))
     levels = (_levels(c, bands.own, bands.taught, options.features) for c in range(channels))
     return groups | {"levels": [feature for own in levels for feature in own]}

@@ -52,7 +52,7 @@ class Fitter:
         """Choose the features, the number of examples and each tree by the windows' folds."""
         chosen = [self._trees.choose(part) for part in self._for_trees(windows)]
         design = Design((), _EXAMPLES[0], [c for c, _ in chosen], [t for _, t in chosen])
-        if self._options.features == "eco" or self._options.lean or not windows.splits():
+        if self._options.features == "eco" or self._options.lean or not windows.tested_folds():
             return design
         design, accuracy = self._thinnest(windows, design)
         if not self._catalogue.groups["additions"] or (windows.sources < 0).any():
@@ -133,8 +133,8 @@ class Fitter:
         return fit_neighbours(values, classes, inputs, design.examples)
 
     def _knn_accuracy(self, windows: Windows, design: Design) -> float:
-        splits = windows.splits()
-        guesses = [guesses_of(self._knn(a, design), b.values) for a, b in splits]
-        return balanced_accuracy(
-            np.concatenate([b.classes for _, b in splits]), np.concatenate(guesses)
-        )
+        truths, guesses = [], []
+        for learned, tested in windows.splits():
+            truths.append(tested.classes)
+            guesses.append(guesses_of(self._knn(learned, design), tested.values))
+        return balanced_accuracy(np.concatenate(truths), np.concatenate(guesses))

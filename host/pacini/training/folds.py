@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..hosted import runner
 from ..model.frontend import Frontend
-from ..progress import each
+from ..progress import bar, each
 from ..recordings.clips import Clip
 from .copies import Copy, by_length, find_copies, origins
 from .windows import ALWAYS_LEARNED, UNLABELLED, Windows, joined
@@ -52,7 +52,8 @@ def measure(
         known = contexts.index(clip.context), source, ALWAYS_LEARNED
         return Windows(runner.extract(frontend, clip), classes, *(0 * classes + n for n in known))
 
-    copies = find_copies(clips)
+    with bar("Looking for copies"):
+        copies = find_copies(clips)
     origin = origins(clips, copies)
     recordings = {
         (clip.context, label, origin[clip.path])
@@ -81,8 +82,9 @@ def measure(
                 is_whole = last - first == clip.hops
                 part = whole[-1] if is_whole else windows_of(clip.cut(first, last), source)
                 pieces[piece].append(part)
-    labelled = [joined(parts).labelled() for parts in pieces.values()]
-    folded = in_folds(labelled, len(labels), in_order)
+    folded = in_folds(
+        [joined(parts).labelled() for parts in pieces.values()], len(labels), in_order
+    )
     in_groups = {span.label for clip in compress(clips, grouped) for span in clip.spans}
     single = {label for _, label in scarce} - in_groups
     return Measured(joined(whole), folded, single, copies, grouped)

@@ -13,6 +13,7 @@ from ..errors import PaciniError
 from ..hosted import runner
 from ..model import Model
 from ..model.examples import Lesson
+from ..progress import bar
 from ..recordings.clips import Input
 from ..recordings.recording import Take
 from .events.train import EventTraining, train_events
@@ -81,6 +82,7 @@ def _fitted_to(
     return done, footprint.fit(done.model, board, _setup(done.model, board))[1]
 
 
+@bar("Sizing for the board")
 def _tried_on(board: Board, done: AnyTraining) -> tuple[AnyTraining, footprint.Footprint]:
     setup = _setup(done.model, board)
     try:

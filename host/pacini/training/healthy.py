@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import median_filter
 from sklearn.cluster import KMeans
 
 from pacini_fw.watching.bands import LEAST_SPREAD
 
 from ..model import NeighboursSpec
 from ..model.frontend import Frontend
-from .limit import distances_of, lasting, radius_at
+from .limit import distances_of, lasting, radius_at, running_median
 from .whitening import (
     SHRINKAGE,
     in_integers,
@@ -82,7 +81,7 @@ def knocks_among(windows: Windows, inputs: Sequence[int], longest: int) -> NDArr
     """Which stand out for under `longest` windows and so raise no alarm, unless that is usual."""
     found = []
     for values in (windows.values[run][:, inputs] for run in windows.runs()):
-        gaps = values - median_filter(values, (2 * longest - 1, 1), mode="mirror")
+        gaps = values - running_median(values, longest - 1)
         sizes = np.sqrt(np.mean(gaps.astype(float) ** 2, axis=1))
         found.append(sizes > _KNOCK * max(np.quantile(sizes, _USUAL_SHARE), LEAST_SPREAD))
     return np.concatenate(found)

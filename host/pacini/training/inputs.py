@@ -34,6 +34,13 @@ def prepared(takes: list[Take], options: TrainOptions) -> list[Take]:
     return with_unit(takes if options.columns else without_bookkeeping(takes), options.unit)
 
 
+def check_channels(takes: list[Take], options: TrainOptions) -> None:
+    """Refuse channels that no model could have. The first rows of a few takes are enough."""
+    sensors = _sensors(prepared(takes, options), options.columns)
+    if options.events:
+        _check_for_events(sensors)
+
+
 def choose_inputs(takes: list[Take], options: TrainOptions) -> tuple[list[Input], int]:
     """Each sensor's input, and the number of hops in a window."""
     sensors = _sensors(takes, options.columns)

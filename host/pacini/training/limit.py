@@ -28,6 +28,13 @@ def distances_of(knn: NeighboursSpec, windows: Windows) -> tuple[NDArray[Any], N
     return classes, np.sqrt(squares)
 
 
+def running_median(values: NDArray[Any], reach: int) -> NDArray[Any]:
+    """Each column's median over `reach` rows on either side, mirrored at the ends."""
+    # SciPy filters single columns eight times faster than a table, but mirrors short ones wrongly.
+    padded = np.pad(values, ((reach, reach), (0, 0)), "reflect")
+    return np.apply_along_axis(median_filter, 0, padded, 2 * reach + 1)[reach : reach + len(values)]
+
+
 def lasting(distances: NDArray[Any], windows: Windows, hops: int) -> NDArray[Any]:
     """The distances without what is as brief as a knock, which must not widen the limit."""
     runs = (distances[run] for run in windows.runs())

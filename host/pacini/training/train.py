@@ -11,6 +11,7 @@ from ..errors import PaciniError
 from ..hosted.scores import Confusion
 from ..model import MOST_CLASSES, ClassifierName, ContextTree, Model
 from ..model.examples import Lesson
+from ..progress import bar
 from ..recordings.clips import Clip, clips_of, passed_over
 from ..recordings.coverage import Coverage, coverage
 from ..recordings.digests import digests_of
@@ -141,11 +142,13 @@ def _fit_states(
     fitter: Fitter, windows: Windows, folded: Windows, options: TrainOptions
 ) -> tuple[Model, Design, dict[ClassifierName, Validation]]:
     most = _MOST_WINDOWS // len(set(windows.classes))
-    design = fitter.design((folded if folded.splits() else windows).thinned(most))
-    validation = validate(fitter, design, folded.thinned(most)) if folded.splits() else {}
+    with bar("Choosing features"):
+        design = fitter.design((folded if folded.tested_folds() else windows).thinned(most))
+    validation = validate(fitter, design, folded.thinned(most)) if folded.tested_folds() else {}
     tree_may = options.features == "default" and bool((windows.sources >= 0).all())
     active = options.classifier or best_classifier(validation, tree_may)
-    model = fitter.fit(windows.thinned(most), design)
+    with bar("Fitting"):
+        model = fitter.fit(windows.thinned(most), design)
     return model.model_copy(update={"classifier": active}), design, validation
 
 

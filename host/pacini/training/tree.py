@@ -93,7 +93,7 @@ class TreeFitter:
 
     def _try(self, windows: Windows, choice: Choice) -> Trial:
         inputs, truths, guesses, trees = self._groups[choice.feature_set], [], [], []
-        for learned, tested in windows.splits() or [(windows, windows)]:
+        for learned, tested in windows.splits() if windows.tested_folds() else [(windows, windows)]:
             trees.append(self.estimator(learned, choice))
             truths.append(tested.classes)
             guesses.append(trees[-1].predict(tested.values[:, inputs]))

@@ -42,7 +42,7 @@ class Validation:
 def validate(fitter: Fitter, design: Design, windows: Windows) -> dict[ClassifierName, Validation]:
     """Score each classifier on each fold, in the firmware, with a model fitted on the others."""
     found = {name: Validation() for name in get_args(ClassifierName)}
-    for learned, tested in each(windows.splits(), "Validating"):
+    for learned, tested in map(windows.split, each(windows.tested_folds(), "Validating")):
         model = fitter.fit(learned, fitter.for_fold(learned, design))
         pipeline = runner.start(model).pipeline
         for name, context in product(found, np.unique(tested.contexts)):

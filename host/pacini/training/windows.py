@@ -1,5 +1,6 @@
 """The features of training windows, with what is known of each."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
 from typing import Any
@@ -26,16 +27,28 @@ class Windows:
 
     def where(self, wanted: NDArray[Any]) -> "Windows":
         """The windows that a mask or an array of positions picks."""
+        keeps_all = (
+            wanted.all() if wanted.dtype == bool else np.array_equal(wanted, np.arange(len(self)))
+        )
+        if keeps_all:  # A copy of a long recording's features takes 100 MB.
+            return self
         return Windows(*(getattr(self, column.name)[wanted] for column in fields(self)))
 
     def labelled(self) -> "Windows":
         """The windows that have a class."""
         return self.where(self.classes != UNLABELLED)
 
-    def splits(self) -> list[tuple["Windows", "Windows"]]:
-        """(to learn from, to test on) for each fold."""
-        folds = sorted(set(self.folds) - {ALWAYS_LEARNED})
-        return [(self.where(self.folds != f), self.where(self.folds == f)) for f in folds]
+    def tested_folds(self) -> list[int]:
+        """The numbers of the folds that can be held out."""
+        return sorted(set(self.folds.tolist()) - {ALWAYS_LEARNED})
+
+    def split(self, fold: int) -> tuple["Windows", "Windows"]:
+        """The windows to learn from while that fold is held out, and the fold's own."""
+        return self.where(self.folds != fold), self.where(self.folds == fold)
+
+    def splits(self) -> Iterator[tuple["Windows", "Windows"]]:
+        """Each fold's split. They are made one at a time, because each is a copy of the windows."""
+        return map(self.split, self.tested_folds())
 
     def runs(self) -> list[slice]:
         """The stretches of windows that follow one another in one clip, class and fold."""
@@ -51,14 +64,18 @@ class Windows:
                 folds[own] = ALWAYS_LEARNED
         return replace(self, folds=folds)
 
-    def thinned(self, most: int) -> "Windows":
-        """At most that many of each class, spread evenly."""
-        groups = [np.flatnonzero(self.classes == label) for label in np.unique(self.classes)]
+    def thinned(self, most: int, among: NDArray[np.bool_] | bool = True) -> "Windows":
+        """At most that many of each class, spread evenly over those that `among` marks."""
+        groups = [
+            np.flatnonzero((self.classes == label) & among) for label in np.unique(self.classes)
+        ]
         return self.where(np.sort(np.concatenate([spread(group, most) for group in groups])))
 
 
 def joined(parts: list[Windows]) -> Windows:
     """The windows of all the parts, in order."""
+    if len(parts) == 1:
+        return parts[0]
     return Windows(*(np.concatenate([getattr(p, c.name) for p in parts]) for c in fields(Windows)))
 
 

@@ -91,7 +91,7 @@ class EventFitter:
         """The limits that held-out events ask for, and each classifier's scores under them."""
         folds = [
             (self.fit(learned), _as_met(tested))
-            for learned, tested in each(windows.splits(), "Validating")
+            for learned, tested in map(windows.split, each(windows.tested_folds(), "Validating"))
         ]
         assert self.frontend.gate
         limits = limits_for(folds, cuts, self.frontend.gate.has_path)
