@@ -7,12 +7,11 @@ from hypothesis import settings
 
 from pacini import cli
 from pacini.cli import demo_data
+from pacini.jobs.train import train
 from pacini.model import modelfile
 from pacini.recordings.folder import read_folder
 from pacini.recordings.recording import ReadOptions
-from pacini.training.events.train import train_events
 from pacini.training.options import TrainOptions
-from pacini.training.train import train
 from support import happenings, machines
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -111,7 +110,7 @@ def wand_data(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def wand(wand_data):
-    return train_events(read_folder(wand_data, ReadOptions()), TrainOptions(events=True)).model
+    return train(read_folder(wand_data, ReadOptions()), TrainOptions(events=True)).model
 
 
 @pytest.fixture(scope="session")
@@ -125,6 +124,6 @@ def sounds_file(tmp_path_factory):
     """A model of three generated sounds."""
     path = tmp_path_factory.mktemp("sounds") / "all.wav"
     happenings.write(path, *happenings.stream(happenings.sound, ["up", "down", "hum"] * 10))
-    done = train_events(read_folder(path, ReadOptions()), TrainOptions(events=True))
+    done = train(read_folder(path, ReadOptions()), TrainOptions(events=True))
     modelfile.save(done.model, path.with_suffix(".pacini"))
     return path.with_suffix(".pacini")

@@ -16,13 +16,14 @@ from statistics import mean
 import numpy as np
 
 import pacini
+from pacini.deploy.blank import blank_for_events
 from pacini.hosted import runner
-from pacini.hosted.events import EventScores, score_events
 from pacini.hosted.openings import occurrences_in, openings_in
+from pacini.jobs.events.scores import EventScores
+from pacini.jobs.events.scoring import score_events
 from pacini.model import Model
 from pacini.recordings.clips import Clip, clips_of
 from pacini.recordings.recording import Take
-from pacini.training.blank import blank_for_events
 from pacini_fw.engine import Pacini
 from pacini_fw.event_pipeline import OTHER
 

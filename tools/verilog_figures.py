@@ -13,16 +13,17 @@ from statistics import mean
 
 import numpy as np
 
-from pacini.hosted import evaluation, runner
-from pacini.hosted.scores import Confusion
-from pacini.model import Model
+from pacini.hosted import runner
+from pacini.jobs import states
+from pacini.jobs.train import train
+from pacini.model import ClassifierName, Model
 from pacini.model.bands import keep_for
 from pacini.model.frontend import Channel, FeatureSet
 from pacini.recordings.clips import Clip
 from pacini.recordings.folder import read_folder
 from pacini.recordings.recording import ReadOptions
+from pacini.scores import Confusion
 from pacini.training.options import TrainOptions
-from pacini.training.train import train
 from pacini.verilog import vectors
 from pacini.verilog.constants import KEEP_ALL
 from pacini.verilog.design import BankDesign, Setting, designs_of
@@ -82,7 +83,7 @@ def toggles(data: Path) -> Rows:
     (whole,) = designs_of(model)
     modules = tuple(module for module in whole.modules if module[0] == 0)
     design = replace(whole, channels=whole.channels[:1], modules=modules)
-    clip = evaluation.labelled_clips(model, data / "textures/last", ReadOptions(TEXTURES_HZ))[0]
+    clip = states.JOB.read_clips(model, data / "textures/last", ReadOptions(TEXTURES_HZ))[0]
     # In this order no module is switched back on, which would count against the hop before.
     cases = [(1, False), (1, True), (2, False), (4, False), (8, False), (16, False)]
     counts = np.tile(clip.counts[0][:2, :, :1], (len(cases), 1, 1))
@@ -116,7 +117,7 @@ def hold(data: Path) -> Rows:
             repeats, scores = [], []
             for taught, tested in pairs:
                 model = _trained(taught, features)
-                clips = evaluation.labelled_clips(model, tested, ReadOptions(_rate_of(tested)))
+                clips = states.JOB.read_clips(model, tested, ReadOptions(_rate_of(tested)))
                 frames = [np.concatenate(clip.counts[0]) for clip in clips]
                 repeats.append(np.concatenate([f[1:] == f[:-1] for f in frames]).mean())
                 runs = [(kind, held) for kind in ("forest", "knn") for held in (False, True)]
@@ -157,7 +158,7 @@ def _trained(folder: Path, features: FeatureSet) -> Model:
     return train(read_folder(folder, ReadOptions(rate_hz, columns)), options).model
 
 
-def _accuracy(model: Model, clips: list[Clip], classifier: str, held: bool) -> float:
+def _accuracy(model: Model, clips: list[Clip], classifier: ClassifierName, held: bool) -> float:
     (design,) = designs_of(model)
     pacini, confusion = runner.start(model, runner.RunOptions(classifier)), Confusion()
     setting = replace(Setting.at_reset(design), hold=held)

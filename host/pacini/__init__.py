@@ -13,7 +13,7 @@ from pacini_fw import __version__
 
 if TYPE_CHECKING:
     from .errors import PaciniError
-    from .hosted.evaluation import Evaluation
+    from .jobs.states.scoring import Evaluation
     from .library.compiling import compile_pipeline
     from .library.features import Features
     from .library.models import (
@@ -36,7 +36,7 @@ else:
     # The command line imports this package too, and must not wait for scikit-learn.
     _HOMES = {
         ".errors": ("PaciniError",),
-        ".hosted.evaluation": ("Evaluation",),
+        ".jobs.states.scoring": ("Evaluation",),
         ".library.compiling": ("compile_pipeline",),
         ".library.features": ("Features",),
         ".library.models": (

@@ -15,7 +15,8 @@ def main() -> None:
         from .cli import main as run
 
         run()
-    except KeyboardInterrupt:  # while importing: after that, typer sees to it
+    except KeyboardInterrupt:
+        # This catches a Ctrl-C during the imports. Once they are done, typer catches it.
         sys.exit(_INTERRUPTED)
 
 

@@ -16,7 +16,7 @@ def remove_folder(folder: Path) -> None:
     # On a FAT drive macOS deletes a file's `._` twin with it, and rmtree then misses the twin.
     shutil.rmtree(folder, ignore_errors=True)
     if folder.exists():
-        shutil.rmtree(folder)  # for the error that says why
+        shutil.rmtree(folder)  # This time it raises the error that says why.
 
 
 def usual_cache() -> Path:

@@ -5,7 +5,7 @@ from typing import Any
 
 
 def later(message: Mapping[str, Any], seconds: float) -> dict[str, Any]:
-    """A result or an event, with `seconds` added to any time in it."""
+    """A result or a notice, with `seconds` added to any time in it."""
     moved = dict(message)
     for key in moved.keys() & {"t", "start", "end"}:
         moved[key] = round(max(moved[key] + seconds, 0), 3)

@@ -9,12 +9,12 @@ import shutil
 import pytest
 
 from pacini.compiler.bundle import MAIN
+from pacini.deploy.blank import blank_for
 from pacini.deploy.boards import find_board
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.device import drive as drives
 from pacini.device import ports
 from pacini.device.facts import Facts
-from pacini.training.blank import blank_for
 
 BANNER = "Adafruit CircuitPython 9.2.8 on 2025-05-28; Raspberry Pi Pico with rp2040\r\n"
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pacini.deploy.blank import blank_for
 from pacini.hosted import runner
 from pacini.model.frontend import Channel
 from pacini.recordings.clips import Input
 from pacini.training.bandpass import centres_hz
-from pacini.training.blank import blank_for
-from pacini.training.events.design import usual_frontend
+from pacini.training.gate import usual_frontend
 from pacini_fw.kernels import nearest
 from pacini_fw.kernels.feature_layout import MISSING
 from support import build, checked

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pacini.deploy.blank import blank_for
 from pacini.hosted import runner
-from pacini.training.blank import blank_for
 from support import build
 from support.happenings import gesture, sound, stream
 

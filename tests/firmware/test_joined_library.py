@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from pacini.deploy.blank import blank_for_events, blank_model
 from pacini.deploy.wiring import native_input
-from pacini.training.blank import blank_for_events, blank_model
 from support import micropython
 
 MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "firmware.md"

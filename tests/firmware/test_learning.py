@@ -5,8 +5,8 @@ import tracemalloc
 import numpy as np
 import pytest
 
+from pacini.deploy.blank import blank_for
 from pacini.hosted import runner
-from pacini.training.blank import blank_for
 from pacini_fw.engine import Pacini
 from pacini_fw.teaching.files import FileMedium
 from pacini_fw.teaching.media import MemoryMedium

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pacini.cli import demo_data
+from pacini.deploy.blank import blank_for
 from pacini.hosted import runner
-from pacini.training.blank import blank_for
 from pacini_fw.engine import Pacini
 from pacini_fw.features.regulation import Regulator
 from pacini_fw.teaching.files import FileMedium

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pacini as library
-from pacini.hosted.false_alarms import FalseAlarms
+from pacini.jobs.alarm.false_alarms import FalseAlarms
 from pacini.model import modelfile
 from support.machines import knocked, pump, write
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 import pacini as library
+from pacini.deploy.blank import model_or_blank
 from pacini.deploy.boards import find_board, with_pins
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.deploy.power import power_of
 from pacini.errors import PaciniError
-from pacini.training.blank import model_or_blank
 from support.machines import pump
 
 WIRED = ("--battery", "--pins", "interrupt=6")

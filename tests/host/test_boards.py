@@ -8,18 +8,18 @@ import pytest
 from pacini.compiler.firmware import module_names, source_files
 from pacini.compiler.source import Setup
 from pacini.deploy import footprint, wiring
+from pacini.deploy.blank import blank_for
 from pacini.deploy.boards import board_names, find_board, identify
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.deploy.mismatch import MismatchError
 from pacini.errors import PaciniError
+from pacini.jobs.for_board import train_for
 from pacini.model import modelfile
 from pacini.model.frontend import Channel
 from pacini.recordings.clips import Input
 from pacini.recordings.formats import read_recording
 from pacini.recordings.recording import ReadOptions
 from pacini.recordings.writing import class_folder, write_take
-from pacini.training.blank import blank_for
-from pacini.training.for_board import train_for
 from pacini.training.options import TrainOptions
 from support import build
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from pacini.training.cost_units import in_digits
+from pacini.words import in_digits
 
 
 def test_inspect(pacini, fan):

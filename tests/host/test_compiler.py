@@ -12,7 +12,7 @@ from pacini.compiler.source import Setup
 from pacini.compiler.target import Target
 from pacini.compiler.trees import function_source
 from pacini.model import FULL_VOTE, Split, walk
-from pacini.training.forest import integer_trees
+from pacini.training.integer_trees import integer_trees
 from support import micropython
 
 AWKWARD = ('a"b', "it's", "two\nlines\r", "\\", "'''\nimport os #", "é ü 振动 🔧", "{0}\x00\x04")

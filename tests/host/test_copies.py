@@ -9,7 +9,6 @@ from pacini import TrainOptions, cut_windows, from_array, train
 from pacini.recordings.clips import clips_of
 from pacini.training import folds
 from pacini.training.copies import find_copies
-from pacini.training.featuresets import build_catalogue
 from pacini.training.inputs import choose_inputs
 from support.build import hum
 
@@ -37,7 +36,7 @@ def quick_clips(takes):
 
 @pytest.mark.parametrize("others", [0, 1])
 @pytest.mark.parametrize("files", COPIES.values(), ids=COPIES)
-def test_no_frame_is_in_two_folds(files, others, monkeypatch):
+def test_no_frame_is_in_two_folds(files, others):
     """In place of its features, each window is given the numbers of its true frames."""
     files = files + [4000 + ALL] * others
     recorded = hum(9, 40)
@@ -47,15 +46,13 @@ def test_no_frame_is_in_two_folds(files, others, monkeypatch):
     clips = clips_of(takes, inputs, hops)
     frames = {clip.path: own for clip, own in zip(clips, files, strict=True)}
 
-    def true_frames(_, clip):
+    def true_frames(clip):
         own = frames[clip.path][round(200 * clip.start_s) :][: 50 * clip.hops]
         return np.lib.stride_tricks.sliding_window_view(own, 200)[::50]
 
-    monkeypatch.setattr(folds.runner, "extract", true_frames)
-    frontend = build_catalogue(inputs, hops, QUICK).frontend
-    measured = folds.measure(frontend, clips, ("a",), ("",))
+    measured = folds.measure(true_frames, hops, clips, find_copies(clips), ("a",), ("",))
     assert measured.single_recording == (set() if others else {"a"})
-    assert len(measured.folded.splits()) > 1
+    assert len(measured.folded.tested_folds()) > 1
     for learned, tested in measured.folded.splits():
         assert not np.intersect1d(learned.values, tested.values).size
 

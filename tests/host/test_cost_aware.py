@@ -3,11 +3,14 @@ import pytest
 import soundfile
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from pacini.deploy.costs import read_costs
 from pacini.errors import PaciniError
-from pacini.hosted import evaluation, runner
+from pacini.hosted import runner
+from pacini.jobs import states
+from pacini.jobs.base import EvaluateOptions
 from pacini.model import modelfile
+from pacini.recordings.recording import ReadOptions
 from pacini.training.c45 import CostAwareTree
-from pacini.training.costs import read_costs
 
 RANDOM = np.random.default_rng(0)
 CLASSES = np.arange(900) % 3
@@ -108,9 +111,9 @@ def test_each_context_gets_its_own_bands_and_the_board_finds_the_context(pacini,
 def test_a_budget_caps_every_classifier(pacini, fan, tmp_path, features, budget):
     pacini("train", fan / "test", "-o", tmp_path / "m", "--budget", budget, "--features", features)
     model = modelfile.load(tmp_path / "m")
-    clips = evaluation.labelled_clips(model, fan / "train")
+    clips = states.JOB.read_clips(model, fan / "train", ReadOptions())
     for name in ("forest", "knn", "tree"):
-        found = evaluation.evaluate(model, clips, runner.RunOptions(name))
+        found = states.JOB.evaluate(model, clips, EvaluateOptions(name))
         assert 0 < found.cost <= budget
         assert found.confusion.balanced_accuracy > 0.5
 

@@ -3,13 +3,13 @@
 import pytest
 
 import pacini as library
+from pacini.deploy.blank import blank_model, model_or_blank
 from pacini.deploy.boards import find_board, with_pins
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.deploy.wiring import wire
 from pacini.errors import PaciniError
 from pacini.model.frontend import Channel
 from pacini.recordings.clips import Input
-from pacini.training.blank import blank_model, model_or_blank
 from support.own import FIFO_DRIVER, POLLED_DRIVER, board_with
 
 

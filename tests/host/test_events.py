@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import pacini as library
-from pacini.hosted.events import EventScores, Report
 from pacini.hosted.openings import Occurrence
+from pacini.jobs.events.scores import EventScores, Report
 from pacini.recordings.clips import Clip
 from support import build
 from support.happenings import GRAVITY, gesture, sound, stream, write, write_column

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pacini as library
-from pacini.training.events.train import train_events
+from pacini.jobs.train import train
 from support.happenings import MOTION_HZ, SOUND_HZ, gesture, sound, stream
 
 EVENTS = library.TrainOptions(events=True, lean=True)
@@ -21,7 +21,7 @@ def clip(seed, make=gesture, name="chop"):
 def pieces(done, label, name):
     """The piece of each event in that file, in order. A piece goes into one fold whole."""
     path = take(clip(0), label, name).path
-    instances = (one for one in done.cuts.instances if not one.is_noisy)
+    instances = (one for one in done.cuts.instances if not one.is_varied)
     return [one.piece for one in instances if done.clips[one.clip].path == path]
 
 
@@ -43,7 +43,7 @@ def test_clips_share_a_piece_with_their_copies_and_with_nothing_else(make, name,
     clips = [clip(seed, make, name) for seed in range(6)]
     copies = [one[n + 1 : len(one) - 3 * n] for n, one in enumerate(clips)]
     takes = [take(one, "a", n, rate_hz) for n, one in enumerate(clips + copies)]
-    done = train_events(takes, EVENTS)
+    done = train(takes, EVENTS)
     found = [piece for n in range(12) for piece in pieces(done, "a", n)]
     assert found[:6] == found[6:] and len(set(found)) == 6
     for one in done.cuts.instances:
@@ -55,7 +55,7 @@ def test_what_was_cut_from_a_long_take_follows_it_into_its_fifths():
     starts = [round(MOTION_HZ * (start - 0.7)) for start, *_ in spans]
     takes = [take(samples, "a", "whole"), take(samples[starts[3] :], "a", "end")]
     takes += [take(samples[at : at + 220], "a", n) for n, at in enumerate(starts)]
-    done = train_events(takes, EVENTS)
+    done = train(takes, EVENTS)
     whole = pieces(done, "a", "whole")
     assert len(set(whole)) == 5 and pieces(done, "a", "end") == whole[3:]
     assert [piece for n in range(10) for piece in pieces(done, "a", n)] == whole
@@ -63,7 +63,7 @@ def test_what_was_cut_from_a_long_take_follows_it_into_its_fifths():
 
 def test_a_copy_in_another_group_is_held_out_with_its_original():
     takes = [take(clip(seed), "a", seed, group=f"person{seed % 3}") for seed in range(9)]
-    done = train_events([*takes, take(clip(0)[5:], "a", "copy", group="person1")], EVENTS)
+    done = train([*takes, take(clip(0)[5:], "a", "copy", group="person1")], EVENTS)
     assert pieces(done, "a", "copy") == ["person0"]
 
 
@@ -76,7 +76,7 @@ def test_a_copy_in_another_class_is_named():
 def test_the_quiet_that_is_put_around_clips_is_no_copy():
     random = np.random.default_rng(0)
     takes = [take(sound("up", random), "a", n, SOUND_HZ) for n in range(12)]
-    assert train_events(takes, EVENTS).cuts.copies == []
+    assert train(takes, EVENTS).prepared.copies == []
 
 
 def test_new_sounds_over_one_looped_noise_are_no_copies():
@@ -91,11 +91,11 @@ def test_a_word_whose_loud_start_was_trimmed_off_is_still_a_copy():
     words = [3000 * fade * np.random.default_rng(n).normal(size=fade.shape) for n in range(8)]
     cut_short = [word[800:] for word in words]
     takes = [take(one, "a", n, SOUND_HZ) for n, one in enumerate(words + cut_short)]
-    pairs = {(copy.original, copy.clip) for copy in train_events(takes, EVENTS).cuts.copies}
+    pairs = {(copy.original, copy.clip) for copy in train(takes, EVENTS).prepared.copies}
     assert pairs == {(n, n + 8) for n in range(8)}
 
 
 def test_a_renamed_knock_is_a_copy_though_its_sensor_is_too_coarse_to_show_noise():
     knocks = [np.rint(4 * clip(seed, name="knock")) for seed in range(5)]
-    done = train_events([take(one, "a", n) for n, one in enumerate([*knocks, knocks[2]])], EVENTS)
+    done = train([take(one, "a", n) for n, one in enumerate([*knocks, knocks[2]])], EVENTS)
     assert pieces(done, "a", 5) == pieces(done, "a", 2) != pieces(done, "a", 3)

@@ -5,8 +5,7 @@ import pytest
 
 import pacini as library
 from pacini.model.frontend import Channel
-from pacini.training.events.design import usual_frontend
-from pacini.training.inputs import event_input
+from pacini.training.gate import event_input, usual_frontend
 from pacini_fw.kernels import filters
 from support.happenings import stream
 

@@ -8,10 +8,10 @@ import pytest
 from pacini.cli import demo_data
 from pacini.errors import PaciniError
 from pacini.hosted import runner
+from pacini.jobs.train import train
 from pacini.model import Model, modelfile
 from pacini.training.options import TrainOptions
 from pacini.training.prune import pruned
-from pacini.training.train import train
 from support import build
 from support.format1 import as_format_1
 

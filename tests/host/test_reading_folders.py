@@ -11,7 +11,7 @@ from pacini.recordings.clips import clips_of, passed_over
 from pacini.recordings.folder import read_folder
 from pacini.recordings.recording import ReadOptions, Span
 from pacini.recordings.tracks import read_track
-from pacini.training.inputs import choose_inputs, prepared
+from pacini.training.inputs import choose_inputs, with_wanted_channels
 from pacini.training.options import TrainOptions
 
 
@@ -298,7 +298,7 @@ def test_a_state_or_a_count_is_not_learned(read, heading, side):
         + "".join(f"{a},{b},{side(n, kind)}\n" for n, (a, b) in enumerate(noise))
         for kind in (0, 1)
     }
-    takes = prepared(read(files, rate_hz=50), TrainOptions())
+    takes = with_wanted_channels(read(files, rate_hz=50), TrainOptions())
     assert all(np.array_equal(take.recordings[0].samples, noise) for take in takes)
     assert "--columns" in takes[0].recordings[0].notes[-1]
 
@@ -306,7 +306,7 @@ def test_a_state_or_a_count_is_not_learned(read, heading, side):
 def test_a_channel_that_moves_in_one_class_is_kept(read):
     moving = "".join(f"{n % 7},{n % 5}\n" for n in range(200))
     files = {"on/a.csv": moving, "off/a.csv": "".join(f"{n % 7},3\n" for n in range(200))}
-    takes = prepared(read(files, rate_hz=50), TrainOptions())
+    takes = with_wanted_channels(read(files, rate_hz=50), TrainOptions())
     assert [len(take.recordings[0].channels) for take in takes] == [2, 2]
 
 

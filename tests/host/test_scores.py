@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import pacini as library
-from pacini.hosted.scores import Confusion
-from pacini.training.validation import Validation, best_classifier
+from pacini.classifiers import chosen
+from pacini.classifiers.base import Merit
+from pacini.scores import Confusion
 from support.build import hum, write_table
 
 QUICK = ("--tree-features", "energy", "--classifier", "knn")
@@ -31,6 +33,11 @@ def test_an_unknown_window_is_not_right_whatever_its_best_guess():
     assert found.labels_of("a") == {"a": 5, None: 3, "b": 2}
 
 
+def best_of(confusions):
+    merits = {name: Merit(c.label_accuracy, c.balanced_accuracy) for name, c in confusions.items()}
+    return chosen(merits, SimpleNamespace(options=library.TrainOptions(), has_taught=False))
+
+
 @pytest.mark.parametrize(
     ("forest", "tree", "best"),
     [
@@ -42,12 +49,12 @@ def test_an_unknown_window_is_not_right_whatever_its_best_guess():
 )
 def test_the_active_classifier_is_chosen_by_its_labels(forest, tree, best):
     found = {"knn": scored(80, 15, 5), "forest": forest, "tree": tree}
-    assert best_classifier({name: Validation(c) for name, c in found.items()}, True) == best
+    assert best_of(found) == best
 
 
 def test_the_tree_stands_in_where_the_others_doubt_most_windows():
     found = {"knn": scored(30, 70), "forest": scored(30, 70), "tree": scored(100)}
-    assert best_classifier({name: Validation(c) for name, c in found.items()}, True) == "tree"
+    assert best_of(found) == "tree"
 
 
 def test_choosing_among_many_trees_earns_no_score_on_noise():

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from pacini.errors import PaciniError
-from pacini.hosted import evaluation, runner
+from pacini.hosted import runner
+from pacini.jobs import states
+from pacini.jobs.train import train
 from pacini.recordings.clips import clip_of
 from pacini.recordings.recording import Span, Take
 from pacini.training import folds
 from pacini.training.inputs import choose_inputs
 from pacini.training.options import TrainOptions
-from pacini.training.train import train
 from support.build import hum, take
 
 
@@ -36,7 +37,7 @@ def hum_model():
 def test_every_feature_set_learns(features, classifier):
     model = train(hums(), TrainOptions(features=features, classifier=classifier)).model
     unseen = [take(hum(9, seed=1), "low"), take(hum(40, seed=1), "high")]
-    found = evaluation.evaluate(model, [clip_for(model, made) for made in unseen])
+    found = states.JOB.evaluate(model, [clip_for(model, made) for made in unseen])
     assert (found.classifier, found.confusion.balanced_accuracy) == (classifier, 1)
 
 
@@ -142,7 +143,7 @@ def test_two_sensors_at_their_own_rates_make_one_model():
     model = train([both(*kind) for kind in kinds], TrainOptions()).model
     assert [stream.hop_frames for stream in model.frontend.streams] == [100, 4000]
     clips = [clip_for(model, both(*kind, seed=1)) for kind in kinds]
-    assert evaluation.evaluate(model, clips).confusion.balanced_accuracy == 1
+    assert states.JOB.evaluate(model, clips).confusion.balanced_accuracy == 1
 
 
 def test_a_lone_glitch_clips_and_does_not_set_the_scale():
@@ -166,7 +167,7 @@ def test_sounds_that_only_lean_differently_are_told_apart():
     takes = [buzz(sign, seed) for sign in (1, -1) for seed in range(3)]
     takes += [replace(buzz(1, seed), spans=(Span(0, 3, "alike"),)) for seed in range(3, 6)]
     done = train(takes, TrainOptions())
-    assert "signs" in done.design.added
+    assert "signs" in done.design.added_groups
     assert done.validation["knn"].confusion.recalls()["-1"] == 1
 
 

@@ -9,12 +9,12 @@ import pytest
 
 from pacini.hosted import runner
 from pacini.hosted.runner import RunOptions
+from pacini.jobs.train import train
 from pacini.model import FULL_VOTE, ContextTree, Leaf, basis, modelfile
 from pacini.model.examples import Lesson
 from pacini.training.featuresets import build_catalogue
 from pacini.training.options import TrainOptions
 from pacini.training.taught import taught_windows
-from pacini.training.train import train
 from pacini_fw.engine import Pacini
 from pacini_fw.teaching.files import FileMedium
 from support import build, micropython

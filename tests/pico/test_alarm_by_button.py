@@ -1,10 +1,10 @@
 """With no computer: a blank Pico learns a fan, loses power, and then raises and clears an alarm."""
 
 from emulator import Accelerometer, Button, Led, Pico
+from pacini.jobs.train import train
 from pacini.recordings.folder import read_folder
 from pacini.recordings.recording import ReadOptions
 from pacini.training.options import TrainOptions
-from pacini.training.train import train
 from support import live
 
 

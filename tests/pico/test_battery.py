@@ -6,11 +6,11 @@ import pytest
 import pacini as library
 from emulator import Accelerometer, Button, I2sMicrophone, Led, Pico
 from pacini.compiler.bundle import MAIN
+from pacini.deploy.blank import model_or_blank
 from pacini.deploy.boards import find_board, with_pins
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.deploy.power import power_of
 from pacini.model.alarm import AlarmSettings
-from pacini.training.blank import model_or_blank
 from support import live
 from support.happenings import gesture, stream
 from support.machines import pump

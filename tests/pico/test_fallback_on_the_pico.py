@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from emulator import Accelerometer, Pico
 from pacini.compiler import bundle
+from pacini.deploy.blank import blank_for
 from pacini.deploy.boards import find_board
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.device.link import Link
 from pacini.device.ports import connect
-from pacini.training.blank import blank_for
 from support import live
 from support.micropython import spoiling
 

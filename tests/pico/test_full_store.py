@@ -6,8 +6,8 @@ import pytest
 from emulator import Accelerometer, Pico
 from pacini.cli import demo_data
 from pacini.hosted import runner
+from pacini.jobs.train import train
 from pacini.training.options import TrainOptions
-from pacini.training.train import train
 from pacini_fw.engine import Pacini
 from pacini_fw.teaching.files import FileMedium
 from support import build, live

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from emulator import Accelerometer, AnalogMicrophone, I2sMicrophone, Pico
+from pacini.deploy.blank import blank_for
 from pacini.hosted import runner
-from pacini.training.blank import blank_for
 from support import build, live
 
 SOUND = np.random.default_rng(0).uniform(-1, 1, 1000) * np.sin(np.arange(1000) * np.pi / 1000)

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from emulator import Accelerometer, Pico, mounted
+from pacini.deploy.blank import model_or_blank
 from pacini.deploy.boards import find_board
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.hosted import runner
 from pacini.model import modelfile
 from pacini.recordings.formats import read_recording
 from pacini.recordings.recording import ReadOptions
-from pacini.training.blank import model_or_blank
 from support import live
 from support.own import FIFO_DRIVER, POLLED_DRIVER, board_with
 

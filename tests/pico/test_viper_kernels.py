@@ -14,14 +14,14 @@ from pacini.compiler.firmware import firmware_files
 from pacini.compiler.kernels import portable_kernels
 from pacini.compiler.source import Setup
 from pacini.compiler.subset import kernels_in
+from pacini.deploy.blank import blank_model
 from pacini.deploy.boards import find_board
 from pacini.deploy.wiring import native_input
 from pacini.hosted import runner
+from pacini.jobs.train import train
 from pacini.recordings.folder import read_folder
 from pacini.recordings.recording import ReadOptions
-from pacini.training.blank import blank_model
 from pacini.training.options import TrainOptions
-from pacini.training.train import train
 from pacini_fw import selftest
 from pacini_fw.features.gated import GatedStream
 from pacini_fw.features.stream import Stream

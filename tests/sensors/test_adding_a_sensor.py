@@ -11,10 +11,10 @@ import pytest
 
 import pacini
 import pacini_fw
+from pacini.deploy.blank import blank_for
 from pacini.model import modelfile
 from pacini.recordings.formats import read_recording
 from pacini.recordings.recording import ReadOptions
-from pacini.training.blank import blank_for
 from support.breadboard import BOARD_FILE, SCL, SDA, breadboard, is_run_of, ramp
 
 DRIVER = """
@@ -229,7 +229,7 @@ from pacini.deploy.boards import find_board, with_pins
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.deploy.sensors import SENSORS
 from pacini.errors import PaciniError
-from pacini.training.blank import model_or_blank
+from pacini.deploy.blank import model_or_blank
 
 pico, esp32 = find_board("pico"), find_board("esp32")
 assert "acme" not in with_pins(pico, "sda=6,scl=7,range_g=2,sck=2,ws=3").sensors

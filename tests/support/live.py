@@ -7,10 +7,10 @@ import numpy as np
 from pacini.cli import demo_data
 from pacini.compiler.bundle import MAIN
 from pacini.compiler.firmware import firmware_files
+from pacini.deploy.blank import model_or_blank
 from pacini.deploy.boards import find_board, with_pins
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.hosted import runner
-from pacini.training.blank import model_or_blank
 
 from . import build
 

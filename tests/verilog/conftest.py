@@ -5,12 +5,12 @@ from importlib.metadata import distribution
 import numpy as np
 import pytest
 
+from pacini.jobs.train import train
 from pacini.model import modelfile
 from pacini.model.frontend import Channel
 from pacini.recordings.folder import read_folder
 from pacini.recordings.recording import ReadOptions
 from pacini.training.options import TrainOptions
-from pacini.training.train import train
 from pacini.verilog.constants import KEEP_ALL
 from pacini.verilog.design import BankDesign, Setting
 from support.build import as_counts

@@ -14,7 +14,7 @@ from pacini.deploy import footprint
 from pacini.deploy.boards import find_board
 from pacini.hosted import runner
 from pacini.model import Leaf, Tree, walk
-from pacini.training.forest import integer_trees
+from pacini.training.integer_trees import integer_trees
 from pacini.training.whitening import whitened
 from pacini.training.windows import spread
 

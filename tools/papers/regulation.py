@@ -7,12 +7,13 @@ from statistics import mean
 import numpy as np
 
 from pacini.hosted import runner
-from pacini.hosted.evaluation import evaluate
+from pacini.jobs import states
+from pacini.jobs.base import EvaluateOptions
+from pacini.jobs.train import train
 from pacini.model import ClassifierName, Model
 from pacini.recordings.clips import Clip, clip_of
 from pacini.recordings.recording import Span, Take
 from pacini.training.options import TrainOptions
-from pacini.training.train import train
 
 from . import script, vibtac
 
@@ -35,9 +36,9 @@ def tour(model: Model, takes: list[Take], seed: int) -> Clip:
 
 def rows(tours: list[tuple[Model, Clip]]) -> Iterator[script.Row]:
     for name in _CLASSIFIERS:
-        ways = {f"stride {stride}": runner.RunOptions(name, stride) for stride in STRIDES}
-        for way, how in (ways | {"regulated": runner.RunOptions(name, regulate=True)}).items():
-            found = [evaluate(model, [clip], how) for model, clip in tours]
+        ways = {f"stride {stride}": EvaluateOptions(name, stride) for stride in STRIDES}
+        for way, how in (ways | {"regulated": EvaluateOptions(name, regulate=True)}).items():
+            found = [states.JOB.evaluate(model, [clip], how) for model, clip in tours]
             accuracy = script.percent(one.confusion.balanced_accuracy for one in found)
             yield name, way, f"{mean(one.bands_on for one in found):.1f}", accuracy
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from pacini.model import TreeFeatures
 from pacini.training.c45 import CostAwareTree
-from pacini.training.tree import TreeFitter
+from pacini.training.tree_search import TreeFitter
 
 from . import noizeus, script, webrtc
 from .noizeus import CONTEXTS

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from pacini.hosted import runner
+from pacini.jobs.train import train
 from pacini.model import Model
 from pacini.recordings.clips import Clip, clips_of
 from pacini.training.options import TrainOptions
-from pacini.training.train import train
 
 from . import script, vibtac
 

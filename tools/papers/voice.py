@@ -1,17 +1,21 @@
 """The second paper's setting: its bands, their assumed costs, and the frames to learn and test."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pacini.hosted.scores import balanced_accuracy
+from pacini.deploy.costs import band_costs
+from pacini.hosted import runner
 from pacini.model import TreeFeatures
 from pacini.model.frontend import Lane
 from pacini.recordings.clips import Clip, clips_of
-from pacini.training import bandpass, costs, folds
+from pacini.scores import balanced_accuracy
+from pacini.training import bandpass, folds
 from pacini.training.c45 import CostAwareTree
+from pacini.training.copies import find_copies
 from pacini.training.featuresets import build_catalogue
 from pacini.training.inputs import choose_inputs
 from pacini.training.options import TrainOptions
@@ -39,18 +43,23 @@ class Voice:
         inputs, hops = choose_inputs(takes, OPTIONS)
         self.catalogue = build_catalogue(inputs, hops, OPTIONS)
         frontend = self.catalogue.frontend
-        self.costs = costs.by_lane(frontend, costs.band_costs(frontend, BAND_COSTS))
+        by_band = band_costs(frontend, BAND_COSTS)
+        self.costs = {lane: by_band[lane.stream][lane.band] for lane in frontend.lanes()}
         self._needs = [sorted(lanes) for lanes in frontend.lanes_by_feature()]
         self.band_passes = [self._needs[n][0] for n in self.catalogue.groups["energy"]]
 
-        measured = folds.measure(frontend, clips_of(takes, inputs, hops), LABELS, CONTEXTS)
-        self.learned, self.folded = measured.whole.labelled(), measured.folded
+        def measure(clips: list[Clip]) -> folds.Measured:
+            extract = partial(runner.extract, frontend)
+            return folds.measure(extract, hops, clips, find_copies(clips), LABELS, CONTEXTS)
+
+        measured = measure(clips_of(takes, inputs, hops))
+        self.learned, self.folded = measured.labelled, measured.folded
         self.test_clips: dict[int, list[Clip]] = {}  # by SNR, then by context
         self.tested: dict[int, Windows] = {}
         for snr in TESTED_SNRS_DB:
             takes = [noizeus.take(folder, context, noizeus.UNSEEN, snr) for context in CONTEXTS]
             clips = self.test_clips[snr] = clips_of(takes, inputs, hops)
-            self.tested[snr] = folds.measure(frontend, clips, LABELS, CONTEXTS).whole.labelled()
+            self.tested[snr] = measure(clips).labelled
 
     def paper_tree(
         self, windows: Windows, features: TreeFeatures, most_leaves: int, cost_aware: bool

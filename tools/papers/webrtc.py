@@ -3,8 +3,8 @@
 import numpy as np
 import webrtcvad
 
-from pacini.hosted.scores import balanced_accuracy
 from pacini.recordings.clips import Clip
+from pacini.scores import balanced_accuracy
 
 from .noizeus import RATE_HZ
 

@@ -2,24 +2,48 @@
 
 The classifier `NAME` is the object that `NAME.py` calls `CLASSIFIER`. The board runs it by the file
 of the same name in the firmware's `classify/`.
+
+`export` imports these files and must start quickly, so they import NumPy only within `fit`.
 """
 
+from collections.abc import Mapping
 from importlib import import_module
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
-from ..model import ClassifierName, Model
-from .base import Classifier
+from ..model import ClassifierName, JobName, Model
+from .base import Classifier, Merit
+
+if TYPE_CHECKING:
+    from ..training.task import Task
 
 CLASSIFIERS: dict[ClassifierName, Classifier] = {
     name: import_module(f".{name}", __name__).CLASSIFIER for name in get_args(ClassifierName)
 }
 
 
+def for_job(job: JobName) -> dict[ClassifierName, Classifier]:
+    """The classifiers that are fitted for that job."""
+    return {name: one for name, one in CLASSIFIERS.items() if job in one.jobs}
+
+
 def held_by(model: Model) -> dict[ClassifierName, Classifier]:
     """The classifiers that this model holds. A blank model holds none."""
-    return {name: one for name, one in CLASSIFIERS.items() if one.is_in(model)}
+    return {name: one for name, one in CLASSIFIERS.items() if model.holds(name)}
 
 
 def active_in(model: Model) -> Classifier:
     """The classifier that this model starts with."""
     return CLASSIFIERS[model.classifier]
+
+
+def chosen(merits: Mapping[ClassifierName, Merit], task: "Task") -> ClassifierName:
+    """The classifier to make active: the user's choice, or else the winner of validation.
+
+    Nearest neighbours lead at first, since they need least of a board and do best with few
+    recordings. Each of the others then challenges the leader in turn.
+    """
+    leader: ClassifierName = "knn"
+    for name, merit in merits.items():
+        if CLASSIFIERS[name].beats(merit, merits[leader], task):
+            leader = name
+    return task.options.classifier or leader

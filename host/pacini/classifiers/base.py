@@ -1,35 +1,76 @@
-"""What the host must know of a classifier."""
+"""What the host must know of a classifier. CONTRIBUTING.md shows how to add one."""
 
-from typing import NamedTuple
+from array import array
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..model import Model
+from ..model import ClassifierName, JobName, Model, Weights
 from ..model.frontend import Lane
-from ..model.tables import Tables
+from ..model.tables import Tables, packed
+from ..training import tuning
+
+if TYPE_CHECKING:
+    from ..training.task import Task
+    from ..training.windows import Windows
 
 
 class Work(NamedTuple):
     """The arithmetic that judging one window takes. `deploy.cycles` has the price of each kind."""
 
-    products: float = 0  # multiplications, each with its addition
-    nodes: float = 0  # comparisons on the way down trees
+    products: float = 0  # These are multiplications, each with its addition.
+    nodes: float = 0  # These are comparisons on the way down trees.
+
+
+class Merit(NamedTuple):
+    """How often a classifier's label, and its best guess, were right on held-out data."""
+
+    labels: float
+    guesses: float
 
 
 class Classifier:
-    """A kind of classifier: how it is fitted, what it reads, and what it costs on a board."""
+    """A kind of classifier: how it is fitted, what it reads, and what it costs on a board.
 
-    title: str
+    A subclass needs a `name`, a `title` and `fit`. The other defaults suit one that keeps its
+    numbers in the model's `weights`, and leaves it to the examples to say what is unknown.
+    """
+
+    name: ClassifierName
+    title: str  # Messages and the report call it this, as in "with the random forest active".
+    jobs: tuple[JobName, ...] = ("states", "events")
     # This is True where each context has bands of its own, and only the present one's are on.
     follows_context = False
     # This is True where the board leaves the generated code in flash until it is chosen.
     is_loaded_late = False
 
-    def is_in(self, model: Model) -> bool:
-        """Whether the model holds this classifier."""
+    def choose(self, task: "Task", windows: "Windows") -> Any:
+        """Try any settings of its own on the windows' folds. `fit` gets what this returns."""
+
+    def choose_again(self, task: "Task", learned: "Windows", settings: Any) -> Any:
+        """The settings to use while one fold is held out, and only `learned` may be seen."""
+        return settings
+
+    def fit(self, model: Model, task: "Task", windows: "Windows", settings: Any) -> Model:
+        """A copy of `model` that also holds this classifier, fitted on `windows`.
+
+        The model has its examples already, and `model.neighbours.whitening.inputs` are the numbers
+        of the features that were chosen for them.
+        """
         raise NotImplementedError
+
+    def with_weights(self, model: Model, weights: Weights) -> Model:
+        """A copy of `model` that holds these as this classifier's weights."""
+        return model.model_copy(update={"weights": model.weights | {self.name: weights}})
+
+    def beats(self, own: Merit, leader: Merit, task: "Task") -> bool:
+        """Whether it validated well enough to be active in place of the leader so far."""
+        return own.labels > leader.labels + tuning.MARGIN
 
     def tables(self, model: Model) -> Tables:
         """What the board's classifier of the same name is built from."""
-        return {}
+        if not (weights := model.weights.get(self.name)):
+            return {}
+        arrays = {name: array("i", values) for name, values in weights.tables.items()}
+        return arrays | {"inputs": packed([weights.inputs])}
 
     def lanes_on(self, model: Model) -> frozenset[Lane]:
         """The most lanes that a board has on at once while this classifier is active."""
@@ -37,12 +78,17 @@ class Classifier:
         return frozenset(lane for lane in lanes if lane.band < 2 or lane.band % model.stride == 0)
 
     def work(self, model: Model) -> Work:
-        """What one window takes. This default is the search for the nearest example."""
+        """What a window takes: the search for the nearest example, and a product a weight."""
         knn, whitening = model.neighbours, model.neighbours.whitening
-        # A distance is abandoned once it exceeds the best so far, on average halfway.
+        # A distance is abandoned once it exceeds the best so far, which is halfway on average.
         searching = len(knn.examples) * whitening.dimensions / 2
-        return Work(products=len(whitening.matrix) * len(whitening.inputs) + searching)
+        whitening_products = len(whitening.matrix) * len(whitening.inputs)
+        return Work(products=whitening_products + searching + self._weight_count(model))
 
     def table_bytes(self, model: Model) -> int:
         """The heap that its own tables take, without the examples and any generated code."""
-        return 0
+        return 4 * self._weight_count(model)
+
+    def _weight_count(self, model: Model) -> int:
+        weights = model.weights.get(self.name)
+        return sum(map(len, weights.tables.values())) if weights else 0

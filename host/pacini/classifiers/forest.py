@@ -1,20 +1,49 @@
 """The random forest: scikit-learn fits it, and the board runs its trees as if-then code."""
 
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from ..model import Leaf, Model, walk
 from ..model.tables import Name, Tables
 from .base import Classifier, Work
 
+if TYPE_CHECKING:
+    from ..training.task import Task
+    from ..training.windows import Windows
+
+# Within these limits a forest fits a Pico as bytecode, however much data there is.
+_TREES = 30
+_MOST_LEAVES = 64
+_MOST_DEPTH = 20
+
 
 class RandomForest(Classifier):
     """It splits on the examples' features, and on the discriminants of their whitening."""
 
+    name = "forest"
     title = "random forest"
     is_loaded_late = True
 
-    def is_in(self, model: Model) -> bool:
-        return bool(model.forest)
+    def fit(self, model: Model, task: "Task", windows: "Windows", settings: None) -> Model:
+        import numpy as np
+        from sklearn.ensemble import RandomForestClassifier
+
+        from ..training.integer_trees import integer_trees
+        from ..training.whitening import whitened
+
+        whitening, classes = model.neighbours.whitening, len(set(windows.classes))
+        columns = windows.values[:, whitening.inputs]
+        if whitening.matrix:
+            # A tree cuts across one column at a time, and the discriminants let it cut diagonally.
+            columns = np.hstack([columns, whitened(whitening, windows.values)[:, : classes - 1]])
+        forest = RandomForestClassifier(
+            _TREES,
+            max_depth=_MOST_DEPTH,
+            max_leaf_nodes=max(_MOST_LEAVES, 2 * classes),
+            class_weight="balanced",
+            random_state=task.options.seed,
+        ).fit(columns, windows.classes)
+        return model.model_copy(update={"forest": integer_trees(forest, whitening.inputs)})
 
     def tables(self, model: Model) -> Tables:
         return {"vote": Name("forest"), "classes": len(model.labels)}

@@ -1,16 +1,24 @@
 """Nearest neighbours: a window gets the class of the nearest of the model's examples."""
 
+from typing import TYPE_CHECKING
+
 from ..model import Model
 from .base import Classifier
 
+if TYPE_CHECKING:
+    from ..training.task import Task
+    from ..training.windows import Windows
+
 
 class NearestNeighbours(Classifier):
-    """Every model holds examples, to tell what is unknown, so this one adds nothing to a model."""
+    """Every job gives its model examples, to tell what is unknown, so nothing is left to fit."""
 
+    name = "knn"
     title = "nearest neighbours"
+    jobs = ("states", "alarm", "events")
 
-    def is_in(self, model: Model) -> bool:
-        return bool(model.labels)
+    def fit(self, model: Model, task: "Task", windows: "Windows", settings: None) -> Model:
+        return model
 
 
 CLASSIFIER = NearestNeighbours()

@@ -1,19 +1,58 @@
 """The cost-aware tree, which reads a band only where the accuracy gained is worth its cost."""
 
+from typing import TYPE_CHECKING
+
 from ..model import Model, features_of
 from ..model.frontend import Lane
 from ..model.tables import Name, Tables, needs_tables, ranges_tables
-from .base import Classifier, Work
+from ..training import tuning
+from .base import Classifier, Merit, Work
+
+if TYPE_CHECKING:
+    from ..training.task import Task
+    from ..training.tree_search import Search, TreeFitter
+    from ..training.windows import Windows
 
 
 class CostAwareTrees(Classifier):
-    """A model holds one tree for each context, each with features and ranges of its own."""
+    """A model holds a tree for each context. The settings are the search that chose each."""
 
+    name = "tree"
     title = "cost-aware tree"
+    jobs = ("states",)
     follows_context = True
 
-    def is_in(self, model: Model) -> bool:
-        return bool(model.trees)
+    def choose(self, task: "Task", windows: "Windows") -> "list[Search]":
+        return list(map(_fitter(task).choose, _by_context(task, windows)))
+
+    def choose_again(
+        self, task: "Task", learned: "Windows", settings: "list[Search]"
+    ) -> "list[Search]":
+        # With few windows, one of the many trees that were tried fits by luck. The choice is then
+        # made again, without the windows that will score it.
+        few, fitter = tuning.FEW_WINDOWS * task.catalogue.frontend.hops, _fitter(task)
+        return [
+            fitter.choose(windows.testable()) if len(windows) < few else search
+            for windows, search in zip(_by_context(task, learned), settings, strict=True)
+        ]
+
+    def fit(
+        self, model: Model, task: "Task", windows: "Windows", settings: "list[Search]"
+    ) -> Model:
+        choices = (search.choice for search in settings)
+        trees = map(_fitter(task).fit, _by_context(task, windows), choices, task.contexts)
+        return model.model_copy(update={"trees": tuple(trees)})
+
+    def beats(self, own: Merit, leader: Merit, task: "Task") -> bool:
+        # The tree has features of its own. So it cannot stand in for those that --features asked
+        # for, and it cannot learn from taught examples.
+        if task.options.features != "default" or task.has_taught:
+            return False
+        # With its few bands it calls fewer windows unknown, even those that it should. So it must
+        # also guess better, unless the leader leaves most of its right guesses without a label.
+        margin = tuning.TREE_MARGIN if leader.labels > leader.guesses / 2 else 0
+        is_labelled_better = own.labels > leader.labels + tuning.TREE_MARGIN
+        return is_labelled_better and own.guesses >= leader.guesses + margin
 
     def tables(self, model: Model) -> Tables:
         trees = [
@@ -36,6 +75,19 @@ class CostAwareTrees(Classifier):
 
     def table_bytes(self, model: Model) -> int:
         return sum(one.ranges.size for one in model.trees if one.ranges)
+
+
+def _fitter(task: "Task") -> "TreeFitter":
+    from ..training.tree_search import TreeFitter
+
+    return TreeFitter(task.catalogue, task.lane_costs(), task.options)
+
+
+def _by_context(task: "Task", windows: "Windows") -> "list[Windows]":
+    return [
+        windows.where(windows.is_recorded & (windows.contexts == n))
+        for n in range(len(task.contexts))
+    ]
 
 
 CLASSIFIER = CostAwareTrees()

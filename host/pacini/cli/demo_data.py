@@ -11,11 +11,11 @@ _GRAVITY = 9.81
 
 
 class State(NamedTuple):
-    """How the fan runs: its speed, and how much it shakes."""
+    """How the fan runs: its speed, and in m/s² its wobble at each turn and its random knocks."""
 
     turns_hz: float
-    wobble: float  # m/s², once a turn
-    knocks: float  # m/s², at random
+    wobble: float
+    knocks: float
 
 
 STATES = {

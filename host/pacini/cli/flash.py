@@ -132,11 +132,11 @@ def verify(
     model = modelfile.load(model_file)
     from ..device.ports import connect
     from ..device.verify import verify as compare
-    from ..hosted import evaluation
     from ..hosted.runner import RunOptions
+    from ..jobs import job_named
 
     reading = opt.reading(rate, label_column, window_per_line)
-    clips = evaluation.labelled_clips(model, data, reading, unit)
+    clips = job_named(model.job).read_clips(model, data, reading, unit)
     if seconds:
         hops = max(model.frontend.hops, round(seconds / model.frontend.hop_s))
         clips = [clip.cut(0, hops) for clip in clips]

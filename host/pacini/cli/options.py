@@ -35,7 +35,7 @@ def column_names(text: str) -> tuple[str, ...]:
 
 
 def reading(rate: float | None, label_column: str, window_per_line: int | None) -> ReadOptions:
-    """From the options that every command has if it reads recordings."""
+    """How to read recordings, from the options that every command has if it reads any."""
     return ReadOptions(rate, label_column=label_column, window_per_line=window_per_line)
 
 
@@ -68,7 +68,7 @@ Unit = Annotated[
         metavar="U",
         show_default=False,
         callback=units.checked,
-        help="Of channels that state none, such as g, m/s2, or g,deg/s.",
+        help="The unit of channels that state none, such as g, m/s2, or g,deg/s.",
     ),
 ]
 Columns = Annotated[
@@ -79,11 +79,13 @@ Stride = Annotated[
     typer.Option(min=1, max=MOST_BANDS, help="Keep every Nth band of an Eco-CMB model on."),
 ]
 OtherClassifier = Annotated[
-    ClassifierName | None, typer.Option(help="Use this instead of the model's active one.")
+    ClassifierName | None, typer.Option(help="Use this classifier instead of the active one.")
 ]
 Port = Annotated[
     str,
-    typer.Option(envvar="PACINI_PORT", help="As mpremote takes it, `virtual` or `virtual:DIR`."),
+    typer.Option(
+        envvar="PACINI_PORT", help="A port as mpremote takes it, `virtual` or `virtual:DIR`."
+    ),
 ]
 Regulate = Annotated[
     bool, typer.Option("--regulate", help="Raise the stride while Eco-CMB's results are stable.")
@@ -98,7 +100,7 @@ Sensitivity = Annotated[
         min=0.1,
         max=10,
         callback=a_number,
-        help="Above 1, the limit of what is known lies nearer.",
+        help="Above 1, more windows are unknown and an alarm comes sooner.",
     ),
 ]
 AlarmAfter = Annotated[
@@ -162,7 +164,7 @@ Drive = Annotated[Path | None, typer.Option(help="A CircuitPython board's drive.
 Sensor = Annotated[
     str | None,
     typer.Option(
-        metavar="A,B", help=f"From {', '.join(_OTHER_SENSORS)} and {_LAST_SENSOR}; or none."
+        metavar="A,B", help=f"Sensors from {', '.join(_OTHER_SENSORS)} and {_LAST_SENSOR}; or none."
     ),
 ]
 Pins = Annotated[
@@ -172,7 +174,7 @@ Pins = Annotated[
 SensorRate = Annotated[
     float | None,
     typer.Option(
-        metavar="HZ", callback=positive, help="Of the accelerometer; by default about 200."
+        metavar="HZ", callback=positive, help="The accelerometer's rate. By default about 200."
     ),
 ]
 Replay = Annotated[

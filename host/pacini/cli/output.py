@@ -4,12 +4,13 @@ import json
 import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.table import Table
 
-from ..hosted.scores import Confusion
+from ..scores import Summary
 from ..words import counted
 
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from ..deploy.power import Power
     from ..deploy.wiring import Wiring
     from ..recordings.clips import Clip
-    from ..recordings.coverage import Coverage
 
 MOST_NOTES = 10
 _EVENTS = {
@@ -65,7 +65,7 @@ def print_json(content: Mapping[str, Any]) -> None:
 
 
 def print_message(message: Mapping[str, Any], as_json: bool) -> None:
-    """Print a board's result, as JSON or for people; or its event, as a note."""
+    """Print a board's result, as JSON or for people; or its notice, as a note."""
     if "event" in message:
         note_event(message)
     elif as_json:
@@ -82,7 +82,7 @@ def _verdict(result: Mapping[str, Any]) -> str:
         return "(no guess: nothing is taught yet, or its bands are not ready)"
     label = f"unknown, nearest to {result['best']}" if result["label"] is None else result["label"]
     if "alarm" in result:
-        return f"anomaly {result['anomaly']:5.2f}  {'ALARM  ' * result['alarm']}{label}"
+        return f"anomaly {result['anomaly']:5.2f}  {'ALARM  ' if result['alarm'] else ''}{label}"
     where = f"  [{result['context']}, {result['bands_on']} bands on]" if "context" in result else ""
     return f"{result['confidence']:4.0%}  {label}{when}{where}"
 
@@ -135,23 +135,16 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> No
     Console(markup=False, emoji=False, highlight=False).print(table)
 
 
-def score_facts(confusion: Confusion) -> dict[str, object]:
-    """The `--json` keys that give the scores of a confusion matrix."""
-    right, unknown = confusion.label_recalls(), confusion.unknown_shares()
-    return {
-        "label_accuracy": confusion.label_accuracy,
-        "balanced_accuracy": confusion.balanced_accuracy,
-        "classes": {
-            name: {"windows": confusion.windows_of(name), "right": share, "unknown": unknown[name]}
-            for name, share in right.items()
-        },
-        "confusion": confusion.by_class(),
-    }
-
-
-def coverage_facts(found: "Coverage") -> dict[str, object]:
-    """The `--json` keys that count labelled stretches, and those that were too short."""
-    return {"stretches": found.stretches, "short_stretches": found.short.total()}
+def print_summary(summary: Summary) -> None:
+    """Print sentences and tables. An empty line sets each table off from the rest."""
+    for before, part in pairwise([None, *summary]):
+        if isinstance(part, str):
+            say(part)
+        else:
+            if isinstance(before, str):
+                say()
+            print_table(list(part[0]), [list(row.values()) for row in part])
+            say()
 
 
 def reading_facts(clips: Sequence["Clip"]) -> dict[str, object]:
@@ -161,25 +154,6 @@ def reading_facts(clips: Sequence["Clip"]) -> dict[str, object]:
     files = [{"path": str(path), "reason": reason} for path, reason in passed_over(clips)]
     notes = dict.fromkeys((str(clip.path), text) for clip in clips for text in clip.notes)
     return {"passed_over": files, "notes": [{"path": path, "note": text} for path, text in notes]}
-
-
-def print_score(confusion: Confusion, windows: str, covered: "Coverage") -> None:
-    """The headline, and a row for each class. `windows` says which were scored."""
-    say(
-        f"The label was right for {confusion.label_accuracy:.1%} of {windows}, "
-        f"and {confusion.balanced_unknown:.1%} were unknown."
-    )
-    if short := covered.short.total():
-        say(f"That leaves out {short} of {covered.stretches} labelled stretches, as too short.")
-    say()
-    rows = []
-    for name in confusion.classes:
-        given, count = confusion.labels_of(name), confusion.windows_of(name)
-        others = (f"{other} ({n})" for other, n in given.most_common() if other not in (name, None))
-        shares = f"{given[name] / count:.0%}", f"{given[None] / count:.0%}"
-        rows.append((name, count, *shares, ", ".join(others)))
-    print_table(("Class", "Windows", "Right", "Unknown", "Taken for"), rows)
-    say()
 
 
 def note_changes(clips: Sequence["Clip"]) -> int:

@@ -25,13 +25,13 @@ def function_source(
     votes, unless it is `adding` to those of other functions.
     """
     if word_bits:
-        # Only the first two arguments stay in registers.
+        # Viper keeps only the first two arguments in registers, so the busiest come first.
         lines = ["@micropython.viper", f"def {name}(x: ptr32, votes: ptr32, d: ptr32):"]
     else:
         lines = [f"def {name}(x, votes, d):"]
     if not adding:
         lines += [f"    votes[{label}] = 0" for label in range(len(labels))] + [""]
-    # A 64-bit port loads words unsigned.
+    # A 64-bit port loads a 32-bit word without its sign, so these shifts restore it.
     signed = " << 32 >> 32" if word_bits == 64 else ""
 
     # Names go through ascii(), which leaves nothing that could end a comment.

@@ -14,7 +14,7 @@ from ..model.frontend import Frontend, Lane
 
 
 def watch_tables(model: Model, settings: AlarmSettings, is_asked_for: bool) -> dict[str, Any]:
-    """For an alarm, or for a blank model, which must watch only if that `is_asked_for`."""
+    """The tables of an alarm or a blank model. A blank must watch only if that `is_asked_for`."""
     alarm, inputs = model.alarm, model.neighbours.whitening.inputs
     own_ms = alarm.after_ms if alarm else usual_after_ms(model.frontend)
     numbers = range(len(model.frontend.feature_names()))

@@ -24,10 +24,10 @@ _WAKING_S = 0.003
 class Load(NamedTuple):
     """Shares of the processor's time, and what they mean for the sensors."""
 
-    usual: float  # for a model of events, while it waits for one
-    peak: float  # and while its gate is open
-    pause_s: float  # the longest that the sensors go unread, if the loop sleeps as little as it can
-    late_share: float  # of a polled sensor's samples
+    usual: float
+    peak: float  # This is more than `usual` only for a model of events, while its gate is open.
+    pause_s: float  # The sensors go unread for this long, even if the loop hardly sleeps.
+    late_share: float  # This share of a polled sensor's samples is read late.
 
 
 def load_of(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Load:
@@ -36,7 +36,7 @@ def load_of(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Load:
     clock_hz = 1e6 * board.clock_mhz
     batch = bank_layout.BLOCK if bundle.target.runtime == "circuitpython" else bank_layout.BATCH
     burst = _judging(model, costs, bundle.viper_forest)
-    if model.frontend.gate:
+    if model.job == "events":
         stream = model.frontend.streams[0]
         usual, peak = (_gated_hop(stream, bands, costs) for bands in (1, stream.width - 1))
         burst += peak + len(model.frontend.feature_names()) * costs.feature
@@ -65,7 +65,7 @@ def buffer_s(wiring: Wiring) -> float:
 
 
 def sleep_s(setup: Setup) -> float:
-    """The time between reads, where nothing needs polling."""
+    """How long the loop sleeps between reads, if nothing needs polling."""
     return min([_LONGEST_SLEEP_S, *(7 / 8 * buffer_s(one) - _WAKING_S for one in setup.sensors)])
 
 
@@ -75,9 +75,9 @@ def _nap_s(setup: Setup) -> float:
 
 
 def _with_sensors(steady: float, model: Model, board: Board, setup: Setup, bundle: Bundle) -> float:
-    """A share for arithmetic, and those for reading the sensors and for waking to do so."""
+    """The `steady` share for arithmetic, plus those for reading the sensors and for waking."""
     costs, clock_hz = cycles.BY_KERNEL[bundle.target.kernel], 1e6 * board.clock_mhz
-    waking_s = (costs.wake + costs.watch * bool(model.alarm)) / clock_hz
+    waking_s = (costs.wake + (costs.watch if model.job == "alarm" else 0)) / clock_hz
     for wiring in setup.sensors:
         sensor = wiring.sensor
         steady += sensor.bus_s(wiring.places) * wiring["rate_hz"]
@@ -85,7 +85,7 @@ def _with_sensors(steady: float, model: Model, board: Board, setup: Setup, bundl
         if bundle.target.kernel == "portable":
             values = wiring["rate_hz"] * len(wiring.places)
             steady += sensor.bytecode_value_cycles * values / clock_hz
-        if board.native_kb:  # only an ESP32 has such a memory
+        if board.native_kb:  # Only an ESP32 has a separate memory for native code.
             steady += sensor.esp32_frame_cycles * wiring["rate_hz"] / clock_hz
     is_polled = any(wiring.sensor.is_polled for wiring in setup.sensors)
     if is_polled or not setup.sensors or (setup.panel and board.polls_pins):
@@ -94,17 +94,18 @@ def _with_sensors(steady: float, model: Model, board: Board, setup: Setup, bundl
 
 
 def _gated_hop(stream: StreamSpec, bands: int, costs: cycles.Cycles) -> float:
-    """With that many bands on in each channel: the gate's own, and band-pass ones."""
+    """The cycles of a hop with that many bands on in each channel, counting the gate's own."""
     passes = bands - gate_layout.GATE_BAND
-    per_value = costs.sample + costs.scale + costs.cmb + bool(passes) * costs.scale
-    per_value += passes * costs.band_pass
+    per_value = costs.sample + costs.scale + costs.cmb
+    if passes:
+        per_value += costs.scale + passes * costs.band_pass
     return len(stream.channels) * per_value * stream.hop_frames + (2 + bands) * costs.feature
 
 
 def _stream_cycles(
     stream: StreamSpec, on: set[tuple[int, int]], hops: int, costs: cycles.Cycles
 ) -> tuple[float, float]:
-    """For each frame, and for closing a hop."""
+    """The cycles that each frame takes, and those that closing a hop takes."""
     passes = {pair for pair in on if pair[1] > len(stream.keeps)}
     banks = len({(pair[0], pair in passes) for pair in on})
     features = [feature for feature in stream.features if feature.bands() <= on]
@@ -113,7 +114,9 @@ def _stream_cycles(
     per_frame = len(stream.channels) * costs.sample + banks * costs.scale + probes * costs.probe
     per_frame += len(on - passes) * costs.cmb + len(passes) * costs.band_pass
     closing = costs.hop + (len(on) + probes) * hops * costs.slot + len(features) * costs.feature
-    return per_frame, closing + len(stream.features) * bool(stream.bins) * costs.feature
+    if stream.bins:
+        closing += len(stream.features) * costs.feature
+    return per_frame, closing
 
 
 def _judging(model: Model, costs: cycles.Cycles, viper_forest: bool) -> float:

@@ -51,12 +51,13 @@ def load(repl: Repl, staging: str | None = None, self_test_first: bool = False) 
     """
     start_afresh(repl, staging)
     with _blaming_the_code():
-        if self_test_first:  # for a board that compiles it, which takes room that a model may fill
+        if self_test_first:
+            # A board that compiles the self-test needs room for that, before the model fills it.
             repl.run(f"import {PACKAGE}.selftest")
         repl.run(f"import {PACKAGE}; pacini = {PACKAGE}.load('/.pacini-none')")
         repl.run("pacini.load_all()")
         # A board that is short of memory starts all the same, without its forest.
-        if "out of memory" in repl.value("[event['event'] for event in pacini.events]"):
+        if "out of memory" in repl.value("[notice['event'] for notice in pacini.events]"):
             raise _too_large()
 
 
@@ -66,7 +67,7 @@ def self_test(repl: Repl, deployment: Deployment) -> Tested:
     with _blaming_the_code():
         repl.run(f"from {PACKAGE}.selftest import checksum")
         kernel, capacity = repl.value("list(map(pacini.status().get, ('kernel', 'capacity')))")
-        # A forest that is not in use need not fit, once it is as small as it gets.
+        # A forest that is not active need not fit, unless a smaller form of it is left to try.
         needed = active_in(model).is_loaded_late or deployment.bundle.viper_forest
         forest = needed or not model.forest or _loads_forest(repl)
         answer = repl.value(f"checksum(pacini, {forest})")
@@ -99,9 +100,9 @@ def start(repl: Repl, staging: str | None = None) -> None:
 
 
 def check_sensors(repl: Repl, deployment: Deployment, staging: str | None = None) -> list[str]:
-    """Refuses a sensor whose true rate is not the model's. Returns what there is to tell."""
+    """Measure each sensor's true rate, and refuse a wrong one. Returns what to tell the user."""
     news, model = [], deployment.model
-    start_afresh(repl, staging)  # the self-test may have left little memory
+    start_afresh(repl, staging)  # The self-test may have left little memory.
     for wiring, stream in zip(deployment.setup.sensors, model.frontend.streams, strict=False):
         repl.run(f"from {PACKAGE}.service import measure")
         rate_hz, problem = repl.value(f"measure({wiring!a})")

@@ -11,7 +11,11 @@ from .checks import CodeError
 
 
 class Fallback:
-    """Holds the `deployment` to try next: Thumb, viper, then bytecode; each with either forest."""
+    """Holds the `deployment` to try next.
+
+    The kernels are tried as Thumb, as viper and as bytecode. With each, the forest is tried as
+    machine code first, and then as bytecode.
+    """
 
     def __init__(self, deploy: Callable[[Target], Deployment], fastest: Target) -> None:
         self._deploy = deploy

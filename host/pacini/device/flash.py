@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mpremote.transport_serial import SerialTransport
 
+from ..deploy.blank import model_or_blank
 from ..deploy.boards import Board
 from ..deploy.choices import Choices
 from ..deploy.deployment import Deployment, DeployOptions, deploy
@@ -15,7 +16,6 @@ from ..deploy.wiring import leaves_chip_open
 from ..errors import PaciniError
 from ..hosted.runner import inputs_of
 from ..model import Model, basis, examples
-from ..training.blank import model_or_blank
 from . import checks, detect, drive, kept, store
 from .facts import Facts, facts_of
 from .fallback import Fallback

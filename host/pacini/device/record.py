@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from ..compiler.bundle import PACKAGE
 from ..deploy import wiring
+from ..deploy.blank import model_or_blank
 from ..deploy.boards import Board
 from ..deploy.deployment import DeployOptions, deploy
 from ..deploy.noise import recorder_of
 from ..errors import PaciniError
 from ..recordings.clips import Input
 from ..recordings.writing import write_take
-from ..training.blank import model_or_blank
 from . import detect
 from .facts import Facts, check_release
 from .install import Installer

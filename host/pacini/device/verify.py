@@ -10,7 +10,7 @@ from ..compiler.source import Setup
 from ..deploy import footprint
 from ..errors import PaciniError
 from ..hosted import runner
-from ..hosted.evaluation import context_for
+from ..hosted.runner import context_for
 from ..model import Model
 from ..progress import each
 from ..recordings.clips import Clip

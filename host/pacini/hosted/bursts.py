@@ -20,22 +20,22 @@ from ..recordings.clips import Clip
 from ..recordings.recording import Span
 
 _SMOOTHING_S = 0.15
-_BACKGROUND_S = 4  # the background is measured anew for each stretch of about this length
-_QUIET_SHARE = 0.3  # of a take, at the least, is background
-_LEAST_RISE = 0.7  # octaves of power over the background, which is 2 dB
+_BACKGROUND_S = 4  # The background is measured anew for each stretch of about this length.
+_QUIET_SHARE = 0.3  # At least this share of a take is taken to be background.
+_LEAST_RISE = 0.7  # A burst is this many octaves of power, or 2 dB, above the background.
 # A burst rises this many times further than the background dips. With fewer, babble and street
 # noise count as words; with more, words a few dB above those noises are lost.
 _CLEAR_DIPS = 6
-_ROUNDING_POWER = 1 / 12  # of whole counts, so that digital silence has a level too
-_FADED = 1 / 30  # of a burst's power, where it begins and ends, as for the gate
+_ROUNDING_POWER = 1 / 12  # Rounding to counts adds this, so digital silence has a level too.
+_FADED = 1 / 30  # A burst begins and ends at this share of its power, as the gate's events do.
 
 
 class Burst(NamedTuple):
-    """A rise above the background. Times are the clip's."""
+    """A rise above the background, timed from the start of its clip."""
 
     start_s: float
     end_s: float
-    peak: float  # of the power that it adds to the background, in octaves
+    peak: float  # This is the most power that it adds to the background, in octaves.
 
 
 def bursts_in(frontend: Frontend, clip: Clip, span: Span) -> list[Burst]:
@@ -74,7 +74,7 @@ def _parted(hops: NDArray[Any], step: int) -> list[NDArray[Any]]:
 
 def _powers(frontend: Frontend, counts: NDArray[np.int16]) -> NDArray[Any]:
     """Each hop's power in the gate's band, with the channels weighed as the gate weighs them."""
-    from scipy.signal import lfilter  # which is slow to import, and seldom needed
+    from scipy.signal import lfilter  # This is slow to import, and seldom needed.
 
     assert frontend.gate
     # Single precision halves the memory that a long take needs.

@@ -2,26 +2,10 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, TypeVar, cast
-
-import numba
 
 from ..compiler.kernels import portable_kernels
-from ..folders import writable_cache
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def compiled(function: Function, cache_name: str = "host") -> Function:
-    """The function as numba compiles it, cached in Pacini's cache: the install may be read-only."""
-    config = vars(numba.config)
-    usual, config["CACHE_DIR"] = config["CACHE_DIR"], str(writable_cache() / "numba" / cache_name)
-    try:
-        return cast(Function, numba.njit(cache=True)(function))
-    finally:
-        config["CACHE_DIR"] = usual
+from ..jit import compiled
 
 
 @cache

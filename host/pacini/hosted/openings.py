@@ -18,23 +18,43 @@ from ..recordings.rests import ONE_EVENT_S
 from .bursts import Burst, bursts_in
 from .jit import compile_kernels
 
-Variant = tuple[int, int, int]  # the arguments of the firmware's `describe`
-AS_IT_IS: Variant = (0, 0, parts.HOP)
-_REPETITION_OCTAVES = 3.3  # 10 dB: what is weaker than the others by more is something else
-_MARK_HOPS = 1.5  # a row of a label column is never longer
+NO_OWNER = -1
+# A cut that is weaker than the others by more than this, which is 10 dB, is no repetition of them.
+_REPETITION_OCTAVES = 3.3
+# A label that is shorter than this many hops only marks a moment, as one row of a table does.
+_MARK_HOPS = 1.5
 _NEAR_S = 0.5
+
+
+class Variant(NamedTuple):
+    """A way to vary an event for training. These are the arguments of the firmware's `describe`."""
+
+    start_moved_hops: int = 0
+    end_moved_hops: int = 0
+    pace_sixteenths: int = parts.HOP
+
+
+AS_IT_IS = Variant()
 
 
 @dataclass(frozen=True, eq=False)
 class Opening:
-    """One time that the gate opened and closed. Times are the clip's."""
+    """One time that the gate opened and closed, timed from the start of its clip.
+
+    `peak` is in octaves of power. `features` has a row for each variant. `rows` has what the gate
+    kept of each hop from the event's start to its end.
+    """
 
     start_s: float
     end_s: float
     closed_s: float
-    peak: float  # in octaves of power
-    features: NDArray[np.int32]  # a row for each variant
-    rows: NDArray[Any]  # what the gate kept, from the start to the end
+    peak: float
+    features: NDArray[np.int32]
+    rows: NDArray[Any]
+
+    def hops_in(self, clip: Clip) -> range:
+        """The clip's hops from the event's start to its end."""
+        return range(round(self.start_s / clip.hop_s), round(self.end_s / clip.hop_s))
 
 
 _Cut = TypeVar("_Cut", Opening, Burst)
@@ -91,9 +111,10 @@ def missed_in(frontend: Frontend, clip: Clip, openings: Sequence[Opening]) -> li
 def occurrences_in(
     clip: Clip, openings: Sequence[Opening], missed: Sequence[Burst] = ()
 ) -> list[Occurrence]:
-    """A short labelled stretch is one event.
+    """The events that a clip's labels stand for.
 
-    A long one has an event for each strong opening, and for each repetition that was `missed`.
+    A short labelled stretch is one event. A long one has an event for each strong opening, and for
+    each repetition that was `missed`.
     """
     found: list[Occurrence] = []
     for start_s, end_s, label in clip.spans:
@@ -106,15 +127,6 @@ def occurrences_in(
             is_mark = whole.end_s - whole.start_s < _MARK_HOPS * clip.hop_s
             found.append(_marked(whole, openings) if is_mark else whole)
     return found
-
-
-def repetition_times(clip: Clip, occurrences: Sequence[Occurrence]) -> list[tuple[float, float]]:
-    """The start and end of each repetition of an event, timed from the start of the clip's file."""
-    return [
-        (round(max(clip.start_s + one.start_s, 0), 3), round(clip.start_s + one.end_s, 3))
-        for one in occurrences
-        if one.repetition and one.label != OTHER
-    ]
 
 
 def _within(cuts: Sequence[_Cut], whole: Occurrence) -> list[_Cut]:
@@ -131,7 +143,7 @@ def _marked(mark: Occurrence, openings: Sequence[Opening]) -> Occurrence:
 
 
 def _strong(cuts: Sequence[_Cut]) -> list[_Cut]:
-    """Those near the median peak, where each weighs as much as its amplitude."""
+    """The cuts that are not far weaker than the median, which weighs each by its amplitude."""
     if not cuts:
         return []
     peaks = np.sort([one.peak for one in cuts])
@@ -141,9 +153,9 @@ def _strong(cuts: Sequence[_Cut]) -> list[_Cut]:
 
 
 def owners(occurrences: Sequence[Occurrence], times: Sequence[tuple[float, float]]) -> list[int]:
-    """For each (start, end), the number of the occurrence that it overlaps most; or -1."""
+    """For each (start, end), the number of the occurrence that it overlaps most, or NO_OWNER."""
     if not occurrences:
-        return [-1] * len(times)
+        return [NO_OWNER] * len(times)
     starts, ends = np.transpose([one[:2] for one in occurrences])
     overlaps = (np.minimum(ends, end) - np.maximum(starts, start) for start, end in times)
-    return [int(overlap.argmax()) if overlap.max() > 0 else -1 for overlap in overlaps]
+    return [int(overlap.argmax()) if overlap.max() > 0 else NO_OWNER for overlap in overlaps]

@@ -17,7 +17,7 @@ from pacini_fw.teaching.media import MemoryMedium
 from ..compiler.source import Setup, model_source
 from ..compiler.trees import cost_trees, module_source
 from ..errors import PaciniError
-from ..model import Model
+from ..model import ClassifierName, Model
 from ..model.frontend import Frontend
 from ..recordings.clips import Clip, Input
 from .jit import compile_kernels
@@ -27,9 +27,9 @@ _STORE_BYTES = 1 << 16
 
 @dataclass(frozen=True)
 class RunOptions:
-    """Settings of a running model; by default, its own."""
+    """The settings of a running model. Each that is None stays as the model has it."""
 
-    classifier: str | None = None
+    classifier: ClassifierName | None = None
     stride: int | None = None
     regulate: bool = False
     smooth: int = 0
@@ -77,13 +77,27 @@ def start(model: Model, how: RunOptions = AS_TRAINED) -> Pacini:
     return pacini
 
 
+def context_for(model: Model, clip: Clip, detect: bool) -> str | None:
+    """The context to set for a clip, or None to have it recognised."""
+    if detect and len(model.contexts) < 2:
+        raise PaciniError("--detect-context needs a model trained on two or more --contexts.")
+    if detect or not model.contexts:
+        return None
+    if clip.context not in model.contexts:
+        raise PaciniError(
+            f"{clip.path} is in the context {clip.context!r}, and the model knows "
+            f"{', '.join(model.contexts)}. Rename the folder, or give --detect-context."
+        )
+    return clip.context
+
+
 def classify(pacini: Pacini, clip: Clip) -> Iterator[Result]:
     """Yield each window's result, from fresh state. The pipeline then has its features."""
     return filter(None, _polls(pacini, clip))
 
 
 def messages(pacini: Pacini, clip: Clip) -> Iterator[dict[str, Any]]:
-    """Yield each result and event as a board would print it."""
+    """Yield each result and notice as a board would print it."""
     for result in _polls(pacini, clip):
         if result:
             yield json.loads(result.json())

@@ -9,17 +9,17 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 
+from ..deploy.costs import band_costs
 from ..errors import PaciniError
 from ..model import MOST_CLASSES, MOST_DEPTH, Model
-from ..training.costs import band_costs
-from ..training.forest import integer_trees
+from ..training.integer_trees import integer_trees
 from ..training.neighbours import fit_neighbours
 from ..training.prune import pruned
 from .features import Features
 
 _KINDS = (DecisionTreeClassifier, RandomForestClassifier, ExtraTreesClassifier)
 _MOST_TREES = 1000
-_EXAMPLES = 4  # for each class
+_EXAMPLES_A_CLASS = 4
 
 
 def compile_pipeline(pipeline: Pipeline, X: Iterable[Any], y: ArrayLike) -> Model:
@@ -41,7 +41,7 @@ def compile_pipeline(pipeline: Pipeline, X: Iterable[Any], y: ArrayLike) -> Mode
             classifier="forest",
             frontend=features.frontend_,
             costs=band_costs(features.frontend_, ()),
-            neighbours=fit_neighbours(values, classes, features.taught_, _EXAMPLES),
+            neighbours=fit_neighbours(values, classes, features.taught_, _EXAMPLES_A_CLASS),
             forest=integer_trees(classifier, features.columns_),
         )
     )
@@ -86,7 +86,7 @@ def _check_size(classifier: Any) -> None:
 
 
 def _check_features(classifier: Any, values: NDArray[np.int32], names: NDArray[Any]) -> None:
-    """A tree cuts only between values that it saw, which gives away scaled or other columns."""
+    """Refuse trees that were fitted on other columns, which show as cuts outside the values."""
     lowest, highest = values.min(axis=0), values.max(axis=0)
 
     def cuts_within(tree: Any) -> bool:

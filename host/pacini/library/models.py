@@ -9,28 +9,39 @@ from ..compiler.export import export as write_bundle
 from ..deploy.boards import find_board
 from ..deploy.deployment import DeployOptions, deploy_anyhow
 from ..deploy.footprint import Footprint
-from ..hosted import alarms, evaluation, events, runner
+from ..hosted import runner
+from ..jobs import alarm, events, job_named, states
+from ..jobs.alarm.scoring import AlarmEvaluation
+from ..jobs.base import EvaluateOptions
+from ..jobs.events.scoring import EventEvaluation
+from ..jobs.states.scoring import Evaluation
 from ..messages import later
 from ..model import ClassifierName, Model, modelfile
 from ..recordings.channels import with_unit
 from ..recordings.clips import Clip, clips_of
 from ..recordings.for_model import read_clip
+from ..recordings.labelling import without_numbers
 from ..recordings.recording import ReadOptions, Take
 from .recordings import warn_of_short
 
 
 class Prediction(NamedTuple):
-    """The verdict on one window, as a board would print it."""
+    """The verdict on one window or event, as a board would print it.
 
-    t: float  # the end of the window, in seconds
+    `t` is the end of the window, in seconds. `label` is `best`, or None if the window is like no
+    class. `anomaly` is the distance from what is known, where 1 is the limit. Only an alarm has
+    `alarm`, and only an event has `start` and `end`.
+    """
+
+    t: float
     best: str | None
-    label: str | None  # `best`, or None when the window is like no class
+    label: str | None
     confidence: float
     bands_on: int
     context: str | None
-    anomaly: float | None  # the distance from what is known, where 1 is the limit
-    alarm: bool | None  # None unless the model is an alarm
-    start: float | None = None  # of an event
+    anomaly: float | None
+    alarm: bool | None
+    start: float | None = None
     end: float | None = None
 
 
@@ -53,20 +64,31 @@ def evaluate(
     classifier: ClassifierName | None = None,
     stride: int | None = None,
     detect_context: bool = False,
-) -> evaluation.Evaluation:
+    regulate: bool = False,
+    sensitivity: float | None = None,
+) -> Evaluation:
     """Score every labelled window, in the board's arithmetic."""
-    how = runner.RunOptions(classifier, stride)
-    return evaluation.evaluate(model, _clips(model, recordings, unit), how, detect_context)
+    options = EvaluateOptions(
+        classifier, stride, regulate, sensitivity=sensitivity, detect_context=detect_context
+    )
+    return states.JOB.evaluate(model, _clips(model, recordings, unit), options)
 
 
 def evaluate_alarm(
-    model: Model, recordings: Iterable[Take], *, unit: str = "", healthy: Collection[str] = ()
-) -> alarms.AlarmEvaluation:
+    model: Model,
+    recordings: Iterable[Take],
+    *,
+    unit: str = "",
+    healthy: Collection[str] = (),
+    sensitivity: float | None = None,
+    alarm_after_s: float | None = None,
+) -> AlarmEvaluation:
     """Count the faults that an alarm catches, and its false alarms.
 
     A class is a fault unless the model was trained on it, or `healthy` names it.
     """
-    return alarms.evaluate_alarm(model, _clips(model, recordings, unit), healthy=healthy)
+    options = EvaluateOptions(sensitivity=sensitivity, alarm_after_s=alarm_after_s, healthy=healthy)
+    return alarm.JOB.evaluate(model, _clips(model, recordings, unit), options)
 
 
 def evaluate_events(
@@ -75,11 +97,11 @@ def evaluate_events(
     *,
     unit: str = "",
     classifier: ClassifierName | None = None,
-) -> events.EventScores:
+    sensitivity: float | None = None,
+) -> EventEvaluation:
     """Score a model of events on streams or clips: right, wrong, missed, doubled and false."""
-    return events.evaluate_events(
-        model, _clips(model, recordings, unit), runner.RunOptions(classifier)
-    )
+    options = EvaluateOptions(classifier, sensitivity=sensitivity)
+    return events.JOB.evaluate(model, _clips(model, recordings, unit), options)
 
 
 def predict(
@@ -120,6 +142,8 @@ def export(
 def _clips(model: Model, recordings: Iterable[Take], unit: str) -> list[Clip]:
     inputs = runner.inputs_of(model.frontend)
     takes = with_unit(recordings, unit)
+    if job_named(model.job).ignores_numbers:
+        takes = without_numbers(takes)
     clips = clips_of(takes, inputs, model.frontend.hops)
     warn_of_short(takes, clips)
     return clips

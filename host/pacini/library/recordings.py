@@ -27,6 +27,7 @@ def load_recordings(
     label_column: str | int = "",
     window_per_line: int | None = None,
     group_by: str | int = "",
+    alarm: bool = False,
 ) -> list[Take]:
     """Read a folder with a subfolder for each class, as `pacini train` does.
 
@@ -34,9 +35,17 @@ def load_recordings(
     Faults outside `columns` are passed over. With `contexts`, the first level of folders names
     the context. The rest are as the options of those names. Files that are passed over raise a
     warning, and are in each take's `passed_over`.
+
+    A folder of files such as `on1.csv`, `on2.csv` and `off.csv` is refused, since it could hold two
+    classes or three. `alarm` settles that, because an alarm ignores the numbers in file names.
     """
     options = ReadOptions(
-        rate_hz, tuple(columns), str(label_column), window_per_line, str(group_by)
+        rate_hz,
+        tuple(columns),
+        str(label_column),
+        window_per_line,
+        str(group_by),
+        ignores_numbers=alarm,
     )
     takes = read_folder(Path(folder), options, contexts)
     _warn_of(sorted(takes[0].passed_over) if takes else [])
@@ -84,7 +93,11 @@ def from_array(
     if not 0 < rate_hz < math.inf:
         raise PaciniError(f"The rate must be above zero, not {rate_hz}.")
     names = tuple(channels) or tuple(f"channel {n + 1}" for n in range(frames.shape[1]))
-    all_units = (units.normal(unit),) * len(names)
+    # As with --unit, a second unit after a comma is for the channels of a gyroscope.
+    first, _, turning = unit.partition(",")
+    all_units = tuple(
+        units.normal(turning if turning and units.names_rotation(name) else first) for name in names
+    )
     recording = Recording(Path(name), rate_hz, frames, names, all_units, named=bool(channels))
     spans = () if label is None else (Span(0, math.inf, str(label)),)
     return Take((recording,), spans, context=context, group=group)

@@ -6,46 +6,39 @@ from pathlib import Path
 
 from ..deploy.boards import find_board
 from ..deploy.footprint import Footprint
-from ..hosted.events import EventScores
-from ..hosted.false_alarms import FalseAlarms
-from ..hosted.scores import Confusion
+from ..jobs.alarm.false_alarms import FalseAlarms
+from ..jobs.events.scores import EventScores
+from ..jobs.for_board import train_for
+from ..jobs.results import Training
 from ..model import Model
+from ..model.examples import load_all
 from ..recordings.recording import Take
 from ..report.page import write_report
-from ..training.advice import advice
-from ..training.events.advice import event_advice
-from ..training.events.train import EventTraining
-from ..training.for_board import AnyTraining, train_for
+from ..scores import Confusion, Facts
 from ..training.options import TrainOptions
-from ..training.train import Training
 from .recordings import warn_of_short
 
 
 @dataclass(frozen=True)
 class Trained:
-    """A model, and what was found while training it."""
+    """A model, and what was found while training it.
+
+    `validation` and `groups` score held-out windows, `false_alarms` a held-out alarm, and `events`
+    held-out events. Each is None or empty where it does not apply, or nothing could be held out.
+    """
 
     model: Model = field(repr=False)
-    validation: Confusion | None = field(repr=False)  # None if nothing could be held out
+    validation: Confusion | None = field(repr=False)
+    groups: dict[str, Confusion] = field(repr=False)
+    false_alarms: FalseAlarms | None = field(repr=False)
+    events: EventScores | None = field(repr=False)
     advice: list[str]
     footprint: Footprint = field(repr=False)
-    _training: AnyTraining = field(repr=False)
+    _training: Training = field(repr=False)
 
-    @property
-    def groups(self) -> dict[str, Confusion]:
-        """The scores of each group that was held out whole."""
-        return self._training.held_out_groups() if isinstance(self._training, Training) else {}
-
-    @property
-    def false_alarms(self) -> FalseAlarms | None:
-        """For an alarm, those that the held-out recordings raised."""
-        done = self._training
-        return done.alarm.false_alarms if isinstance(done, Training) and done.alarm else None
-
-    @property
-    def events(self) -> EventScores | None:
-        """For a model of events, how those that were held out fared."""
-        return self._training.scores if isinstance(self._training, EventTraining) else None
+    def facts(self) -> Facts:
+        """The scores as `pacini train --json` prints them."""
+        return self._training.facts()
 
     def write_report(self, path: str | Path) -> None:
         """Write the HTML page. It replaces no file but an earlier report."""
@@ -58,13 +51,25 @@ def train(
     *,
     board: str | None = None,
     sensor: str | None = None,
+    examples: Iterable[str | Path] = (),
 ) -> Trained:
-    """Fit and validate a model; with `board` or `sensor`, one that fits them."""
-    chosen = find_board(board) if board else None
-    takes = list(recordings)
-    done, footprint = train_for(chosen, takes, options or TrainOptions(), sensor=sensor)
+    """Fit and validate a model. With `board` or `sensor`, it is one that fits them.
+
+    `examples` names files that `pacini examples pull` wrote, to learn from too. For example:
+
+        trained = train(load_recordings("data"), TrainOptions(alarm=True), board="pico")
+    """
+    chosen, takes = find_board(board) if board else None, list(recordings)
+    lessons, renamed = load_all(map(Path, examples))
+    done, footprint = train_for(chosen, takes, options or TrainOptions(), lessons, sensor)
     warn_of_short(takes, done.clips)
-    if isinstance(done, EventTraining):
-        return Trained(done.model, None, event_advice(done), footprint, done)
-    validation = done.validation[done.model.classifier].confusion if done.validation else None
-    return Trained(done.model, validation, advice(done), footprint, done)
+    return Trained(
+        model=done.model,
+        validation=done.confusion,
+        groups=done.groups,
+        false_alarms=getattr(done, "false_alarms", None),
+        events=getattr(done, "events", None),
+        advice=renamed + done.advice,
+        footprint=footprint,
+        _training=done,
+    )

@@ -14,7 +14,7 @@ from ..recordings.coverage import coverage
 from ..recordings.recording import Take
 from ..training.copies import find_copies, origins
 from ..training.folds import held_in_groups
-from ..training.inputs import choose_inputs, prepared
+from ..training.inputs import choose_inputs, with_wanted_channels
 from ..training.options import TrainOptions
 from .recordings import warn_of_short
 
@@ -24,8 +24,8 @@ class Place:
     """Where a window lies in a take. It is no copy, since the filters also hear what led to it."""
 
     take: Take = field(repr=False)
-    start_s: float  # after the take's first sample
-    cut: TrainOptions = field(repr=False)  # its length, hop, channels and rates
+    start_s: float  # This counts from the take's first sample.
+    cut: TrainOptions = field(repr=False)  # This has the window's length, hop, channels and rates.
 
 
 class Dataset(NamedTuple):
@@ -33,7 +33,7 @@ class Dataset(NamedTuple):
 
     X: NDArray[np.object_]
     y: NDArray[np.str_]
-    groups: NDArray[Any]  # a number for each one's group, or file with its copies
+    groups: NDArray[Any]  # A window's number is that of its group, or of its file and its copies.
 
 
 def cut_windows(recordings: Iterable[Take], options: TrainOptions | None = None) -> Dataset:
@@ -44,7 +44,7 @@ def cut_windows(recordings: Iterable[Take], options: TrainOptions | None = None)
     options = options or TrainOptions()
     if options.events:
         raise PaciniError("Events have no windows. Leave `events` out, or call `pacini.train`.")
-    takes = prepared(list(recordings), options)
+    takes = with_wanted_channels(list(recordings), options)
     if not any(take.spans for take in takes):
         raise PaciniError("No recording has a label. Give at least one that has.")
     inputs, hops = choose_inputs(takes, options)
@@ -52,7 +52,8 @@ def cut_windows(recordings: Iterable[Take], options: TrainOptions | None = None)
     cut = replace(options, window_s=hops * hop_s, hop_s=hop_s, rates_hz=rates_hz)
     clips = clips_of(takes, inputs, hops)
     warn_of_short(takes, clips)
-    kept = {(clip.path, clip.start_s) for clip in clips}  # some are shorter than a window
+    # Takes that are shorter than a window gave no clip.
+    kept = {(clip.path, clip.start_s) for clip in clips}
     files = {path: number for number, path in enumerate(dict.fromkeys(t.path for t in takes))}
     pieces = sorted((t for t in takes if (t.path, t.start_s) in kept), key=lambda t: files[t.path])
     origin, grouped = origins(clips, find_copies(clips)), held_in_groups(clips, hops)
@@ -66,9 +67,7 @@ def cut_windows(recordings: Iterable[Take], options: TrainOptions | None = None)
     ]
     covered = coverage(clips, hops)
     if not rows:
-        raise PaciniError(
-            f"No labelled stretch covers a whole window of {cut.window_s:g} s. {covered.remedy}"
-        )
+        raise covered.refusal()
     for text in covered.advice():
         warnings.warn(text, stacklevel=2)
     return Dataset(*map(np.array, zip(*rows, strict=True)))

@@ -1,11 +1,11 @@
 """What a model is, and the files that hold models and taught examples."""
 
-from .classifiers import ClassifierName
 from .definition import (
     FULL_VOTE,
     MOST_CLASSES,
     MOST_DEPTH,
     Background,
+    ClassifierName,
     ContextTree,
     JobName,
     Leaf,
@@ -15,6 +15,7 @@ from .definition import (
     Split,
     Tree,
     TreeFeatures,
+    Weights,
     WhiteningSpec,
     features_of,
     walk,
@@ -35,6 +36,7 @@ __all__ = [
     "Split",
     "Tree",
     "TreeFeatures",
+    "Weights",
     "WhiteningSpec",
     "features_of",
     "walk",

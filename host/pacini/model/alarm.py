@@ -9,10 +9,10 @@ from pacini_fw.watching.watch import MOST_AFTER_S
 from .frontend import Frontend, Value
 from .record import Record
 
-HEALTHY = "healthy"  # the class of what a board learns, unless its model has just one
+HEALTHY = "healthy"  # A board learns under this name, unless its model has just one class.
 LEARNING_S = 600
 _AFTER_S = 5
-_AFTER_WINDOWS = 2.5  # one knock spoils the windows that overlap it, and no more
+_AFTER_WINDOWS = 2.5  # One knock spoils only the windows that overlap it, which is fewer.
 
 Stored = Annotated[int, Field(ge=-32768, le=32767)]
 
@@ -25,7 +25,7 @@ class LearnedStates(Record):
 
 
 class AlarmSpec(Record):
-    """`centres` has, for each of the model's examples, the features that were whitened to it."""
+    """An alarm's delay and healthy states. `centres` are the examples before their whitening."""
 
     after_ms: int = Field(ge=0, le=1000 * MOST_AFTER_S)
     centres: tuple[tuple[Value, ...], ...]
@@ -37,7 +37,7 @@ class AlarmSettings(NamedTuple):
 
     sensitivity: float | None = None
     after_s: float | None = None
-    learning_s: float | None = None  # how long a double press learns
+    learning_s: float | None = None  # A double press of the button learns for this long.
 
 
 def usual_after_ms(frontend: Frontend) -> int:

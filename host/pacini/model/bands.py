@@ -9,7 +9,7 @@ from .frontend import StreamSpec
 
 
 def keep_for(cutoff_hz: float, rate_hz: float) -> int:
-    """A CMB band's 1 - a, where a = w / (1 + w)."""
+    """The share of its output that a CMB band keeps from one sample to the next, as an integer."""
     return round(filters.KEEP_ALL / (1 + 2 * math.pi * cutoff_hz / rate_hz))
 
 
@@ -45,7 +45,7 @@ def band_in_words(stream: StreamSpec, band: int) -> str:
             1 << bank_layout.RESONATOR_BITS
         )
         hz = band_hz(stream, band)
-        reach = keep ** -(stream.rate_hz / (4 * math.pi * hz))  # to its half-power points
+        reach = keep ** -(stream.rate_hz / (4 * math.pi * hz))  # This reaches half power.
         low, high = hz / reach, min(hz * reach, stream.rate_hz / 2)
         return f"between {two_digits(low)} and {two_digits(high)} Hz"
     # Near the sample rate, a CMB band's half-power point lies well below its nominal cut-off.

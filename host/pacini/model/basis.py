@@ -12,7 +12,10 @@ from .frontend import Frontend
 
 
 def basis_of(frontend: Frontend) -> list[Any]:
-    """[the kind, the ms that features span, [rate in mHz, channels] for each sensor]."""
+    """The basis of this front end's examples, as a list that a board can store.
+
+    It holds their kind, the milliseconds that they span, and [rate in mHz, channels] a sensor.
+    """
     sensors = [
         [
             stream.rate_mhz,
@@ -37,13 +40,14 @@ def describe(stored: list[Any]) -> str:
     sensors = " and ".join(f"{names} at {rate_mhz / 1000:g} Hz" for rate_mhz, names in stored[2:])
     if stored[0] == EVENTS:
         return f"events of about {stored[1] / 1000:g} s in {sensors}"
-    what = "healthy states in " * (stored[0] == STATES)
+    what = "healthy states in " if stored[0] == STATES else ""
     return f"{what}{stored[1] / 1000:g} s windows of {sensors}"
 
 
 def offsets(frontend: Frontend, inputs: tuple[int, ...]) -> tuple[int, ...]:
     """What the model's scale adds to each feature. Only powers have a unit."""
-    if frontend.gate:  # whose features are in the base unit already
+    if frontend.gate:
+        # A gate's features are in the base unit already.
         return (0,) * len(inputs)
     by_feature: list[int] = []
     for stream in frontend.streams:

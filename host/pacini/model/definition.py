@@ -9,7 +9,6 @@ from pydantic import Field, model_validator
 from pacini_fw.kernels import nearest
 
 from .alarm import AlarmSpec
-from .classifiers import CLASSIFIERS, ClassifierName, ClassifierTraits
 from .frontend import SOUND_RATE_HZ, Frontend, Index, Lane, Value
 from .origin import Origin
 from .record import Record
@@ -19,6 +18,8 @@ MOST_CLASSES = 100
 MOST_DEPTH = 64
 FULL_VOTE = 1 << 12
 
+# Each name has a file in `classifiers/`, and one in the firmware's `classify/`.
+ClassifierName = Literal["forest", "knn", "tree"]
 JobName = Literal["states", "alarm", "events"]
 TreeFeatures = Literal["energy", "difference", "shifted", "floor"]
 Coordinate = Annotated[int, Field(ge=-nearest.MOST_COORDINATE, le=nearest.MOST_COORDINATE)]
@@ -29,13 +30,16 @@ Digest = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
 
 
 class Leaf(Record):
-    """The end of a branch: the votes that it casts, of FULL_VOTE, by the number of their class."""
+    """The end of a branch, which shares FULL_VOTE among the classes, by their numbers."""
 
     votes: dict[Index, Annotated[int, Field(gt=0, le=FULL_VOTE)]] = Field(min_length=1)
 
 
 class Split(Record):
-    """Goes `low` where the feature, or that discriminant, is at most the threshold."""
+    """A fork that goes `low` where the feature is at most the threshold.
+
+    If `discriminant` is set, `feature` numbers a coordinate of the whitened point instead.
+    """
 
     feature: Index
     discriminant: bool = False
@@ -62,7 +66,10 @@ def features_of(*trees: Tree) -> set[int]:
 
 
 class WhiteningSpec(Record):
-    """point = (matrix @ ((features[inputs] - centres) >> shifts)) >> shift"""
+    """The map from features to a point where plain distance tells the classes apart:
+
+    point = (matrix @ ((features[inputs] - centres) >> shifts)) >> shift
+    """
 
     inputs: tuple[Index, ...] = Field(min_length=1)
     centres: tuple[Value, ...]
@@ -90,7 +97,7 @@ class NeighboursSpec(Record):
     whitening: WhiteningSpec
     classes: tuple[Index, ...]
     examples: tuple[tuple[Coordinate, ...], ...]
-    radius: int = Field(ge=0, lt=nearest.FAR)  # squared
+    radius: int = Field(ge=0, lt=nearest.FAR)  # This is squared, as the board's distances are.
 
     @model_validator(mode="after")
     def _examples_fit(self) -> Self:
@@ -133,7 +140,7 @@ class RangesSpec(Record):
         highs: Iterable[Iterable[float]],
         gain: int = 0,
     ) -> Self:
-        """From a row of lows and a row of highs for each box, in the features' own steps."""
+        """Make ranges from a row of lows and one of highs for each box, not yet shifted."""
         shift = nearest.LEVEL_SHIFT
         boxes = tuple(
             tuple((round(a) >> shift, round(b) >> shift) for a, b in zip(*rows, strict=True))
@@ -148,7 +155,7 @@ class ContextTree(Record):
     context: str = ""
     feature_set: TreeFeatures
     tree: Tree
-    ranges: RangesSpec | None = None  # None if it reads no band: then every window is unknown
+    ranges: RangesSpec | None = None  # A tree that reads no band has none, and knows no window.
 
     def bears_gain(self, frontend: Frontend) -> bool:
         """Whether its verdict should stand when all levels move together.
@@ -169,27 +176,43 @@ class Background(Record):
     contexts: NeighboursSpec
 
 
+class Weights(Record):
+    """A classifier's numbers: the features that it reads, and tables of integers by name.
+
+    Training drops unused features and numbers the rest anew. It updates `inputs` and not the
+    tables, so those must refer to a feature by its place in `inputs`.
+    """
+
+    inputs: tuple[Index, ...] = Field(min_length=1)
+    tables: dict[str, tuple[Annotated[int, Field(ge=-(1 << 30), lt=1 << 30)], ...]]
+
+
 class Model(Record):
-    """A front end and its classifiers. With no labels it is a blank, which learns on the board."""
+    """A front end and its classifiers. With no labels it is a blank, which learns on the board.
+
+    docs/internals/model-format.md describes every field.
+    """
 
     labels: tuple[str, ...] = Field(max_length=MOST_CLASSES)
     classifier: ClassifierName
     frontend: Frontend
     costs: tuple[tuple[Annotated[float, Field(ge=0, allow_inf_nan=False)], ...], ...]
     stride: int = Field(default=1, ge=1)
-    sensitivity: int = Field(default=100, ge=10, le=1000)  # in percent
+    sensitivity: int = Field(default=100, ge=10, le=1000)  # This is in percent.
     neighbours: NeighboursSpec
-    ranges: RangesSpec | None = None  # for the forest and the nearest neighbours
+    ranges: RangesSpec | None = None  # Each of the `trees` has its own in place of these.
     forest: tuple[Tree, ...] = Field(default=(), max_length=1000)
     trees: tuple[ContextTree, ...] = ()
+    weights: dict[ClassifierName, Weights] = Field(default_factory=dict)
     background: Background | None = None
-    reference: NeighboursSpec | None = None  # see `taught_space`; None where `neighbours` serves
-    alarm: AlarmSpec | None = None  # with one, every class is healthy, and there are no trees
-    # For events: how far past the limit the class `other` reaches, as a logarithm. It is mixed.
+    reference: NeighboursSpec | None = None  # See `taught_space`.
+    alarm: AlarmSpec | None = None  # If there is one, every class is healthy.
+    # The class `other` of events is a mixture, so its limit lies this much further, as a logarithm.
     other_excess: int = Field(default=0, ge=0, le=nearest.MOST_EXCESS)
     origin: Origin | None = None
-    trained_on: tuple[Digest, ...] = ()  # see `recordings.digests`
-    known_as: str = Field(default="", pattern="^([0-9a-f]{12})?$")  # in the format it was read from
+    trained_on: tuple[Digest, ...] = ()  # See `recordings.digests`.
+    # A migrated model keeps the fingerprint that it had, since boards may be running it.
+    known_as: str = Field(default="", pattern="^([0-9a-f]{12})?$")
 
     @model_validator(mode="after")
     def _indexes_are_in_range(self) -> Self:
@@ -213,17 +236,17 @@ class Model(Record):
             found.contexts.fits(len(found.bands), len(self.trees)) and max(found.bands) < features
         ):
             raise ValueError("the background does not fit the features or contexts")
-        if any(max(ranges.levels) >= features for ranges in self.all_ranges()):
-            raise ValueError("the ranges do not fit the features")
-        if classes and not ((self.forest or self.alarm) and self.neighbours.classes):
+        if max(self.read_features()) >= features:
+            raise ValueError("the ranges or the weights do not fit the features")
+        if classes and not (self.holds("knn") and self.holds(self.classifier)):
             raise ValueError("a classifier is missing")
-        if self.alarm and not self._holds(self.alarm):
+        if self.alarm and not self._suits(self.alarm):
             raise ValueError("the alarm does not fit the examples")
         if [len(costs) for costs in self.costs] != [s.width for s in self.frontend.streams]:
             raise ValueError("the costs do not fit the bands")
         return self
 
-    def _holds(self, alarm: AlarmSpec) -> bool:
+    def _suits(self, alarm: AlarmSpec) -> bool:
         own, taught = self.neighbours.whitening.inputs, self.taught_space.whitening.inputs
         return (
             self.classifier == "knn"
@@ -246,13 +269,8 @@ class Model(Record):
         return self.job == "alarm" or (self.job == "states" and not self.labels)
 
     @property
-    def active(self) -> ClassifierTraits:
-        """What its active classifier needs."""
-        return CLASSIFIERS[self.classifier]
-
-    @property
     def taught_space(self) -> NeighboursSpec:
-        """The trained classes, by the features that taught examples have."""
+        """The trained examples in the features that taught examples have, to compare the two."""
         return self.reference or self.neighbours
 
     @property
@@ -265,13 +283,25 @@ class Model(Record):
         """The names of its contexts, in the order of `trees`; empty if it was trained on none."""
         return tuple(one.context for one in self.trees if one.context)
 
-    def shared_features(self) -> set[int]:
-        """What the forest and the nearest neighbours read."""
-        return set(self.neighbours.whitening.inputs) | features_of(*self.forest)
+    def holds(self, classifier: ClassifierName) -> bool:
+        """Whether the classifier of that name was fitted for this model."""
+        parts = {"knn": self.neighbours.classes, "forest": self.forest, "tree": self.trees}
+        return bool(parts.get(classifier) or classifier in self.weights)
 
-    def all_ranges(self) -> list[RangesSpec]:
-        """The ranges of the forest and nearest neighbours, and of each tree that has any."""
-        return list(filter(None, (self.ranges, *(one.ranges for one in self.trees))))
+    def shared_features(self) -> set[int]:
+        """The features that are measured while any classifier but the tree is active."""
+        found = features_of(*self.forest).union(self.neighbours.whitening.inputs)
+        return found.union(*(weights.inputs for weights in self.weights.values()))
+
+    def read_features(self) -> set[int]:
+        """The features that any part of the model reads."""
+        ranges = filter(None, (self.ranges, *(one.ranges for one in self.trees)))
+        return self.shared_features().union(
+            features_of(*(one.tree for one in self.trees)),
+            self.taught_space.whitening.inputs,
+            self.background.bands if self.background else (),
+            *(one.levels for one in ranges),
+        )
 
     def cost_of(self, lanes: Iterable[Lane]) -> float:
         """What having these lanes on costs: cycles a second on a Pico, or the user's own unit."""

@@ -75,7 +75,7 @@ class _File(Record):
 
 def lessons_in(stored: bytes) -> list[Lesson]:
     """The lessons in the bytes of a board's store, read by the firmware's own code."""
-    paged = len(stored) == 2 * PAGE_BYTES  # that medium reads a plain log too
+    paged = len(stored) == 2 * PAGE_BYTES  # TwoPageMedium also reads a plain log of that size.
     store = Store(TwoPageMedium(stored) if paged else MemoryMedium(stored)).load()
     if store.newer:
         raise PaciniError("A newer Pacini stored the board's examples. Upgrade this one.")
@@ -92,8 +92,8 @@ def names_among(
 ) -> dict[str, str]:
     """New names for those incoming classes that need one, to join `held` and the classes `taken`.
 
-    Every board's button counts from `class 1`, so such a name says nothing. That class is a held
-    one only if they share an example, and then it takes that one's name.
+    Every board's button counts from `class 1`, so such a name says nothing. An incoming class of
+    that kind is the same as a held class only if they share an example, and then takes its name.
     """
     owners = {tuple(example): one.label for one in held for example in one.examples}
     used = {*taken, *(one.label for one in held)}
@@ -141,7 +141,7 @@ def add_to(path: Path, lessons: Sequence[Lesson]) -> dict[str, str]:
 def save_copy(lessons: Sequence[Lesson]) -> Path:
     """Write the lessons to a new file in the current folder, and return its path."""
     stem = f"pacini-examples-{datetime.now():%Y%m%d-%H%M%S}"
-    paths = (Path(stem + f"-{n}" * (n > 1) + ".json") for n in count(1))
+    paths = (Path(stem + (f"-{n}" if n > 1 else "") + ".json") for n in count(1))
     path = next(path for path in paths if not path.exists())
     add_to(path, lessons)
     return path
@@ -177,7 +177,7 @@ def load(path: Path) -> list[Lesson]:
 
 
 def _joined(held: Sequence[Lesson], newer: Sequence[Lesson]) -> list[Lesson]:
-    """An example that is in both keeps its newer name."""
+    """The lessons of both lists. An example that is in both keeps its newer name."""
     again = {tuple(example) for lesson in newer for example in lesson.examples}
     rests = ([row for row in old.examples if tuple(row) not in again] for old in held)
     kept = zip(held, rests, strict=True)

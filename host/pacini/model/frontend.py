@@ -11,14 +11,15 @@ from .gate import GateSpec
 from .record import Record
 
 MOST_BANDS = 100
-TAUGHT_BANDS = 4  # of the default features, which every model has for teaching
+TAUGHT_BANDS = 4  # The default features have this many CMB bands, which teaching relies on.
 MOST_CHANNELS = 63
-SOUND_RATE_HZ = 2000  # from here up, a stream is treated as sound
+SOUND_RATE_HZ = 2000  # A stream at this rate or a higher one is treated as sound.
 MOST_HOPS = 64
 MOST_WINDOW_FRAMES = 1 << 20
-PULL_LIMIT = 1 << 17  # from here up, a band-pass band could overflow
+PULL_LIMIT = 1 << 17  # A band-pass band with this much pull or more could overflow.
 
-# By name, from the one place that defines them. Its other constants are needs, or imported.
+# The firmware's `kinds` is the one place that defines the kinds of feature. They are all of its
+# public constants, apart from the NEEDS_ flags and those that it imports.
 _IMPORTED = vars(bank_layout).keys() | vars(feature_layout).keys() | vars(filters).keys()
 KINDS: dict[str, int] = {
     name.lower(): number
@@ -33,7 +34,7 @@ Value = Annotated[int, Field(gt=-(1 << 24), lt=1 << 24)]
 
 
 class Lane(NamedTuple):
-    """One band of one channel: what has a flag and a cost."""
+    """One band of one channel. Each lane has a flag that switches it on, and a cost."""
 
     stream: int
     channel: int
@@ -63,7 +64,7 @@ class Channel(Record):
 
     name: str
     unit: str = ""
-    scale_bits: int = Field(default=0, ge=-100, le=100)  # one unit is 2^scale_bits counts
+    scale_bits: int = Field(default=0, ge=-100, le=100)  # One unit is 2^scale_bits counts.
 
 
 class Feature(Record):
@@ -101,7 +102,7 @@ class Feature(Record):
         )
 
     def bands(self) -> set[tuple[int, int]]:
-        """(channel, band) for all that it needs. The samples' moments belong to band 0."""
+        """Each (channel, band) that it needs. The samples' moments belong to band 0."""
         own = {(self.channel, self.band), self.other}
         return own | {(self.channel, 0)} if self.needs_moments else own
 
@@ -124,9 +125,9 @@ class StreamSpec(Record):
     )
     resonators: tuple[Resonator, ...] = Field(default=(), max_length=MOST_BANDS)
     features: tuple[Feature, ...] = ()
-    pooled: Index = 0  # how many of the first features go into each channel's histogram
+    pooled: Index = 0  # So many features of each channel are counted into its Eco-CMB histogram.
     edges: tuple[tuple[Value, ...], ...] = ()
-    gate: GateSpec | None = None  # for events, whose features are the gate's
+    gate: GateSpec | None = None  # A model of events has a gate in place of `features`.
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -151,7 +152,7 @@ class StreamSpec(Record):
 
     @property
     def rate_hz(self) -> float:
-        """Frames a second."""
+        """The rate in frames a second."""
         return self.rate_mhz / 1000
 
     @property
@@ -176,7 +177,8 @@ class StreamSpec(Record):
 
     def bands_by_feature(self) -> list[set[tuple[int, int]]]:
         """The (channel, band) pairs that each needs, in the order of `feature_names`."""
-        if self.gate:  # which switches the others on itself
+        if self.gate:
+            # Only the gate's own band is needed, since the gate switches the others on itself.
             gate_bands = {(channel, gate_layout.GATE_BAND) for channel in range(len(self.channels))}
             return [gate_bands] * len(self.feature_names())
         bands = [feature.bands() for feature in self.features]
@@ -191,7 +193,7 @@ class Frontend(Record):
 
     feature_set: FeatureSet
     averaging: Averaging
-    hops: int = Field(ge=1, le=MOST_HOPS)  # in a window
+    hops: int = Field(ge=1, le=MOST_HOPS)  # A window is this many hops long.
     streams: tuple[StreamSpec, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
@@ -204,7 +206,7 @@ class Frontend(Record):
 
     @property
     def gate(self) -> GateSpec | None:
-        """That of a model of events."""
+        """The gate of a model of events; None for any other model."""
         return self.streams[0].gate
 
     @property
@@ -222,7 +224,7 @@ class Frontend(Record):
         return [name for stream in self.streams for name in stream.feature_names()]
 
     def listed_features(self) -> dict[int, tuple[int, Feature]]:
-        """By number, each feature that is no histogram bin, after the number of its stream."""
+        """(stream number, feature) by each feature's number. Histogram bins are left out."""
         found: dict[int, tuple[int, Feature]] = {}
         first = 0
         for number, stream in enumerate(self.streams):

@@ -10,7 +10,7 @@ from pacini_fw.kernels import parts, wide_sums
 from .record import Record
 
 MOST_CHANNELS = 12
-MOST_HOPS = 500  # that the gate stays open
+MOST_HOPS = 500  # The gate never stays open for longer than this.
 MOST_PART_HOPS = 32
 FEWEST_QUIET_HOPS = 5
 MOST_LOG = 100 * wide_sums.OCTAVE
@@ -19,7 +19,10 @@ Log = Annotated[int, Field(ge=-MOST_LOG, le=MOST_LOG)]
 
 
 class GateSpec(Record):
-    """Levels are logarithms of a power in the channels' base unit, which `unit` takes counts to."""
+    """A gate's settings. Levels such as `least` are logarithms of a power in the base unit.
+
+    Adding `unit` to the logarithm of a power in counts gives it in that base unit.
+    """
 
     least: Log
     unit: Log
@@ -36,21 +39,15 @@ class GateSpec(Record):
         return self
 
     def settings(self, hop_frames: int, lanes: int) -> tuple[int, ...]:
-        """The start of the firmware's array."""
-        path_channels = len(self.shifts) * self.has_path
-        return (
-            *(hop_frames, lanes, len(self.shifts), path_channels, self.least),
-            *(
-                self.quiet_hops,
-                self.most_hops,
-                self.part_hops,
-                lanes - 1 + path_channels,
-                self.unit,
-            ),
-        )
+        """The values that the firmware's array for the gate starts with, in its order."""
+        path_channels = len(self.shifts) if self.has_path else 0
+        row_size = lanes - 1 + path_channels
+        shape = hop_frames, lanes, len(self.shifts), path_channels
+        times = self.quiet_hops, self.most_hops, self.part_hops
+        return (*shape, self.least, *times, row_size, self.unit)
 
     def feature_names(self, channels: Sequence[str], bands: int) -> list[str]:
-        """Of the spectrum in that many band-pass bands, and then of any path."""
+        """The names of the spectrum's features in so many bands, and then those of any path."""
         names = [
             f"band {band + 2} in part {part + 1}"
             for band in range(bands)

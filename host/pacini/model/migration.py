@@ -11,13 +11,14 @@ from .definition import Model, NeighboursSpec, RangesSpec, features_of
 from .frontend import Feature, Lane, first_of_each_channel
 from .renumbering import with_features
 
-# Over the loudest example, which is the mean of many windows.
-_HEADROOM = 2 * wide_sums.OCTAVE  # 6 dB
-_WIDE_HEADROOM = 4 * wide_sums.OCTAVE  # where the level is free to vary
+# An example is the mean of many windows, so a range reaches 6 dB above the loudest example. It
+# reaches 12 dB where the classifier should bear a change of gain.
+_HEADROOM = 2 * wide_sums.OCTAVE
+_WIDE_HEADROOM = 4 * wide_sums.OCTAVE
 
 
 def with_estimated_ranges(model: Model) -> Model:
-    """The model with wide ranges, from its examples. They tell only a dead or wild sensor."""
+    """The model with ranges from its examples. They are wide, and catch a dead or wild sensor."""
     if not model.labels:
         return model
     frontend = model.frontend
@@ -47,7 +48,7 @@ def with_estimated_ranges(model: Model) -> Model:
 
 
 def _limits(model: Model) -> dict[tuple[int, int], tuple[float, float]]:
-    """By stream and channel: the least power that a band can have had, and the examples' most."""
+    """For each (stream, channel), the least and the most power that its bands had in training."""
     features = model.frontend.listed_features()
     powers: dict[tuple[int, int], list[NDArray[Any]]] = {}
     for number, column in zip(
@@ -66,10 +67,11 @@ def _limits(model: Model) -> dict[tuple[int, int], tuple[float, float]]:
 
 
 def _unwhitened(knn: NeighboursSpec) -> NDArray[Any]:
-    """The examples as features; or, where directions were dropped, two that bound them all."""
+    """The examples as features. If the whitening cannot be undone, two rows that bound them all."""
     whitening = knn.whitening
     if whitening.dimensions < len(whitening.inputs):
-        centred = np.array([[-1], [1]]) * (nearest.MOST_INPUT // 4)  # as far as training reached
+        # Training scaled its windows to reach no further than this.
+        centred = np.array([[-1], [1]]) * (nearest.MOST_INPUT // 4)
     else:
         inverse = np.linalg.pinv(np.array(whitening.matrix) / 2**whitening.shift, rcond=1e-4)
         centred = np.array(knn.examples) @ inverse.T

@@ -45,9 +45,10 @@ def load(path: Path) -> Model:
         raise _unreadable(path, "its content does not match its checksum")
     try:
         model = Model.model_validate(document.get("model"))
-        if version != 1:  # version 2 lacks only keys that have defaults
+        # Version 2 needs no migration, since it lacks only keys that have defaults.
+        if version != 1:
             return model
-        from .migration import with_estimated_ranges  # which brings NumPy, and slows the start
+        from .migration import with_estimated_ranges  # This loads NumPy, which is slow.
 
         return with_estimated_ranges(model)
     except ValidationError as error:

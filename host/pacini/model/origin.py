@@ -7,7 +7,7 @@ from pydantic import Field
 from . import units
 from .record import Record
 
-# Levels, by the unit that their quantity is reckoned in: m/s2 or rad/s.
+# A level is kept under the base unit of its quantity, which is m/s2 or rad/s.
 Levels = dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]]
 
 
@@ -17,18 +17,24 @@ def levels_of(by_unit: dict[str, float]) -> Levels:
 
 
 class Recorder(Record):
-    """The motion sensor that `pacini record` read."""
+    """The motion sensor that `pacini record` read, with the RMS of its own noise."""
 
     sensor: str = Field(pattern=r"^\w{1,40}$")
     noise: Levels
 
 
 class Origin(Record):
-    """How weak and how strong the motion was; and, if one sensor made all recordings, which."""
+    """How weak and how strong the motion was in a model's recordings.
 
-    quietest: Levels  # RMS, as are `shaking` and the recorder's noise
-    peaks: Levels = Field(default_factory=dict)  # on any axis, with gravity; older models have none
-    clipped: tuple[str, ...] = ()  # the keys of those peaks that were cut flat
-    shaking: Levels = Field(default_factory=dict)  # by class, in m/s2 on its strongest axis
+    `quietest` is the RMS of the quietest class. `shaking` is each class's RMS in m/s2, on its
+    strongest axis. `peaks` are the largest values on any axis, with gravity, and `clipped` names
+    those that were cut flat. `recorder` is the sensor, if one made all the recordings. `meant_for`
+    is the sensor whose rate training took, if the user named it or recorded with it.
+    """
+
+    quietest: Levels
+    peaks: Levels = Field(default_factory=dict)
+    clipped: tuple[str, ...] = ()
+    shaking: Levels = Field(default_factory=dict)
     recorder: Recorder | None = None
-    meant_for: str = ""  # the sensor whose rate training took, where that was not left to chance
+    meant_for: str = ""

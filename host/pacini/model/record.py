@@ -4,6 +4,6 @@ from pydantic import BaseModel, ConfigDict
 
 
 class Record(BaseModel):
-    """Checked, immutable, and with no unknown fields."""
+    """A record is checked as it is made, cannot be changed, and refuses unknown fields."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")

@@ -45,6 +45,10 @@ def with_features(model: Model, features: Sequence[Sequence[Feature]]) -> Model:
             one.model_copy(update={"tree": tree(one.tree), "ranges": ranges(one.ranges)})
             for one in model.trees
         ),
+        "weights": {
+            name: one.model_copy(update={"inputs": moved(one.inputs)})
+            for name, one in model.weights.items()
+        },
         "background": background
         and background.model_copy(update={"bands": moved(background.bands)}),
     }
@@ -52,7 +56,7 @@ def with_features(model: Model, features: Sequence[Sequence[Feature]]) -> Model:
 
 
 def _keys(frontend: Frontend) -> list[tuple[int, Feature | int]]:
-    """What names a feature wherever it stands: its stream, and itself or its histogram bin."""
+    """A key for each feature that survives renumbering: its stream, and itself or its bin."""
     keys: list[tuple[int, Feature | int]] = []
     for number, stream in enumerate(frontend.streams):
         keys += [(number, feature) for feature in stream.features]

@@ -6,7 +6,7 @@ import re
 from ..errors import PaciniError
 
 _GRAVITY = 9.80665
-# unit: (base unit, size)
+# Each unit has the base unit of its quantity, and its size in that.
 _KNOWN = {
     "m/s2": ("m/s2", 1.0),
     "g": ("m/s2", _GRAVITY),
@@ -21,7 +21,7 @@ _KNOWN = {
     "us": ("s", 1e-6),
     "ns": ("s", 1e-9),
 }
-# The 16-bit counts of a digital and of an analogue microphone, as files and models name them.
+# Files and models give these names to the counts of a digital and of an analogue microphone.
 SOUND_UNITS = ("i2s", "adc")
 _SPELLINGS = {
     "": r"n/a|none|-",
@@ -57,7 +57,7 @@ def is_known(unit: str) -> bool:
 def checked(unit: str) -> str:
     """The normal form of a unit that the user gave for samples. Any other word is refused."""
     first, comma, second = unit.partition(",")
-    if comma and base(normal(second))[0] == "rad/s":  # for a gyroscope's channels
+    if comma and base(normal(second))[0] == "rad/s":  # The second unit is a gyroscope's.
         return f"{checked(first)},{normal(second)}"
     choices = [*(name for name, (of, _) in _KNOWN.items() if of != "s"), *SOUND_UNITS]
     if normal(unit) not in ("", *choices):
@@ -74,12 +74,12 @@ def split_heading(heading: str) -> tuple[str, str]:
 
 
 def base(unit: str) -> tuple[str, float]:
-    """The unit that its quantity is reckoned in, and its size in that. An unknown is its own."""
+    """A unit's base unit, and its size in that. A unit that is not known is its own base."""
     return _KNOWN.get(unit, (unit, 1.0))
 
 
 def factor(unit: str, wanted: str) -> float | None:
-    """What turns values in `unit` into `wanted`, if anything does. No unit goes with any."""
+    """The factor from `unit` to `wanted`, or None if there is none. It is 1 if either is empty."""
     if not unit or not wanted:
         return 1.0
     (has, size), (needs, wanted_size) = base(unit), base(wanted)

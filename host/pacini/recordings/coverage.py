@@ -40,6 +40,10 @@ class Coverage:
             f"No labelled stretch covers a whole window of {self.window_s:.4g} s. {self.remedy}"
         )
 
+    def facts(self) -> dict[str, object]:
+        """Its keys for `--json`."""
+        return {"stretches": self.stretches, "short_stretches": self.short.total()}
+
     def advice(self) -> list[str]:
         """What to tell the user if any stretch was left out."""
         if not self.short:

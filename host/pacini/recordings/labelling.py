@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import PaciniError
+from ..model.alarm import HEALTHY
 from .edge_impulse import LABELS_FILE
 from .labels import plain, respelled
 from .listing import Files, name_of
@@ -37,12 +38,12 @@ class Labeller:
         self._by_stem = not any(files.track or _labelling(take) for files, take in read)
         by_name = [f.path for f, take in read if f.is_flat and not (f.track or f.listed)]
         firsts = "".join(path.stem.partition(".")[0] for path in by_name)
-        self._without_digits = (
-            self._by_stem and options.numbered_as and any(map(str.isdigit, firsts))
-        )
-        if not (self._without_digits or (self._marks and self._by_column)):
+        self._is_numbered = self._by_stem and any(map(str.isdigit, firsts))
+        if self._is_numbered and options.ignores_numbers:
+            return
+        if not (self._marks and self._by_column):
             _refuse_decimal_names(by_name)
-        if self._by_stem and not self._without_digits:
+        if self._by_stem:
             _refuse_numbered_takes([path for path in by_name if "." not in path.stem])
 
     def labelled(self, files: Files, take: Take) -> Take:
@@ -50,13 +51,16 @@ class Labeller:
         spans, notes, is_by_folder = self._spans(files, take)
         # The first folder that does not name the class names the group.
         group = next(iter(files.folders[1:] if is_by_folder else files.folders), "")
-        return replace(
+        take = replace(
             take,
             spans=spans,
             context=files.context,
             notes=(*take.notes, *notes),
             group=group if self._options.group_by in ("", "folder") else "",
+            is_grouped_by_file=self._options.group_by == "file",
+            is_numbered=self._is_numbered and not files.listed,
         )
+        return _without_number(take) if self._options.ignores_numbers else take
 
     def _spans(self, files: Files, take: Take) -> tuple[tuple[Span, ...], tuple[str, ...], bool]:
         """A take's labelled stretches, notes on them, and whether its top folder is its class."""
@@ -71,13 +75,6 @@ class Labeller:
             is_mixed = files.listed.is_for_testing and self._has_training
             spans = spans or (Span(0, math.inf, files.listed.label),)
             return spans, held_out if is_mixed else (), True
-        if self._without_digits:
-            label = " ".join(
-                _LETTERS.findall(name_of(files.path.stem.partition(".")[0], files.path))
-            )
-            label = self._options.numbered_as if _NO_NAME.fullmatch(label) else label
-            note = f"it was taken as {label!r}. To tell states apart, give each a subfolder."
-            return (Span(0, math.inf, label),), (note,), True
         source, label = _labelling(take), _label_by_place(files)
         if source and (self._by_column or not label):
             rather = ", not by its place. --label-column none undoes that" if label else ""
@@ -97,6 +94,23 @@ class Labeller:
                 f"the .txt file beside it labels no stretch, so all of it was taken as {label!r}."
             )
         return (Span(0, math.inf, label),), tuple(notes), True
+
+
+def without_numbers(takes: list[Take]) -> list[Take]:
+    """Label both `on1.csv` and `on2.csv` as `on`, and a bare `take1.csv` as healthy."""
+    if not any(take.is_numbered for take in takes):
+        return takes
+    return spelled_alike(list(map(_without_number, takes)))
+
+
+def _without_number(take: Take) -> Take:
+    if not take.is_numbered:
+        return take
+    label = " ".join(_LETTERS.findall(take.spans[0].label))
+    label = HEALTHY if _NO_NAME.fullmatch(label) else label
+    note = f"it was taken as {label!r}. To tell states apart, give each a subfolder."
+    spans = tuple(span._replace(label=label) for span in take.spans)
+    return replace(take, spans=spans, notes=(*take.notes, note), is_numbered=False)
 
 
 def spelled_alike(takes: list[Take]) -> list[Take]:

@@ -93,6 +93,11 @@ class Take:
     notes: tuple[str, ...] = ()  # These are the recordings' notes, and any about the labels.
     group: str = ""  # Validation holds out a group, such as one speaker's takes, all together.
     passed_over: frozenset[PassedOver] = frozenset()  # These files of its folder were not used.
+    # The job decides what these two mean, since a folder may be read before the job is known.
+    is_grouped_by_file: bool = False  # The user gave `--group-by file`.
+    is_numbered: bool = (
+        False  # The label is from a file's name, in a folder where some have digits.
+    )
 
     @property
     def path(self) -> Path:
@@ -109,8 +114,7 @@ class ReadOptions:
     label_column: str = ""  # This is a heading, a position from 1, or NO_LABEL_COLUMN.
     window_per_line: int | None = None  # If set, each line holds a window of this many axes.
     group_by: str = ""  # This is one of GROUP_BY_PATH, or names a column.
-    # When this is set, digits in file names are ignored, and `take1.csv` gets this label.
-    numbered_as: str = ""
+    ignores_numbers: bool = False  # The takes are labelled as `labelling.without_numbers` does.
     start_only: bool = False  # Only the first rows of a text table are read.
 
     def __post_init__(self) -> None:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..jobs.windows import WindowTraining
 from ..training.histogram import with_histograms
-from ..training.train import Training
 from ..training.whitening import fit_whitening, whitened
 from .plot import around
 
@@ -20,12 +20,13 @@ class Cloud:
     centre: tuple[float, float]
 
 
-def class_map(done: Training) -> list[Cloud]:
+def class_map(done: WindowTraining) -> list[Cloud]:
     """A cloud for each class, placed in the chart."""
     model = done.catalogue_model
     windows = done.windows.thinned(_MOST_DOTS // len(model.labels))
     values, whitening = with_histograms(model.frontend, windows.values), model.neighbours.whitening
-    if not whitening.matrix or model.alarm:  # which have no directions that part the classes
+    # Neither Eco-CMB's examples nor an alarm's have directions that part the classes.
+    if not whitening.matrix or model.job == "alarm":
         whitening = fit_whitening(values, windows.classes, whitening.inputs)
     # A tight budget may leave a single direction.
     points = np.pad(whitened(whitening, values), ((0, 0), (0, 1)))[:, :2]

@@ -9,10 +9,10 @@ import numpy as np
 from pacini_fw.kernels import gate_layout, wide_sums
 
 from ..hosted.openings import Opening
+from ..jobs.events.training import EventTraining
 from ..recordings.clips import Clip
-from ..training.advice import short_name
-from ..training.events.train import EventTraining
 from ..training.windows import spread
+from ..words import short_name
 from .plot import Axis, around
 
 _MOST_EVENTS = 20
@@ -41,15 +41,15 @@ def shows_path(done: EventTraining) -> bool:
     if not done.model.frontend.gate.has_path:
         return False
     lengths = [len(one.opening.rows) for one in done.cuts.instances]
-    return bool(np.median(lengths) * done.model.frontend.hop_s >= 0.4)  # a knock goes nowhere
+    return bool(np.median(lengths) * done.model.frontend.hop_s >= 0.4)  # A knock is too brief.
 
 
 def overlays(done: EventTraining) -> Iterator[EventChart]:
     """A chart for each class, all on the same axes."""
     by_class, is_path = {}, shows_path(done)
-    for label, count in sorted(done.counts().items()):
+    for label, count in sorted(done.cuts.counts().items()):
         own = [
-            one.opening for one in done.cuts.instances if one.label == label and not one.is_noisy
+            one.opening for one in done.cuts.instances if one.label == label and not one.is_varied
         ]
         shown = spread(np.arange(count), _MOST_EVENTS)
         by_class[f"{label}: {len(shown)} of {count}"] = [
@@ -64,7 +64,7 @@ def overlays(done: EventTraining) -> Iterator[EventChart]:
 
 
 def _curves(done: EventTraining, opening: Opening, is_path: bool) -> list[tuple[int, Line]]:
-    """Timed from its centre of energy."""
+    """An event's curves with their colours, timed from its centre of energy."""
     stream, db = done.model.frontend.streams[0], opening.rows[:, 0] * _DB_A_STEP
     assert stream.gate
     times = np.arange(len(db)) * done.model.frontend.hop_s
@@ -81,18 +81,17 @@ def _curves(done: EventTraining, opening: Opening, is_path: bool) -> list[tuple[
 
 def cut_takes(done: EventTraining) -> Iterator[EventChart]:
     """A chart of each of the first takes that were cut into repetitions."""
-    repetitions: dict[Path, list[tuple[float, float]]] = done.repetitions()
-    for path in list(repetitions)[:_MOST_TAKES]:
+    for path in list(done.repetitions)[:_MOST_TAKES]:
         points = [point for clip in done.clips if clip.path == path for point in _loudness(clip)]
         x, y = Axis(0, max(t for t, _ in points)), around([v for _, v in points], upright=True)
-        cuts = [(x(start), x(end)) for start, end in repetitions[path]]
+        cuts = [(x(start), x(end)) for start, end in done.repetitions[path]]
         title = _about_take(path, len(cuts))
         yield EventChart(title, x, y, [(0, [(x(t), y(v)) for t, v in points])], cuts)
 
 
 def undrawn_takes(done: EventTraining) -> list[str]:
     """A line for each take that gets no chart, since many charts would make the page too large."""
-    takes = list(done.repetitions().items())[_MOST_TAKES:]
+    takes = list(done.repetitions.items())[_MOST_TAKES:]
     return [_about_take(path, len(times)) for path, times in takes]
 
 

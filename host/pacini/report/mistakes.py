@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..hosted.scores import Confusion
+from ..jobs.windows import Validation
 from ..recordings.clips import Clip
-from ..training.validation import Validation
+from ..scores import Confusion
 
 _MOST_RECORDINGS = 8
 
@@ -20,12 +20,12 @@ class Misread:
     name: str
     wrong: int
     windows: int
-    true: str  # of its commonest mistake
-    guessed: str | None  # None for unknown
+    true: str  # This and `guessed` are the classes of its commonest mistake.
+    guessed: str | None  # None stands for unknown.
 
 
 def matrix(validation: Validation, labels: Sequence[str]) -> list[list[int]]:
-    """Windows, with a row for each true class, and a column for each label and then unknown."""
+    """Counts of windows, with a row for each true class and a column for each label or unknown."""
     rows = map(validation.confusion.labels_of, labels)
     return [[row[given] for given in (*labels, None)] for row in rows]
 
@@ -34,9 +34,9 @@ def worst_recordings(validation: Validation, clips: Sequence[Clip]) -> list[Misr
     """The few recordings with the largest share of wrong windows, worst first."""
     by_file: dict[Path, Confusion] = defaultdict(Confusion)
     for source, confusion in validation.by_clip.items():
-        if source >= 0:  # taught examples have no file
+        if source >= 0:  # A taught example has no file.
             by_file[clips[source].path.absolute()] += confusion
-    # Names from the data folder down, so that a shared report tells nothing of the computer.
+    # Names start at the data folder, so that a shared report tells nothing of the computer.
     folder = os.path.commonpath([clip.path.absolute().parent for clip in clips])
     found = []
     for path, confusion in by_file.items():

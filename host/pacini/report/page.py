@@ -1,22 +1,22 @@
 """Putting the report together, and writing it."""
 
+from functools import singledispatch
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ..classifiers import CLASSIFIERS, active_in
 from ..deploy.footprint import Footprint
 from ..deploy.wiring import describe
 from ..errors import PaciniError
 from ..files import write_whole
-from ..hosted.events import OUTCOMES
-from ..model.classifiers import CLASSIFIERS
-from ..training.advice import advice, short_name
-from ..training.cost_units import cost_columns
-from ..training.events.advice import event_advice
-from ..training.events.train import EventTraining
-from ..training.for_board import AnyTraining
-from ..training.train import Training
-from ..words import counted
+from ..jobs.alarm.training import AlarmTraining
+from ..jobs.events.training import EventTraining
+from ..jobs.results import Training
+from ..jobs.states.training import StatesTraining
+from ..jobs.windows import WindowTraining
+from ..progress import bar
+from ..words import counted, short_name
 from . import events, mistakes, plot, reading
 from .badges import badges
 from .class_map import class_map
@@ -26,10 +26,9 @@ from .trees import trees
 from .trend import trend
 
 _MARK = '<meta name="generator" content="Pacini report">'
-_CLASSIFIERS = {name: traits.title for name, traits in CLASSIFIERS.items()}
 
 
-def write_report(done: AnyTraining, footprint: Footprint, path: Path) -> None:
+def write_report(done: Training, footprint: Footprint, path: Path) -> None:
     """Write a training's report to `path`. Raises `PaciniError` if another file is there."""
     if path.exists() and not _is_report(path):
         raise PaciniError(f"{path} is not a Pacini report, and was kept. Move it to get a report.")
@@ -37,7 +36,8 @@ def write_report(done: AnyTraining, footprint: Footprint, path: Path) -> None:
     write_whole(path, render(done, footprint).encode(errors="backslashreplace"))
 
 
-def render(done: AnyTraining, footprint: Footprint) -> str:
+@bar("Drawing the report")
+def render(done: Training, footprint: Footprint) -> str:
     """The report of a training, as HTML."""
     templates = Environment(
         loader=PackageLoader(__package__),
@@ -47,53 +47,62 @@ def render(done: AnyTraining, footprint: Footprint) -> str:
         lstrip_blocks=True,
     )
     templates.filters["percent"] = lambda share, places=0: f"{share:.{places}%}"
-    templates.globals.update(counted=counted)
-    templates.globals.update(plot=plot, labels=done.model.labels, names=_CLASSIFIERS)
-    templates.globals.update(badges=badges(done.model.labels), cost_columns=cost_columns)
-    page, parts = (
-        ("events", _of_events(done))
-        if isinstance(done, EventTraining)
-        else ("page", _of_windows(done))
+    templates.globals.update(
+        counted=counted,
+        short_name=short_name,
+        plot=plot,
+        labels=done.model.labels,
+        badges=badges(done.model.labels),
+        names={name: one.title for name, one in CLASSIFIERS.items()},
     )
-    return templates.get_template(f"{page}.html").render(
+    return templates.get_template(f"{done.model.job}.html").render(
         mark=_MARK,
         done=done,
         model=done.model,
-        recordings=len({clip.path for clip in done.clips}),
+        tree_is_active=active_in(done.model).follows_context,
         passed_over=reading.files_passed_over(done.clips),
         changes=reading.changes(done.clips),
         footprint=footprint,
         sensors=describe(done.sensors),
-        **parts,
+        **_charts(done),
     )
 
 
-def _of_windows(done: Training) -> dict[str, object]:
-    model = done.model
-    validation = done.validation.get(model.classifier) if model.labels[1:] else None
-    return {
-        "advice": advice(done),
-        "groups": done.held_out_groups(),
-        "score": validation and validation.confusion,
-        "matrix": validation and mistakes.matrix(validation, model.labels),
-        "worst": validation and mistakes.worst_recordings(validation, done.clips),
-        "spectra": spectra(done),
-        "class_map": model.labels[1:] and class_map(done),
-        "trend": done.alarm and trend(done.alarm, model.frontend.hop_s),
-        "trade_off": validation and model.trees and trade_off(done),
-        "trees": trees(model),
-    }
+@singledispatch
+def _charts(done: Training) -> dict[str, object]:
+    """What the template of the training's job draws."""
+    raise NotImplementedError
 
 
+@_charts.register
+def _of_states(done: StatesTraining) -> dict[str, object]:
+    tried = trade_off(done) if done.validation else None
+    return _of_windows(done) | {"trade_off": tried, "trees": trees(done.model)}
+
+
+@_charts.register
+def _of_an_alarm(done: AlarmTraining) -> dict[str, object]:
+    return _of_windows(done) | {"trend": trend(done)}
+
+
+@_charts.register
 def _of_events(done: EventTraining) -> dict[str, object]:
     return {
-        "advice": event_advice(done),
-        "outcomes": OUTCOMES,
-        "short_name": short_name,
         "shows_path": events.shows_path(done),
         "overlays": events.overlays(done),
         "takes": list(events.cut_takes(done)),
         "undrawn_takes": events.undrawn_takes(done),
+    }
+
+
+def _of_windows(done: WindowTraining) -> dict[str, object]:
+    model, has_classes = done.model, len(done.model.labels) > 1
+    validation = done.validation.get(model.classifier) if has_classes else None
+    return {
+        "matrix": validation and mistakes.matrix(validation, model.labels),
+        "worst": validation and mistakes.worst_recordings(validation, done.clips),
+        "spectra": spectra(done),
+        "class_map": class_map(done) if has_classes else None,
     }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 WIDTH, HEIGHT = 440, 290
 LEFT, RIGHT, TOP, BOTTOM = 48, 428, 12, 246
-COLOURS = 8  # as many as the style sheet has
+COLOURS = 8  # The style sheet has this many.
 
 
 @dataclass(frozen=True)

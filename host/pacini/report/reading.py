@@ -19,7 +19,7 @@ def changes(clips: Sequence[Clip]) -> dict[str, list[str]]:
 
 
 def _by_text(clips: Sequence[Clip], pairs: Iterable[tuple[Path, str]]) -> dict[str, list[str]]:
-    """Names from the data folder down, so that a shared report tells nothing of the computer."""
+    """Names start at the data folder, so that a shared report tells nothing of the computer."""
     paths = [*(clip.path for clip in clips), *(file.path for file in passed_over(clips))]
     folder = os.path.commonpath([path.absolute().parent for path in paths])
     found = defaultdict(list)

@@ -10,31 +10,35 @@ from numpy.typing import NDArray
 
 from pacini_fw.kernels import wide_sums
 
+from ..jobs.windows import WindowTraining
 from ..model import features_of
 from ..model.bands import band_hz, band_name, is_band_pass
 from ..model.frontend import StreamSpec
-from ..training.train import Training
 from .plot import Axis, around
 
-_DEPTH_DB = 90  # silence would otherwise flatten the rest
+_DEPTH_DB = 90  # Lower levels are cut off, or silence would flatten the other curves.
 
 
 @dataclass(frozen=True)
 class Spectra:
-    """One sensor's chart: a curve for each class, and the bands that are read."""
+    """One sensor's chart: a curve for each class, and the bands that are read.
+
+    `curves` has each class's points as (Hz, dB). Each of the `tree_bands` is (from Hz, to Hz,
+    name). `shared_hz` are the bands that the other classifiers read.
+    """
 
     stream: StreamSpec
     x: Axis
     y: Axis
-    curves: dict[int, list[tuple[float, float]]]  # (Hz, dB), by class
-    tree_bands: list[tuple[float, float, str]]  # from Hz, to Hz, name
-    shared_hz: list[float]  # the bands of the forest and the nearest neighbours
+    curves: dict[int, list[tuple[float, float]]]
+    tree_bands: list[tuple[float, float, str]]
+    shared_hz: list[float]
 
 
-def spectra(done: Training) -> Iterator[Spectra]:
+def spectra(done: WindowTraining) -> Iterator[Spectra]:
     """A chart for each sensor of a training."""
     model, first = done.model, 0
-    windows = done.windows.where(done.windows.sources >= 0)  # taught examples have no spectrum
+    windows = done.windows.where(done.windows.is_recorded)  # Taught examples have no spectrum.
     classes = np.unique(windows.classes).tolist()
     of_trees = model.frontend.lanes_for(features_of(*(one.tree for one in model.trees)))
     shared = model.frontend.lanes_for(model.shared_features())
@@ -44,7 +48,7 @@ def spectra(done: Training) -> Iterator[Spectra]:
         hz, by_window = [band_hz(stream, band) for band in powers], np.array([*powers.values()]).T
         levels = np.array([by_window[windows.classes == c].mean(axis=0) for c in classes])
         levels = np.maximum(levels - levels.max(), -_DEPTH_DB)
-        reach = (hz[-1] / hz[0]) ** (0.5 / (len(hz) - 1))  # half-way to the next band
+        reach = (hz[-1] / hz[0]) ** (0.5 / (len(hz) - 1))  # This is half-way to the next band.
         yield Spectra(
             stream,
             Axis(hz[0] / reach, hz[-1] * reach, logarithmic=True),

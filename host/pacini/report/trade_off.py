@@ -2,27 +2,27 @@
 
 from dataclasses import dataclass
 
-from ..training.train import Training
-from ..training.tree import Trial
+from ..jobs.states.training import StatesTraining
+from ..training.tree_search import Trial
 from .plot import Axis
 
-_FEWEST_BANDS = 6  # on the axis, so that its ticks are whole numbers
+_FEWEST_BANDS = 6  # The axis goes at least this far, so that its ticks are whole numbers.
 
 
 @dataclass(frozen=True)
 class TradeOff:
-    """The chart's axes, and a curve for each context."""
+    """The chart's axes, and for each context its trials, with whether each was chosen."""
 
     x: Axis
     y: Axis
-    curves: dict[str, list[tuple[Trial, bool]]]  # by context: a trial, and whether it was chosen
+    curves: dict[str, list[tuple[Trial, bool]]]
 
 
-def trade_off(done: Training) -> TradeOff:
+def trade_off(done: StatesTraining) -> TradeOff:
     """The chart of the trees that a training tried."""
     curves: dict[str, list[tuple[Trial, bool]]] = {}
-    for tree, choice, trial in sorted(done.trade_off(), key=lambda row: row[2].bands_on):
-        curves.setdefault(tree.context, []).append((trial, trial.choice == choice))
+    for tree, trial, is_chosen in done.trade_off():
+        curves.setdefault(tree.context, []).append((trial, is_chosen))
     trials = [trial for curve in curves.values() for trial, _ in curve]
     return TradeOff(
         Axis(0, max(_FEWEST_BANDS, *(trial.bands_on + 1 for trial in trials))),

@@ -24,7 +24,7 @@ class Verdict:
     """A leaf: the number of its class, and how sure it is."""
 
     label: int
-    share: float  # of the leaf's votes
+    share: float  # The class has this share of the leaf's votes.
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def trees(model: Model) -> Iterator[Drawing]:
         stream, feature = features[node.feature]
         assert feature, "a cost-aware tree reads no histogram"
         # Powers are in counts, and people think in the recordings' unit.
-        scale_bits = stream.channels[feature.channel].scale_bits * (feature.kind == "power")
+        scale_bits = stream.channels[feature.channel].scale_bits if feature.kind == "power" else 0
         threshold_db = (node.threshold - 2 * scale_bits * wide_sums.OCTAVE) * _DB_A_STEP
         subject = _subject(stream, feature)
         return Question(subject, threshold_db, worded(node.high), worded(node.low))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..training.alarm import AlarmFindings
+from ..jobs.alarm.training import AlarmTraining
 from .plot import Axis
 
 _MOST_POINTS = 600
@@ -18,15 +18,15 @@ class Trend:
     x: Axis
     y: Axis
     unit: str
-    lines: list[tuple[int, list[tuple[float, float]]]]  # a class, and places in the chart
-    alarms: list[tuple[float, float]]  # from and to, across the chart
+    lines: list[tuple[int, list[tuple[float, float]]]]  # Each is a class and its points.
+    alarms: list[tuple[float, float]]  # Each is a start and an end across the chart.
 
 
-def trend(found: AlarmFindings, hop_s: float) -> Trend:
-    """The chart of a training's findings."""
-    windows = found.windows
+def trend(done: AlarmTraining) -> Trend:
+    """The chart of the windows that a training held out."""
+    windows, hop_s = done.held_out, done.model.frontend.hop_s
     order = np.lexsort((windows.sources, windows.classes))
-    anomalies, classes = np.maximum(found.anomalies[order], _LOWEST), windows.classes[order]
+    anomalies, classes = np.maximum(done.anomalies[order], _LOWEST), windows.classes[order]
     seconds = len(order) * hop_s
     unit, size = (
         ("seconds", 1) if seconds < 300 else ("minutes", 60) if seconds < 18e3 else ("hours", 3600)
@@ -39,5 +39,5 @@ def trend(found: AlarmFindings, hop_s: float) -> Trend:
         own = np.flatnonzero(classes == label)
         parts = (own[at : at + step] for at in range(0, len(own), step))
         lines.append((label, [(across[part[0]], y(anomalies[part].max())) for part in parts]))
-    edges = np.flatnonzero(np.diff(found.raised[order], prepend=False, append=False))
+    edges = np.flatnonzero(np.diff(done.raised[order], prepend=False, append=False))
     return Trend(x, y, unit, lines, [(across[a], across[b]) for a, b in edges.reshape(-1, 2)])

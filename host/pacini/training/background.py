@@ -10,22 +10,20 @@ from pacini_fw.classify.context import spectral_shape
 from pacini_fw.features.stream import Stream
 
 from ..model import Background, Model, features_of
+from . import tuning
 from .neighbours import fit_neighbours
 from .windows import Windows
 
-_LISTENING_S = 0.8
-_WAKING_SHARE = 0.6  # what waking may add to the trees' own cost
 _EXAMPLES = 4
 
 
 def fit_background(model: Model, bands: list[int], windows: Windows) -> Background:
     """What tells the windows' contexts apart, by the power features numbered `bands`.
 
-    Waking all bands is dear, so the board does it rarely: on average it adds 60 % to what the
-    trees' own bands cost.
+    That needs all those bands on, which is costly, so the board rests between its looks.
     """
     frontend, shapes, contexts = model.frontend, [], []
-    length = math.ceil(_LISTENING_S / frontend.hop_s / frontend.hops)
+    length = math.ceil(tuning.LISTENING_S / frontend.hop_s / frontend.hops)
     for source in np.unique(windows.sources):
         clip = windows.where(windows.sources == source)
         for at in range(0, max(len(clip) - length, 0) + 1, math.ceil(length / 2)):
@@ -45,5 +43,5 @@ def fit_background(model: Model, bands: list[int], windows: Windows) -> Backgrou
     awake = settling + frontend.hops - 1 + length
     asleep = mean(model.cost_of(frontend.lanes_for(features_of(one.tree))) for one in model.trees)
     ratio = model.cost_of(frontend.lanes_for(bands)) / asleep if asleep else len(bands)
-    rest = min(max(math.ceil(awake * (ratio / _WAKING_SHARE - 1)), 1), 1_000_000)
+    rest = min(max(math.ceil(awake * (ratio / tuning.WAKING_SHARE - 1)), 1), 1_000_000)
     return Background(bands=tuple(bands), windows=length, rest=rest, contexts=knn)

@@ -30,7 +30,7 @@ def resonators(rate_hz: float, bands: int = BANDS) -> tuple[Resonator, ...]:
 
 
 def resonators_at(rate_hz: float, centres: list[float]) -> tuple[Resonator, ...]:
-    """The same for two or more log-spaced centres."""
+    """The coefficients of band-pass bands at two or more log-spaced centres."""
     width = min(math.log(centres[1] / centres[0]), 1)
     return tuple(_design(2 * math.pi * hz / rate_hz, width) for hz in centres)
 
@@ -60,7 +60,10 @@ def response(band: Resonator, angle: float) -> complex:
 
 
 def _swelling(keep: float, product: float) -> tuple[float, float, float]:
-    """With a gain of one: the most output in a block for a unit of span, of e and of b."""
+    """The largest output that a band with a gain of one can reach within a block.
+
+    It is given for one unit of the input's span, and of each of the filter's two states, e and b.
+    """
 
     def outputs(e: float, b: float, steps: list[float]) -> list[float]:
         found = []

@@ -1,4 +1,4 @@
-"""Choosing the features that the forest and the nearest neighbours can afford."""
+"""Choosing the features that a budget buys, for the classifiers other than the tree."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..errors import PaciniError
 from ..model.frontend import Frontend, Lane
-from .cost_units import in_digits
+from ..words import in_digits
 
 
 def affordable_features(
@@ -24,12 +24,8 @@ def affordable_features(
     """
     numbers = list(needs)
     chosen = values[:, numbers].astype(float)
-    within = (
-        chosen
-        - np.array([chosen[classes == c].mean(axis=0) for c in np.unique(classes)])[
-            np.searchsorted(np.unique(classes), classes)
-        ]
-    )
+    labels, places = np.unique(classes, return_inverse=True)
+    within = chosen - np.array([chosen[classes == c].mean(axis=0) for c in labels])[places]
     centred = chosen - chosen.mean(axis=0)
     ridge = np.diag(0.1 * (within**2).sum(axis=0) + len(chosen))
     total, spread = centred.T @ centred + ridge, within.T @ within + ridge

@@ -14,8 +14,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .cuts import best_cuts
 
-# What a split on bands that are already on counts as, against a typical band's cost or
-# against the budget. With much to spend, a tree should not make do with the bands that it has.
+# Every split is charged this share of the budget, or of a typical band's cost if that is more.
+# Otherwise a split on bands that are on would be free, and the tree would never buy a better band.
 _SMALL_COST = 0.25
 
 
@@ -29,7 +29,7 @@ class Node:
     feature: int = -1
     threshold: float = 0.0
     children: tuple["Node", ...] = ()
-    cuts: NDArray[Any] | None = field(default=None, repr=False)  # gain, ratio, threshold
+    cuts: NDArray[Any] | None = field(default=None, repr=False)  # See `best_cuts`.
 
     def walk(self) -> list["Node"]:
         """This node and all below it, parents first."""
@@ -142,7 +142,7 @@ class _Grower:
         leaves = [root := self._node(np.arange(len(self.values)), 0)]
         offers: dict[int, tuple[float, int]] = {}
         while len(leaves) < self.tree.max_leaves:
-            added = self.reads @ (self.prices * ~on)
+            added = self.reads @ np.where(on, 0, self.prices)
             once = self.tree.counting == "once"
             costs = self.small + added if once else np.maximum(self.reads @ self.prices, 1e-12)
             for leaf in leaves:
@@ -169,7 +169,8 @@ class _Grower:
         """The leaf's best feature, and what splitting on it is worth to the whole tree."""
         if np.count_nonzero(leaf.weights) < 2 or leaf.depth >= self.tree.max_depth:
             return 0, -1
-        if leaf.cuts is None:  # what is out of reach now stays so
+        # The budget only shrinks, so features that it cannot buy now never need their cuts.
+        if leaf.cuts is None:
             leaf.cuts = np.zeros((self.values.shape[1], 3))
             values = self.values[np.ix_(leaf.rows, affordable)].T.copy()
             classes, least = self.classes[leaf.rows], self.tree.min_samples_leaf
@@ -180,7 +181,7 @@ class _Grower:
             return 0, -1
         gains, ratios = leaf.cuts[useful, :2].T / costs[useful]
         # As in C4.5, a high ratio counts only with at least the average gain.
-        best = int(np.argmax(ratios * (gains >= gains.mean() * (1 - 1e-9))))
+        best = int(np.argmax(np.where(gains >= gains.mean() * (1 - 1e-9), ratios, 0)))
         return leaf.weights.sum() * gains[best], int(useful[best])
 
     def _split(self, leaf: Node, feature: int) -> tuple[Node, ...]:

@@ -9,7 +9,7 @@ from ..recordings.clips import Clip
 
 _LEAST_SHARE = 0.002
 _FEWEST_SAMPLES = 10
-_PILE = 3  # a pure tone also lingers at its peaks, but less than this
+_PILE = 3  # A pure tone also lingers at its peaks, but they are not this much commoner.
 
 
 def is_clipped(clip: Clip) -> bool:

@@ -22,11 +22,15 @@ _MOST_FRAMES = 20_000
 
 
 class _Manner(NamedTuple):
-    """How a class's recordings typically are, for one sensor."""
+    """How a class's recordings typically are, for one sensor.
+
+    `gravity` is the length of each three channels' mean, or NaN if motion swamps it. `motion` has
+    each channel's deviation, and then the deviation of its steps from sample to sample.
+    """
 
     rate_hz: NDArray[Any]
-    gravity: NDArray[Any]  # the length of each three channels' mean; NaN if motion swamps it
-    motion: NDArray[Any]  # each channel's deviation, and that of its steps
+    gravity: NDArray[Any]
+    motion: NDArray[Any]
 
 
 def confounds(takes: Sequence[Take], inputs: Sequence[Input]) -> list[str]:
@@ -54,7 +58,8 @@ def _manner(recording: Recording) -> _Manner:
     mean, deviation = samples.mean(axis=0), samples.std(axis=0)
     axes = 1 if len(mean) % 3 else 3
     gravity, swing = (np.linalg.norm(v.reshape(-1, axes), axis=1) for v in (mean, deviation))
-    steady = (gravity > swing / 2) & (axes == 3)  # fewer axes change with tilt
+    # The length of gravity is known only from three axes, since on fewer it changes with tilt.
+    steady = gravity > swing / 2 if axes == 3 else False
     motion = np.concatenate([deviation, np.diff(samples, axis=0).std(axis=0)])
     return _Manner(np.array(recording.rate_hz), np.where(steady, gravity, np.nan), motion)
 

@@ -23,15 +23,15 @@ from scipy.spatial import KDTree
 from ..recordings.clips import Clip
 from ..recordings.landmarks import BLOCK, landmarks, signal_of
 
-_BATCH = 128  # blocks, for NumPy's sake
-_KEY = 16  # the frames that a block is looked up by
-_NOISE_SHARE = 0.25  # what a copy may differ by; separate recordings differ by 1.4 or more
-_LEAST_S = 1.0  # a shorter match counts only if the two have no more in which to overlap
-_MOST_LANDMARKS = 40_000  # about; the search grows faster than their number
-_MOST_ORIGINALS = 64  # of one block
+_BATCH = 128  # This many blocks are compared in one call of NumPy.
+_KEY = 16  # A block is looked up by this many of its first frames.
+# A copy may differ by this share of the noise. Separate recordings differ by 1.4 or more.
+_NOISE_SHARE = 0.25
+_LEAST_S = 1.0  # A shorter match counts only if the two signals overlap for no longer than that.
+_MOST_LANDMARKS = 40_000  # The search's time grows faster than the number of landmarks.
+_MOST_ORIGINALS = 64  # A block is compared with at most this many earlier ones that look like it.
 
-
-_Stretch = tuple[int, range]  # a clip's number, and some of its hops
+_Stretch = tuple[int, range]  # This is a clip's number, and some of its hops.
 
 
 class Copy(NamedTuple):
@@ -126,21 +126,21 @@ def _copies(
             pair = signals[clip][start:stop], signals[original][start + shift : stop + shift]
             first, last = (start + edge for edge in _run_around(frame - start, *pair, size))
             runs.append(range(first, last))
-            # A run has a doubtful block at each end.
+            # The block at each end of a run may match only in part, so those two do not count.
             if last - first >= min(least + 2 * size, stop - start):
                 begin, end = (clips[clip].lead_hops + at / hop_frames for at in (first, last))
                 yield Copy(clip, begin, end, original, shift / hop_frames)
 
 
 def _identical(signals: dict[int, NDArray[Any]]) -> list[tuple[int, int]]:
-    """Each signal that is an earlier one from end to end, with that one. They need no landmarks."""
+    """Pair each signal that equals an earlier one with that one. Such need no landmarks."""
     firsts: dict[bytes, int] = {}
     moving = (number for number, signal in signals.items() if np.ptp(signal))
     pairs = [(n, firsts.setdefault(sha256(signals[n].data).digest(), n)) for n in moving]
     return [(number, first) for number, first in pairs if number != first]
 
 
-_Place = tuple[int, int]  # a clip's number, and a frame in it
+_Place = tuple[int, int]  # This is a clip's number, and a frame in it.
 
 
 def _twins(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hosted.jit import compiled
+from ..jit import compiled
 
 
 @compiled

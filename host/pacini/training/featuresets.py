@@ -20,8 +20,8 @@ from ..model.frontend import (
 from ..recordings.clips import Input
 from . import bandpass
 from .options import TrainOptions
+from .tuning import MARGIN
 
-MARGIN = 0.01  # validation is noisy: what costs more must win by this much accuracy
 _ADDITIONS = 8
 _ENVELOPE = ("envelope", "peak", "trough")
 
@@ -29,13 +29,14 @@ _ENVELOPE = ("envelope", "peak", "trough")
 class Addition(NamedTuple):
     """A group of features that validation may add to the default set."""
 
-    # The accuracy that it must gain, given how far validation may be out and whether it is sound.
+    # This gives the accuracy that the group must gain, from how far validation may be out and from
+    # whether the signal is sound.
     least_gain: Callable[[float, bool], float] = lambda doubt, is_sound: MARGIN + doubt
-    only_after: str = ""  # a group whose bands it reads
+    only_after: str = ""  # The group is tried only if this one, whose bands it reads, was added.
 
 
 OPTIONAL = {
-    # Short recordings cannot show a small gain: these go only when it is ruled out.
+    # Short recordings cannot show a small gain, so these stay unless such a gain is ruled out.
     "additions": Addition(lambda doubt, is_sound: MARGIN - doubt),
     # A wave's lopsidedness tells sources of sound apart, and in motion is mostly noise.
     "signs": Addition(
@@ -58,16 +59,20 @@ class Catalogue:
 
 
 class _Bands(NamedTuple):
-    """A sensor's bands by number, in their four uses."""
+    """A sensor's bands by number, in their four uses.
 
-    own: range  # the CMB bands of --features
-    taught: range  # the CMB bands of the default set, which may be the same
-    passes: range  # the tree's band-pass bands
-    wide: range  # the band-pass bands of the OPTIONAL groups; none where those are ruled out
+    `own` are the CMB bands of --features, and `taught` those of the default set, which may be the
+    same. `passes` are the tree's band-pass bands, and `wide` those of the OPTIONAL groups, if any.
+    """
+
+    own: range
+    taught: range
+    passes: range
+    wide: range
 
 
 def build_catalogue(inputs: list[Input], hops: int, options: TrainOptions) -> Catalogue:
-    """Histograms get their bins here, and their edges in training."""
+    """The catalogue for these inputs. Any histograms get their edges later, in training."""
     if options.offset and options.features == "eco":
         raise PaciniError("The Eco-CMB histogram has no place for --offset. Drop one of the two.")
     streams, first = [], 0
@@ -85,7 +90,7 @@ def build_catalogue(inputs: list[Input], hops: int, options: TrainOptions) -> Ca
 
 
 def _keeps(rate_hz: float, feature_set: str, bands: int | None) -> tuple[int, ...]:
-    """The highest cut-off first, as in the paper."""
+    """The CMB bands' coefficients, with the highest cut-off first, as in the paper."""
     if feature_set == "default":
         cutoffs = np.geomspace(rate_hz / 2, rate_hz / 100, bands or TAUGHT_BANDS)
     else:
@@ -140,7 +145,7 @@ def _groups(channels: int, bands: _Bands, options: TrainOptions) -> dict[str, li
             groups["additions"] += (_of("ratio", channel, band, total) for band in bands.wide)
             groups["signs"] += (_of("positive", channel, b) for b in (steps, total, *bands.wide))
         # An alarm has no tree. It keeps the bands' energies for the report's spectrum.
-        for name in ("energy",) if options.alarm else get_args(TreeFeatures):
+        for name in ("energy",) if options.job == "alarm" else get_args(TreeFeatures):
             groups.setdefault(name, []).extend(_for_tree(name, channel, bands.passes, total))
     levels = (_levels(c, bands.own, bands.taught, options.features) for c in range(channels))
     return groups | {"levels": [feature for own in levels for feature in own]}
@@ -175,10 +180,11 @@ def _default(channel: int, channels: int, bands: range) -> Iterator[Feature]:
 
 
 def _levels(channel: int, own: range, taught: range, feature_set: str) -> Iterator[Feature]:
-    """Whatever a budget or a stride leaves on of the CMB bands, one of these is among them."""
+    """The features that show a channel's level. A budget or a stride leaves at least one on."""
     bands = own if feature_set == "default" else own[:1]
     yield from (_of("power", channel, band) for band in (*bands, *taught))
-    if feature_set == "eco":  # band 1 over itself, which leaves the spread of the samples
+    if feature_set == "eco":
+        # Band 1 is compared with itself here, which leaves only the spread of the samples.
         yield _of("eco", channel, own[0], own[0])
 
 

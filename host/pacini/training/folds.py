@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, groupby, pairwise
 from pathlib import Path
@@ -11,66 +11,62 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hosted import runner
-from ..model.frontend import Frontend
-from ..progress import bar, each
+from ..progress import each
 from ..recordings.clips import Clip
-from .copies import Copy, by_length, find_copies, origins
+from .copies import Copy, by_length, origins
 from .windows import ALWAYS_LEARNED, UNLABELLED, Windows, joined
 
 FOLDS = 5
-# What goes into one fold, whole: a group, a recording, or a numbered stretch of one of its clips.
+# A piece is what goes into one fold whole. It is a group or a recording, with -1 and 0; or it is a
+# recording with the numbers of one of its clips and of a stretch within that.
 _Piece = tuple[str | Path, int, int]
 
 
 @dataclass(frozen=True)
 class Measured:
-    """The windows of some clips: all of them, and the labelled ones that lie within a fold."""
+    """The windows of some clips: all, the labelled ones, and those of them that lie in a fold."""
 
-    whole: Windows  # unlabelled ones too
+    whole: Windows
+    labelled: Windows
     folded: Windows
-    single_recording: set[str]  # classes that have only one, in some context
-    copies: list[Copy]
-    grouped: list[bool]  # for each clip, whether it was held out with its group
+    single_recording: set[str]  # These classes have only one recording in some context.
+    grouped: list[bool]  # This says for each clip whether it was held out with its group.
 
 
 def measure(
-    frontend: Frontend,
+    extract: Callable[[Clip], NDArray[np.int32]],
+    hops: int,
     clips: list[Clip],
+    copies: Sequence[Copy],
     labels: tuple[str, ...],
     contexts: tuple[str, ...],
     in_order: bool = False,
 ) -> Measured:
-    """Extract the clips' features, and deal their groups, files or stretches into folds.
-
-    Folds that are `in_order` keep neighbours together, so that a slow drift shows between them.
-    """
+    """Extract the clips' features, and deal their groups, files or stretches into folds."""
     numbers = {label: number for number, label in enumerate(labels)}
 
     def windows_of(clip: Clip, source: int) -> Windows:
-        classes = np.array([numbers.get(name, UNLABELLED) for name in clip.labels(frontend.hops)])
+        classes = np.array([numbers.get(name, UNLABELLED) for name in clip.labels(hops)])
         known = contexts.index(clip.context), source, ALWAYS_LEARNED
-        return Windows(runner.extract(frontend, clip), classes, *(0 * classes + n for n in known))
+        return Windows(extract(clip), classes, *(0 * classes + n for n in known))
 
-    with bar("Looking for copies"):
-        copies = find_copies(clips)
     origin = origins(clips, copies)
     recordings = {
         (clip.context, label, origin[clip.path])
         for clip in clips
-        for label in clip.labels(frontend.hops)
+        for label in clip.labels(hops)
         if label
     }
     counts = Counter((context, label) for context, label, _ in recordings)
     scarce = {pair for pair, count in counts.items() if count == 1}
-    grouped = held_in_groups(clips, frontend.hops)
+    grouped = held_in_groups(clips, hops)
     plans: list[list[_Piece | None]] = [
         [(clip.group, -1, 0)] * clip.hops
         if grouped[source]
-        else _plan(clip, source, origin[clip.path], frontend.hops, scarce)
+        else _plan(clip, source, origin[clip.path], hops, scarce)
         for source, clip in enumerate(clips)
     ]
-    _join_originals(plans, clips, copies, frontend.hops)
+    _join_originals(plans, clips, copies, hops)
 
     whole: list[Windows] = []
     pieces: dict[_Piece, list[Windows]] = defaultdict(list)
@@ -87,11 +83,12 @@ def measure(
     )
     in_groups = {span.label for clip in compress(clips, grouped) for span in clip.spans}
     single = {label for _, label in scarce} - in_groups
-    return Measured(joined(whole), folded, single, copies, grouped)
+    everything = joined(whole)
+    return Measured(everything, everything.labelled(), folded, single, grouped)
 
 
 def held_in_groups(clips: list[Clip], hops: int) -> list[bool]:
-    """For each clip, whether it goes with its group. A class of one group can only go by file."""
+    """Whether each clip is held out with its group. A class of one group must go by file."""
     labels = [set(clip.labels(hops)) - {None} for clip in clips]
     groups = defaultdict(set)
     for clip, own in zip(clips, labels, strict=True):
@@ -127,7 +124,7 @@ def stretches(clip: Clip, hops: int, scarce: set[str]) -> list[range]:
 
 
 def _join_originals(
-    plans: list[list[_Piece | None]], clips: list[Clip], copies: list[Copy], hops: int
+    plans: list[list[_Piece | None]], clips: list[Clip], copies: Sequence[Copy], hops: int
 ) -> None:
     """Move each copied hop to its original's piece, or to none if it lies across two.
 
@@ -151,7 +148,7 @@ def _join_originals(
 
 
 def _runs(plan: list[_Piece | None]) -> Iterator[tuple[_Piece | None, int, int]]:
-    """(piece, first hop, last hop) for each run of hops in one piece."""
+    """Yield (piece, first hop, last hop) for each run of hops that are in one piece."""
     first = 0
     for piece, run in groupby(plan):
         last = first + len(list(run))
@@ -160,7 +157,10 @@ def _runs(plan: list[_Piece | None]) -> Iterator[tuple[_Piece | None, int, int]]
 
 
 def in_folds(pieces: list[Windows], class_count: int, in_order: bool = False) -> Windows:
-    """Give each piece a fold, by its share of every class in every context."""
+    """Give each piece a fold, so that every fold has a like share of each class in each context.
+
+    Folds that are `in_order` keep neighbouring pieces together.
+    """
     deal = _cut_in_order if in_order else _dealt_evenly
     strata = [piece.contexts * class_count + piece.classes for piece in pieces]
     size = 1 + max(stratum.max(initial=0) for stratum in strata)
@@ -178,6 +178,6 @@ def _dealt_evenly(shares: NDArray[Any]) -> NDArray[Any]:
 
 
 def _cut_in_order(shares: NDArray[Any]) -> NDArray[Any]:
-    """By where the middle of a piece lies in its main class."""
+    """Give each piece a fold by how far through its main class its middle lies."""
     middles = (shares.cumsum(axis=0) - shares / 2)[range(len(shares)), shares.argmax(axis=1)]
     return np.array(np.minimum(FOLDS * middles, FOLDS - 1), int)

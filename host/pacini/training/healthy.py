@@ -7,15 +7,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import median_filter
 from sklearn.cluster import KMeans
 
 from pacini_fw.watching.bands import LEAST_SPREAD
 
 from ..model import NeighboursSpec
 from ..model.frontend import Frontend
-from .limit import distances_of, lasting, radius_at, running_median
+from . import tuning
+from .neighbours import nearest_to, radius_at
 from .whitening import (
-    SHRINKAGE,
     in_integers,
     principal_axes,
     shrinkage_for,
@@ -25,20 +26,16 @@ from .whitening import (
 from .windows import Windows, spread
 
 MOST_DIMENSIONS = 96
-_MOST_CLUSTERS = 8  # of one class
+_MOST_CLUSTERS = 8  # One class is cut into at most this many ways of running.
 _FEWEST_WINDOWS = 8
 _CLUSTERED_WINDOWS = 5000
-_STEADY_WINDOWS = 10  # that do not overlap
-_USUAL_SHARE = 0.75
-_KNOCK = 2  # times as far from its neighbours as that share of the windows
-_GAIN_SPREAD = 120  # of all levels together, which puts the limit about 4 dB away
-_LEAST_LIMIT = 1.3  # deviations, as the RMS over the dimensions
-_MOST_REACH = 2  # times that
+# A cluster is steady running if it lasts as long as this many windows laid end to end.
+_STEADY_WINDOWS = 10
 
 
 @dataclass(frozen=True)
 class Healthy:
-    """The centres as examples, with a radius that just holds their own windows; and as features."""
+    """The centres of healthy running, both as whitened examples and as features."""
 
     neighbours: NeighboursSpec
     centres: NDArray[Any]
@@ -71,24 +68,39 @@ def fit_healthy(frontend: Frontend, windows: Windows, inputs: Sequence[int]) -> 
         examples=whitened(whitening, features).tolist(),
         radius=0,
     )
-    least = _LEAST_LIMIT * math.sqrt(len(matrix)) * steps_a_deviation(matrix, centred)
+    least = tuning.ALARM_LEAST_RADIUS * math.sqrt(len(matrix)) * steps_a_deviation(matrix, centred)
     own = windows.where(np.sort(np.concatenate(steady)))
-    reach = np.quantile(lasting(distances_of(neighbours, own)[1], own, frontend.hops), 0.99)
-    return Healthy(radius_at(neighbours, min(max(least, reach), _MOST_REACH * least)), centres)
+    distances = lasting(nearest_to(neighbours, own.values).distances, own, frontend.hops)
+    radius = min(max(least, np.quantile(distances, 0.99)), tuning.ALARM_MOST_RADIUS * least)
+    return Healthy(radius_at(neighbours, radius), centres)
 
 
 def knocks_among(windows: Windows, inputs: Sequence[int], longest: int) -> NDArray[np.bool_]:
-    """Which stand out for under `longest` windows and so raise no alarm, unless that is usual."""
+    """Whether each window is part of a disturbance that lasts under `longest` windows."""
     found = []
     for values in (windows.values[run][:, inputs] for run in windows.runs()):
-        gaps = values - running_median(values, longest - 1)
+        gaps = values - _running_median(values, longest - 1)
         sizes = np.sqrt(np.mean(gaps.astype(float) ** 2, axis=1))
-        found.append(sizes > _KNOCK * max(np.quantile(sizes, _USUAL_SHARE), LEAST_SPREAD))
+        usual = max(np.quantile(sizes, tuning.KNOCK_QUANTILE), LEAST_SPREAD)
+        found.append(sizes > tuning.KNOCK_DISTANCE * usual)
     return np.concatenate(found)
 
 
+def lasting(distances: NDArray[Any], windows: Windows, hops: int) -> NDArray[Any]:
+    """The windows' distances without what is as brief as a knock, which must not widen a limit."""
+    runs = (distances[run] for run in windows.runs())
+    return np.concatenate([median_filter(run, 2 * hops + 1, mode="mirror") for run in runs])
+
+
+def _running_median(values: NDArray[Any], reach: int) -> NDArray[Any]:
+    """Each column's median over `reach` rows on either side, mirrored at the ends."""
+    # SciPy filters single columns eight times faster than a table, but mirrors short ones wrongly.
+    padded = np.pad(values, ((reach, reach), (0, 0)), "reflect")
+    return np.apply_along_axis(median_filter, 0, padded, 2 * reach + 1)[reach : reach + len(values)]
+
+
 def _clusters(values: NDArray[Any], hops: int) -> list[NDArray[Any]]:
-    """The positions of the windows in each of a class's ways of running, but for the briefest."""
+    """The positions of the windows in each of a class's ways of running. Brief ways are dropped."""
     fewest = max(_FEWEST_WINDOWS, 2 * hops)
     sample = spread(values, _CLUSTERED_WINDOWS)
     count = min(_MOST_CLUSTERS, len(sample) // (2 * fewest), len(np.unique(sample, axis=0)))
@@ -104,17 +116,17 @@ def _is_steady(cluster: NDArray[Any], windows: Windows, hops: int) -> bool:
 
 
 def _covariance(residues: NDArray[Any], clusters: int, hops: int) -> NDArray[Any]:
-    """Within the clusters, shrunk toward its diagonal: the further, the fewer the windows."""
+    """The covariance within clusters. The fewer the windows, the more it is made diagonal."""
     within = residues.T @ residues / max(len(residues) - clusters, 1)
-    shrinkage = max(SHRINKAGE, shrinkage_for(len(within), (len(residues) + hops - 1) / hops))
+    shrinkage = max(tuning.SHRINKAGE, shrinkage_for(len(within), (len(residues) + hops - 1) / hops))
     shrunk: NDArray[Any] = (1 - shrinkage) * within + shrinkage * np.diag(np.diag(within))
     return shrunk
 
 
 def _wander(frontend: Frontend, inputs: Sequence[int]) -> NDArray[Any]:
-    """The covariance of a drift that no short recording shows: of each feature, and of the gain."""
+    """The covariance of drifts that no short recording shows, in each feature and in the gain."""
     listed = frontend.listed_features()
     levels = np.array([listed[number][1].kind == "power" for number in inputs])
-    gain = _GAIN_SPREAD * levels
+    gain = tuning.GAIN_DRIFT * levels
     wander: NDArray[Any] = LEAST_SPREAD**2 * np.eye(len(inputs)) + np.outer(gain, gain)
     return wander

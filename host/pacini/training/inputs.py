@@ -1,17 +1,11 @@
-"""Choosing a model's channels, rates, scales and window from its recordings."""
+"""Choosing a model's channels, rates and window from its recordings."""
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from statistics import median_high, median_low
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-
-from pacini_fw.kernels import bank_layout
 
 from ..errors import PaciniError
-from ..model import gate
 from ..model.frontend import MOST_CHANNELS, MOST_HOPS, MOST_WINDOW_FRAMES, SOUND_RATE_HZ, Channel
 from ..recordings.bookkeeping import without_bookkeeping
 from ..recordings.channels import match, with_sound_alike, with_unit
@@ -19,74 +13,35 @@ from ..recordings.clips import RATE_TOLERANCE, Input
 from ..recordings.recording import Recording, Take
 from ..recordings.sound import is_sound
 from .options import TrainOptions
-from .windows import spread
+from .scales import scaled
 
-HEADROOM = 8
 _FEWEST_HOP_FRAMES = 4
-_EVENTS_RATE_HZ = 8000  # enough for speech
-_SLOWEST_EVENTS_HZ = 12
-_GLITCH = 100
-_ENOUGH_COUNTS = 16  # of deviation, for rounding to matter no more
 
 
-def prepared(takes: list[Take], options: TrainOptions) -> list[Take]:
+def with_wanted_channels(takes: list[Take], options: TrainOptions) -> list[Take]:
     """The takes with the unit that the user gave, and only the channels worth learning from."""
     return with_unit(takes if options.columns else without_bookkeeping(takes), options.unit)
 
 
-def check_channels(takes: list[Take], options: TrainOptions) -> None:
-    """Refuse channels that no model could have. The first rows of a few takes are enough."""
-    sensors = _sensors(prepared(takes, options), options.columns)
-    if options.events:
-        _check_for_events(sensors)
-
-
 def choose_inputs(takes: list[Take], options: TrainOptions) -> tuple[list[Input], int]:
     """Each sensor's input, and the number of hops in a window."""
-    sensors = _sensors(takes, options.columns)
+    sensors = sensors_of(takes, options.columns)
     by_sensor = list(zip(*(match(take, sensors) for take in takes), strict=True))
-    rates = [_common_rate([recording.rate_hz for recording in group]) for group in by_sensor]
+    rates = list(map(common_rate, by_sensor))
     if len(options.rates_hz) not in (0, len(rates)):
         raise PaciniError(f"Give --model-rate once for each of the {len(rates)} sensors.")
-    if options.events:
-        _check_for_events(sensors)
-        rate_hz = options.rates_hz[0] if options.rates_hz else min(rates[0], _EVENTS_RATE_HZ)
-        return [event_input(_scaled(sensors[0], by_sensor[0]), rate_hz, options.hop_s)], 1
     rates = sorted(options.rates_hz) or rates
     window_s = options.window_s or fitted_window_s(takes, min(rates), options.hop_s)
     hop_s, hops = _timing(rates, window_s, options.hop_s)
     inputs = [
-        Input(_scaled(channels, group), rate_hz, round(hop_s * rate_hz))
+        Input(scaled(channels, group), rate_hz, round(hop_s * rate_hz))
         for channels, group, rate_hz in zip(sensors, by_sensor, rates, strict=True)
     ]
     return inputs, hops
 
 
-def event_input(channels: tuple[Channel, ...], rate_hz: float, hop_s: float | None = None) -> Input:
-    """With a hop that the gate can hold, and room for the longest quiet that may close it."""
-    usual_s = 0.016 if rate_hz >= SOUND_RATE_HZ else 0.04
-    frames = round((hop_s or usual_s) * rate_hz)
-    if hop_s and not (2 <= frames <= bank_layout.BATCH and hop_s <= 0.1):
-        raise PaciniError(
-            f"For events, --hop is up to 0.1 s, and 2 to {bank_layout.BATCH} samples."
-        )
-    if rate_hz < _SLOWEST_EVENTS_HZ:
-        raise PaciniError(
-            f"Events need {_SLOWEST_EVENTS_HZ} Hz or more, not {rate_hz:g}. Check --rate."
-        )
-    frames = min(max(frames, 2), bank_layout.BATCH)
-    return Input(channels, rate_hz, frames, math.ceil(rate_hz / frames))
-
-
-def _check_for_events(sensors: list[tuple[Channel, ...]]) -> None:
-    if sensors[1:] or len(sensors[0]) > gate.MOST_CHANNELS:
-        raise PaciniError(
-            f"Events are for one sensor of up to {gate.MOST_CHANNELS} channels. Give --columns."
-        )
-
-
 def fitted_window_s(takes: list[Take], rate_hz: float, hop_s: float | None) -> float | None:
-    """A window for clips that are too short for the usual one; nothing where that one will do."""
+    """A window that fits recordings which are too short for the usual one; or else None."""
     lengths, by_class = [], defaultdict(list)
     for take in takes:
         lengths.append(min(_seconds_at(recording, rate_hz) for recording in take.recordings))
@@ -94,7 +49,7 @@ def fitted_window_s(takes: list[Take], rate_hz: float, hop_s: float | None) -> f
             by_class[label].append(lengths[-1])
     usual_s = _usual_window_s(rate_hz) - 0.5 / rate_hz
     short = [length for length in lengths if length < usual_s]
-    # One or two short files of a class were cut off. More were meant to be short.
+    # A class of one or two short files was probably cut off by accident. With more, it was meant.
     lost = [found for found in by_class.values() if len(found) > 2 and max(found) < usual_s]
     if 2 * sum(short) <= sum(lengths) and not lost:
         return None
@@ -105,7 +60,7 @@ def fitted_window_s(takes: list[Take], rate_hz: float, hop_s: float | None) -> f
 
 
 def _seconds_at(recording: Recording, rate_hz: float) -> float:
-    """By the model's clock, in whole frames."""
+    """How long the recording lasts at the model's rate, counting only whole frames."""
     is_kept = abs(recording.rate_hz / rate_hz - 1) <= RATE_TOLERANCE
     return (len(recording.samples) if is_kept else int(recording.seconds * rate_hz)) / rate_hz
 
@@ -114,8 +69,8 @@ def _usual_window_s(rate_hz: float) -> float:
     return 2 if rate_hz < SOUND_RATE_HZ else 1
 
 
-def _sensors(takes: list[Take], columns: tuple[str, ...]) -> list[tuple[Channel, ...]]:
-    """The channels of a typical take, slowest sensor first."""
+def sensors_of(takes: list[Take], columns: tuple[str, ...]) -> list[tuple[Channel, ...]]:
+    """Each sensor's channels, as a typical take has them, with the slowest sensor first."""
     takes = with_sound_alike(takes, columns)
     counts = Counter(map(_channel_count, takes))
     usual = counts.most_common(1)[0][0]
@@ -169,8 +124,9 @@ def _given_unit(takes: list[Take]) -> str:
     return next((r.given_unit for take in takes for r in take.recordings if r.given_unit), "")
 
 
-def _common_rate(rates: list[float]) -> float:
+def common_rate(recordings: Sequence[Recording]) -> float:
     """The slowest kind of recording sets the rate: resampling cannot add what it lacks."""
+    rates = [recording.rate_hz for recording in recordings]
     slowest = [rate for rate in rates if rate <= min(rates) * (1 + RATE_TOLERANCE)]
     return max(round(median_low(slowest), 3), 0.001)
 
@@ -195,7 +151,8 @@ def _timing(rates: list[float], window_s: float | None, hop_s: float | None) -> 
                 f"A window is a whole number of hops, from 1 to {MOST_HOPS}, and {window_s:g} s "
                 f"is not with --hop {hop_s:g}. Try --hop {window_s / min(hops, MOST_HOPS):.4g}."
             )
-        if hop_frames:  # whole samples may have moved the hop: keep the window as asked
+        if hop_frames:
+            # Rounding to whole samples may have changed the hop, but the window stays as asked.
             hops = min(max(round(window_s * slowest / hop_frames), 1), MOST_HOPS)
     if hop_frames < _FEWEST_HOP_FRAMES:
         raise PaciniError(
@@ -208,44 +165,3 @@ def _timing(rates: list[float], window_s: float | None, hop_s: float | None) -> 
             f"{MOST_WINDOW_FRAMES / max(rates):.4g} s at {max(rates):g} Hz. Shorten --window."
         )
     return hop_frames / slowest, hops
-
-
-def _scaled(channels: tuple[Channel, ...], group: tuple[Recording, ...]) -> tuple[Channel, ...]:
-    """Counts that fit 16 bits stay as they are. Anything else gets a power of two."""
-    parts = [recording.samples for recording in group]
-    whole = all(np.array_equal(part, np.rint(part)) for part in parts)
-    peaks, deviations = np.max([_extent(part) for part in parts], axis=0)
-    if whole and peaks.max() <= 32768:
-        return channels
-    shared = _bits(32767 / HEADROOM, peaks.max())
-    # One scale for all lets gravity move to any axis. Only a channel that it would leave
-    # too faint, such as one in another unit, gets more.
-    scaled = []
-    for channel, peak, deviation in zip(channels, peaks, deviations, strict=True):
-        wanted = min(_bits(2 * _ENOUGH_COUNTS, deviation), _bits(32767 / HEADROOM, peak))
-        bits = max(shared, wanted) if deviation > 1e-6 * peak else shared
-        scaled.append(channel.model_copy(update={"scale_bits": bits}))
-    return tuple(scaled)
-
-
-def _extent(samples: NDArray[Any]) -> NDArray[Any]:
-    """Each channel's peak and deviation, leaving out glitches so that they clip instead.
-
-    A glitch stands alone, far above both its neighbours and the rest. A real knock rings.
-    """
-    found = []
-    for column in samples.T:
-        sizes = np.abs(column)
-        suspects = np.flatnonzero(sizes > _GLITCH * np.quantile(spread(sizes, 10_000), 0.99))
-        padded = np.pad(sizes, 1)
-        lone = suspects[
-            sizes[suspects] > _GLITCH * np.maximum(padded[suspects], padded[suspects + 2])
-        ]
-        kept = np.delete(column, lone) if 0 < len(lone) <= len(column) // 100 else column
-        found.append((np.abs(kept).max(), kept.std()))
-    return np.transpose(found)
-
-
-def _bits(counts: float, value: float) -> int:
-    """The largest power of two that takes `value` no further than `counts`."""
-    return min(max(math.floor(math.log2(counts / float(value))), -100), 100) if value else 0

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,13 @@ from .windows import spread
 MOST_EXAMPLES = 300
 
 
+class Nearest(NamedTuple):
+    """For each of some windows, the class of the nearest example and the distance to it."""
+
+    classes: NDArray[Any]
+    distances: NDArray[Any]
+
+
 def fit_neighbours(
     values: NDArray[np.int32], classes: NDArray[Any], inputs: Sequence[int], most: int
 ) -> NeighboursSpec:
@@ -30,7 +37,7 @@ def fit_neighbours(
 def neighbours_in(
     whitening: WhiteningSpec, values: NDArray[np.int32], classes: NDArray[Any], most: int
 ) -> NeighboursSpec:
-    """The same with a whitening that is fitted already."""
+    """Keep up to `most` cluster centres a class, under a whitening that is fitted already."""
     groups = _by_class(whitened(whitening, values), classes)
     return _neighbours(whitening, groups, {c: _centres(g, most) for c, g in groups.items()})
 
@@ -47,10 +54,17 @@ def fit_plain_neighbours(
     )
 
 
-def guesses_of(knn: NeighboursSpec, values: NDArray[np.int32]) -> NDArray[Any]:
-    """The class that the firmware's nearest neighbours give each row of features."""
-    classifier = neighbours_from(neighbours_tables(knn))
-    return np.array([classifier.classify(array("i", row.tobytes())) for row in values])
+def nearest_to(knn: NeighboursSpec, values: NDArray[np.int32]) -> Nearest:
+    """Find each row's nearest example, by the firmware's own search."""
+    search = neighbours_from(neighbours_tables(knn))
+    found = [(search.classify(array("i", row.tobytes())), search.distance) for row in values]
+    classes, squares = np.reshape(found, (-1, 2)).T
+    return Nearest(classes, np.sqrt(squares))
+
+
+def radius_at(knn: NeighboursSpec, distance: float) -> NeighboursSpec:
+    """A copy whose limit lies at that distance, which is not squared."""
+    return knn.model_copy(update={"radius": min(round(distance**2), nearest.FAR - 1)})
 
 
 def widened(knn: NeighboursSpec, classes: NDArray[Any], hops: int) -> NeighboursSpec:
@@ -80,11 +94,12 @@ def _neighbours(
 ) -> NeighboursSpec:
     to_mean = np.concatenate([((g - g.mean(axis=0)) ** 2).sum(axis=1) for g in groups.values()])
     to_kept = [cdist(groups[c], kept[c], "sqeuclidean").min(axis=1) for c in groups]
-    # Twice the usual distance from a class's mean; more where that would doubt the training
-    # windows themselves, as it does with few features or one class much wider than the rest.
+    # The limit is twice the usual distance from a class's mean. It is more where that would reject
+    # the training windows themselves, as with few features or one class much wider than the rest.
     radius = max(4 * np.median(to_mean), np.quantile(np.concatenate(to_kept), 0.99))
     examples = np.vstack(list(kept.values()))
-    if not radius:  # with one window a class: a quarter of the way to the furthest
+    if not radius:
+        # With one window a class, the limit lies a quarter of the way to the furthest example.
         radius = np.median(np.sort(cdist(examples, examples, "sqeuclidean"))[:, -1]) / 16
     return NeighboursSpec(
         whitening=whitening,

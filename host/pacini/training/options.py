@@ -1,4 +1,4 @@
-"""The choices that a user can make in training. They are checked here, and only here."""
+"""The choices that a user can make in training. Each job says which of them it refuses."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 from pacini_fw.watching.watch import MOST_AFTER_S
 
 from ..errors import PaciniError
-from ..model import ClassifierName, TreeFeatures, units
+from ..model import ClassifierName, JobName, TreeFeatures, units
 from ..model.frontend import MOST_BANDS, Averaging, FeatureSet
 
 Seconds = Annotated[float, Field(ge=1e-6, le=1e7, allow_inf_nan=False)]
@@ -21,13 +21,18 @@ _FLAGS = {
     "rates_hz": "model-rate",
     "alarm_after_s": "alarm-after",
 }
-_ONLY_FOR_STATES = ("features", "bands", "costs", "budget", "counting", "tree_features")
-_ONLY_FOR_WINDOWS = ("alarm", "window_s", "averaging", "offset")
+ONLY_FOR_STATES = ("features", "bands", "costs", "budget", "counting", "tree_features")
 
 
 @dataclass(frozen=True)
 class TrainOptions:
-    """The options of `pacini train`. A value that cannot be used raises `PaciniError` at once."""
+    """The options of `pacini train`. A value that cannot be used raises `PaciniError` at once.
+
+    Where `classifier` or `tree_features` is None, validation chooses. `costs` has a figure for each
+    of the `band_pass` bands. `unit` is for channels whose files state none. `rates_hz` are the
+    model's rates, slowest sensor first, and are by default the recordings'. `lean` makes a model
+    for a small board, with no band-pass additions and the fewest examples.
+    """
 
     window_s: Seconds | None = None
     hop_s: Seconds | None = None
@@ -37,18 +42,18 @@ class TrainOptions:
     bins: Annotated[int, Field(ge=2, le=100)] = 20
     averaging: Averaging = "sum"
     offset: bool = False
-    classifier: ClassifierName | None = None  # None: whichever validates best
+    classifier: ClassifierName | None = None
     seed: Annotated[int, Field(ge=0, lt=1 << 32)] = 0
-    band_pass: Annotated[int, Field(ge=0, le=24)] = 16  # 0 is for features with no tree to follow
-    costs: tuple[Cost, ...] = ()  # of the band-pass bands
+    band_pass: Annotated[int, Field(ge=0, le=24)] = 16
+    costs: tuple[Cost, ...] = ()
     budget: Cost | None = None
     counting: Literal["once", "each"] = "once"
-    tree_features: TreeFeatures | None = None  # None: whichever validates best in each context
-    unit: Annotated[str, AfterValidator(units.checked)] = ""  # of channels whose files state none
-    lean: bool = False  # for a small board: no band-pass additions, and the fewest examples
-    rates_hz: tuple[Rate, ...] = ()  # of the model, slowest sensor first; else the recordings'
-    alarm: bool = False  # every class is healthy; with only one class, this goes without saying
-    events: bool = False  # the classes are one-off events
+    tree_features: TreeFeatures | None = None
+    unit: Annotated[str, AfterValidator(units.checked)] = ""
+    lean: bool = False
+    rates_hz: tuple[Rate, ...] = ()
+    alarm: bool = False
+    events: bool = False
     alarm_after_s: Annotated[float, Field(ge=0, le=MOST_AFTER_S)] | None = None
     sensitivity: Annotated[float, Field(ge=0.1, le=10)] = 1
 
@@ -57,31 +62,17 @@ class TrainOptions:
             try:
                 object.__setattr__(self, name, check.validate_python(getattr(self, name)))
             except ValidationError as error:
-                raise self._refusal(name, error.errors()[0]["msg"].replace("Input", "it")) from None
+                raise self.refusal(name, error.errors()[0]["msg"].replace("Input", "it")) from None
         if self.costs and len(self.costs) != self.band_pass:
-            raise self._refusal("costs", f"give one for each of the {self.band_pass} bands")
+            raise self.refusal("costs", f"give one for each of the {self.band_pass} bands")
 
-    def check_for_training(self) -> None:
-        """Raise PaciniError if these suit features alone, and not a whole model."""
-        if self.band_pass < 2:
-            raise self._refusal("band_pass", "the tree needs 2 bands or more")
-        if not self.alarm and self.alarm_after_s is not None:
-            raise self._refusal("alarm_after_s", "it goes with --alarm")
-        if self.alarm:
-            why = "an alarm, as of a single class, has the default features and nearest neighbours"
-            self._refuse(_ONLY_FOR_STATES, ("forest", "tree"), why)
-        if self.events:
-            why = "events have a gate and features of their own, and no window or tree"
-            self._refuse(_ONLY_FOR_STATES + _ONLY_FOR_WINDOWS, ("tree",), why)
+    @property
+    def job(self) -> JobName:
+        """The job that these options ask for."""
+        return "events" if self.events else "alarm" if self.alarm else "states"
 
-    def _refuse(self, names: tuple[str, ...], classifiers: tuple[str, ...], why: str) -> None:
-        for name in names:
-            if getattr(self, name) != getattr(TrainOptions, name):
-                raise self._refusal(name, why)
-        if self.classifier in classifiers:
-            raise self._refusal("classifier", why)
-
-    def _refusal(self, name: str, why: str) -> PaciniError:
+    def refusal(self, name: str, why: str) -> PaciniError:
+        """The error for the option of that name, which names its flag too."""
         flag = _FLAGS.get(name, name.replace("_", "-"))
         if (value := getattr(self, name)) is True and isinstance(getattr(TrainOptions, name), bool):
             return PaciniError(f"Leave --{flag} out: {why}.")

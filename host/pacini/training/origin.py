@@ -15,7 +15,7 @@ from .clipping import is_clipped
 from .windows import spread
 
 _MOTION = ("m/s2", "rad/s")
-_JUDGED_HOPS = 200  # of each labelled stretch
+_JUDGED_HOPS = 200  # At most this many are measured in each labelled stretch.
 # This share of a class's hops, and at least one, may hold a glitch or a bump that is not its own.
 _STRAY_HOPS = 0.001
 
@@ -27,7 +27,7 @@ def one_recorder(paths: Iterable[Path]) -> Recorder | None:
 
 
 def origin_of(clips: Sequence[Clip], inputs: Sequence[Input]) -> Origin | None:
-    """None for a model with no channel in a unit of motion."""
+    """What the model should remember; None if it has no channel in a unit of motion."""
     levels: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     axes: dict[tuple[str, int], list[float]] = defaultdict(list)
     for sensor, at, quantity, count_size in _motion_channels(inputs):
@@ -85,7 +85,7 @@ def _clipped(clips: Sequence[Clip], inputs: Sequence[Input]) -> tuple[str, ...]:
 
 
 def _motion_channels(inputs: Sequence[Input]) -> Iterator[tuple[int, int, str, float]]:
-    """For each: its sensor's number, its place in a frame, its quantity, and one count in that."""
+    """Yield each one's sensor, its place in a frame, its base unit, and a count in that unit."""
     for sensor, wanted in enumerate(inputs):
         for at, channel in enumerate(wanted.channels):
             quantity, size = units.base(channel.unit)

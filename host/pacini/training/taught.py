@@ -43,7 +43,7 @@ def taught_windows(
 
 
 def learned_states(catalogue: Catalogue, lessons: Sequence[Lesson]) -> list[LearnedStates]:
-    """Lessons of healthy states, for a model to keep as they are. Raises PaciniError likewise."""
+    """The healthy states that a board learned. Raises PaciniError if they do not suit the model."""
     own = basis.of_states(basis.basis_of(catalogue.frontend))
     for lesson in lessons:
         check_lesson(lesson, own, len(catalogue.groups["taught"]))
@@ -63,7 +63,7 @@ def check_lesson(lesson: Lesson, own: list[Any], features: int) -> None:
 
 
 def _add_powers(frontend: Frontend, inputs: Sequence[int], values: NDArray[np.int32]) -> None:
-    """An example holds one band's power, and the others' only as ratios to the band before."""
+    """Work out the powers that an example holds only as ratios to the band before."""
     features, powers = frontend.listed_features(), frontend.powers()
     for number in inputs:
         stream, feature = features[number]

@@ -13,22 +13,19 @@ from pacini_fw.kernels import nearest
 
 from ..model import WhiteningSpec
 from ..model.tables import whitening_tables
+from . import tuning
 
-SHRINKAGE = 0.2
-# Directions that separate no trained class still count, so that a later class has room.
-OTHER_WEIGHT = 0.3
 MOST_DIMENSIONS = 48
-_LEAST_DEVIATION = 4  # feature steps; anything finer is rounding
+_LEAST_DEVIATION = 4  # A feature that varies by fewer steps than this shows only rounding.
 _STEPS_A_DEVIATION = 32
-_WINDOWS_A_FEATURE = 0.3
 
 
 def fit_whitening(
     features: NDArray[np.int32],
     classes: NDArray[Any],
     inputs: Sequence[int],
-    shrinkage: float = SHRINKAGE,
-    other_weight: float = OTHER_WEIGHT,
+    shrinkage: float = tuning.SHRINKAGE,
+    other_weight: float = tuning.OTHER_WEIGHT,
     dimensions: int = MOST_DIMENSIONS,
     forms: NDArray[Any] | None = None,
 ) -> WhiteningSpec:
@@ -56,13 +53,13 @@ def whitened(whitening: WhiteningSpec, features: NDArray[np.int32]) -> NDArray[n
 
 
 def shrinkage_for(features: int, separate: float) -> float:
-    """With few separate windows or events, correlations are mostly chance."""
-    wanted = _WINDOWS_A_FEATURE * features
+    """How far to shrink a covariance: with few `separate` samples, correlations are chance."""
+    wanted = tuning.WINDOWS_A_FEATURE * features
     return wanted / (wanted + separate)
 
 
 def _sphering(groups: list[NDArray[Any]], shrinkage: float) -> NDArray[Any]:
-    """Whitens the within-class covariance, shrunk toward its diagonal."""
+    """The matrix that whitens the within-class covariance, after it is shrunk to its diagonal."""
     scatters = [np.atleast_2d(np.cov(group.T)) for group in groups if len(group) > 1]
     # With one window a class, the spread between classes is all that there is.
     within = np.mean(scatters or [np.diag(np.vstack(groups).var(axis=0))], axis=0)
@@ -85,13 +82,13 @@ def principal_axes(points: NDArray[Any]) -> NDArray[Any]:
 
 
 def _signed(rows: NDArray[Any]) -> NDArray[Any]:
-    """A direction's sign is the linear algebra library's whim: fix it."""
+    """Make each row's largest weight positive, since libraries differ in the sign they give."""
     signed: NDArray[Any] = rows * np.sign(rows[range(len(rows)), np.abs(rows).argmax(axis=1), None])
     return signed
 
 
 def steps_a_deviation(matrix: NDArray[Any], centred: NDArray[Any]) -> float:
-    """What one unit of a matrix's output counts, if these windows may use half the range."""
+    """The integer steps in one unit of a matrix's output. These windows use half the range."""
     extent = max(np.abs(centred @ matrix.T).max(), 1)
     return float(min(_STEPS_A_DEVIATION, nearest.MOST_COORDINATE / 2 / extent))
 
@@ -99,11 +96,11 @@ def steps_a_deviation(matrix: NDArray[Any], centred: NDArray[Any]) -> float:
 def in_integers(
     inputs: Sequence[int], matrix: NDArray[Any], centres: NDArray[Any], centred: NDArray[Any]
 ) -> WhiteningSpec:
-    """A matrix as the firmware applies it. The `centred` windows use a quarter of its inputs."""
+    """The matrix in the firmware's integers. The `centred` windows fill a quarter of its range."""
     reach = np.abs(centred).max(axis=0) / (nearest.MOST_INPUT // 4)
     shifts = np.ceil(np.log2(np.maximum(reach, 1)))
     matrix = matrix * np.exp2(shifts) * steps_a_deviation(matrix, centred)
-    room = nearest.MOST_ROW_WEIGHT - matrix.shape[1]  # rounding adds under one a weight
+    room = nearest.MOST_ROW_WEIGHT - matrix.shape[1]  # Rounding adds less than one to each weight.
     shift = min(math.floor(math.log2(room / max(np.abs(matrix).sum(axis=1).max(), 1e-9))), 30)
     return WhiteningSpec(
         inputs=tuple(inputs),

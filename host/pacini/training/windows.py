@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 UNLABELLED = -1
-ALWAYS_LEARNED = -1
+ALWAYS_LEARNED = -1  # This is the fold of windows that are never held out.
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,16 @@ class Windows:
     values: NDArray[np.int32]
     classes: NDArray[Any]
     contexts: NDArray[Any]
-    sources: NDArray[Any]  # the number of the clip, or -1 for a taught example
+    sources: NDArray[Any]  # A taught example has a negative number here, as it has no clip.
     folds: NDArray[Any]
 
     def __len__(self) -> int:
         return len(self.classes)
+
+    @property
+    def is_recorded(self) -> NDArray[np.bool_]:
+        """Whether each window is from a recording, and not a taught example."""
+        return self.sources >= 0
 
     def where(self, wanted: NDArray[Any]) -> "Windows":
         """The windows that a mask or an array of positions picks."""
@@ -56,7 +61,7 @@ class Windows:
         return [slice(*ends) for ends in pairwise([0, *np.flatnonzero(changes) + 1, len(self)])]
 
     def testable(self) -> "Windows":
-        """A copy in which a context's class that lies in one fold only is never tested."""
+        """A copy in which a class is never held out if it lies in only one fold of its context."""
         folds = self.folds.copy()
         for context, label in set(zip(self.contexts, self.classes, strict=True)):
             own = (self.contexts == context) & (self.classes == label)

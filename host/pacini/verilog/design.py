@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..classifiers import active_in
 from ..errors import PaciniError
 from ..model import Model
 from ..model.frontend import Channel
@@ -54,7 +55,7 @@ def designs_of(model: Model) -> list[BankDesign]:
         kinds = {feature.kind for feature in features}
         used = {pair for f in features for pair in ((f.channel, f.band), f.other)}
         beyond = sorted(kinds - _SERVED)
-        if model.active.follows_context:
+        if active_in(model).follows_context:
             beyond.append("the tree")
         if any(band > len(stream.keeps) for _, band in used):
             beyond.append("band-pass bands")

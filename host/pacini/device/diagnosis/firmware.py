@@ -11,13 +11,13 @@ from pacini_fw import selftest
 from ...compiler.bundle import PACKAGE
 from ...compiler.source import Setup, model_source
 from ...compiler.trees import module_source
+from ...deploy.blank import blank_for_events, blank_model, model_or_blank
 from ...deploy.boards import Board
 from ...deploy.deployment import DeployOptions, deploy
 from ...errors import PaciniError
 from ...hosted import runner
 from ...model.frontend import Channel
 from ...recordings.clips import Input
-from ...training.blank import blank_for_events, blank_model, model_or_blank
 from ..facts import Facts
 from ..install import Installer
 from ..mounted import MountedDrive

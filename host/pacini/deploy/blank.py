@@ -1,0 +1,85 @@
+"""The model of a board that learns everything by button."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..errors import PaciniError
+from ..model import Model, NeighboursSpec, WhiteningSpec
+from ..model.frontend import Frontend
+from ..recordings.clips import Input
+from ..training.featuresets import build_catalogue
+from ..training.gate import event_input, usual_frontend
+from ..training.options import TrainOptions
+from ..training.prune import pruned
+from . import wiring
+from .boards import Board
+from .costs import band_costs
+from .deployment import DeployOptions
+from .sensors import SENSORS
+
+_BLANK_HOPS = 4
+# A blank model has no covariance to whiten by, so its features are only shifted to fit 16 bits.
+_SHIFT = 4
+# These radii serve until the board has taught examples to set one from.
+_RADIUS_OCTAVES = 2
+_EVENT_RADIUS_OCTAVES = 10
+
+
+def model_or_blank(model: Model | None, board: Board, options: DeployOptions) -> Model:
+    """The model if one is given, or else a blank for the sensors of `options` or of the board."""
+    if model and (options.rate_hz or options.events):
+        raise PaciniError("--rate and --events are for flashing with no model, which has its own.")
+    is_replayed = not board.sensors and options.sensor in SENSORS
+    chosen = [str(options.sensor)] if is_replayed else wiring.sensor_names(options.sensor, board)
+    return model or blank_for(
+        chosen or list(board.sensors or SENSORS)[:1],
+        options.rate_hz,
+        board if board.sensors else None,
+        options.events,
+    )
+
+
+def blank_for(
+    sensors: list[str], rate_hz: float | None, board: Board | None = None, events: bool = False
+) -> Model:
+    """A model with no classes for the named sensors, at `rate_hz` or their usual rates."""
+    described = [board.described(name) if board else SENSORS[name] for name in sensors]
+    hop_s, inputs = max(sensor.blank_hop_s for sensor in described), []
+    for sensor in described:
+        native = wiring.native_input(sensor.name, rate_hz, hop_s, board)
+        inputs.append(replace(native, channels=native.channels[: sensor.blank_channels]))
+    if events:
+        if inputs[1:]:
+            raise PaciniError("Events are for one sensor. Name one with --sensor.")
+        return blank_for_events(inputs[0])
+    # All sensors' hops last as long as the slowest one's.
+    hop_s = inputs[0].hop_frames / inputs[0].rate_hz
+    return blank_model(
+        [replace(i, hop_frames=round(hop_s * i.rate_hz)) for i in inputs], _BLANK_HOPS
+    )
+
+
+def blank_model(inputs: list[Input], hops: int) -> Model:
+    """A model with no classes for these inputs, whose window is `hops` long."""
+    catalogue = build_catalogue(inputs, hops, TrainOptions(band_pass=0))
+    return pruned(_blank(catalogue.frontend, catalogue.groups["taught"], _RADIUS_OCTAVES))
+
+
+def blank_for_events(wanted: Input) -> Model:
+    """A model with no classes that learns the events of those channels, at their rate."""
+    frontend = usual_frontend(event_input(wanted.channels, wanted.rate_hz))
+    return _blank(frontend, range(len(frontend.feature_names())), _EVENT_RADIUS_OCTAVES)
+
+
+def _blank(frontend: Frontend, taught: Sequence[int], radius_octaves: int) -> Model:
+    whitening = WhiteningSpec(
+        inputs=tuple(taught), centres=(0,) * len(taught), shifts=(_SHIFT,) * len(taught)
+    )
+    radius = (radius_octaves * 1024 >> _SHIFT) ** 2
+    return Model(
+        labels=(),
+        classifier="knn",
+        frontend=frontend,
+        costs=band_costs(frontend, ()),
+        neighbours=NeighboursSpec(whitening=whitening, classes=(), examples=(), radius=radius),
+    )

@@ -1,0 +1,122 @@
+"""Fitting the classifiers of events, and scoring them on events that were held out."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from sklearn.cluster import KMeans
+
+from pacini_fw.classify.trained import NO_GUESS
+from pacini_fw.event_pipeline import OTHER, EventPipeline
+
+from ...classifiers import for_job
+from ...hosted import runner
+from ...model import ClassifierName, Model, WhiteningSpec
+from ...progress import each
+from ...recordings.clips import Clip
+from ...training import tuning
+from ...training.neighbours import neighbours_in
+from ...training.task import Task
+from ...training.whitening import MOST_DIMENSIONS, fit_whitening, shrinkage_for, whitened
+from ...training.windows import Windows
+from ..windows import MOST_WINDOWS
+from .instances import Cuts
+from .limits import Limits, limits_for
+from .scores import EventScores, Report
+
+CLASSIFIERS = for_job("events")
+
+
+class EventFitter:
+    """Fits and validates models on `windows`, whose sources are numbers of the cuts' instances."""
+
+    def __init__(self, task: Task, cuts: Cuts, windows: Windows) -> None:
+        gate = task.catalogue.frontend.gate
+        assert gate
+        self._task, self._cuts, self._windows = task, cuts, windows
+        self._is_motion = gate.has_path
+        self._tuning = tuning.MOTION_EVENTS if gate.has_path else tuning.SOUND_EVENTS
+        self._varied = [number for number, one in enumerate(cuts.instances) if one.is_varied]
+        self._settings = {name: one.choose(task, windows) for name, one in CLASSIFIERS.items()}
+
+    def fit(self, windows: Windows) -> Model:
+        """A model with every classifier. Its radius is provisional, until `Limits` sets one."""
+        task = self._task
+        windows = windows.thinned(MOST_WINDOWS // len(task.labels))
+        examples_a_class = 4 if task.options.lean else 16
+        whitening = self._whitening(windows)
+        model = task.model(
+            neighbours_in(whitening, windows.values, windows.classes, examples_a_class)
+        )
+        for name, classifier in CLASSIFIERS.items():
+            model = classifier.fit(model, task, windows, self._settings[name])
+        return model
+
+    def _whitening(self, windows: Windows) -> WhiteningSpec:
+        is_varied = np.isin(windows.sources, self._varied)
+        if self._is_motion and is_varied.mean() < tuning.MOSTLY_KNOCKS:
+            # The gentler copies of a few knocks would make size count for less in gestures too.
+            windows = windows.where(~is_varied)
+        size, events = windows.values.shape[1], len(set(windows.sources))
+        spare_dimensions = 10 if self._task.options.lean else 32
+        fit = partial(
+            fit_whitening,
+            windows.values,
+            windows.classes,
+            inputs=range(size),
+            shrinkage=max(shrinkage_for(size, events), tuning.EVENT_LEAST_SHRINKAGE),
+            other_weight=self._tuning.other_weight,
+            dimensions=min(len(self._task.labels) + spare_dimensions, MOST_DIMENSIONS),
+        )
+        if not self._is_motion:
+            return fit()
+        # People make one gesture in several ways, so a class with many events is split into forms.
+        points, forms = whitened(fit(), windows.values), tuning.MOST_FORMS * windows.classes
+        for own in (windows.classes == label for label in np.unique(windows.classes)):
+            count = min(len(set(windows.sources[own])) // tuning.EVENTS_A_FORM, tuning.MOST_FORMS)
+            if count > 1:
+                forms[own] += KMeans(count, n_init=1, random_state=0).fit_predict(points[own])
+        return fit(forms=forms)
+
+    def validate(self, clips: Sequence[Clip]) -> tuple[Limits, dict[ClassifierName, EventScores]]:
+        """The limits that held-out events ask for, and each classifier's scores under them."""
+        splits = map(self._windows.split, each(self._windows.tested_folds(), "Validating"))
+        # An instance's first row is the one that the gate really cut. The rest are variants of it.
+        folds = [
+            (self.fit(learned), tested.where(np.unique(tested.sources, return_index=True)[1]))
+            for learned, tested in splits
+        ]
+        limits = limits_for(folds, self._cuts, self._tuning)
+        # Only what the user recorded is scored, without taught examples and varied copies.
+        folds = [
+            (
+                limits.applied_to(model),
+                tested.where(tested.is_recorded & ~np.isin(tested.sources, self._varied)),
+            )
+            for model, tested in folds
+        ]
+        scores = {name: self._scores(name, folds, clips) for name in CLASSIFIERS}
+        return limits, scores if scores["knn"].events else {}
+
+    def _scores(
+        self, name: ClassifierName, folds: list[tuple[Model, Windows]], clips: Sequence[Clip]
+    ) -> EventScores:
+        reports, scored_labels, labels = defaultdict(list), {OTHER}, self._task.labels
+        for model, tested in folds:
+            pipeline = runner.start(model, runner.RunOptions(name)).pipeline
+            assert isinstance(pipeline, EventPipeline)
+            for features, number in zip(tested.values, tested.sources, strict=True):
+                one, verdict = self._cuts.instances[number], pipeline.classifiers
+                scored_labels.add(one.label)
+                verdict.decide(array("i", features.tobytes()))
+                if not pipeline.is_silent() and verdict.best != NO_GUESS:
+                    label = labels[verdict.best] if verdict.is_known() else None
+                    times = one.opening.start_s, one.opening.end_s, one.opening.closed_s
+                    reports[one.clip].append(Report(*times, label))
+        scores = EventScores()
+        for number, clip in enumerate(clips):
+            scored = [one for one in self._cuts.occurrences[number] if one.label in scored_labels]
+            scores.add(clip, scored, reports[number], firing=set(labels) - {OTHER})
+        return scores

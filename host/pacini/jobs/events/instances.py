@@ -1,0 +1,161 @@
+"""What the gate cuts out of the recordings, labelled, varied for training and dealt into folds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.signal import lfilter
+
+from pacini_fw.event_pipeline import OTHER
+
+from ...hosted.openings import (
+    AS_IT_IS,
+    NO_OWNER,
+    Occurrence,
+    Opening,
+    Variant,
+    missed_in,
+    occurrences_in,
+    openings_in,
+    owners,
+)
+from ...model.frontend import Frontend
+from ...progress import each
+from ...recordings.clips import Clip
+from ...recordings.rests import ONE_EVENT_S
+from ...training import tuning
+from ...training.copies import Copy, original_stretches
+from ...training.folds import FOLDS, in_folds
+from ...training.windows import ALWAYS_LEARNED, Windows, joined
+
+# Each event is also learned with its ends moved, and at a slower or faster pace.
+_VARIANTS = (
+    AS_IT_IS,
+    Variant(start_moved_hops=2, end_moved_hops=2),
+    Variant(start_moved_hops=-2, end_moved_hops=-2),
+    Variant(start_moved_hops=2, pace_sixteenths=14),
+    Variant(end_moved_hops=-2, pace_sixteenths=14),
+    Variant(end_moved_hops=2, pace_sixteenths=18),
+    Variant(start_moved_hops=-2, pace_sixteenths=18),
+)
+
+
+@dataclass(frozen=True)
+class Instance:
+    """An opening, and the class that it should get."""
+
+    opening: Opening
+    label: str
+    clip: int
+    piece: object  # All instances with the same piece go into the same fold.
+    is_varied: bool = False  # It was cut from a noisier or gentler copy, and is never scored.
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """Each clip's labelled events, and the instances that the gate cut from all the clips."""
+
+    occurrences: list[list[Occurrence]]
+    instances: list[Instance]
+
+    def counts(self) -> Counter[str]:
+        """How many events of each class the gate cut out of the recordings themselves."""
+        return Counter(one.label for one in self.instances if not one.is_varied)
+
+    def labelled(self) -> Counter[str]:
+        """How many events the labels give each class that should fire."""
+        return Counter(one.label for own in self.occurrences for one in own if one.label != OTHER)
+
+    def windows(self, labels: Sequence[str]) -> Windows:
+        """A row for each variant of each instance. A row's source is its instance's number."""
+        pieces = defaultdict(list)
+        for number, one in enumerate(self.instances):
+            known = (labels.index(one.label), 0, number, ALWAYS_LEARNED)
+            columns = (np.full(len(one.opening.features), value) for value in known)
+            pieces[one.piece].append(Windows(one.opening.features, *columns))
+        return in_folds([joined(parts) for parts in pieces.values()], len(labels))
+
+
+def cut(frontend: Frontend, clips: Sequence[Clip], copies: Sequence[Copy]) -> Cuts:
+    """Run the gate over the clips. Whatever opens it outside a labelled event is of OTHER."""
+    cuts, by_group = Cuts([], []), len({clip.group for clip in clips}) > 1
+    # Each item is an opening, its label, its clip, and the recorded opening that it was made from.
+    shown: list[tuple[Opening, str, int, Opening]] = []
+    pieces: list[dict[range, object]] = [{} for _ in clips]
+    for number, clip in enumerate(each(clips, "Cutting")):
+        openings = openings_in(frontend, clip, _VARIANTS)
+        occurrences = occurrences_in(clip, openings, missed_in(frontend, clip, openings))
+        cuts.occurrences.append(occurrences)
+        events = dict(_matches(occurrences, openings))
+        for one in openings:
+            event = events.get(one, Occurrence(one.start_s, one.end_s, OTHER))
+            pieces[number][one.hops_in(clip)] = _piece_of(event, clip, number, by_group)
+            shown.append((one, event.label, number, one))
+        assert frontend.gate
+        if frontend.gate.has_path:
+            # Only knocks are made gentler, since a gesture's size helps to tell it from handling.
+            events = {one: event for one, event in events.items() if _is_knock(one, clip)}
+        varied = _gentler(clip) if frontend.gate.has_path else _in_noise(clip, list(events))
+        recorded = {event: one for one, event in events.items()}
+        for other in varied if events else ():
+            for one, event in _matches(occurrences, openings_in(frontend, other, _VARIANTS[:3])):
+                if event in recorded:
+                    shown.append((one, event.label, number, recorded[event]))
+    # An event that is a copy goes into the same fold as its original.
+    originals = original_stretches(clips, copies, [list(own) for own in pieces])
+    for one, label, number, source in shown:
+        original, hops = originals[number, source.hops_in(clips[number])]
+        piece = pieces[original][hops]
+        cuts.instances.append(Instance(one, label, number, piece, is_varied=one is not source))
+    return cuts
+
+
+def _piece_of(event: Occurrence, clip: Clip, number: int, by_group: bool) -> object:
+    """What is held out as one: the clip's group, or else the clip, or a fifth of a long clip."""
+    if by_group and clip.group:
+        return clip.group
+    parts = FOLDS if clip.own_seconds > ONE_EVENT_S else 0
+    return number, int(parts * event.start_s / clip.own_end_s)
+
+
+def _matches(
+    occurrences: Sequence[Occurrence], openings: Sequence[Opening]
+) -> list[tuple[Opening, Occurrence]]:
+    """The strongest opening of each occurrence that has any."""
+    times = [(one.start_s, one.end_s) for one in openings]
+    pairs = sorted(zip(owners(occurrences, times), openings, strict=True), key=lambda p: p[1].peak)
+    return [(one, occurrences[owner]) for owner, one in dict(pairs).items() if owner != NO_OWNER]
+
+
+def _is_knock(opening: Opening, clip: Clip) -> bool:
+    """Whether the signal rings within each hop more than it moves from hop to hop."""
+    hops = clip.counts[0][opening.hops_in(clip)]
+    return bool(hops.var(axis=1).mean() > hops.mean(axis=1).var(axis=0).mean())
+
+
+def _gentler(clip: Clip) -> Iterator[Clip]:
+    """A copy of a motion with less force, over the same hiss."""
+    counts, random = clip.counts[0], np.random.default_rng(clip.hops)
+    rest, hiss = counts[0, 0].astype(float), np.quantile(counts.std(axis=1, ddof=1), 0.25, axis=0)
+    noise = random.normal(0, hiss * np.sqrt(1 - tuning.GENTLER**2), counts.shape)
+    yield _with_counts(clip, rest + tuning.GENTLER * (counts - rest) + noise)
+
+
+def _with_counts(clip: Clip, counts: NDArray[Any]) -> Clip:
+    return replace(clip, counts=(np.clip(np.rint(counts), -32768, 32767).astype(np.int16),))
+
+
+def _in_noise(clip: Clip, events: Sequence[Opening]) -> Iterator[Clip]:
+    """Copies of a sound in several noises, since the board will listen in another room."""
+    counts, random = clip.counts[0], np.random.default_rng(clip.hops)
+    loudness = counts.std(axis=1, dtype=np.float32).max(axis=1)
+    peak = np.median([loudness[one.hops_in(clip)].max() for one in events])
+    for hz, radius, db in tuning.NOISES:
+        turn = 2 * np.pi * hz * clip.hop_s / counts.shape[1]
+        poles = [1, -2 * radius * np.cos(turn), radius**2]
+        noise = lfilter([1], poles, random.standard_normal(counts.size, np.float32))
+        noise *= peak * 10 ** (-db / 20) / noise.std()
+        yield _with_counts(clip, counts + noise.reshape(counts.shape))

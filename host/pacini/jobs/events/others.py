@@ -1,0 +1,62 @@
+"""Which of the user's classes mean that nothing is happening."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pacini_fw.event_pipeline import OTHER
+
+from ...recordings.labels import means_nothing
+from ...recordings.recording import Take
+from ...recordings.rests import levels_of
+
+_RUN_S = 0.1
+# A filler's amplitude is this many times lower than that of the other classes. It is no more,
+# since the sensor may be handled between events.
+_QUIETER = 1.5
+
+
+def with_others(takes: Sequence[Take]) -> list[Take]:
+    """The takes with those classes renamed as OTHER."""
+    labels = {span.label for take in takes for span in take.spans}
+    others = {label for label in labels if means_nothing(label)} | _fillers(takes)
+
+    def renamed(take: Take) -> Take:
+        spans = (
+            span._replace(label=OTHER) if span.label in others else span for span in take.spans
+        )
+        return replace(take, spans=tuple(spans))
+
+    return list(map(renamed, takes))
+
+
+def _fillers(takes: Sequence[Take]) -> set[str]:
+    """The labels that only fill the time between events, as the 0 of a label column does.
+
+    That needs nearly all time to be labelled. A filler is then about every second stretch, and
+    is quieter than the rest.
+    """
+    levels: dict[str, list[float]] = defaultdict(list)
+    stretches, runs = Counter[str](), 0
+    for take in (take for take in takes if len(take.spans) > 2):
+        recording = take.recordings[0]
+        frames = max(round(_RUN_S * recording.rate_hz), 2)
+        own, run_s = levels_of(recording.samples, frames), frames / recording.rate_hz
+        runs += len(own)
+        for start_s, end_s, label in take.spans:
+            first, end = np.clip([start_s / run_s, end_s / run_s], 0, len(own))
+            stretches[label] += 1
+            levels[label].extend(own[int(first) : math.ceil(end)])
+    counts = [len(own) for own in levels.values()]
+    if len(counts) < 2 or 0 in counts or sum(counts) < 0.95 * runs:
+        return set()
+    means = {label: np.mean(own) for label, own in levels.items()}
+    between = [label for label, count in stretches.items() if count >= 0.45 * stretches.total()]
+    return {
+        label
+        for label in between
+        if _QUIETER * means[label] < np.median([means[name] for name in means.keys() - {label}])
+    }

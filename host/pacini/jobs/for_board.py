@@ -1,0 +1,112 @@
+"""Training for a board: at its sensors' rates, and no larger than it can run."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+
+from ..compiler.bundle import build
+from ..compiler.source import Setup
+from ..deploy import footprint, wiring
+from ..deploy.boards import Board, find_board
+from ..deploy.mismatch import MismatchError
+from ..errors import PaciniError
+from ..hosted import runner
+from ..model import Model
+from ..model.examples import Lesson
+from ..progress import bar
+from ..recordings.clips import Input
+from ..recordings.recording import Take
+from ..training.inputs import with_wanted_channels
+from ..training.options import TrainOptions
+from ..training.origin import one_recorder
+from . import job_named
+from .results import Training
+from .train import train
+
+
+def train_for(
+    board: Board | None,
+    takes: list[Take],
+    options: TrainOptions,
+    lessons: Sequence[Lesson] = (),
+    sensor: str | None = None,
+) -> tuple[Training, footprint.Footprint]:
+    """A model for `board`, at a rate that its sensor has. `sensor` is as --sensor.
+
+    With no board, the model is not made to fit one, and its footprint is that on a Pico.
+    """
+    found = one_recorder(take.path for take in takes) if takes else None
+    recorder = found.sensor if found else ""
+    target = _preferring(board or find_board("pico"), recorder, options.rates_hz)
+    if (chosen := wiring.sensor_names(sensor, target)) is not None:
+        target = target.model_copy(update={"sensors": {n: target.sensors[n] for n in chosen}})
+    if (board or chosen) and target.sensors and not options.rates_hz:
+        # Unless a sensor was named, a mismatch is no error: the user's code may feed the model.
+        with nullcontext() if chosen else suppress(MismatchError):
+            inputs = job_named(options.job).inputs(with_wanted_channels(takes, options), options)[0]
+            rates = (wiring.rate_for(one, target, chosen, recorder) for one in inputs)
+            options = replace(options, rates_hz=tuple(rates))
+    if board:
+        done, fitted = _fitted_to(target, takes, options, lessons)
+    else:
+        done, fitted = _tried_on(target, train(takes, options, lessons))
+    try:
+        sensors = wiring.wire(runner.inputs_of(done.model.frontend), target, chosen)
+    except MismatchError as error:
+        return _refused(done, target, error), fitted
+    if sensors and done.model.origin and (chosen or recorder):
+        origin = done.model.origin.model_copy(update={"meant_for": sensors[0].sensor.name})
+        done = replace(done, model=done.model.model_copy(update={"origin": origin}))
+    return replace(done, sensors=sensors), fitted
+
+
+def _preferring(board: Board, recorder: str, rates_hz: Sequence[float]) -> Board:
+    """Put the chip that made the recordings first, unless it lacks a rate that others have."""
+    able = [name for name in board.sensors if {*rates_hz} & {*board.described(name).rates_hz}]
+    is_for_another = recorder and able and recorder not in able
+    return board.preferring(*able) if is_for_another else board.preferring(recorder)
+
+
+def _fitted_to(
+    board: Board, takes: list[Take], options: TrainOptions, lessons: Sequence[Lesson]
+) -> tuple[Training, footprint.Footprint]:
+    done = train(takes, options, lessons)
+    with suppress(footprint.MisfitError):
+        return done, _footprint(done.model, board)
+    done = train(takes, replace(options, lean=True), lessons)
+    return done, _footprint(done.model, board)
+
+
+@bar("Sizing for the board")
+def _footprint(model: Model, board: Board) -> footprint.Footprint:
+    return footprint.fit(model, board, _setup(model, board))[1]
+
+
+def _tried_on(board: Board, done: Training) -> tuple[Training, footprint.Footprint]:
+    try:
+        return done, _footprint(done.model, board)
+    except footprint.MisfitError as error:
+        setup = _setup(done.model, board)
+        bundle = build(done.model, board.target, setup, viper_forest=False)
+        return _refused(done, board, error), footprint.footprint(done.model, board, setup, bundle)
+
+
+def _refused(done: Training, board: Board, error: PaciniError) -> Training:
+    refusal = f"`pacini flash` would refuse this model for the {board.title}. {error}"
+    return replace(done, refusals=[*done.refusals, refusal])
+
+
+def _setup(model: Model, board: Board) -> Setup:
+    with suppress(MismatchError):
+        inputs = [_in_sensors_unit(one, board) for one in runner.inputs_of(model.frontend)]
+        return Setup(wiring.wire(inputs, board, None))
+    return Setup()
+
+
+def _in_sensors_unit(wanted: Input, board: Board) -> Input:
+    """Give axes that state no unit the sensor's, so that their load can still be worked out."""
+    if len(wanted.channels) == 1:
+        return wanted
+    native = {"unit": wiring.sensor_for(wanted, board).channels[0].unit, "scale_bits": 0}
+    channels = (c if c.unit else c.model_copy(update=native) for c in wanted.channels)
+    return replace(wanted, channels=tuple(channels))

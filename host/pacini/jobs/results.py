@@ -1,0 +1,109 @@
+"""What the steps of a job give. Each result has its own JSON, summary and advice."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..model import Model
+from ..model.examples import Lesson
+from ..recordings.clips import Clip
+from ..recordings.recording import Take
+from ..scores import Confusion, Facts, Summary
+from ..training.task import Task
+from ..words import counted
+
+if TYPE_CHECKING:
+    from ..deploy.wiring import Wiring
+    from ..training.copies import Copy
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prepared(Task):
+    """A task with its recordings, after the first half of training that all jobs share."""
+
+    takes: list[Take]
+    clips: list[Clip]
+    lessons: list[Lesson]
+    copies: list["Copy"]
+    renamed: list[str]  # These classes of the user's were given another name by the job.
+    is_job_implied: bool  # The user asked for no alarm, but there is only one class.
+    advice: list[str]  # This is what the recordings show before anything is fitted.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training:
+    """A trained model and how it came about. Each job's subclass adds its own scores."""
+
+    prepared: Prepared
+    model: Model
+    # Once the model is matched to a board, these say what `flash` would wire it to, and why
+    # `flash` would refuse it.
+    sensors: list["Wiring"] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+
+    @property
+    def clips(self) -> list[Clip]:
+        """The recordings, as the model would sample them."""
+        return self.prepared.clips
+
+    @property
+    def recordings(self) -> int:
+        """How many files it was trained on."""
+        return len({clip.path for clip in self.clips})
+
+    @property
+    def confusion(self) -> Confusion | None:
+        """The active classifier's verdicts on held-out windows; None if there were none."""
+        return None
+
+    @property
+    def groups(self) -> dict[str, Confusion]:
+        """The same for each group of recordings that was held out whole."""
+        return {}
+
+    @property
+    def advice(self) -> list[str]:
+        """Warnings about the recordings and the scores, each with what to do about it."""
+        return self.prepared.advice + self.own_advice() + self.refusals
+
+    def own_advice(self) -> list[str]:
+        """The warnings that only this job gives."""
+        raise NotImplementedError
+
+    def facts(self) -> Facts:
+        """Its keys for `--json`."""
+        return {"labels": self.model.labels, "classifier": self.model.classifier}
+
+    def summary(self) -> Summary:
+        """Its sentences and tables for people."""
+        raise NotImplementedError
+
+
+@dataclass(kw_only=True)
+class Scores:
+    """How a model did on labelled recordings. Each job's subclass has the figures."""
+
+    recordings: int = 0
+    # These files hold samples that the model learned from. It is None if the model cannot tell.
+    trained_on: list[Path] | None = None
+    advice: list[str] = field(default_factory=list)
+
+    @property
+    def caveat(self) -> str:
+        """What must be read with the score if the model was trained on these files; else ""."""
+        if not (paths := self.trained_on):
+            return ""
+        more = f" and {len(paths) - 1} more" if paths[1:] else ""
+        return (
+            f"The model was trained on {len(paths)} of {counted(self.recordings, 'recording')} "
+            f"here, or on copies: {paths[0]}{more}. So this score does not show how it does on "
+            "new ones. Evaluate on other recordings, or go by the score that `train` gave."
+        )
+
+    def facts(self) -> Facts:
+        """Its keys for `--json`."""
+        return {"trained_on": self.trained_on and list(map(str, self.trained_on))}
+
+    def summary(self) -> Summary:
+        """Its sentences and tables for people."""
+        raise NotImplementedError

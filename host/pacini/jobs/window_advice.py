@@ -1,0 +1,114 @@
+"""What to tell the user after a training on windows, which is one for states or for an alarm."""
+
+import numpy as np
+
+from ..model.frontend import SOUND_RATE_HZ
+from ..recordings.labels import means_nothing
+from ..recordings.rests import ONE_EVENT_S, comes_in_bursts, rises_and_falls
+from ..training.advice import POOR_RECALL
+from ..training.inputs import fitted_window_s
+from ..words import listed, short_name
+from .windows import WindowTraining
+
+# A labelled sound that is longer than this is a sentence, which is a state for as long as it lasts.
+_LONGEST_WORD_S = 1.5
+
+
+def on_windows(done: WindowTraining, for_mistakes: str) -> list[str]:
+    """The warnings of both jobs. `for_mistakes` is the remedy for classes that get confused."""
+    prepared, frontend = done.prepared, done.model.frontend
+    found = _on_events(done) + done.coverage.advice() + _on_groups(done)
+    if not prepared.options.window_s and fitted_window_s(
+        prepared.takes, frontend.streams[0].rate_hz, prepared.options.hop_s
+    ):
+        found.append(
+            "The recordings are too short for the usual window, so one of "
+            f"{frontend.window_s:.4g} s was fitted to them. --window sets another."
+        )
+    if done.single_recording:
+        found.append(
+            f"{listed(done.single_recording)}: one recording each, validated on separate stretches "
+            "of it. Expect less on another day or mounting, and record more to find out."
+        )
+    if done.unvalidated:
+        found.append(
+            f"{listed(done.unvalidated)}: not validated, for want of two separate "
+            f"{'groups' if any(done.measured.grouped) else 'windows'}."
+        )
+    return found + _on_poor_classes(done, for_mistakes)
+
+
+def _on_events(done: WindowTraining) -> list[str]:
+    """Suggest --events where it suits: a window has no order in time, and repeats one event."""
+    covered, clips = done.coverage, done.clips
+    # Stretches that run on are no events, and for short ones the coverage gives this advice itself.
+    if covered.runs_on or 2 * covered.short.total() > covered.stretches:
+        return []
+    stream = done.model.frontend.streams[0]
+    eventful = 0
+    for clip in clips:
+        counts = clip.counts[0].reshape(-1, clip.counts[0].shape[2])
+        if clip.hops * clip.hop_s <= ONE_EVENT_S:
+            eventful += rises_and_falls(counts)
+        elif len(clip.spans) == 1:
+            eventful += comes_in_bursts(counts, stream.rate_hz)
+    spans = (span for clip in clips for span in clip.spans if not means_nothing(span.label))
+    longest_s = _LONGEST_WORD_S if stream.rate_hz >= SOUND_RATE_HZ else ONE_EVENT_S
+    usual_s = np.median([span.end_s - span.start_s for span in spans] or [np.inf])
+    is_marked = covered.stretches and usual_s <= longest_s and not done.model.contexts
+    if not (is_marked or 2 * eventful > len(clips)):
+        return []
+    return [
+        "These recordings look like one-off events, such as gestures, knocks or words. If they "
+        "are, train with --events, which reports each once and tells them apart by their order."
+    ]
+
+
+def _on_groups(done: WindowTraining) -> list[str]:
+    """Where the recordings are in groups, name the classes and files that were not held out so."""
+    pairs = list(zip(done.clips, done.measured.grouped, strict=True))
+    held = {span.label for clip, grouped in pairs if grouped for span in clip.spans}
+    lone = {span.label for clip in done.clips if clip.group for span in clip.spans} - held
+    found = []
+    if lone:
+        found.append(
+            f"{listed(sorted(lone))}: in one group each, which is too few to hold one out. "
+            "Validated by file instead: expect less on a new speaker, machine or day."
+        )
+    if held and (loose := sorted({short_name(clip.path) for clip in done.clips if not clip.group})):
+        found.append(
+            f"{listed(loose)}: in no group, and so held out file by file. That flatters the score "
+            "if they are of a speaker, machine or day that has one: move them into it."
+        )
+    return found
+
+
+def _on_poor_classes(done: WindowTraining, for_mistakes: str) -> list[str]:
+    """A class that is mostly called unknown needs another remedy than one that is mistaken."""
+    found, model, confusion = [], done.model, done.confusion
+    if not confusion or len(model.labels) == 1:
+        return []
+    missed = {name: 1 - r for name, r in confusion.label_recalls().items() if r < POOR_RECALL}
+    unknown, poorly = confusion.unknown_shares(), f"right less than {POOR_RECALL:.0%} of the time"
+    if doubted := [name for name in missed if unknown[name] > missed[name] / 2]:
+        found.append(
+            f"{listed(doubted)}: {poorly}, and often called unknown: the recordings are short, or "
+            "unlike each other. Record more of each, over the whole range of conditions that the "
+            "board will meet."
+        )
+    if mistaken := [name for name in missed if name not in doubted]:
+        found.append(f"{listed(mistaken)}: {poorly}. {for_mistakes}")
+    has_offset = any(f.kind == "offset" for s in model.frontend.streams for f in s.features)
+    if mistaken and not has_offset and _means_differ(done, mistaken):
+        found.append("Those classes differ in their mean level. If that is meant, add --offset.")
+    return found
+
+
+def _means_differ(done: WindowTraining, labels: list[str]) -> bool:
+    """Whether the means of those classes' recordings differ by far more than the signals move."""
+    clips = [clip for clip in done.clips if len(clip.spans) == 1 and clip.spans[0].label in labels]
+    heads = [clip.counts[0][:20].reshape(-1, clip.counts[0].shape[2]) for clip in clips]
+    if len(heads) < 2:
+        return False
+    apart = np.ptp([head.mean(axis=0) for head in heads], axis=0)
+    return bool((apart > 5 * np.max([head.std(axis=0) for head in heads], axis=0)).any())

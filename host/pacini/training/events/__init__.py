@@ -1,1 +1,0 @@
-"""Training a model of one-off events. Start at `train`."""

@@ -1,0 +1,58 @@
+"""Choosing the power of two that turns each channel's values into 16-bit counts."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..model.frontend import Channel
+from ..recordings.recording import Recording
+from .windows import spread
+
+# Later recordings may be this many times stronger than those of training before they clip.
+HEADROOM = 8
+# A sample is a glitch if it is this many times larger than both its neighbours and nearly all else.
+_GLITCH = 100
+# Once a channel's deviation is this many counts, rounding no longer matters.
+_ENOUGH_COUNTS = 16
+
+
+def scaled(channels: tuple[Channel, ...], recordings: Sequence[Recording]) -> tuple[Channel, ...]:
+    """The channels with their scales. Whole numbers that fit 16 bits stay as they are."""
+    parts = [recording.samples for recording in recordings]
+    whole = all(np.array_equal(part, np.rint(part)) for part in parts)
+    peaks, deviations = np.max([_extent(part) for part in parts], axis=0)
+    if whole and peaks.max() <= 32768:
+        return channels
+    # One scale for all channels lets gravity move to any axis. A channel gets a finer one only if
+    # the shared scale would leave it too faint, as it does one in another unit.
+    shared, found = _bits(32767 / HEADROOM, peaks.max()), []
+    for channel, peak, deviation in zip(channels, peaks, deviations, strict=True):
+        wanted = min(_bits(2 * _ENOUGH_COUNTS, deviation), _bits(32767 / HEADROOM, peak))
+        bits = max(shared, wanted) if deviation > 1e-6 * peak else shared
+        found.append(channel.model_copy(update={"scale_bits": bits}))
+    return tuple(found)
+
+
+def _extent(samples: NDArray[Any]) -> NDArray[Any]:
+    """Each channel's peak and deviation. Glitches are left out, so that they clip instead.
+
+    A real knock is no glitch, since it rings on in the samples that follow.
+    """
+    found = []
+    for column in samples.T:
+        sizes = np.abs(column)
+        suspects = np.flatnonzero(sizes > _GLITCH * np.quantile(spread(sizes, 10_000), 0.99))
+        padded = np.pad(sizes, 1)
+        neighbours = np.maximum(padded[suspects], padded[suspects + 2])
+        lone = suspects[sizes[suspects] > _GLITCH * neighbours]
+        kept = np.delete(column, lone) if 0 < len(lone) <= len(column) // 100 else column
+        found.append((np.abs(kept).max(), kept.std()))
+    return np.transpose(found)
+
+
+def _bits(counts: float, value: float) -> int:
+    """The largest power of two that takes `value` no further than `counts`."""
+    return min(max(math.floor(math.log2(counts / float(value))), -100), 100) if value else 0
