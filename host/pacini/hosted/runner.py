@@ -126,4 +126,5 @@ def extract(frontend: Frontend, clip: Clip) -> NDArray[np.int32]:
             stream.feed(array("h", frames.tobytes()), 0, frames.size)
             row[:] = stream.features
         parts.append(rows[frontend.hops - 1 :])
-    return np.hstack(parts)
+    # One sensor's rows are not copied, since a long recording's can take 100 MB.
+    return np.hstack(parts) if len(parts) > 1 else parts[0]

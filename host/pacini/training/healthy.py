@@ -78,9 +78,11 @@ def fit_healthy(frontend: Frontend, windows: Windows, inputs: Sequence[int]) -> 
 def knocks_among(windows: Windows, inputs: Sequence[int], longest: int) -> NDArray[np.bool_]:
     """Whether each window is part of a disturbance that lasts under `longest` windows."""
     found = []
-    for values in (windows.values[run][:, inputs] for run in windows.runs()):
-        gaps = values - _running_median(values, longest - 1)
-        sizes = np.sqrt(np.mean(gaps.astype(float) ** 2, axis=1))
+    for run in windows.runs():
+        # One feature at a time takes little memory, and SciPy's median is then eight times faster.
+        columns = (windows.values[run, feature].astype(float) for feature in inputs)
+        squares = sum((column - _running_median(column, longest - 1)) ** 2 for column in columns)
+        sizes = np.sqrt(squares / len(inputs))
         usual = max(np.quantile(sizes, tuning.KNOCK_QUANTILE), LEAST_SPREAD)
         found.append(sizes > tuning.KNOCK_DISTANCE * usual)
     return np.concatenate(found)
@@ -93,10 +95,10 @@ def lasting(distances: NDArray[Any], windows: Windows, hops: int) -> NDArray[Any
 
 
 def _running_median(values: NDArray[Any], reach: int) -> NDArray[Any]:
-    """Each column's median over `reach` rows on either side, mirrored at the ends."""
-    # SciPy filters single columns eight times faster than a table, but mirrors short ones wrongly.
-    padded = np.pad(values, ((reach, reach), (0, 0)), "reflect")
-    return np.apply_along_axis(median_filter, 0, padded, 2 * reach + 1)[reach : reach + len(values)]
+    """The median over `reach` values on either side, mirrored at the ends."""
+    # SciPy's own mirroring is wrong for an array of exactly `reach` values.
+    padded = np.pad(values, reach, "reflect")
+    return np.asarray(median_filter(padded, 2 * reach + 1)[reach : reach + len(values)])
 
 
 def _clusters(values: NDArray[Any], hops: int) -> list[NDArray[Any]]:

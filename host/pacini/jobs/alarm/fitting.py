@@ -43,6 +43,8 @@ def with_limit(
     """The healthy states of the `whole` windows, with a limit from the `folded` ones."""
     # A disturbance that is shorter than this many windows raises no alarm, so it is not learned.
     longest = round(usual_after_ms(frontend) / 1000 / frontend.hop_s)
+    # Each split is a copy, so the features after the last input are left out to save memory.
+    whole, folded = (replace(w, values=w.values[:, : max(inputs) + 1]) for w in (whole, folded))
 
     def fitted(windows: Windows) -> Healthy:
         calm = ~knocks_among(windows, inputs, longest)
