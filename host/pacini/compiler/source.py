@@ -36,13 +36,13 @@ class Setup:
     teaching: bool = True
     record: bytes = b""
 
-    def is_for_watching(self) -> bool:
-        """Whether it has a pin or a setting that makes sense only if a machine is watched."""
+    def must_watch(self, model: Model) -> bool:
+        """Whether the model is an alarm, or a blank with a pin or setting for a watch."""
         panel, battery = self.panel or {}, self.battery or {}
-        wishes = (panel.get("alarm"), panel.get("buzzer"), self.alarm.after_s)
-        return any(wish is not None for wish in wishes) or bool(
-            self.alarm.learning_s or battery.get("look_ms")
-        )
+        wishes = [panel.get("alarm"), panel.get("buzzer"), self.alarm.after_s]
+        wishes += (self.alarm.learning_s or None, battery.get("look_ms") or None)
+        is_wished = any(wish is not None for wish in wishes)
+        return model.job == "alarm" or (model.can_watch and is_wished)
 
 
 def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
@@ -67,7 +67,7 @@ def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
         "watchdog": setup.watchdog,
         "locked": setup.locked,
         "teaching": setup.teaching,
-        "watch": watch_tables(model, setup.alarm, setup.is_for_watching())
+        "watch": watch_tables(model, setup.alarm, setup.must_watch(model))
         if model.can_watch
         else None,
         "events": model.job == "events",

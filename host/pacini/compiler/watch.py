@@ -13,15 +13,15 @@ from ..model.bands import band_in_words
 from ..model.frontend import Frontend, Lane
 
 
-def watch_tables(model: Model, settings: AlarmSettings, is_asked_for: bool) -> dict[str, Any]:
-    """The tables of an alarm or a blank model. A blank must watch only if that `is_asked_for`."""
+def watch_tables(model: Model, settings: AlarmSettings, is_required: bool) -> dict[str, Any]:
+    """The tables of an alarm or a blank model. `is_required` says whether the board must watch."""
     alarm, inputs = model.alarm, model.neighbours.whitening.inputs
     own_ms = alarm.after_ms if alarm else usual_after_ms(model.frontend)
     numbers = range(len(model.frontend.feature_names()))
     centres = (dict(zip(inputs, row, strict=True)) for row in (alarm.centres if alarm else ()))
     return {
         "label": model.labels[0] if len(model.labels) == 1 else HEALTHY,
-        "is_required": bool(alarm) or is_asked_for,
+        "is_required": is_required,
         "after_ms": own_ms if settings.after_s is None else round(1000 * settings.after_s),
         "learning_s": round(settings.learning_s or LEARNING_S),
         "bands": band_tables(model.frontend, inputs),

@@ -17,7 +17,7 @@ _PLATFORMS_THAT_PAUSE = ("rp2", "RP2040", "RP2350", "Espressif")
 
 def check_unattended(model: Model, board: Board, setup: Setup, target: Target | None) -> None:
     """Raise PaciniError if the board could hang on watch, or its watchdog would block `flash`."""
-    if target and (model.job == "alarm" or (model.can_watch and setup.is_for_watching())):
+    if target and setup.must_watch(model):
         _check_output(board, target)
     platform = target.platform if target else ""
     if setup.watchdog and not (board.gpio.chip or platform in _PLATFORMS_THAT_PAUSE):
