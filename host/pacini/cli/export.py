@@ -83,6 +83,7 @@ def export(
     alarm = AlarmSettings(sensitivity, alarm_after, learn)
     is_described = pins or board.lower() not in board_names()
     choices = Choices.of(chosen if is_described else None, bool(watchdog), bool(locked))
+    choices = choices.model_copy(update={"settings": alarm})
     options = DeployOptions(
         sensor, None, smooth, regulate, alarm, battery=battery, look_s=look_every, choices=choices
     )

@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 from ..errors import PaciniError
+from ..model.alarm import AlarmSettings
 from ..model.record import Record
 from .boards import Board
 
@@ -15,6 +16,8 @@ class Choices(Record):
     named: tuple[str, ...] = ()
     watchdog: bool = False
     locked: bool = False
+    # A model's tables hold these too, but do not tell whether the user chose them.
+    settings: AlarmSettings = AlarmSettings()
 
     @classmethod
     def of(cls, board: Board | None, watchdog: bool, locked: bool) -> Self:

@@ -156,7 +156,8 @@ def _plan(
         board, found = detect.fitted(repl, board)
     model = model_or_blank(request.model, board, options)
     settings, keeping = previous.settings_for(model, options.alarm, bool(request.board))
-    options = replace(options, alarm=settings, choices=kept.with_settings(choices, settings))
+    choices = choices.model_copy(update={"settings": settings})
+    options = replace(options, alarm=settings, choices=choices)
     if not (request.model or board.sensors):
         # On a board with no sensors, --sensor only says whose recordings will be replayed to it.
         options = replace(options, sensor=None)

@@ -30,12 +30,6 @@ if MODEL.get('watch'):
 """
 
 
-class _ChoicesAndSettings(Choices):
-    """The record also holds any settings, since a model's tables do not tell who chose them."""
-
-    settings: AlarmSettings = AlarmSettings()
-
-
 class Previous(NamedTuple):
     """What the user chose at the last `flash` or `export`, and the tables of that model."""
 
@@ -66,13 +60,13 @@ class Previous(NamedTuple):
         if model.can_watch:
             after_ms = model.alarm.after_ms if model.alarm else usual_after_ms(model.frontend)
             own = own._replace(after_s=after_ms / 1000, learning_s=LEARNING_S)
-        recorded = getattr(self.choices, "settings", AlarmSettings())
+        recorded = self.choices.settings
         is_same_model = self.tables.get("id") == model.fingerprint()
         settings, news = list(given), []
         for at, (option, running) in enumerate(zip(_OPTIONS, self._running(), strict=True)):
             had, is_users = recorded[at], recorded[at] is not None
             if not is_users and own[at] is not None and running != own[at]:
-                # An export or an older release has no record. If the model is the same one, then
+                # An older release kept no record. If the model is the same one, then
                 # only the user can have made the difference.
                 had, is_users = running, is_same_model
             if had is None or given[at] is not None:
@@ -94,13 +88,6 @@ class Previous(NamedTuple):
         return AlarmSettings(
             percent and percent / 100, after_ms and after_ms / 1000, watch.get("learning_s")
         )
-
-
-def with_settings(choices: Choices, settings: AlarmSettings) -> Choices:
-    """The record to store on the board, so that the next `flash` keeps the `settings` too."""
-    if settings == AlarmSettings():
-        return choices
-    return _ChoicesAndSettings(**dict(choices), settings=settings)
 
 
 def on_board(repl: Repl, usual: Board) -> Previous:
@@ -133,7 +120,7 @@ def _previous(
 ) -> Previous:
     try:
         if record:
-            return Previous(_ChoicesAndSettings.model_validate_json(record), tables)
+            return Previous(Choices.model_validate_json(record), tables)
         return Previous(Choices() if release == __version__ else _as_wired(tables, usual), tables)
     except (ValueError, PaciniError):
         return Previous(_UNUSABLE, tables)
