@@ -43,7 +43,9 @@ def chips_of(board: Board) -> dict[str, AccelerometerDescription]:
     return {
         name: sensor
         for name, sensor in described.items()
-        if isinstance(sensor, AccelerometerDescription) and sensor.addresses
+        if isinstance(sensor, AccelerometerDescription)
+        and sensor.bus is I2cPins
+        and sensor.addresses
     }
 
 
