@@ -120,7 +120,8 @@ def hold(data: Path) -> Rows:
                 clips = states.JOB.read_clips(model, tested, ReadOptions(_rate_of(tested)))
                 frames = [np.concatenate(clip.counts[0]) for clip in clips]
                 repeats.append(np.concatenate([f[1:] == f[:-1] for f in frames]).mean())
-                runs = [(kind, held) for kind in ("forest", "knn") for held in (False, True)]
+                kinds: tuple[ClassifierName, ...] = ("forest", "knn")
+                runs = [(kind, held) for kind in kinds for held in (False, True)]
                 scores.append([_accuracy(model, clips, kind, held) for kind, held in runs])
             percents = (f"{100 * score:.1f}" for score in np.mean(scores, axis=0))
             yield name, f"{100 * mean(repeats):.1f}", f"`{features}`", *percents

@@ -11,10 +11,10 @@ import pacini_fw
 
 ON_THE_HOST = """
 from ..model import Weights
-from .base import Classifier
+from .base import ClassifierKind
 
 
-class Lookup(Classifier):
+class Lookup(ClassifierKind):
     name = "lookup"
     title = "lookup by one feature"
 

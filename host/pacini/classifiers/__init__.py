@@ -11,27 +11,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING, get_args
 
 from ..model import ClassifierName, JobName, Model
-from .base import Classifier, Merit
+from .base import ClassifierKind, Merit
 
 if TYPE_CHECKING:
     from ..training.task import Task
 
-CLASSIFIERS: dict[ClassifierName, Classifier] = {
+CLASSIFIERS: dict[ClassifierName, ClassifierKind] = {
     name: import_module(f".{name}", __name__).CLASSIFIER for name in get_args(ClassifierName)
 }
 
 
-def for_job(job: JobName) -> dict[ClassifierName, Classifier]:
+def for_job(job: JobName) -> dict[ClassifierName, ClassifierKind]:
     """The classifiers that are fitted for that job."""
     return {name: one for name, one in CLASSIFIERS.items() if job in one.jobs}
 
 
-def held_by(model: Model) -> dict[ClassifierName, Classifier]:
+def held_by(model: Model) -> dict[ClassifierName, ClassifierKind]:
     """The classifiers that this model holds. A blank model holds none."""
     return {name: one for name, one in CLASSIFIERS.items() if model.holds(name)}
 
 
-def active_in(model: Model) -> Classifier:
+def active_in(model: Model) -> ClassifierKind:
     """The classifier that this model starts with."""
     return CLASSIFIERS[model.classifier]
 

@@ -27,7 +27,7 @@ class Merit(NamedTuple):
     guesses: float
 
 
-class Classifier:
+class ClassifierKind:
     """A kind of classifier: how it is fitted, what it reads, and what it costs on a board.
 
     A subclass needs a `name`, a `title` and `fit`. The other defaults suit one that keeps its

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..model import Leaf, Model, walk
 from ..model.tables import Name, Tables
-from .base import Classifier, Work
+from .base import ClassifierKind, Work
 
 if TYPE_CHECKING:
     from ..training.task import Task
@@ -17,7 +17,7 @@ _MOST_LEAVES = 64
 _MOST_DEPTH = 20
 
 
-class RandomForest(Classifier):
+class RandomForest(ClassifierKind):
     """It splits on the examples' features, and on the discriminants of their whitening."""
 
     name = "forest"

@@ -3,14 +3,14 @@
 from typing import TYPE_CHECKING
 
 from ..model import Model
-from .base import Classifier
+from .base import ClassifierKind
 
 if TYPE_CHECKING:
     from ..training.task import Task
     from ..training.windows import Windows
 
 
-class NearestNeighbours(Classifier):
+class NearestNeighbours(ClassifierKind):
     """Every job gives its model examples, to tell what is unknown, so nothing is left to fit."""
 
     name = "knn"

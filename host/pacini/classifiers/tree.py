@@ -6,7 +6,7 @@ from ..model import Model, features_of
 from ..model.frontend import Lane
 from ..model.tables import Name, Tables, needs_tables, ranges_tables
 from ..training import tuning
-from .base import Classifier, Merit, Work
+from .base import ClassifierKind, Merit, Work
 
 if TYPE_CHECKING:
     from ..training.task import Task
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ..training.windows import Windows
 
 
-class CostAwareTrees(Classifier):
+class CostAwareTrees(ClassifierKind):
     """A model holds a tree for each context. The settings are the search that chose each."""
 
     name = "tree"

@@ -7,7 +7,8 @@ import typer
 from ..messages import later
 from ..model import modelfile
 from . import options as opt
-from .output import note, note_changes, print_json, print_message, print_summary, reading_facts
+from .messages import print_message
+from .output import note, note_changes, print_json, print_summary, reading_facts
 
 
 def evaluate(

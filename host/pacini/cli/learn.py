@@ -10,8 +10,9 @@ from ..errors import PaciniError
 from ..model.alarm import LEARNING_S
 from ..words import counted, duration
 from . import options as opt
+from .messages import print_notice
 from .monitor import clips_to_replay
-from .output import note, note_event, print_json, say
+from .output import note, print_json, say
 
 
 def learn(
@@ -43,7 +44,7 @@ def learn(
         raise PaciniError("--stop ends a learning. Leave SECONDS and --replay out.")
     with ports.console(port) as link:
         if stop:
-            learned = teaching.stop_learning(link, note_event)
+            learned = teaching.stop_learning(link, print_notice)
         else:
             reading = opt.reading(rate, label_column, window_per_line)
             clips = clips_to_replay(link.status, replay, reading, unit)
@@ -57,6 +58,6 @@ def learn(
 
 
 def _tell(notice: dict[str, Any]) -> None:
-    note_event(notice)
+    print_notice(notice)
     if notice["event"] == "learning":
         note("The board goes on learning if you stop this with Ctrl-C.")

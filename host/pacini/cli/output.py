@@ -11,7 +11,6 @@ from rich.console import Console
 from rich.table import Table
 
 from ..scores import Summary
-from ..words import counted
 
 if TYPE_CHECKING:
     from ..compiler.bundle import Bundle
@@ -21,27 +20,6 @@ if TYPE_CHECKING:
     from ..recordings.clips import Clip
 
 MOST_NOTES = 10
-_EVENTS = {
-    "cannot sleep": "The board sleeps less than it could: {problem}.",
-    "lost": "The {sensor} lost {samples} samples. No window spans the gap.",
-    "late": "The {sensor} was polled late for {samples} samples. A lower rate would have fewer.",
-    "unplugged": "The {sensor} is not working: {problem}.",
-    "plugged": "The {sensor} is working again.",
-    "teaching": "Teaching {class}: keep it going.",
-    "not taught": "Nothing of {class} was stored: {problem}.",
-    "learning": "Learning what is healthy for {seconds} s.",
-    "learned": "Stored what is healthy, as {class}. The board is watching.",
-    "not learned": "Nothing healthy was stored: {problem}.",
-    "not saved": "What was learned so far could not be saved: {problem}.",
-    "watching": "The board is watching, and all is well.",
-    "not healthy": "The board cannot say that all is well: {why}.",
-    "acknowledged": "The alarm was acknowledged.",
-    "callback failed": "The board's program raised {problem}. The watch goes on.",
-    "selected": "A press now teaches {class}.",
-    "undone": "Took back the last teaching of {class}.",
-    "refused": "The button did nothing: {problem}.",
-    "out of memory": "The board is short of memory: {problem}.",
-}
 
 
 def printable(text: object) -> str:
@@ -62,44 +40,6 @@ def note(text: str) -> None:
 def print_json(content: Mapping[str, Any]) -> None:
     """Print a mapping as one line of JSON."""
     print(json.dumps(content), flush=True)
-
-
-def print_message(message: Mapping[str, Any], as_json: bool) -> None:
-    """Print a board's result, as JSON or for people; or its notice, as a note."""
-    if "event" in message:
-        note_event(message)
-    elif as_json:
-        print_json(message)
-    else:
-        say(f"{message['t']:9.2f} s  {_verdict(message)}")
-
-
-def _verdict(result: Mapping[str, Any]) -> str:
-    when = f"  ({result['start']:.2f} to {result['end']:.2f} s)" if "start" in result else ""
-    if result["best"] is None and when:
-        return f"an event, but nothing is taught yet{when}"
-    if result["best"] is None:
-        return "(no guess: nothing is taught yet, or its bands are not ready)"
-    label = f"unknown, nearest to {result['best']}" if result["label"] is None else result["label"]
-    if "alarm" in result:
-        return f"anomaly {result['anomaly']:5.2f}  {'ALARM  ' if result['alarm'] else ''}{label}"
-    where = f"  [{result['context']}, {result['bands_on']} bands on]" if "context" in result else ""
-    return f"{result['confidence']:4.0%}  {label}{when}{where}"
-
-
-def event_text(event: Mapping[str, Any]) -> str:
-    """A board's event as a sentence."""
-    if event["event"] == "alarm":
-        when = f"at {event['t_ms'] / 1000:.1f} s"
-        return f"ALARM {when}: {event['why']}." if event["raised"] else f"The alarm ended {when}."
-    if event["event"] == "taught":
-        return f"Stored {counted(event['examples'], 'example')} of {event['class']}."
-    return _EVENTS.get(event["event"], "{event}").format_map(event)
-
-
-def note_event(event: Mapping[str, Any]) -> None:
-    """Print a board's event as a note."""
-    note(event_text(event))
 
 
 def bundle_facts(bundle: "Bundle") -> dict[str, object]:
@@ -137,7 +77,7 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> No
 
 def print_summary(summary: Summary) -> None:
     """Print sentences and tables. An empty line sets each table off from the rest."""
-    for before, part in pairwise([None, *summary]):
+    for before, part in pairwise([[], *summary]):
         if isinstance(part, str):
             say(part)
         else:

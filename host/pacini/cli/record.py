@@ -11,10 +11,11 @@ from rich.progress import BarColumn, Progress, TextColumn
 from ..errors import PaciniError
 from ..model import units
 from . import options as opt
-from .output import note, note_event, print_json, say
+from .messages import print_notice
+from .output import note, print_json, say
 
 if TYPE_CHECKING:
-    from ..device.record import Recording
+    from ..device.record import Capture
 
 _METER_DB = 90  # A meter is full at this level above one count.
 
@@ -38,7 +39,7 @@ def record(
     from ..deploy.boards import find_board
     from ..device.facts import facts_of
     from ..device.ports import stopped
-    from ..device.record import Recording, prepare
+    from ..device.record import Capture, prepare
     from ..recordings.writing import class_folder
 
     folder, named = class_folder(data, label), find_board(board) if board else None
@@ -46,7 +47,7 @@ def record(
     with stopped(port) as repl:
         facts = facts_of(repl)
         wired = facts.wired(named, pins)
-        recording = Recording(repl, wired, sensor, rate, opt.column_names(columns))
+        recording = Capture(repl, wired, sensor, rate, opt.column_names(columns))
         for text in recording.news:
             (note if as_json else say)(text)
         prepare(repl, facts, recording.board, drive)
@@ -55,7 +56,7 @@ def record(
             with suppress(KeyboardInterrupt), meters.display:
                 recording.run(seconds, meters.watch)
             for name, samples in meters.late.items():
-                note_event({"event": "late", "sensor": name, "samples": samples})
+                print_notice({"event": "late", "sensor": name, "samples": samples})
         finally:
             saved = recording.save(folder, note)
             for one in () if as_json else saved:
@@ -69,7 +70,7 @@ def record(
 class _Meters:
     """Shows the time so far and each channel's level, if standard error is a terminal."""
 
-    def __init__(self, recording: "Recording", seconds: float) -> None:
+    def __init__(self, recording: "Capture", seconds: float) -> None:
         console = Console(stderr=True)
         columns = TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[text]}")
         self.display = Progress(
@@ -88,7 +89,7 @@ class _Meters:
         import numpy as np
 
         if message.get("event") == "lost":
-            note_event(message)
+            print_notice(message)
         if "data" not in message:
             return
         sensor, done_s = message["sensor"], self.recording.seconds

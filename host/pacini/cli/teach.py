@@ -11,8 +11,9 @@ from pacini_fw.teaching.teacher import MOST_AT_ONCE
 from ..errors import PaciniError
 from ..words import counted
 from . import options as opt
+from .messages import print_notice
 from .monitor import clips_to_replay
-from .output import note, note_event, print_json, print_table, say
+from .output import note, print_json, print_table, say
 
 examples_app = typer.Typer(no_args_is_help=True, help="The examples that a board was taught.")
 File = Annotated[Path, typer.Argument(metavar="[FILE]")]
@@ -41,7 +42,7 @@ def teach(
     with ports.console(port) as link:
         reading = opt.reading(rate, label_column, window_per_line)
         clips = clips_to_replay(link.status, replay, reading, unit)
-        examples = teaching.teach(link, label, examples, clips, note_event)
+        examples = teaching.teach(link, label, examples, clips, print_notice)
     if as_json:
         print_json({"label": label, "examples": examples})
     else:

@@ -70,7 +70,7 @@ class Saved(NamedTuple):
     rate_hz: float
 
 
-class Recording:
+class Capture:
     """Samples from the sensors that the user's --sensor, --rate and --columns ask for.
 
     Each gap starts another of its `pieces`, which have a Track for each sensor.

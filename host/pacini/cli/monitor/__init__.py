@@ -12,7 +12,8 @@ from rich.console import Console
 
 from ...recordings.recording import ReadOptions
 from .. import options as opt
-from ..output import note_changes, print_message
+from ..messages import print_message
+from ..output import note_changes
 from .log import open_log
 
 if TYPE_CHECKING:

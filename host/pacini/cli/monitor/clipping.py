@@ -7,7 +7,8 @@ from contextlib import suppress
 from ...device.link import Link, Message
 from ...errors import PaciniError
 from ...words import counted
-from ..output import note, note_event
+from ..messages import print_notice
+from ..output import note
 
 ASK_EVERY_S = 2
 _GROWTH = 10  # A sensor that goes on clipping is noted again at this many times its last count.
@@ -39,7 +40,9 @@ class Clipping:
         with suppress(PaciniError, OSError):
             self._hear(status := self._link.ask("status"), growth=1)
             for sensor in (one for one in status["sensors"] if one.get("late")):
-                note_event({"event": "late", "sensor": sensor["sensor"], "samples": sensor["late"]})
+                print_notice(
+                    {"event": "late", "sensor": sensor["sensor"], "samples": sensor["late"]}
+                )
 
     def added_to(self, message: Message) -> Message:
         """Add the count to a result as `clipped`, once there is any. A notice stays as it is."""

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from ...device.link import Link, Message, is_of_events
-from ..output import event_text
+from ..messages import notice_text
 from .trend import LiveTrend
 
 REFRESH_S = 0.5
@@ -35,7 +35,7 @@ class BoardState:
         if "event" in message:
             if message["event"] == "alarm":
                 self.alarm_reason = message.get("why")
-            self.recent.append((self.result.get("t", 0), event_text(message)))
+            self.recent.append((self.result.get("t", 0), notice_text(message)))
             self._is_status_stale = True
             return
         last, self.result = self.result, message

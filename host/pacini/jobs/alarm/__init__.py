@@ -19,7 +19,7 @@ _FAULT = re.compile(
 )
 
 
-class Alarm(Job[AlarmEvaluation]):
+class AlarmJob(Job[AlarmEvaluation]):
     """It learns from healthy recordings alone."""
 
     name = "alarm"
@@ -63,4 +63,4 @@ class Alarm(Job[AlarmEvaluation]):
         return score_alarm(model, clips, options)
 
 
-JOB = Alarm()
+JOB = AlarmJob()

@@ -24,7 +24,7 @@ from .others import with_others
 from .scoring import EventEvaluation, score_events
 
 
-class Events(Job[EventEvaluation]):
+class EventsJob(Job[EventEvaluation]):
     """Its features are those of the gate, and it has no window."""
 
     name = "events"
@@ -85,4 +85,4 @@ class Events(Job[EventEvaluation]):
         return score_events(runner.start(model, options), model, clips)
 
 
-JOB = Events()
+JOB = EventsJob()

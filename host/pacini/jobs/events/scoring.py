@@ -21,7 +21,7 @@ from .scores import EventScores, Report
 _MOST_TIMES = 12
 
 
-class Repetitions(dict[Path, list[tuple[float, float]]]):
+class RepetitionTimes(dict[Path, list[tuple[float, float]]]):
     """For each file in which one label covers several events, the start and end of each."""
 
     def add(self, clip: Clip, occurrences: Sequence[Occurrence]) -> None:
@@ -49,7 +49,7 @@ class Repetitions(dict[Path, list[tuple[float, float]]]):
 class EventEvaluation(EventScores, Scores):
     """How a model of events did, and which repetitions were counted."""
 
-    repetitions: Repetitions = field(default_factory=Repetitions)
+    repetitions: RepetitionTimes = field(default_factory=RepetitionTimes)
 
     def facts(self) -> Facts:
         return EventScores.facts(self) | self.repetitions.facts() | Scores.facts(self)

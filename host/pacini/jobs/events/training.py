@@ -23,7 +23,7 @@ from .advice import on_cuts, on_scores
 from .fitting import EventFitter
 from .instances import Cuts, cut
 from .scores import EventScores
-from .scoring import Repetitions
+from .scoring import RepetitionTimes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +31,7 @@ class EventTraining(Training):
     """A trained model of events. `validation` is empty where no event could be held out."""
 
     cuts: Cuts
-    repetitions: Repetitions
+    repetitions: RepetitionTimes
     validation: dict[ClassifierName, EventScores]
 
     @property
@@ -96,7 +96,7 @@ def fit_events(prepared: Prepared) -> EventTraining:
     # A false event counts against a classifier as much as a wrong one does.
     worth = {name: s.right - s.false_events / max(s.events, 1) for name, s in validation.items()}
     active = classifiers.chosen({name: Merit(one, one) for name, one in worth.items()}, prepared)
-    repetitions = Repetitions()
+    repetitions = RepetitionTimes()
     for clip, occurrences in zip(clips, cuts.occurrences, strict=True):
         repetitions.add(clip, occurrences)
     return EventTraining(

@@ -12,7 +12,7 @@ from ..results import Prepared, Training
 from .scoring import Evaluation, score_states
 
 
-class States(Job[Evaluation]):
+class StatesJob(Job[Evaluation]):
     """It takes every option of training, and tries every classifier."""
 
     name = "states"
@@ -37,4 +37,4 @@ class States(Job[Evaluation]):
         return score_states(model, clips, options)
 
 
-JOB = States()
+JOB = StatesJob()
