@@ -40,6 +40,7 @@ class Pacini:
         self.reported = 0  # This counts all the notices that there have been.
         self.clipped = self.memory_errors = 0
         self.listening = self.is_replaying = self.loads_ahead = False
+        self.is_resting = True  # The sensors start at the next poll.
         self.buffer_ms: int | None = None  # It is None until a program's own code is known to run.
         self.sampler: Sampler | None = None
         self.watch: Watch | None = None
@@ -62,6 +63,8 @@ class Pacini:
     def attend(self) -> None:
         """Read the sensors, and store a lesson that is complete."""
         if self.listening and self.sampler:
+            if self.is_resting:  # On a class with properties, a test is quicker than an assignment.
+                self.is_resting = False
             self.sampler.poll()
         if self.loaded_teacher and self.loaded_teacher.label:
             self._finish_teaching(self.loaded_teacher)
@@ -138,6 +141,7 @@ class Pacini:
 
     def rest(self) -> None:
         """Stop the sensors until the next poll."""
+        self.is_resting = True
         if self.sampler:
             self.sampler.stop()
 
@@ -261,7 +265,7 @@ class Pacini:
 
     def catch_up(self) -> None:
         """Read the sensors between two steps that would together outlast a sensor's buffer."""
-        if self.listening and self.sampler and self.sampler.steady:
+        if self.listening and self.sampler and not self.is_resting:
             self.sampler.poll()
 
     def keep_lookout(self) -> None:

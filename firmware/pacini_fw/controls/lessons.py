@@ -64,6 +64,7 @@ def load_watch(pacini: "Pacini") -> "Watch":
         raise ValueError("that needs a blank board, or a model trained with --alarm")
     if pacini.sampler:
         pacini.sampler.stop()  # Loading the watch would outlast a sensor's buffer.
+        pacini.is_resting = True
     try:
         from ..watching.watch import Watch
 
