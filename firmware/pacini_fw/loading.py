@@ -67,8 +67,8 @@ def _compile_ahead(model: "dict[str, Any]") -> None:
     has_console = model["teaching"] or "pacini_fw.service" not in sys.modules
     if not has_console:
         model["teaching"], model["panel"] = True, None
-    # A board that goes without teaching is short of heap, so it loads small parts only on demand.
-    has_room = model["teaching"] and has_console
+    # A board that can watch or lacks teaching is short of heap, so small parts wait for first use.
+    has_room = model["teaching"] and has_console and not model["watch"]
     wanted = (
         ("sampler", model["sensors"]),
         ("events", model["events"]),
