@@ -37,9 +37,10 @@ def record(
 ) -> None:
     """Save a board's raw samples as a recording of one class."""
     from ..deploy.boards import find_board
+    from ..device.bare_firmware import install_if_missing
     from ..device.facts import facts_of
     from ..device.ports import stopped
-    from ..device.record import Capture, prepare
+    from ..device.record import Capture
     from ..recordings.writing import class_folder
 
     folder, named = class_folder(data, label), find_board(board) if board else None
@@ -50,7 +51,7 @@ def record(
         recording = Capture(repl, wired, sensor, rate, opt.column_names(columns))
         for text in recording.news:
             (note if as_json else say)(text)
-        prepare(repl, facts, recording.board, drive)
+        install_if_missing(repl, facts, recording.board, drive)
         meters = _Meters(recording, seconds)
         try:
             with suppress(KeyboardInterrupt), meters.display:
@@ -98,9 +99,8 @@ class _Meters:
         self.display.update(self._clock, completed=done_s, text=f"{done_s:.1f} s")
         track = self.recording.pieces[-1][sensor]
         rms = np.vstack(track.chunks[-8:]).std(axis=0)
-        for task, channel, counts in zip(
-            self._levels[sensor], track.wanted.channels, rms, strict=True
-        ):
+        tasks, channels = self._levels[sensor], track.wanted.channels
+        for task, channel, counts in zip(tasks, channels, rms, strict=True):
             unit = channel.unit if units.is_known(channel.unit) else "counts"
             level = counts / 2**channel.scale_bits
             text = f"{level:.{1 if level < 10 else 0}f} {unit} RMS"

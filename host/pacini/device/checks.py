@@ -16,7 +16,8 @@ from .link import Link
 from .repl import BoardError, NoAnswerError, Repl
 
 _REPORT = "Update its MicroPython or CircuitPython, and report this if it remains."
-_SPARE_BYTES = 4096  # No two starts lay the heap out alike, so the trial has less than a real one.
+# The trial start must do without this much heap, since no two starts lay the heap out alike.
+_SPARE_BYTES = 4096
 STARTING_S = 120
 
 
@@ -143,11 +144,10 @@ def _blaming_the_code() -> Iterator[None]:
     except BoardError as error:
         if "memory" in error.cause.lower():
             raise _too_large() from None
+        raised = f"raised {error.cause}"
         if "pin" in error.cause.lower() or "'board'" in error.cause or "has no attr" in error.cause:
-            raise PaciniError(f"The board raised {error.cause}. Check its file's pins.") from None
-        raise CodeError(
-            f"raised {error.cause}", f"The board raised {error.cause}. {_REPORT}"
-        ) from None
+            raise PaciniError(f"The board {raised}. Check its file's pins.") from None
+        raise CodeError(raised, f"The board {raised}. {_REPORT}") from None
 
 
 def _too_large() -> CodeError:

@@ -81,8 +81,7 @@ def fitted(repl: Repl, board: Board, must_answer: bool = False) -> tuple[Board, 
         if must_answer:
             raise PaciniError(problem)
         return board, [f"{problem} Flash again once it does."]
-    kept = {
-        name: pins for name, pins in board.sensors.items() if name in present or name not in chips
-    }
+    absent = chips.keys() - present.keys()
+    kept = {name: pins for name, pins in board.sensors.items() if name not in absent}
     news = [f"Found the {a.chip} at {a.address:#x}." for a in heard if present.get(a.sensor) == a]
     return board.model_copy(update={"sensors": kept}), news

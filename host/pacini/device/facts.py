@@ -31,7 +31,7 @@ class Facts:
         """The board's description with the user's --pins, which also serve an unknown board."""
         return with_pins(on_chip_of(self.board(named, needs_pins and not pins), self.machine), pins)
 
-    def board(self, named: Board | None, needs_pins: bool = True) -> Board:
+    def board(self, named: Board | None = None, needs_pins: bool = False) -> Board:
         """The description of the board that the user `named`, or else of the one that this is.
 
         Raises PaciniError if the runtime does not suit, or the board is unknown and `needs_pins`.
@@ -55,9 +55,9 @@ class Facts:
 
     def target(self, board: Board) -> Target:
         """What to compile for. Raises PaciniError if the board cannot load Pacini's .mpy files."""
+        target = replace(board.target, platform=self.platform)
         if self.runtime == "circuitpython":
-            heap_bytes = self.heap_bytes or board.target.heap_bytes
-            return replace(board.target, heap_bytes=heap_bytes, platform=self.platform)
+            return replace(target, heap_bytes=self.heap_bytes or target.heap_bytes)
         # From its lowest bit, `_mpy` has 8 bits of version, 2 of sub-version and 4 of architecture.
         version = self.mpy_flags & 0xFF, self.mpy_flags >> 8 & 3
         if version != (mpy.VERSION, mpy.SUB_VERSION):
@@ -67,16 +67,8 @@ class Facts:
             )
         architecture = dict(enumerate(get_args(Architecture), 1)).get(self.mpy_flags >> 10 & 0xF)
         # An ESP32's heap grows on demand, so what is free now is not all that there is.
-        heap_bytes = (
-            max(self.heap_bytes, board.target.heap_bytes) if board.native_kb else self.heap_bytes
-        )
-        return replace(
-            board.target,
-            architecture=architecture,
-            heap_bytes=heap_bytes,
-            version=self.version,
-            platform=self.platform,
-        )
+        heap = max(self.heap_bytes, target.heap_bytes) if board.native_kb else self.heap_bytes
+        return replace(target, architecture=architecture, heap_bytes=heap, version=self.version)
 
 
 def facts_of(repl: Repl) -> Facts:

@@ -76,7 +76,7 @@ def flash(transport: SerialTransport, request: Request) -> Flashed:
         facts = facts_of(repl)
         if request.drive and facts.runtime != "circuitpython":
             raise PaciniError("That board does not run CircuitPython. Leave --drive out.")
-        previous = kept.on_board(repl, facts.board(None, needs_pins=False))
+        previous = kept.on_board(repl, facts.board())
         plan, news = _plan(facts, request, previous, repl)
         model, setup, lessons = plan.deployment.model, plan.deployment.setup, store.pull(repl)
         stale, why = _stale(lessons, plan.deployment, previous)
@@ -138,11 +138,9 @@ def _plan(
     options, before = request.options, previous.choices
     described = request.board or before.board()
     board = facts.wired(described, request.pins, needs_pins=options.sensor != "none")
-    choices = Choices.of(
-        board if described or request.pins else None,
-        before.watchdog if request.watchdog is None else request.watchdog,
-        before.locked if request.locked is None else request.locked,
-    )
+    watchdog = before.watchdog if request.watchdog is None else request.watchdog
+    locked = before.locked if request.locked is None else request.locked
+    choices = Choices.of(board if described or request.pins else None, watchdog, locked)
     if described and not request.board:
         news = [f"It keeps the wiring that it had{_outputs(board)}. --board sets it anew."]
     else:
@@ -223,7 +221,7 @@ def _on_circuitpython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
 
 def _without_a_port(request: Request, folder: Path) -> Flashed:
     facts = drive.drive_facts(folder)
-    previous = kept.on_drive(folder, facts.board(None, needs_pins=False))
+    previous = kept.on_drive(folder, facts.board())
     plan, news = _plan(facts, request, previous, None)
     deployment = plan.deployment
     old, new = previous.changed_ranges(deployment.setup.sensors)

@@ -3,14 +3,12 @@
 import errno
 import hashlib
 import re
-from pathlib import Path
 
 from ..compiler.bundle import MAIN, Bundle
 from ..errors import PaciniError
 from ..progress import bar
-from .repl import BoardError, Repl
+from .repl import BoardError, Repl, script
 
-_INSTALLER = Path(__file__).with_name("scripts") / "installer.py"
 _STOCK_MAIN = b"# main.py -- put your code here!\r\n"  # The stm32 and renesas-ra ports write it.
 _FULL = (errno.ENOSPC, errno.EACCES)  # FAT denies access when it has no room for a folder.
 
@@ -64,7 +62,7 @@ class Installer:
 
     def _begin(self) -> None:
         self._repl.enter()
-        self._repl.run(_INSTALLER.read_text(encoding="utf-8"))
+        self._repl.run(script("installer"))
 
     def _copy(self, bundle: Bundle, wanted: dict[str, str], live: dict[str, str]) -> list[str]:
         repl, folder = self._repl, self._repl.value("STAGED")

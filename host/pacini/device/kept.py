@@ -18,7 +18,7 @@ from ..model.alarm import LEARNING_S, AlarmSettings, usual_after_ms
 from . import drive
 from .repl import BoardError, Repl
 
-# With no wiring that can be used, `flash` asks the user for --board.
+# Empty tables describe no valid board, so with these choices `flash` asks the user for --board.
 _UNUSABLE = Choices(tables={})
 _OPTIONS = "--sensitivity", "--alarm-after", "--learn"  # AlarmSettings has them in this order.
 # This runs on the board. It picks a few tables, since the others are large or hold functions.
@@ -84,10 +84,8 @@ class Previous(NamedTuple):
 
     def _running(self) -> AlarmSettings:
         percent, watch = self.tables.get("sensitivity"), self.tables.get("watch") or {}
-        after_ms = watch.get("after_ms")
-        return AlarmSettings(
-            percent and percent / 100, after_ms and after_ms / 1000, watch.get("learning_s")
-        )
+        after_s = watch["after_ms"] / 1000 if watch.get("after_ms") is not None else None
+        return AlarmSettings(percent and percent / 100, after_s, watch.get("learning_s"))
 
 
 def on_board(repl: Repl, usual: Board) -> Previous:

@@ -8,8 +8,8 @@ from pathlib import Path
 from ..errors import PaciniError
 from ..folders import remove_folder
 from . import drive
-from .repl import BoardError, Repl
-from .scripts import checksum as script
+from .repl import BoardError, Repl, script
+from .scripts.checksum import checksum
 
 _ARRIVAL_S = 90  # Linux may hold a write back for 30 s.
 _POLL_S = 0.25
@@ -27,7 +27,7 @@ class MountedDrive:
         # The boot notes hold the chip's serial number, which tells two boards of one kind apart.
         own = self._seen_by_board([drive.BOOT_NOTES])
         found = [named] if named else drive.mounted()
-        matching = [one for one in found if script.checksum(str(one), [drive.BOOT_NOTES]) == own]
+        matching = [one for one in found if checksum(str(one), [drive.BOOT_NOTES]) == own]
         if not own:
             raise PaciniError(f"The board has no {drive.BOOT_NOTES}. Reset it and try again.")
         if named and not matching:
@@ -75,7 +75,7 @@ class MountedDrive:
 
     def _wait_for(self, names: list[str]) -> None:
         drive.flush()
-        wanted, deadline = script.checksum(str(self._folder), names), time.monotonic() + _ARRIVAL_S
+        wanted, deadline = checksum(str(self._folder), names), time.monotonic() + _ARRIVAL_S
         while self._seen_by_board(names) != wanted:
             if time.monotonic() > deadline:
                 raise PaciniError(
@@ -86,7 +86,7 @@ class MountedDrive:
 
     def _seen_by_board(self, names: list[str]) -> int | None:
         self._repl.enter()  # Whatever was loaded may have left no memory.
-        self._repl.run(Path(script.__file__).read_text(encoding="utf-8"))
+        self._repl.run(script("checksum"))
         try:
             # The board caches the last sector that it read. Reading another file clears that.
             self._repl.run(f"checksum('', [{drive.BOOT_NOTES!a}])")

@@ -102,9 +102,8 @@ def _device(port: str, stack: ExitStack) -> str:
 
 
 def _attached(serial_number: str) -> str:
-    found = sorted(
-        port.device for port in comports() if port.vid and serial_number in ("", port.serial_number)
-    )
+    on_usb = (port for port in comports() if port.vid)
+    found = sorted(port.device for port in on_usb if serial_number in ("", port.serial_number))
     if not found:
         raise NoBoardError(
             "No board was found. Plug one in with a data cable, name its port with --port, "

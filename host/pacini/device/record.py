@@ -11,19 +11,14 @@ from numpy.typing import NDArray
 
 from ..compiler.bundle import PACKAGE
 from ..deploy import wiring
-from ..deploy.blank import model_or_blank
 from ..deploy.boards import Board
-from ..deploy.deployment import DeployOptions, deploy
 from ..deploy.noise import recorder_of
 from ..errors import PaciniError
 from ..recordings.clips import Input
 from ..recordings.writing import write_take
 from . import detect
-from .facts import Facts, check_release
-from .install import Installer
 from .link import Link, Message
-from .mounted import MountedDrive
-from .repl import BoardError, Repl
+from .repl import Repl
 
 _SILENCE_S = 30
 _BYTES_A_SAMPLE = 3.5  # This counts a sample's base64, and its share of the rest of the line.
@@ -57,9 +52,8 @@ class Track:
             return self.wanted.rate_hz
         if quick:
             return 1000 * (self.frames - len(self.chunks[0])) / (times[-1] - times[0])
-        return round(
-            1000 * float(np.polyfit(times, np.cumsum(list(map(len, self.chunks))), 1)[0]), 2
-        )
+        frames_so_far = np.cumsum([len(chunk) for chunk in self.chunks])
+        return round(1000 * float(np.polyfit(times, frames_so_far, 1)[0]), 2)
 
 
 class Saved(NamedTuple):
@@ -129,10 +123,8 @@ class Capture:
         pieces, saved = self.pieces, []
         longest = max(pieces, key=_seconds_of)
         kept = [one for one in pieces if _seconds_of(one) >= _SHORTEST_PIECE_S or one is longest]
-        if len(pieces) > 1:
-            tell(
-                f"Gaps split the recording in {len(pieces)}; {len(kept)} were long enough to keep."
-            )
+        if (count := len(pieces)) > 1:
+            tell(f"Gaps split the recording in {count}; {len(kept)} were long enough to keep.")
         for piece in filter(_seconds_of, kept):
             parts = [(one.wanted.channels, one.rate_hz(), np.vstack(one.chunks)) for one in piece]
             paths = write_take(folder, parts, recorder_of(self.wirings, self.board))
@@ -144,26 +136,6 @@ class Capture:
 def _seconds_of(piece: list[Track]) -> float:
     """The time for which every sensor has delivered samples."""
     return min(track.frames / track.rate_hz(quick=True) for track in piece)
-
-
-def prepare(repl: Repl, facts: Facts, board: Board, folder: Path | None) -> None:
-    """Install the firmware on a board that has no Pacini. Its main program is left alone."""
-    try:
-        check_release(repl)
-    except BoardError as error:
-        if not error.cause.startswith("ImportError"):
-            raise
-        options = DeployOptions(sensor="none")
-        blank = model_or_blank(None, board, options)
-        bundle = deploy(blank, board, options, facts.target(board)).bundle
-        if facts.runtime == "circuitpython":
-            MountedDrive(repl, folder).install(bundle.files)
-        else:
-            installer = Installer(repl)
-            installer.stage(bundle)
-            installer.commit_package()
-        repl.enter()
-        check_release(repl)
 
 
 def check_bandwidth(inputs: Sequence[Input], board: Board) -> None:

@@ -22,7 +22,7 @@ _RAW_BANNER = b"raw REPL; CTRL-B to exit\r\n"
 _REBOOTED = b"soft reboot\r\n"
 
 _ESP32_BANNER = b"\nrst:0x"  # An ESP32's ROM prints this at every reset.
-_STANDING_DOWN = Path(__file__).with_name("scripts") / "standing_down.py"
+_SCRIPTS = Path(__file__).with_name("scripts")
 
 _ASKING_S = 1.5  # A running Pacini has this long to give its status.
 _STOPPING_S = 9
@@ -67,7 +67,7 @@ class Repl:
                 "boot.py that never ends, move that code to main.py."
             )
         if self._has_watchdog:  # The user's boot.py may have started the watchdog again.
-            self.run(_standing_down() + "\npause_watchdog()")
+            self.run(script("standing_down") + "\npause_watchdog()")
 
     def run(self, code: str) -> str:
         """Run statements on the board, and return what they printed."""
@@ -136,13 +136,11 @@ class Repl:
         if not all(self._hears(ending, _BOOT_S) for ending in (b"OK", _RESET, _RESET)):
             return
         try:
-            self.run(_standing_down())
+            self.run(script("standing_down"))
             self._has_watchdog |= self.value("pause_watchdog()")
             if self.value("stop_pacini()"):
-                print(
-                    "Note: The board's learning was stopped, and keeps what it found.",
-                    file=sys.stderr,
-                )
+                text = "Note: The board's learning was stopped, and keeps what it found."
+                print(text, file=sys.stderr)
         except BoardError:  # The program has filled the heap, which the reset will free.
             self._has_watchdog = True
 
@@ -152,8 +150,9 @@ class Repl:
 
 
 @cache
-def _standing_down() -> str:
-    return stripped(_STANDING_DOWN.read_text(encoding="utf-8"))
+def script(name: str) -> str:
+    """The source of one of the files in scripts/, stripped so that it is quick to send."""
+    return stripped((_SCRIPTS / f"{name}.py").read_text(encoding="utf-8"))
 
 
 @contextmanager

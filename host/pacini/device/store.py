@@ -91,7 +91,7 @@ def pull(repl: Repl) -> list[Lesson]:
 def unsuited(lessons: Sequence[Lesson], model: Model) -> list[Lesson]:
     """The lessons that a model cannot use, since its sensors, rate or window are not theirs."""
     own = basis.basis_of(model.frontend)
-    bases = [own] + [basis.of_states(own)] * model.can_watch
+    bases = [own, basis.of_states(own)] if model.can_watch else [own]
     return [one for one in lessons if not any(alike(one.basis, taken) for taken in bases)]
 
 
@@ -110,9 +110,7 @@ def push(repl: Repl, lessons: Sequence[Lesson]) -> tuple[int, dict[str, str]]:
         check_label(lesson.label)
     held = pull(repl)
     _load(repl)
-    bases, size, most = repl.value(
-        "(teacher.bases, len(teacher.codec.inputs), teacher.most_at_once)"
-    )
+    bases, size = repl.value("(teacher.bases, len(teacher.codec.inputs))")
     for lesson in lessons:
         if not any(alike(lesson.basis, own) for own in bases):
             raise PaciniError(
@@ -122,12 +120,10 @@ def push(repl: Repl, lessons: Sequence[Lesson]) -> tuple[int, dict[str, str]]:
         lesson.check_size(size)
     of_windows = [lesson for lesson in lessons if not lesson.is_of_states]
     names = examples.names_among(held, lessons, _strangers_among_trained(repl, of_windows))
-    fresh = _lacking(held, examples.renamed(lessons, names), most)
+    fresh = _lacking(held, examples.renamed(lessons, names), repl.value("teacher.most_at_once"))
     count, room = examples.total(fresh), repl.value("teacher.room()")
-    if (wanted := examples.total(one for one in fresh if not one.is_of_states)) > room:
-        raise PaciniError(
-            f"The board has room for {room} more examples, not {wanted}. Forget some."
-        )
+    if (asked := examples.total(one for one in fresh if not one.is_of_states)) > room:
+        raise PaciniError(f"The board has room for {room} more examples, not {asked}. Forget some.")
     for at, one in enumerate(fresh):
         values = f"binascii.a2b_base64({base64.b64encode(one.packed())!r})"
         add = "add_states" if one.is_of_states else "add"

@@ -10,7 +10,6 @@ from ..compiler.source import Setup
 from ..deploy import footprint
 from ..errors import PaciniError
 from ..hosted import runner
-from ..hosted.runner import context_for
 from ..model import Model
 from ..progress import each
 from ..recordings.clips import Clip
@@ -58,18 +57,15 @@ def verify(
         for command in settings:
             link.ask(command)
         for clip in each(clips, "Replaying"):
-            context = context_for(model, clip, detect_context)
+            context = runner.context_for(model, clip, detect_context)
             pacini.set_context(context)
             link.set_context(context)
-            on_host = (
-                message | {"features": list(pacini.pipeline.features)}
-                if "t" in message
-                else message
-                for message in runner.messages(pacini, clip)
-            )
-            for expected, found in zip_longest(on_host, link.replay(clip)):
+            for expected, found in zip_longest(runner.messages(pacini, clip), link.replay(clip)):
+                if expected and "t" in expected:
+                    expected = expected | {"features": list(pacini.pipeline.features)}
                 t = (expected or found).get("t")
-                windows += t is not None
+                if t is not None:
+                    windows += 1
                 if expected != found:
                     mismatches.append(f"{clip.path} at {'a notice' if t is None else f'{t} s'}")
         if installer:
@@ -92,7 +88,7 @@ def _staged(repl: Repl, model: Model) -> Installer:
     facts = facts_of(repl)
     if facts.runtime == "circuitpython":
         raise PaciniError("On CircuitPython, `verify` checks the flashed model. Flash it first.")
-    board = facts.board(None, needs_pins=False)
+    board = facts.board()
     # A replay waits for the board, so no model is too slow for it.
     unhurried = board.model_copy(update={"clock_mhz": 1_000_000})
     bundle, _ = footprint.fit(model, unhurried, Setup(), facts.target(board))

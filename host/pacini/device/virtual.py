@@ -123,12 +123,9 @@ class _Board:
         to_board = to_host = last_words = b""
         while self.powered:
             cable, console = self._cable, self._console
-            readable, writable, _ = select.select(
-                [end for end, held in ((cable, to_board), (console, to_host)) if not held],
-                [end for end, held in ((cable, to_host), (console, to_board)) if held],
-                [],
-                0.02,
-            )
+            to_read = [end for end, held in ((cable, to_board), (console, to_host)) if not held]
+            to_write = [end for end, held in ((cable, to_host), (console, to_board)) if held]
+            readable, writable, _ = select.select(to_read, to_write, [], 0.02)
             if cable in writable:
                 to_host = to_host[os.write(cable, to_host) :]
             if console in writable:

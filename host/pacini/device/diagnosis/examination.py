@@ -12,10 +12,10 @@ from ...deploy import wiring
 from ...deploy.boards import Board, identify, with_pins
 from ...deploy.pins import I2cPins, PanelPins
 from ...errors import PaciniError
-from .. import checks, detect, record
+from .. import bare_firmware, checks, detect
 from ..facts import facts_of
-from ..ports import connect
-from ..repl import BoardError, Repl, borrowed
+from ..ports import stopped
+from ..repl import BoardError, Repl
 from . import firmware, probe
 from .findings import Finding, fault, note, ok, refusal
 from .i2c import judge_bus, judge_identities
@@ -39,10 +39,10 @@ class CheckOptions:
 def examine(port: str, options: CheckOptions) -> Iterator[Finding]:
     """Yield findings as they are made. Afterwards the board runs its own program again."""
     try:
-        with connect(port) as transport, borrowed(transport) as repl:
+        with stopped(port) as repl:
             yield from _Examination(repl, options).findings()
     except PaciniError as error:
-        yield refusal("board", error)
+        yield refusal(error).about("board")
 
 
 class _Examination:
@@ -57,15 +57,15 @@ class _Examination:
 
     def findings(self) -> Iterator[Finding]:
         runtime = self._judge_runtime()
-        yield runtime
-        yield from self._choose_board()
-        yield self._judge_heap()
+        yield runtime.about("runtime")
+        yield from (finding.about("board") for finding in self._choose_board())
+        yield self._judge_heap().about("heap")
         self._choose_sensors()
         with ExitStack() as stack:
             if runtime.verdict == "ok":
                 yield from self._step("firmware", self._provide_firmware(stack))
             else:
-                yield note("firmware", "Signals and the self-test need a later runtime.")
+                yield note("Signals and the self-test need a later runtime.").about("firmware")
             yield from self._sensors()
             yield from self._step("button", self._button())
             if self._has_firmware:  # This comes last, as it is the likeliest to crash a board.
@@ -75,47 +75,45 @@ class _Examination:
         """Run one step after a soft reset, which frees the heap and pins. Errors become faults."""
         try:
             checks.start_afresh(self._repl, self._staging)
-            yield from findings
+            yield from (finding.about(subject) for finding in findings)
         except BoardError as error:
-            yield fault(subject, f"The board raised {error.cause}.", _remedy_for(error.cause))
+            yield fault(f"The board raised {error.cause}.", _remedy_for(error.cause)).about(subject)
         except PaciniError as error:
-            yield refusal(subject, error)
+            yield refusal(error).about(subject)
 
     def _judge_runtime(self) -> Finding:
         facts = self._facts
-        try:
-            facts.target(facts.board(None, needs_pins=False))
-        except PaciniError as error:
-            verdict = refusal("runtime", error)
-        else:
-            verdict = ok("runtime", "")
         version = ".".join(map(str, facts.version))
         text = f"{_RUNTIMES[facts.runtime]} {version} on {facts.machine or facts.platform}."
-        return verdict._replace(text=f"{text} {verdict.text}".rstrip())
+        try:
+            facts.target(facts.board())
+        except PaciniError as error:
+            refused = refusal(error)
+            return fault(f"{text} {refused.text}", refused.remedy)
+        return ok(text)
 
     def _choose_board(self) -> Iterator[Finding]:
         named, pins = self._options.board, self._options.pins
         # The pins are checked even if the runtime is too old.
         facts = replace(self._facts, version=(99,))
         try:
-            board = facts.board(named, needs_pins=False)
+            board = facts.board(named)
         except PaciniError as error:
-            yield refusal("board", error)
-            board, named = facts.board(None, needs_pins=False), None
+            yield refusal(error)
+            board, named = facts.board(), None
         self._board = with_pins(board, pins)
         if not (named or pins) and (pins := _pins_as_flashed(self._held, board)):
             # The pins may belong to a driver file that is not known here.
             with suppress(PaciniError):
                 self._board = with_pins(board, pins)
-                yield note("board", f"Its model was flashed with {pins}, so those are checked.")
+                yield note(f"Its model was flashed with {pins}, so those are checked.")
         self._is_known = bool(named or identify(facts.runtime, facts.machine))
         if self._is_known:
-            yield ok("board", f"{board.title}.")
+            yield ok(f"{board.title}.")
         elif self._board.sensors or self._options.sensor == "none":
-            yield note("board", "Pacini has no file for this board.")
+            yield note("Pacini has no file for this board.")
         else:
             yield fault(
-                "board",
                 "Pacini does not know this board's pins, so no sensor is checked.",
                 "Give them as in --pins sda=6,scl=7, or name a board file with --board.",
             )
@@ -138,34 +136,34 @@ class _Examination:
         # An ESP32's heap grows on demand.
         if self._is_known and not board.native_kb and free_kb < _LEAST_HEAP * board.heap_kb:
             return note(
-                "heap",
                 f"{free_kb} kB free, where its board file expects {board.heap_kb} kB.",
                 "If models do not fit, see what boot.py keeps, or lower heap_kb.",
             )
-        return ok("heap", f"{free_kb} kB free.")
+        return ok(f"{free_kb} kB free.")
 
     def _provide_firmware(self, stack: ExitStack) -> Iterator[Finding]:
         held, place = self._held, (self._repl, self._facts, self._board, self._options.drive)
         if not (held.release or held.problem):
-            record.prepare(*place)
-            yield ok("firmware", f"Pacini {__version__} was not there, and is now installed.")
+            bare_firmware.install_if_missing(*place)
+            yield ok(f"Pacini {__version__} was not there, and is now installed.")
         elif held.release == __version__ and not held.problem:
             reads = " and ".join(f"{w['driver']} at {w['rate_hz']} Hz" for w in held.wirings)
             model = f"Its model has {len(held.labels)} classes, and reads {reads or 'no sensor'}."
-            yield ok("firmware", f"Pacini {__version__}. {model}")
+            yield ok(f"Pacini {__version__}. {model}")
         else:
             if held.release in (None, __version__):
-                yield fault("firmware", f"It does not load: {held.problem}.", _FLASH_AGAIN)
+                yield fault(f"It does not load: {held.problem}.", _FLASH_AGAIN)
             else:
                 text = f"Pacini {held.release}. The checks use a copy of {__version__} beside it."
-                yield note("firmware", text, _FLASH_AGAIN)
-            self._staging = stack.enter_context(firmware.lent(*place))
+                yield note(text, _FLASH_AGAIN)
+            self._staging = stack.enter_context(bare_firmware.lent(*place))
         self._has_firmware = True
 
     def _sensors(self) -> Iterator[Finding]:
         board, chips = self._board, detect.chips_of(self._board)
         for name in (name for name in self._expected if name not in board.sensors):
-            yield note(name, "It is not checked.", "Name the board file that has it with --board.")
+            remedy = "Name the board file that has it with --board."
+            yield note("It is not checked.", remedy).about(name)
         # Microphones come first, because a missing accelerometer is no fault if one of them works.
         microphones = [name for name in self._tried if board.described(name).kind == "microphone"]
         for name in microphones if self._has_firmware else ():
@@ -202,11 +200,10 @@ class _Examination:
         for name in names if found else ():
             if name in self._expected and name in chips and name not in found:
                 yield fault(
-                    name,
                     f"It is expected, but the chip that answers is the {found[0]}.",
                     f"Use --sensor {found[0]}. A model that reads the {name} must be "
                     "flashed again.",
-                )
+                ).about(name)
 
     def _signal(self, name: str) -> Iterator[Finding]:
         heard = probe.listen(self._repl, self._board, name)
@@ -217,7 +214,7 @@ class _Examination:
         faults = [one for one in findings if one.verdict == "fault"]
         if faults and name not in self._expected:
             text = f"Taken as not fitted. {faults[-1].text}"
-            yield note(name, text, f"If it is fitted, check with --sensor {name}.")
+            yield note(text, f"If it is fitted, check with --sensor {name}.")
             return
         self._has_other_sensor |= not faults
         yield from findings
@@ -227,24 +224,21 @@ class _Examination:
             return
         if probe.is_pressed(self._repl, self._board.runtime, panel):
             yield fault(
-                "button",
                 f"Pin {panel.button} reads as pressed.",
                 "Let go of it. A button with four legs joins them in pairs: turn it a quarter. If "
                 f"it rests at {panel.pressed_level}, set pressed_level = {1 - panel.pressed_level} "
                 "in a board file.",
             )
         else:
-            yield ok("button", f"Pin {panel.button} reads as not pressed.")
+            yield ok(f"Pin {panel.button} reads as not pressed.")
 
     def _self_test(self) -> Iterator[Finding]:
-        kernel, passed = firmware.self_test(
-            self._repl, self._held.is_of_events and not self._staging
-        )
+        is_of_events = self._held.is_of_events and not self._staging
+        kernel, passed = firmware.self_test(self._repl, is_of_events)
         if passed:
-            yield ok("self-test", f"The {kernel} kernel computes what the host does.")
+            yield ok(f"The {kernel} kernel computes what the host does.")
         else:
             yield fault(
-                "self-test",
                 f"The {kernel} kernel's integers differ from the host's.",
                 "Flash a model, which replaces damaged files and tries slower code. Please report "
                 "this with these lines.",

@@ -1,9 +1,6 @@
-"""Reading what firmware a board holds, lending it this release's, and running the self-test."""
+"""Reading what firmware a board holds, and running the self-test."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from pacini_fw import selftest
@@ -11,21 +8,15 @@ from pacini_fw import selftest
 from ...compiler.bundle import PACKAGE
 from ...compiler.source import Setup, model_source
 from ...compiler.trees import module_source
-from ...deploy.blank import blank_for_events, blank_model, model_or_blank
-from ...deploy.boards import Board
-from ...deploy.deployment import DeployOptions, deploy
-from ...errors import PaciniError
+from ...deploy.blank import blank_for_events, blank_model
 from ...hosted import runner
 from ...model.frontend import Channel
 from ...recordings.clips import Input
-from ..facts import Facts
-from ..install import Installer
-from ..mounted import MountedDrive
 from ..repl import BoardError, Repl
 
-# The test's model is small, so that even the portable kernel is done in a second.
-_TEST_INPUT = Input(tuple(Channel(name=axis, unit="mg") for axis in "xyz"), 100, 32)
-_TEST_HOPS = 2
+# The self-test's model is small, so that even the portable kernel is done in a second.
+_INPUT = Input(tuple(Channel(name=axis, unit="mg") for axis in "xyz"), 100, 32)
+_HOPS = 2
 _SELF_TEST = f"""
 from {PACKAGE}.engine import Pacini
 from {PACKAGE}.service import checksum, board_medium
@@ -61,32 +52,12 @@ def held_by(repl: Repl) -> Held:
     return held
 
 
-@contextmanager
-def lent(repl: Repl, facts: Facts, board: Board, drive: Path | None) -> Iterator[str | None]:
-    """Put this release's firmware beside the board's own for a while. Yields its folder."""
-    options = DeployOptions(sensor="none")
-    blank = model_or_blank(None, board, options)
-    bundle = deploy(blank, board, options, facts.target(board)).bundle
-    if facts.runtime == "circuitpython":
-        with MountedDrive(repl, drive).beside(bundle.files) as folder:
-            yield folder
-        return
-    installer = Installer(repl)
-    try:
-        yield installer.stage(bundle)[0]
-    finally:
-        with suppress(PaciniError):  # If this fails, the next `flash` removes what is left.
-            installer.discard()
-
-
 def self_test(repl: Repl, is_of_events: bool) -> tuple[str, bool]:
     """The name of the board's kernel, and whether it computes what the host does.
 
     The board runs a model that is sent for the purpose, since the host may not have the board's.
     """
-    model = (
-        blank_for_events(_TEST_INPUT) if is_of_events else blank_model([_TEST_INPUT], _TEST_HOPS)
-    )
+    model = blank_for_events(_INPUT) if is_of_events else blank_model([_INPUT], _HOPS)
     repl.run(module_source(model, {"forest": model.forest}) + model_source(model, Setup()))
     repl.run(_SELF_TEST)
     kernel, answer = repl.value("(pacini.status()['kernel'], checksum(pacini))")

@@ -14,31 +14,38 @@ _OWN_DRIVER = "For another chip, see docs/guides/own-sensor.md."
 def judge_bus(bus: BusSeen, needed: bool) -> Iterator[Finding]:
     """Judge the lines and the scan. An empty bus is a fault only if a chip is `needed`."""
     where = f"SDA {bus.sda}, SCL {bus.scl}"
-    low = _lines(bus, "held low")
-    floating = _lines(bus, "floating")
-    if low:
-        yield _held_low(where, low)
+    lines = {"SDA": bus.lines[0], "SCL": bus.lines[1]}
+    low = [name for name, state in lines.items() if state == "held low"]
+    floating = [name for name, state in lines.items() if state == "floating"]
+    if len(low) == 2:
+        yield fault(
+            f"{where}: both lines are held low.",
+            "A sensor with no power does that: check its 3.3 V. Otherwise look for a short.",
+        )
+    elif low:
+        yield fault(
+            f"{where}: {low[0]} is held low.",
+            "Unplug the board for a moment, since a chip may be stuck in mid-transfer. If it "
+            f"remains, look for a short from {low[0]} to ground.",
+        )
     elif bus.addresses:
-        yield ok("i2c", f"{where}: {_listed(bus.addresses)} answered.")
+        yield ok(f"{where}: {_listed(bus.addresses)} answered.")
         if floating:
             yield fault(
-                "i2c",
                 f"There is no pull-up on {' or '.join(floating)}. The board's own are too weak "
                 "for 400 kHz.",
                 f"Fit {_PULL_UPS}.",
             )
     elif bus.addresses_if_swapped:
         yield fault(
-            "i2c",
             f"SDA and SCL are swapped: {_listed(bus.addresses_if_swapped)} answered only with "
             f"SDA {bus.scl}, SCL {bus.sda}.",
             f"Swap the two wires, or give --pins sda={bus.scl},scl={bus.sda}.",
         )
     elif len(floating) == 2 and not needed:
-        yield note("i2c", f"{where}: nothing is fitted.")
+        yield note(f"{where}: nothing is fitted.")
     elif len(floating) == 2:
         yield fault(
-            "i2c",
             f"{where}: nothing answers, and there are no pull-ups. The sensor has no power, or "
             "is on other pins.",
             "Check its 3.3 V and ground, and that its header is soldered. Name other pins with "
@@ -46,13 +53,11 @@ def judge_bus(bus: BusSeen, needed: bool) -> Iterator[Finding]:
         )
     elif floating:
         yield fault(
-            "i2c",
             f"{where}: nothing answers, and there is no pull-up on {floating[0]}.",
             f"The {floating[0]} wire is loose, or on another pin. Check both its ends.",
         )
     else:
         yield (fault if needed else note)(
-            "i2c",
             f"{where}: both lines are pulled up, but nothing answers.",
             "Check the sensor's ground and supply. If it has a CS pin, tie that to 3.3 V, or it "
             "speaks SPI.",
@@ -65,10 +70,8 @@ def judge_identities(
     """Name the chips that a scan found. Unknown ones are faults if a `needed` chip is missing."""
     known = {answer.address: answer for answer in answers if answer.chip}
     for answer in known.values():
-        yield ok(
-            answer.sensor,
-            f"{answer.chip} at {answer.address:#04x}, identity {answer.identity:#04x}.",
-        )
+        text = f"{answer.chip} at {answer.address:#04x}, identity {answer.identity:#04x}."
+        yield ok(text).about(answer.sensor)
     verdict, chips = fault if needed and not known else note, chips_of(board)
     for address in (one for one in addresses if one not in known):
         asked = [answer for answer in answers if answer.address == address]
@@ -76,42 +79,20 @@ def judge_identities(
             sensor = chips[answer.sensor]
             usual = " or ".join(f"{value:#04x} ({n})" for value, n in sensor.identities.items())
             yield verdict(
-                "i2c",
                 f"The chip at {address:#04x} has the identity {answer.identity:#04x} in register "
                 f"{sensor.identity_register:#04x}, not {usual}.",
                 "" if known else f"Read the marking on the chip itself. {_OWN_DRIVER}",
             )
         if not asked and any(address in sensor.addresses for sensor in chips.values()):
             yield verdict(
-                "i2c",
                 f"The chip at {address:#04x} answers at 100 kHz, but gives no identity at 400 kHz.",
                 f"Use shorter wires, and fit {_PULL_UPS}.",
             )
         elif not asked and needed and not known:
             yield fault(
-                "i2c",
                 f"No sensor that Pacini knows has the address {address:#04x}.",
                 f"It has drivers for {', '.join(chips)}. {_OWN_DRIVER}",
             )
-
-
-def _held_low(where: str, low: list[str]) -> Finding:
-    if len(low) == 2:
-        return fault(
-            "i2c",
-            f"{where}: both lines are held low.",
-            "A sensor with no power does that: check its 3.3 V. Otherwise look for a short.",
-        )
-    return fault(
-        "i2c",
-        f"{where}: {low[0]} is held low.",
-        "Unplug the board for a moment, since a chip may be stuck in mid-transfer. If it remains, "
-        f"look for a short from {low[0]} to ground.",
-    )
-
-
-def _lines(bus: BusSeen, state: str) -> list[str]:
-    return [name for name, line in zip(("SDA", "SCL"), bus.lines, strict=True) if line == state]
 
 
 def _listed(addresses: Sequence[int]) -> str:

@@ -1,23 +1,19 @@
 """Asking a board about its pins, its bus and its sensors' signals. Nothing here judges."""
 
 import base64
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...compiler.bundle import PACKAGE
-from ...compiler.strip import stripped
 from ...compiler.target import Runtime
 from ...deploy import wiring
 from ...deploy.boards import Board
 from ...deploy.pins import PanelPins, Pin
 from ...model.frontend import Channel
-from ..repl import Repl
-
-_SCRIPTS = Path(__file__).parents[1] / "scripts"
+from ..repl import Repl, script
 
 Line = Literal["pulled up", "floating", "held low"]
 
@@ -50,10 +46,16 @@ class Heard:
     status: dict[str, Any]  # The firmware's `Source.status` gives this.
     frames: NDArray[np.float64]  # The values are in the channels' units.
 
+    def in_unit(self, unit: str) -> Self:
+        """Only those of the channels that have this unit."""
+        columns = [at for at, channel in enumerate(self.channels) if channel.unit == unit]
+        channels = tuple(self.channels[at] for at in columns)
+        return replace(self, channels=channels, frames=self.frames[:, columns])
+
 
 def look_at_bus(repl: Repl, runtime: Runtime, sda: Pin, scl: Pin, power: Pin | None) -> BusSeen:
     """Look at both lines and scan the bus; and, if nothing answers, scan it the other way round."""
-    _send(repl, f"probe_on_{runtime}")
+    repl.run(script(f"probe_on_{runtime}"))
     if power is not None:
         repl.run(f"switch_on({power!a})")
     lines = _line(repl, sda), _line(repl, scl)
@@ -66,7 +68,7 @@ def look_at_bus(repl: Repl, runtime: Runtime, sda: Pin, scl: Pin, power: Pin | N
 
 def is_pressed(repl: Repl, runtime: Runtime, panel: PanelPins) -> bool:
     """Whether the firmware would take the button to be pressed."""
-    _send(repl, f"probe_on_{runtime}")
+    repl.run(script(f"probe_on_{runtime}"))
     level: int = repl.value(f"level({panel.button!a}, {not panel.pressed_level})")
     return level == panel.pressed_level
 
@@ -87,7 +89,3 @@ def _line(repl: Repl, pin: Pin) -> Line:
     if not repl.value(f"level({pin!a}, True)"):
         return "held low"
     return "pulled up" if repl.value(f"rises({pin!a})") else "floating"
-
-
-def _send(repl: Repl, script: str) -> None:
-    repl.run(stripped((_SCRIPTS / f"{script}.py").read_text(encoding="utf-8")))

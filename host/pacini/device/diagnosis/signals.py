@@ -27,19 +27,18 @@ _STILL = "Lay the board still, away from fans and motors, and check again."
 def judge_signal(sensor: Description, pins: Pins, heard: Heard) -> Iterator[Finding]:
     """All that there is to say of what was heard from a sensor on these pins."""
     if heard.status["problem"] or not len(heard.frames):
-        yield _dead(sensor, pins, heard.status["problem"] or "no samples came")
+        yield _dead(pins, heard.status["problem"] or "no samples came")
         return
     yield from _judge_rate(sensor, heard)
     if sensor.kind == "microphone":
         yield _judge_sound(sensor, pins, heard)
         return
     for unit in dict.fromkeys(channel.unit for channel in heard.channels):
-        columns = [at for at, channel in enumerate(heard.channels) if channel.unit == unit]
-        yield _judge_mean(sensor.name, heard, columns)
-        yield from _judge_noise(sensor, pins, heard, columns)
+        yield _judge_mean(heard.in_unit(unit))
+        yield from _judge_noise(sensor, pins, heard.in_unit(unit))
 
 
-def _dead(sensor: Description, pins: Pins, problem: str) -> Finding:
+def _dead(pins: Pins, problem: str) -> Finding:
     if "data line" in problem:
         remedy = f"Check its supply and {_pins(pins)}, and tie L/R to ground."
     elif "output is stuck" in problem:
@@ -49,7 +48,7 @@ def _dead(sensor: Description, pins: Pins, problem: str) -> Finding:
     else:
         where = f" ({_pins(pins)})" if pins.taken() else ""
         remedy = f"Check its supply and wiring{where}, and any line of your driver that is named."
-    return fault(sensor.name, f"It is not working: {problem.rstrip('.')}.", remedy)
+    return fault(f"It is not working: {problem.rstrip('.')}.", remedy)
 
 
 def _judge_rate(sensor: Description, heard: Heard) -> Iterator[Finding]:
@@ -58,33 +57,30 @@ def _judge_rate(sensor: Description, heard: Heard) -> Iterator[Finding]:
     text = f"Rate {rate_hz:.4g} Hz, set to {heard.set_hz} Hz ({error:+.1%})."
     if abs(error) > sensor.rate_tolerance:
         yield fault(
-            sensor.name,
             f"{text} It should be within {sensor.rate_tolerance:.0%}.",
             "Check that its supply is 3.3 V. If it is, the chip is faulty or a copy: try another.",
         )
     else:
-        yield ok(sensor.name, text)
+        yield ok(text)
     if lost:
         yield fault(
-            sensor.name,
             f"{lost} samples were lost, with no model running.",
             "Stop any timers or threads that boot.py starts. For I2C, use pins that one of the "
             "board's controllers reaches: other pins are slower.",
         )
     if late:
-        yield note(sensor.name, f"{late} samples were read late.", "Poll it at a lower rate.")
+        yield note(f"{late} samples were read late.", "Poll it at a lower rate.")
 
 
-def _judge_mean(name: str, heard: Heard, columns: list[int]) -> Finding:
-    unit, means = heard.channels[columns[0]].unit, heard.frames[:, columns].mean(axis=0)
-    each = _each(heard, columns, means)
-    if len(columns) == 3 and (to_g := unit and units.factor(unit, "g")):
+def _judge_mean(heard: Heard) -> Finding:
+    unit, means = heard.channels[0].unit, heard.frames.mean(axis=0)
+    each = _each(heard, means)
+    if len(heard.channels) == 3 and (to_g := unit and units.factor(unit, "g")):
         gravity = float(np.linalg.norm(means)) * to_g
         text = f"Gravity {gravity:.2f} g: {each}."
         if abs(gravity - 1) <= _GRAVITY_TOLERANCE:
-            return ok(name, text)
+            return ok(text)
         return fault(
-            name,
             f"{text} It should be near 1 g.",
             f"{_STILL} Half or twice 1 g means a chip or driver with another scale. Otherwise "
             "the chip is damaged.",
@@ -92,69 +88,65 @@ def _judge_mean(name: str, heard: Heard, columns: list[int]) -> Finding:
     if to_deg_s := unit and units.factor(unit, "deg/s"):
         text = f"Gyroscope bias: {each}."
         if np.abs(means).max() * to_deg_s <= _MOST_BIAS_DEG_S:
-            return ok(name, text)
+            return ok(text)
         return fault(
-            name,
             f"{text} It should be within {_MOST_BIAS_DEG_S} deg/s.",
             f"{_STILL} If it remains, replace the sensor, or use only --columns x,y,z.",
         )
-    return ok(name, f"Mean: {each}.")
+    return ok(f"Mean: {each}.")
 
 
-def _judge_noise(
-    sensor: Description, pins: Pins, heard: Heard, columns: list[int]
-) -> Iterator[Finding]:
-    first, frames = heard.channels[columns[0]], heard.frames[:, columns]
+def _judge_noise(sensor: Description, pins: Pins, heard: Heard) -> Iterator[Finding]:
+    first, frames = heard.channels[0], heard.frames
     noise, digit = frames.std(axis=0), sensor.source_of(first, pins)[1]
     expected = sensor.noise(pins, heard.set_hz).get(first.unit)
-    text = f"Noise: {_each(heard, columns, noise)} RMS"
+    text = f"Noise: {_each(heard, noise)} RMS"
     text += f"; about {expected:.2g} is usual." if expected else "."
     if expected and noise.max() > _NOISE_MARGIN * expected:
-        yield fault(sensor.name, text, f"{_STILL} If it remains, give the sensor a cleaner supply.")
+        yield fault(text, f"{_STILL} If it remains, give the sensor a cleaner supply.")
     else:
-        yield ok(sensor.name, text)
+        yield ok(text)
 
     # A coarse sensor at rest may rightly give one value for ever.
     steps = np.concatenate([np.diff(np.unique(axis)) for axis in frames.T])
     is_shaken = len(steps) > 0 and noise.max() >= _LIVELY_STEPS * steps.min()
     if is_shaken or (expected or 0) >= digit:
-        for at in (at for at in columns if not np.ptp(heard.frames[:, at])):
-            yield fault(
-                sensor.name,
-                f"{heard.channels[at].name} is stuck at {heard.frames[0, at]:.4g} {first.unit}.",
-                "Unplug the board for a moment. If it remains, replace the sensor.",
-            )
+        for channel, values in zip(heard.channels, frames.T, strict=True):
+            if not np.ptp(values):
+                yield fault(
+                    f"{channel.name} is stuck at {values[0]:.4g} {channel.unit}.",
+                    "Unplug the board for a moment. If it remains, replace the sensor.",
+                )
 
 
 def _judge_sound(sensor: Description, pins: Pins, heard: Heard) -> Finding:
-    name, sound = sensor.name, heard.frames[:, 0]
+    sound = heard.frames[:, 0]
     level, offset = float(sound.std()), float(sound.mean()) / _FULL_SCALE
     text = f"Level {level:.0f} counts RMS"
     if sensor.unit == "adc":
         text += f", resting at {(offset + 1) / 2:.0%} of the supply"
         wires = _analogue_wires(pins)
         if abs(offset) > _OFF_CENTRE:
-            return fault(name, f"{text}: it should rest near half.", wires)
+            return fault(f"{text}: it should rest near half.", wires)
         if level < _ADC_NOISE:
-            return fault(name, f"{text}: it is silent.", f"Turn up its gain, and hum. {wires}")
+            return fault(f"{text}: it is silent.", f"Turn up its gain, and hum. {wires}")
     elif not level:
-        return fault(name, f"{text}: it is silent.", f"Check {_pins(pins)}, and tie L/R to ground.")
+        return fault(f"{text}: it is silent.", f"Check {_pins(pins)}, and tie L/R to ground.")
     if np.mean(np.abs(sound) > 0.99 * _FULL_SCALE) > _MOST_CLIPPED:
         return fault(
-            name,
             f"{text}: it clips.",
             f"Check again in a quiet room. If it remains, lower any gain and check {_pins(pins)}.",
         )
-    return ok(name, f"{text}.")
+    return ok(f"{text}.")
 
 
-def _each(heard: Heard, columns: list[int], values: np.ndarray) -> str:
+def _each(heard: Heard, values: np.ndarray) -> str:
     """Each channel's name and value, with the decimals that give the largest three figures."""
     largest = float(np.abs(values).max())
     places = max(0, 2 - math.floor(math.log10(largest))) if largest else 0
-    names = (heard.channels[at].name for at in columns)
+    names = (channel.name for channel in heard.channels)
     parts = (f"{name} {value:z.{places}f}" for name, value in zip(names, values, strict=True))
-    return f"{', '.join(parts)} {heard.channels[columns[0]].unit}".rstrip()
+    return f"{', '.join(parts)} {heard.channels[0].unit}".rstrip()
 
 
 def _analogue_wires(pins: Pins) -> str:
