@@ -16,13 +16,10 @@ from .output import say
 from .train import train
 
 _MARK = "GENERATED.txt"
+Folder = Annotated[Path, typer.Option("--output", "-o", help="The folder to work in.")]
 
 
-def demo(
-    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to work in.")] = Path(
-        "pacini-demo"
-    ),
-) -> None:
+def demo(output: Folder = Path("pacini-demo")) -> None:
     """Train, flash and run a model on generated signals and the virtual board."""
     from ..device.interpreter import find_interpreter
     from . import demo_data

@@ -58,6 +58,5 @@ def write_demo(folder: Path) -> None:
             for take in range(1, takes + 1):
                 write_csv(folder / side / name / f"take{take}.csv", vibration(state, 12, random))
     tour = [vibration(state, 4, random) for state in STATES.values()]
-    write_csv(
-        folder / "tour.csv", np.vstack([part - part.mean(0) + tour[0].mean(0) for part in tour])
-    )
+    at_one_tilt = [part - part.mean(0) + tour[0].mean(0) for part in tour]
+    write_csv(folder / "tour.csv", np.vstack(at_one_tilt))

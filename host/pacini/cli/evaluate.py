@@ -52,9 +52,9 @@ def evaluate(
     clipped = note_changes(clips)
     # The caveat is printed where the score is, so that the score is never read without it.
     caveats = [scores.caveat] if scores.caveat else []
-    for text in scores.advice + (caveats if as_json else []):
-        note(text)
+    note(*scores.advice)
     if as_json:
+        note(*caveats)
         print_json(scores.facts() | reading_facts(clips) | {"clipped": clipped})
     else:
         print_summary([*caveats, *scores.summary()])

@@ -11,17 +11,8 @@ from ..model import modelfile
 from ..model.alarm import AlarmSettings
 from ..words import counted
 from . import options as opt
-from .output import (
-    bundle_facts,
-    footprint_facts,
-    note,
-    note_changes,
-    power_facts,
-    print_json,
-    reading_facts,
-    say,
-    sensor_facts,
-)
+from . import output
+from .output import note, print_json, say
 
 
 def flash(
@@ -73,8 +64,7 @@ def flash(
     done = flashing.flash_at(port, request)
     bundle, sensors = done.deployment.bundle, done.deployment.setup.sensors
     power = power_of(done.deployment)
-    for text in done.deployment.news:
-        note(text)
+    note(*done.deployment.news)
     if not done.running:
         note(
             f"The board's {bundle.main_name} is your own, and was kept. It can use the new model "
@@ -88,10 +78,9 @@ def flash(
     if port == "virtual":
         note("This virtual board is gone now. With --port virtual:DIR, its flash is kept.")
     if as_json:
-        for text in done.news:
-            note(text)
-        facts = bundle_facts(bundle) | footprint_facts(done.deployment.footprint)
-        facts |= sensor_facts(sensors) | power_facts(power)
+        note(*done.news)
+        facts = output.bundle_facts(bundle) | output.footprint_facts(done.deployment.footprint)
+        facts |= output.sensor_facts(sensors) | output.power_facts(power)
         print_json(facts | {"kernel": done.kernel, "sent": done.sent, "running": done.running})
         return
     say(f"Sent {len(done.sent)} of {len(bundle.files)} files.")
@@ -121,10 +110,7 @@ def verify(
     classifier: opt.OtherClassifier = None,
     detect_context: opt.DetectContext = False,
     seconds: Annotated[
-        float | None,
-        typer.Option(
-            metavar="S", callback=opt.positive, help="Replay only this much of each file."
-        ),
+        float | None, opt.above_zero("S", "Replay only this much of each file.")
     ] = None,
     as_json: opt.Json = False,
 ) -> None:
@@ -140,15 +126,14 @@ def verify(
     if seconds:
         hops = max(model.frontend.hops, round(seconds / model.frontend.hop_s))
         clips = [clip.cut(0, hops) for clip in clips]
-    note_changes(clips)
+    output.note_changes(clips)
+    how = RunOptions(classifier, stride, regulate)
     with connect(port) as transport:
-        found = compare(
-            transport, model, clips, RunOptions(classifier, stride, regulate), detect_context
-        )
+        found = compare(transport, model, clips, how, detect_context)
     wrong = len(found.mismatches)
     if as_json:
         facts = {"windows": found.windows, "mismatches": wrong, "kernel": found.kernel}
-        print_json(facts | reading_facts(clips))
+        print_json(facts | output.reading_facts(clips))
     else:
         compared = counted(found.windows, "event" if model.job == "events" else "window")
         say(f"{compared} on the {found.kernel} kernel: {wrong} differ from the host's.")

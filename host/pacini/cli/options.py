@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import math
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,19 +15,29 @@ from ..model import ClassifierName, units
 from ..model.frontend import MOST_BANDS
 from ..recordings.recording import ReadOptions
 
+_text = partial(typer.Option, show_default=False)  # The help need not show an empty default.
 
-def positive(value: float | None) -> float | None:
-    """An option's value, unless it is zero, negative or absurdly large."""
+
+def _positive(value: float | None) -> float | None:
     if value is not None and not (math.isfinite(value) and 1e-6 <= value <= 1e7):
         raise typer.BadParameter("give a number above zero and up to ten million")
     return value
 
 
 def a_number(value: float | None) -> float | None:
-    """An option's value, unless it is NaN, which lies in every range."""
+    """Refuse NaN as an option's value, since typer's `min` and `max` let it through."""
     if value is not None and math.isnan(value):
         raise typer.BadParameter("give a number")
     return value
+
+
+def above_zero(metavar: str, help_text: str) -> object:
+    """An option that takes a number above zero."""
+    return typer.Option(metavar=metavar, callback=_positive, help=help_text)
+
+
+def _between(least: float, most: float, metavar: str, help_text: str) -> object:
+    return typer.Option(metavar=metavar, min=least, max=most, callback=a_number, help=help_text)
 
 
 def column_names(text: str) -> tuple[str, ...]:
@@ -45,35 +56,18 @@ File = Annotated[
     Path, typer.Argument(metavar="FILE", help="A recording: a table, a sound or an array.")
 ]
 Rate = Annotated[
-    float | None,
-    typer.Option(
-        metavar="HZ", callback=positive, help="The rate of files with no times, or doubtful ones."
-    ),
+    float | None, above_zero("HZ", "The rate of files with no times, or doubtful ones.")
 ]
 LabelColumn = Annotated[
-    str,
-    typer.Option(
-        metavar="NAME",
-        show_default=False,
-        help="The column of labels: a heading, a position from 1, or none.",
-    ),
+    str, _text(metavar="NAME", help="The column of labels: a heading, a position from 1, or none.")
 ]
 WindowPerLine = Annotated[
     int | None,
     typer.Option(metavar="AXES", min=1, help="Each line of a table is a window of this many axes."),
 ]
-Unit = Annotated[
-    str,
-    typer.Option(
-        metavar="U",
-        show_default=False,
-        callback=units.checked,
-        help="The unit of channels that state none, such as g, m/s2, or g,deg/s.",
-    ),
-]
-Columns = Annotated[
-    str, typer.Option(metavar="A,B", show_default=False, help="Use only these channels.")
-]
+_UNIT_HELP = "The unit of channels that state none, such as g, m/s2, or g,deg/s."
+Unit = Annotated[str, _text(metavar="U", callback=units.checked, help=_UNIT_HELP)]
+Columns = Annotated[str, _text(metavar="A,B", help="Use only these channels.")]
 Stride = Annotated[
     int | None,
     typer.Option(min=1, max=MOST_BANDS, help="Keep every Nth band of an Eco-CMB model on."),
@@ -95,46 +89,21 @@ Smooth = Annotated[
 ]
 Sensitivity = Annotated[
     float | None,
-    typer.Option(
-        metavar="X",
-        min=0.1,
-        max=10,
-        callback=a_number,
-        help="Above 1, more windows are unknown and an alarm comes sooner.",
-    ),
+    _between(0.1, 10, "X", "Above 1, more windows are unknown and an alarm comes sooner."),
 ]
 AlarmAfter = Annotated[
-    float | None,
-    typer.Option(
-        metavar="S",
-        min=0,
-        max=MOST_AFTER_S,
-        callback=a_number,
-        help="How long a fault must last to raise the alarm.",
-    ),
+    float | None, _between(0, MOST_AFTER_S, "S", "How long a fault must last to raise the alarm.")
 ]
 Learn = Annotated[
     float | None,
-    typer.Option(
-        metavar="S",
-        min=1,
-        max=3600 * MOST_HOURS,
-        callback=a_number,
-        help="How long a double press learns; by default 600.",
-    ),
+    _between(1, 3600 * MOST_HOURS, "S", "How long a double press learns; by default 600."),
 ]
 Battery = Annotated[
     bool, typer.Option("--battery", help="Stop the clocks between bursts, and while nothing moves.")
 ]
 LookEvery = Annotated[
     float | None,
-    typer.Option(
-        metavar="S",
-        min=1,
-        max=86_400,
-        callback=a_number,
-        help="On a battery: have an alarm sleep, and look only this often.",
-    ),
+    _between(1, 86_400, "S", "On a battery: have an alarm sleep, and look only this often."),
 ]
 Watchdog = Annotated[
     bool | None,
@@ -172,15 +141,9 @@ Pins = Annotated[
     typer.Option(metavar="sda=6,scl=7", help="Use these pins in place of the board file's."),
 ]
 SensorRate = Annotated[
-    float | None,
-    typer.Option(
-        metavar="HZ", callback=positive, help="The accelerometer's rate. By default about 200."
-    ),
+    float | None, above_zero("HZ", "The accelerometer's rate. By default about 200.")
 ]
 Replay = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Feed this in place of the sensor.")
-]
-Duration = Annotated[
-    float | None, typer.Option(metavar="S", callback=positive, help="Stop after this long.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]

@@ -32,9 +32,10 @@ def say(text: str = "") -> None:
     print(printable(text), flush=True)
 
 
-def note(text: str) -> None:
-    """Print one line of text to standard error, as a note."""
-    print(printable(f"Note: {text}"), file=sys.stderr)
+def note(*texts: str) -> None:
+    """Print each text on a line of standard error, as a note."""
+    for text in texts:
+        print(printable(f"Note: {text}"), file=sys.stderr)
 
 
 def print_json(content: Mapping[str, Any]) -> None:
@@ -104,11 +105,9 @@ def note_changes(clips: Sequence["Clip"]) -> int:
         note(f"{_some([clip for clip in clips if text in clip.notes])}: {text}")
     if len(notes) > MOST_NOTES:
         note(f"{len(notes) - MOST_NOTES} more like these. `pacini inspect FILE` shows a file's.")
-    resampled = [clip for clip in clips if clip.resampled]
-    if resampled:
+    if resampled := [clip for clip in clips if clip.resampled]:
         note(f"{_some(resampled)} resampled to the model's rate.")
-    clipped = sum(clip.clipped for clip in clips)
-    if clipped:
+    if clipped := sum(clip.clipped for clip in clips):
         note(
             f"{clipped} samples of {_some([clip for clip in clips if clip.clipped])} clipped: "
             "they are beyond the model's range. Check their unit, or train with louder recordings."

@@ -1,5 +1,6 @@
 """`pacini train`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,27 +11,16 @@ from ..errors import PaciniError
 from ..model import ClassifierName, TreeFeatures, modelfile
 from ..model.frontend import Averaging, FeatureSet
 from . import options as opt
-from .output import (
-    footprint_facts,
-    note,
-    note_changes,
-    print_json,
-    print_summary,
-    reading_facts,
-    say,
-    sensor_facts,
-)
+from . import output
+from .output import note, print_json, print_summary, say
 
 Seconds = float | None
-
-
-def _seconds(help_text: str) -> object:
-    return typer.Option(metavar="S", help=help_text)
+_seconds = partial(typer.Option, metavar="S")
 
 
 def train(
     data: opt.Data,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
+    model_file: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
     alarm: Annotated[
         bool, typer.Option("--alarm", help="Every class is healthy: raise an alarm at all else.")
     ] = False,
@@ -53,10 +43,10 @@ def train(
         ),
     ] = "",
     window: Annotated[
-        Seconds, _seconds("A window's length. By default 2 s, 1 s for sound, or what fits.")
+        Seconds, _seconds(help="A window's length. By default 2 s, 1 s for sound, or what fits.")
     ] = None,
     hop: Annotated[
-        Seconds, _seconds("The time between windows. By default a quarter of one.")
+        Seconds, _seconds(help="The time between windows. By default a quarter of one.")
     ] = None,
     board: Annotated[str | None, typer.Option(help="Fit the model to this board.")] = None,
     sensor: Annotated[
@@ -106,7 +96,7 @@ def train(
     as_json: opt.Json = False,
 ) -> None:
     """Fit and validate a model on labelled recordings."""
-    modelfile.check_replaceable(output)
+    modelfile.check_replaceable(model_file)
     from ..deploy.boards import find_board
     from ..deploy.costs import read_costs
     from ..deploy.wiring import describe
@@ -145,12 +135,11 @@ def train(
     reading = ReadOptions(rate, options.columns, label_column, window_per_line, group_by)
     takes = read_takes(data, reading, contexts, options)
     done, footprint = train_for(chosen, takes, options, lessons, sensor)
-    modelfile.save(done.model, output)
+    modelfile.save(done.model, model_file)
 
-    clipped = note_changes(done.clips)
-    for text in renamed + done.advice:
-        note(text)
-    page = output.with_suffix(".html") if report else None
+    clipped = output.note_changes(done.clips)
+    note(*renamed, *done.advice)
+    page = model_file.with_suffix(".html") if report else None
     try:
         if page:
             write_report(done, footprint, page)
@@ -159,11 +148,12 @@ def train(
         note(str(error))
         page = None
     if as_json:
-        facts = {"clipped": clipped, "report": page and str(page), **footprint_facts(footprint)}
-        print_json(done.facts() | reading_facts(done.clips) | facts | sensor_facts(done.sensors))
+        facts = done.facts() | output.reading_facts(done.clips)
+        facts |= {"clipped": clipped, "report": page and str(page)}
+        print_json(facts | output.footprint_facts(footprint) | output.sensor_facts(done.sensors))
         return
     what = "an alarm" if done.model.alarm else f"with the {active_in(done.model).title} active"
-    closing = str(footprint), describe(done.sensors), f"Wrote {output}, {what}."
+    closing = str(footprint), describe(done.sensors), f"Wrote {model_file}, {what}."
     print_summary([*done.summary(), *closing])
     if page:
         say(f"Wrote {page}: open it in a browser to see what was learned.")

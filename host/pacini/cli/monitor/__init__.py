@@ -31,7 +31,7 @@ def monitor(
     label_column: opt.LabelColumn = "",
     window_per_line: opt.WindowPerLine = None,
     context: opt.Context = None,
-    seconds: opt.Duration = None,
+    seconds: Annotated[float | None, opt.above_zero("S", "Stop after this long.")] = None,
     log: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also add each result to this CSV file.")
     ] = None,

@@ -40,9 +40,7 @@ class Clipping:
         with suppress(PaciniError, OSError):
             self._hear(status := self._link.ask("status"), growth=1)
             for sensor in (one for one in status["sensors"] if one.get("late")):
-                print_notice(
-                    {"event": "late", "sensor": sensor["sensor"], "samples": sensor["late"]}
-                )
+                print_notice(sensor | {"event": "late", "samples": sensor["late"]})
 
     def added_to(self, message: Message) -> Message:
         """Add the count to a result as `clipped`, once there is any. A notice stays as it is."""

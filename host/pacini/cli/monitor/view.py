@@ -71,9 +71,8 @@ def _anomaly(state: BoardState) -> Iterator[Row]:
 def _bands(state: BoardState) -> Iterator[Row]:
     streams = state.status["streams"]
     on_by_stream = [_bands_on(stream) for stream in streams]
-    as_bars = sum(map(len, on_by_stream)) <= (
-        _MOST_BARS_WATCHING if state.is_watching else _MOST_BARS
-    )
+    most_bars = _MOST_BARS_WATCHING if state.is_watching else _MOST_BARS
+    as_bars = sum(map(len, on_by_stream)) <= most_bars
     for number, (stream, on) in enumerate(zip(streams, on_by_stream, strict=True)):
         total, channels = len(stream["bands"][0]) - 1, printable(", ".join(stream["channels"]))
         yield "Bands on", Text(f"{len(on)} of {total} on {channels}: {_ranges(on) or 'none'}")
