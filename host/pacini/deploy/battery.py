@@ -3,17 +3,14 @@
 import math
 from copy import copy
 from dataclasses import replace
-from typing import NamedTuple, TypedDict
 
 from pacini_fw.kernels.wide_sums import OCTAVE
-from pacini_fw.ui.battery_limits import FEWEST_WINDOWS, OLDEST_RP2, SETTLING_HOPS
+from pacini_fw.ui.battery_limits import FEWEST_WINDOWS, SETTLING_HOPS
 
 from ..compiler.source import Setup
-from ..compiler.target import Target
 from ..errors import PaciniError
 from ..model import Model, units
 from .boards import Board
-from .pins import Pin
 from .sensors.accelerometer import AccelerometerDescription
 from .wiring import Wiring
 
@@ -27,27 +24,10 @@ _PEAK_OVER_GATE = 2.2
 _LEAD_HOPS = 2  # The gate needs this many hops from before a movement, to measure the background.
 
 
-class Settings(TypedDict):
-    """What the firmware's Battery is built from."""
-
-    look_ms: int  # An alarm looks at its machine this often. Zero means that it never looks away.
-    interrupt: Pin | None  # If this is given, the board may sleep until the sensor raises the pin.
-    needs_clocks: bool  # If so, the sensor would stop in light sleep.
-    moving: tuple[str, ...]  # During these classes the board must not wait for the interrupt.
-    is_trusted: bool  # If so, the user chose `wake_mg`, and accepts what it misses.
-
-
-class OnBattery(NamedTuple):
-    """A setup that sleeps, and what to tell the user of it."""
-
-    setup: Setup
-    news: list[str]
-
-
 def on_battery(
-    model: Model, board: Board, setup: Setup, look_s: float | None, target: Target | None
-) -> OnBattery:
-    """`setup`, sleeping as much as is safe. Raises PaciniError where it could not sleep."""
+    model: Model, board: Board, setup: Setup, look_s: float | None
+) -> tuple[Setup, list[str]]:
+    """`setup`, sleeping as much as is safe, and what to tell the user. Raises PaciniError."""
     if not setup.sensors:
         option = "--look-every" if look_s else "--battery"
         raise PaciniError(f"{option} needs a sensor that Pacini reads. Leave it out, or name one.")
@@ -59,26 +39,24 @@ def on_battery(
             f"The {clocked[0].label} {clocked[0].kind} stops when the board's clocks do, so "
             "--battery would save nothing. Leave it out; or, for an alarm, give --look-every."
         )
-    if target:
-        _check_port(target)
     first, news = setup.sensors[0], []
     pin = first.get("interrupt")
     is_trusted = getattr(board.sensors[first.sensor.name], "wake_mg", None) is not None
     if pin is not None and (reason := _why_not_to_doze(model, board, setup, is_trusted)):
         pin, news = None, [f"The sensor's interrupt is not used: {reason}."]
-    settings = Settings(
-        look_ms=round(1000 * (look_s or 0)),
-        interrupt=pin,
-        needs_clocks=bool(clocked),
-        moving=() if pin is None else tuple(_by_shaking(model))[1:],
-        is_trusted=is_trusted,
-    )
+    # The firmware's Battery is built from these settings.
+    settings = {
+        "look_ms": round(1000 * (look_s or 0)),  # With zero, an alarm never looks away.
+        "interrupt": pin,  # If this is given, the board may sleep until the sensor raises the pin.
+        "needs_clocks": bool(clocked),  # If so, the sensor would stop in light sleep.
+        # During these classes the board must not wait for the interrupt.
+        "moving": () if pin is None else tuple(_by_shaking(model))[1:],
+        "is_trusted": is_trusted,  # If so, the user chose `wake_mg`, and accepts what it misses.
+    }
     if pin is not None:
         first = copy(first)
         first["module"] = f"{first.sensor.name}_waking"
-    return OnBattery(
-        replace(setup, sensors=[first, *setup.sensors[1:]], battery=dict(settings)), news
-    )
+    return replace(setup, sensors=[first, *setup.sensors[1:]], battery=settings), news
 
 
 def look_length_s(model: Model, setup: Setup) -> float:
@@ -105,16 +83,6 @@ def _check_looks(model: Model, setup: Setup, look_s: float) -> None:
         )
     if look_s < (least_s := math.ceil(2 * look_length_s(model, setup))):
         raise PaciniError(f"--look-every must be at least {least_s} s, twice the length of a look.")
-
-
-def _check_port(target: Target) -> None:
-    is_rp2 = target.runtime == "micropython" and target.platform == "rp2"
-    if is_rp2 and (target.version or ()) < OLDEST_RP2:
-        found = ".".join(map(str, target.version or ()))
-        raise PaciniError(
-            f"--battery needs MicroPython 1.26 or later, and the board has {found}, where light "
-            "sleep stops USB or ends early. Install a later one."
-        )
 
 
 def _why_not_to_doze(model: Model, board: Board, setup: Setup, is_trusted: bool) -> str | None:
@@ -144,9 +112,8 @@ def _what_it_may_miss(model: Model, wiring: Wiring) -> str | None:
     limit_mg = threshold_mg(wiring)
     if gate := model.frontend.gate:
         faintest_mg = _PEAK_OVER_GATE * 2 ** (gate.least / OCTAVE / 2) / _MG
-        return (
-            f"faint events may stay under its {limit_mg:g} mg" if faintest_mg < limit_mg else None
-        )
+        is_missed = faintest_mg < limit_mg
+        return f"faint events may stay under its {limit_mg:g} mg" if is_missed else None
     if not model.labels:
         return f"a taught state may stay under its {limit_mg:g} mg"
     shaking = _by_shaking(model)

@@ -31,12 +31,9 @@ def model_or_blank(model: Model | None, board: Board, options: DeployOptions) ->
         raise PaciniError("--rate and --events are for flashing with no model, which has its own.")
     is_replayed = not board.sensors and options.sensor in SENSORS
     chosen = [str(options.sensor)] if is_replayed else wiring.sensor_names(options.sensor, board)
-    return model or blank_for(
-        chosen or list(board.sensors or SENSORS)[:1],
-        options.rate_hz,
-        board if board.sensors else None,
-        options.events,
-    )
+    sensors = chosen or list(board.sensors or SENSORS)[:1]
+    wired = board if board.sensors else None
+    return model or blank_for(sensors, options.rate_hz, wired, options.events)
 
 
 def blank_for(
@@ -54,9 +51,8 @@ def blank_for(
         return blank_for_events(inputs[0])
     # All sensors' hops last as long as the slowest one's.
     hop_s = inputs[0].hop_frames / inputs[0].rate_hz
-    return blank_model(
-        [replace(i, hop_frames=round(hop_s * i.rate_hz)) for i in inputs], _BLANK_HOPS
-    )
+    inputs = [replace(one, hop_frames=round(hop_s * one.rate_hz)) for one in inputs]
+    return blank_model(inputs, _BLANK_HOPS)
 
 
 def blank_model(inputs: list[Input], hops: int) -> Model:
@@ -72,9 +68,8 @@ def blank_for_events(wanted: Input) -> Model:
 
 
 def _blank(frontend: Frontend, taught: Sequence[int], radius_octaves: int) -> Model:
-    whitening = WhiteningSpec(
-        inputs=tuple(taught), centres=(0,) * len(taught), shifts=(_SHIFT,) * len(taught)
-    )
+    count = len(taught)
+    whitening = WhiteningSpec(inputs=tuple(taught), centres=(0,) * count, shifts=(_SHIFT,) * count)
     radius = (radius_octaves * 1024 >> _SHIFT) ** 2
     return Model(
         labels=(),

@@ -8,17 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self, cast
 
-from pydantic import (
-    Field,
-    PositiveFloat,
-    PositiveInt,
-    SerializeAsAny,
-    TypeAdapter,
-    ValidationError,
-    create_model,
-    field_validator,
-    model_validator,
-)
+import pydantic
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from ..compiler.target import Architecture, Runtime, Target
 from ..errors import PaciniError, first_problem
@@ -33,8 +24,8 @@ from .sensors import SENSORS
 from .sensors.description import Description
 
 _TABLES: dict[str, Any] = {name: (sensor.pins | None, None) for name, sensor in SENSORS.items()}
-_SensorTables = create_model("SensorTables", __base__=Record, **_TABLES)
-_OWN_TABLES = TypeAdapter(dict[str, OwnPins])
+_SensorTables = pydantic.create_model("SensorTables", __base__=Record, **_TABLES)
+_OWN_TABLES = pydantic.TypeAdapter(dict[str, OwnPins])
 
 
 class Board(Record):
@@ -56,7 +47,7 @@ class Board(Record):
     panel: PanelPins | None = None
     i2c: I2cPins | None = None
     # The preferred sensors come first. `named` has the motion chips that the file itself lists.
-    sensors: dict[str, SerializeAsAny[Pins]] = Field(default_factory=dict)
+    sensors: dict[str, pydantic.SerializeAsAny[Pins]] = Field(default_factory=dict)
     named: tuple[str, ...] = Field(default=(), exclude=True)
 
     @model_validator(mode="before")
@@ -204,7 +195,7 @@ def _blaming(what: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        problem = first_problem(error) if isinstance(error, ValidationError) else error
+        problem = first_problem(error) if isinstance(error, pydantic.ValidationError) else error
         raise PaciniError(f"{what}: {problem}. Mend that.") from None
 
 

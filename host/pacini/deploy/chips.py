@@ -75,7 +75,7 @@ CHIPS = {
 
 def chip_in(machine: str) -> str | None:
     """The key of the chip that the runtime's name for its machine tells of, if any."""
-    known = (
-        key for key, chip in CHIPS.items() if chip.identity and re.search(chip.identity, machine)
-    )
-    return next(known, None)
+    for key, chip in CHIPS.items():
+        if chip.identity and re.search(chip.identity, machine):
+            return key
+    return None

@@ -41,9 +41,8 @@ def read_costs(path: Path, bands: int) -> tuple[float, ...]:
             columns = names if {"band", "cost"} <= set(names) else []
         elif any(cells) and not line.startswith("#"):
             row = dict(zip(columns, cells, strict=False))
-            band, cost = (
-                _number(path, number, name, row.get(name, "")) for name in ("band", "cost")
-            )
+            band = _number(path, number, "band", row.get("band", ""))
+            cost = _number(path, number, "cost", row.get("cost", ""))
             if band not in range(bands) or band in found or any(cells[len(columns) :]):
                 raise PaciniError(
                     f"{path}, line {number}: give each band from 0 to {bands - 1} one cost."

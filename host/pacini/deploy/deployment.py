@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from pacini_fw.watching.learning import FEWEST_WINDOWS
 
@@ -18,10 +17,8 @@ from . import footprint, ranges, wiring
 from .battery import on_battery
 from .boards import Board
 from .choices import Choices
+from .hazards import check_hazards
 from .mismatch import MismatchError
-from .unattended import check_unattended
-
-_OLDEST_FOR_DMA = (1, 27)
 
 
 @dataclass(frozen=True)
@@ -61,8 +58,7 @@ def deploy(
     if options.smooth and model.job == "events":
         raise PaciniError("Events are not smoothed: each is reported once. Leave --smooth out.")
     _check_alarm(model, options.alarm)
-    setup_with = partial(
-        Setup,
+    setup = Setup(
         panel=dict(board.panel) if board.panel else None,
         smooth=options.smooth,
         regulate=options.regulate,
@@ -72,17 +68,15 @@ def deploy(
         record=options.choices.stored(),
     )
     try:
-        setup = setup_with(sensors=wiring.wire(runner.inputs_of(model.frontend), board, chosen))
+        setup = replace(setup, sensors=wiring.wire(runner.inputs_of(model.frontend), board, chosen))
     except MismatchError:
         # If the board is also too slow for the model, that is the better reason to give.
-        footprint.fit(model, board, setup_with(sensors=[]), target)
+        footprint.fit(model, board, setup, target)
         raise
-    if target:
-        _check_version(setup.sensors, target)
     news: list[str] = []
     if options.battery or options.look_s:
-        setup, news = on_battery(model, board, setup, options.look_s, target)
-    check_unattended(model, board, setup, target)
+        setup, news = on_battery(model, board, setup, options.look_s)
+    check_hazards(model, board, setup, target)
     news = ranges.range_news(board, model, setup.sensors) + news
     return Deployment(model, setup, *footprint.fit(model, board, setup, target), news)
 
@@ -95,17 +89,6 @@ def _check_alarm(model: Model, settings: AlarmSettings) -> None:
     least_s = math.ceil(FEWEST_WINDOWS * model.frontend.window_s)
     if (settings.learning_s or least_s) < least_s:
         raise PaciniError(f"--learn must be at least {least_s} s, or {FEWEST_WINDOWS} windows.")
-
-
-def _check_version(wirings: list[wiring.Wiring], target: Target) -> None:
-    """Refuse a sensor where a soft reset would leave its DMA writing over the heap."""
-    by_dma = [one.sensor for one in wirings if one.sensor.uses_dma]
-    if by_dma and target.platform == "rp2" and (target.version or ()) < _OLDEST_FOR_DMA:
-        found = ".".join(map(str, target.version or ()))
-        raise PaciniError(
-            f"The {by_dma[0].name} {by_dma[0].kind} needs MicroPython 1.27 or later, and the board "
-            f"has {found}, where a soft reset leaves it writing over memory. Install a later one."
-        )
 
 
 def deploy_anyhow(

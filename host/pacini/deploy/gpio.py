@@ -10,7 +10,6 @@ from .chips import CHIPS, Chip
 from .pins import Bus, Pin, Pins
 
 _SWITCH_KEYS = ("led", "alarm", "buzzer", "power")  # These need no pull, interrupt or peripheral.
-_ON_RADIO = "radio"
 
 
 class Gpio(Record):
@@ -64,7 +63,7 @@ class Gpio(Record):
             return None
         if name not in self.names:
             return "the board has no pin of that name (see gpio.names in docs/boards.md)"
-        if self.names[name] == _ON_RADIO and key not in _SWITCH_KEYS:
+        if self.names[name] == "radio" and key not in _SWITCH_KEYS:
             return "it is on the radio chip, and can serve only as a plain output"
         return None
 

@@ -18,7 +18,7 @@ class Pins(Record):
     input_keys: ClassVar[tuple[str, ...]] = ()  # The board reads these pins, and drives the others.
 
     def taken(self, but: str = "") -> tuple[tuple[str, Pin], ...]:
-        """Each pin that the part takes, after its key. The key `but` is left out."""
+        """The (key, pin) of each pin that the part takes. The key `but` is left out."""
         keys = set(self.pin_keys) - {but}
         return tuple((key, pin) for key, pin in self if key in keys and pin is not None)
 

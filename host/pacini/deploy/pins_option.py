@@ -1,7 +1,6 @@
 """Reading --pins, such as `sda=6,scl=7,range_g=8`, as the tables of a board file."""
 
 from collections.abc import Collection
-from functools import reduce
 
 from ..errors import PaciniError
 from .extending import I2C_CHIPS, MOTION_CHIPS, Tables, merged
@@ -26,7 +25,7 @@ def pins_as_tables(
     such as `i2s.bus`, goes to that part alone. `board_keys` are those at the top of a board file.
     """
     loose: Tables = {}
-    placed: list[Tables] = []
+    stated: Tables = {}
     for item in text.split(","):
         key, _, value = (word.strip() for word in item.partition("="))
         path = key.lower().split(".")
@@ -39,13 +38,12 @@ def pins_as_tables(
             table: Tables = {path[-1]: setting}
             for name in reversed(path[:-1]):
                 table = {name: table}
-            placed.append(table)
+            stated = merged(stated, table)
         else:
             raise PaciniError(
                 f"--pins cannot use {item.strip()!r}. Give pins as in sda=6,scl=7, from: "
                 f"{', '.join(sorted(_PART_KEYS))}; or a board file's key, as in i2s.bus=1."
             )
-    stated: Tables = reduce(merged, placed, {})
     named = [name for name in stated.get("sensors", {}) if name in MOTION_CHIPS]
     return merged(_spread(loose, stated.get("i2c", {}), board), stated), named
 

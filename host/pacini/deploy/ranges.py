@@ -6,7 +6,6 @@ how a quiet class reads. Either can make a trained class unknown.
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ..model import Model, units
 from ..model.origin import levels_of
@@ -22,30 +21,15 @@ _HEADROOM = 1.25  # A class may be this much stronger in use than it was in its 
 _RELEASED_PEAK_COUNTS = 2048, 4096
 
 
-class _Range(NamedTuple):
+class _Range:
     """One setting of one chip, such as the `range_g` of a LIS3DH."""
 
-    sensor: AccelerometerDescription
-    pins: Pins
-    key: str
-
-    @property
-    def choices(self) -> tuple[int, ...]:
-        return self.sensor.ranges[self.key]
-
-    @property
-    def default(self) -> int:
-        default: int = self.sensor.pins.model_fields[self.key].default
-        return default
-
-    @property
-    def quantity(self) -> str:
-        """The unit in which a model's origin gives its levels."""
-        return units.base(RANGE_UNITS[self.key])[0]
-
-    def in_own_unit(self, level: float) -> float:
-        """A level from a model's origin, in the unit of this setting."""
-        return level / units.base(RANGE_UNITS[self.key])[1]
+    def __init__(self, sensor: AccelerometerDescription, pins: Pins, key: str) -> None:
+        self.sensor, self.pins, self.key = sensor, pins, key
+        self.choices = sensor.ranges[key]
+        self.default: int = sensor.pins.model_fields[key].default
+        # A model's origin gives its levels in the unit `quantity`. One g or deg/s is `size` of it.
+        self.quantity, self.size = units.base(RANGE_UNITS[key])
 
     def noise_at(self, choice: int, rate_hz: float) -> float:
         """The chip's noise at that range and rate, as a model's origin would give it."""
@@ -125,8 +109,8 @@ def _as_recorded(setting: _Range, model: Model) -> int | None:
 def _peak(setting: _Range, model: Model) -> float:
     """The recordings' peak in the setting's unit, or zero if it is not known."""
     if model.origin and model.origin.peaks:
-        return setting.in_own_unit(model.origin.peaks.get(setting.quantity, 0))
-    least, most = map(setting.in_own_unit, _bounds_on_peak(model, setting.quantity))
+        return model.origin.peaks.get(setting.quantity, 0) / setting.size
+    least, most = (level / setting.size for level in _bounds_on_peak(model, setting.quantity))
     # A model that states no peak gets the default range, unless that is sure to clip.
     return min(most, max(setting.choices)) if least > setting.default * _OVERSHOOT else 0
 

@@ -15,7 +15,8 @@ from .sensors import SENSORS
 from .sensors.description import Description
 
 _MOST_GAIN = 1 << 14  # A 16-bit sample times a gain must stay within the kernels' 30 bits.
-_NEAR_RATE = 0.12  # Recordings within this share of a sensor's rate are resampled to it, even up.
+# Recordings within this share of a sensor's rate are resampled to that rate, even if it is higher.
+_NEAR_RATE = 0.12
 
 
 class Wiring(dict[str, Any]):
@@ -71,7 +72,7 @@ def native_input(
     """
     sensor = board.described(name) if board else SENSORS[name]
     channels = sensor.scaled_channels(board.sensors[name]) if board else sensor.channels
-    if not rate_hz or not sensor.has_choice_of_rate:
+    if not rate_hz or len(sensor.rates_hz) == 1:  # --rate is not for a sensor with no choice.
         rate_hz = sensor.usual_hz
     if rate_hz not in sensor.rates_hz:
         rates = ", ".join(map(str, sensor.rates_hz))
@@ -83,14 +84,13 @@ def with_only(inputs: list[Input], names: Sequence[str]) -> list[Input]:
     """The inputs, cut to the channels that --columns names. An input with none stays whole."""
     wanted = set(map(str.casefold, names))
     known = [channel.name for one in inputs for channel in one.channels]
-    if strangers := wanted - set(map(str.casefold, known)):
-        raise PaciniError(
-            f"There is no channel {min(strangers)!r}. Choose from {', '.join(known)}."
-        )
-    kept = (tuple(c for c in one.channels if c.name.casefold() in wanted) for one in inputs)
-    return [
-        replace(one, channels=own or one.channels) for one, own in zip(inputs, kept, strict=True)
-    ]
+    if unknown := wanted - set(map(str.casefold, known)):
+        raise PaciniError(f"There is no channel {min(unknown)!r}. Choose from {', '.join(known)}.")
+    cut = []
+    for one in inputs:
+        kept = tuple(channel for channel in one.channels if channel.name.casefold() in wanted)
+        cut.append(replace(one, channels=kept or one.channels))
+    return cut
 
 
 def wire(inputs: Sequence[Input], board: Board, chosen: list[str] | None) -> list[Wiring]:

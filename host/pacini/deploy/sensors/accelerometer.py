@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.util import find_spec
+from itertools import product
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
 from pydantic import Field, create_model
@@ -95,11 +96,8 @@ class AccelerometerDescription(Description):
 
     @property
     def channels(self) -> tuple[Channel, ...]:
-        return tuple(
-            Channel(name=part.prefix + axis, unit=part.unit)
-            for part in self._parts
-            for axis in "xyz"
-        )
+        axes = product(self._parts, "xyz")
+        return tuple(Channel(name=part.prefix + axis, unit=part.unit) for part, axis in axes)
 
     def scaled_channels(self, pins: Pins) -> tuple[Channel, ...]:
         found = []
@@ -139,12 +137,11 @@ class AccelerometerDescription(Description):
 
     def noise(self, pins: Pins, rate_hz: float) -> dict[str, float]:
         densities = {"mg": self.noise_ug / 1000, "deg/s": self.gyro_noise_mdps / 1000}
-        return {
-            unit: math.sqrt(
-                densities[unit] ** 2 * rate_hz / 2 + self._scale(unit, pins)[0] ** 2 / 12
-            )
-            for _, unit, _, _ in self._parts
-        }
+        found = {}
+        for part in self._parts:
+            rounding = self._scale(part.unit, pins)[0] ** 2 / 12
+            found[part.unit] = math.sqrt(densities[part.unit] ** 2 * rate_hz / 2 + rounding)
+        return found
 
     def for_driver(self, pins: Pins, rate_hz: int, places: list[int]) -> dict[str, Any]:
         assert isinstance(pins, AccelerometerPins)

@@ -67,11 +67,6 @@ class Description(ABC):
         return False
 
     @property
-    def has_choice_of_rate(self) -> bool:
-        """Whether --rate applies to the sensor."""
-        return len(self.rates_hz) > 1
-
-    @property
     @abstractmethod
     def channels(self) -> tuple[Channel, ...]:
         """The values in one of its frames, as `record` saves them."""

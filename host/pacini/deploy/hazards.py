@@ -1,0 +1,55 @@
+"""Refusing a setup that would meet a known fault of MicroPython, or a limit of the chip."""
+
+from pacini_fw.ui.battery_limits import OLDEST_RP2
+
+from ..compiler.source import Setup
+from ..compiler.target import Target
+from ..errors import PaciniError
+from ..model import Model
+from .boards import Board
+
+_OLDEST_FOR_DMA = (1, 27)
+# In these versions, a write to a USB port whose computer sleeps never returns. Pacini holds its own
+# lines back, but one `print` in a user's program would still stop the board with its pins set.
+_FIRST_HANGING, _FIRST_MENDED = (1, 24, 0), (1, 26, 1)
+_TINYUSB_PORTS = ("rp2", "esp32", "samd", "mimxrt", "nrf", "renesas-ra", "alif")
+_CHIPS_WITHOUT_TINYUSB = ("esp32", "esp32c3")
+# Only these can pause a watchdog. On others, such as the nRF52840 and STM32s, it takes a reset.
+_PLATFORMS_THAT_PAUSE = ("rp2", "RP2040", "RP2350", "Espressif")
+
+
+def check_hazards(model: Model, board: Board, setup: Setup, target: Target | None) -> None:
+    """Raise PaciniError if the board could crash or hang, or its watchdog would block `flash`."""
+    if target and target.runtime == "micropython":
+        _check_version(model, board, setup, target)
+    platform = target.platform if target else ""
+    if setup.watchdog and not (board.gpio.chip or platform in _PLATFORMS_THAT_PAUSE):
+        raise PaciniError(
+            f"Pacini cannot pause a watchdog on the {board.title}, so it could not be flashed "
+            "again. --watchdog needs an RP2040, an RP2350, or an ESP32, S3 or C3; a board file "
+            "names its chip as gpio.chip."
+        )
+
+
+def _check_version(model: Model, board: Board, setup: Setup, target: Target) -> None:
+    version = target.version or ()
+    found = ".".join(map(str, version))
+    by_dma = [one.sensor for one in setup.sensors if one.sensor.uses_dma]
+    if by_dma and target.platform == "rp2" and version < _OLDEST_FOR_DMA:
+        raise PaciniError(
+            f"The {by_dma[0].name} {by_dma[0].kind} needs MicroPython 1.27 or later, and the board "
+            f"has {found}, where a soft reset leaves it writing over memory. Install a later one."
+        )
+    if setup.battery and target.platform == "rp2" and version < OLDEST_RP2:
+        raise PaciniError(
+            f"--battery needs MicroPython 1.26 or later, and the board has {found}, where light "
+            "sleep stops USB or ends early. Install a later one."
+        )
+    is_tinyusb_port = target.platform.startswith(_TINYUSB_PORTS)
+    has_tinyusb = is_tinyusb_port and board.gpio.chip not in _CHIPS_WITHOUT_TINYUSB
+    if has_tinyusb and setup.must_watch(model) and _FIRST_HANGING <= version < _FIRST_MENDED:
+        raise PaciniError(
+            f"The board has MicroPython {found}, which stops for good if it prints while its "
+            "computer sleeps or its cable is out. An alarm cannot be left on it. Install "
+            "MicroPython 1.26.1 or later."
+        )
