@@ -9,12 +9,12 @@ import sys
 import numpy as np
 import pytest
 
-from pacini.device import checks, install, ports
+from pacini.device import checks, ports
 from pacini.device.flash import Request, flash
 from pacini.device.install import Installer
 from pacini.device.link import Link
 from pacini.device.ports import connect
-from pacini.device.repl import Repl, borrowed
+from pacini.device.repl import Repl, borrowed, script
 from pacini.device.virtual import virtual_board
 from pacini.hosted import runner
 from support import micropython
@@ -185,7 +185,7 @@ except IndexError: pass
     found, files = [], len(micropython.bundle(model).files)
     for steps in (0, 1, 2, *range(files, files + 4), 99):
         port = f"virtual:{shutil.copytree(tmp_path / 'staged', tmp_path / str(steps))}"
-        on_board(port, install._INSTALLER.read_text() + dying % steps)
+        on_board(port, script("installer") + dying % steps)
         found.append(running_model(port))
     assert found == [model.fingerprint()] + [eco_model.fingerprint()] * (len(found) - 1)
 
