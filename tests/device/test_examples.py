@@ -119,4 +119,5 @@ def test_mip_installs_the_firmware_alone(tmp_path):
         subprocess.run(command, check=True, timeout=120, capture_output=True)
     with connect(f"virtual:{tmp_path}") as transport, borrowed(transport) as repl:
         repl.run("import pacini_fw.ui.board, pacini_fw.ui.console, pacini_fw.service")
-        assert repl.value("pacini_fw.kernels.filters.KERNEL") in ("viper", "portable")
+        repl.run("from pacini_fw.kernels import filters")
+        assert repl.value("filters.KERNEL") in ("viper", "portable")
