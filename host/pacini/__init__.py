@@ -7,31 +7,32 @@ For example:
 """
 
 from importlib import import_module
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from pacini_fw import __version__
+from pacini_fw import __version__ as __version__
 
 if TYPE_CHECKING:
-    from .errors import PaciniError
-    from .jobs.states.scoring import Evaluation
-    from .library.compiling import compile_pipeline
-    from .library.features import Features
-    from .library.models import (
-        Prediction,
-        evaluate,
-        evaluate_alarm,
-        evaluate_events,
-        export,
-        load,
-        predict,
-        save,
-    )
-    from .library.recordings import from_array, load_recordings
-    from .library.training import Trained, train
-    from .library.windows import cut_windows
-    from .model import Model
-    from .recordings.recording import Take
-    from .training.options import TrainOptions
+    from .errors import PaciniError as PaciniError
+    from .jobs.states.scoring import Evaluation as Evaluation
+    from .library.compiling import compile_pipeline as compile_pipeline
+    from .library.features import Features as Features
+    from .library.models import Prediction as Prediction
+    from .library.models import evaluate as evaluate
+    from .library.models import evaluate_alarm as evaluate_alarm
+    from .library.models import evaluate_events as evaluate_events
+    from .library.models import export as export
+    from .library.models import load as load
+    from .library.models import predict as predict
+    from .library.models import save as save
+    from .library.recordings import from_array as from_array
+    from .library.recordings import load_recordings as load_recordings
+    from .library.training import Trained as Trained
+    from .library.training import train as train
+    from .library.windows import cut_windows as cut_windows
+    from .model import Model as Model
+    from .recordings.recording import Take as Take
+    from .training.options import TrainOptions as TrainOptions
 else:
     # The command line imports this package too, and must not wait for scikit-learn.
     _HOMES = {
@@ -56,6 +57,7 @@ else:
         ".recordings.recording": ("Take",),
         ".training.options": ("TrainOptions",),
     }
+    __all__ = sorted(["__version__", *chain.from_iterable(_HOMES.values())])
 
     def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
@@ -65,28 +67,3 @@ else:
 
     def __dir__() -> list[str]:
         return __all__
-
-
-__all__ = [
-    "Evaluation",
-    "Features",
-    "Model",
-    "PaciniError",
-    "Prediction",
-    "Take",
-    "TrainOptions",
-    "Trained",
-    "__version__",
-    "compile_pipeline",
-    "cut_windows",
-    "evaluate",
-    "evaluate_alarm",
-    "evaluate_events",
-    "export",
-    "from_array",
-    "load",
-    "load_recordings",
-    "predict",
-    "save",
-    "train",
-]
