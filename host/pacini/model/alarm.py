@@ -12,7 +12,7 @@ from .record import Record
 HEALTHY = "healthy"  # A board learns under this name, unless its model has just one class.
 LEARNING_S = 600
 _AFTER_S = 5
-_AFTER_WINDOWS = 2.5  # One knock spoils only the windows that overlap it, which is fewer.
+_AFTER_WINDOWS = 2.5  # The delay must outlast a knock, which spoils every window that overlaps it.
 
 Stored = Annotated[int, Field(ge=-32768, le=32767)]
 

@@ -2,7 +2,7 @@
 
 import math
 
-from pacini_fw.kernels import bank_layout, filters
+from pacini_fw.kernels import filters
 
 from ..words import two_digits
 from .frontend import StreamSpec
@@ -23,12 +23,15 @@ def is_band_pass(stream: StreamSpec, band: int) -> bool:
     return band > len(stream.keeps)
 
 
+def _coefficients(stream: StreamSpec, band: int) -> list[float]:
+    return stream.resonators[band - len(stream.keeps) - 1].fractions()
+
+
 def band_hz(stream: StreamSpec, band: int) -> float:
     """A CMB band's cut-off, or the angle of a band-pass band's poles. Band 0 has neither."""
     if not is_band_pass(stream, band):
         return cutoff_hz(stream.keeps[band - 1], stream.rate_hz)
-    resonator = stream.resonators[band - len(stream.keeps) - 1]
-    keep, gain, pull = (value / (1 << bank_layout.RESONATOR_BITS) for value in resonator[:3])
+    keep, gain, pull = _coefficients(stream, band)
     cosine = (1 + keep - gain * pull) / (2 * math.sqrt(keep))
     return math.acos(cosine) * stream.rate_hz / (2 * math.pi)
 
@@ -41,11 +44,9 @@ def band_name(stream: StreamSpec, band: int) -> str:
 def band_in_words(stream: StreamSpec, band: int) -> str:
     """What a band passes, such as "between 190 and 320 Hz" or "above 19 Hz"."""
     if is_band_pass(stream, band):
-        keep = stream.resonators[band - len(stream.keeps) - 1].keep / (
-            1 << bank_layout.RESONATOR_BITS
-        )
+        keep = _coefficients(stream, band)[0]
         hz = band_hz(stream, band)
-        reach = keep ** -(stream.rate_hz / (4 * math.pi * hz))  # This reaches half power.
+        reach = keep ** -(stream.rate_hz / (4 * math.pi * hz))  # Power halves at hz * reach.
         low, high = hz / reach, min(hz * reach, stream.rate_hz / 2)
         return f"between {two_digits(low)} and {two_digits(high)} Hz"
     # Near the sample rate, a CMB band's half-power point lies well below its nominal cut-off.

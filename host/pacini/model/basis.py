@@ -16,15 +16,10 @@ def basis_of(frontend: Frontend) -> list[Any]:
 
     It holds their kind, the milliseconds that they span, and [rate in mHz, channels] a sensor.
     """
-    sensors = [
-        [
-            stream.rate_mhz,
-            ",".join(
-                f"{c.name.casefold()} {units.base(c.unit)[0]}".strip() for c in stream.channels
-            ),
-        ]
-        for stream in frontend.streams
-    ]
+    sensors = []
+    for stream in frontend.streams:
+        names = (f"{c.name.casefold()} {units.base(c.unit)[0]}".strip() for c in stream.channels)
+        sensors.append([stream.rate_mhz, ",".join(names)])
     if gate := frontend.gate:
         return [EVENTS, round(1000 * SPECTRUM_PARTS * gate.part_hops * frontend.hop_s), *sensors]
     return [WINDOWS, round(1000 * frontend.window_s), *sensors]
@@ -45,15 +40,11 @@ def describe(stored: list[Any]) -> str:
 
 
 def offsets(frontend: Frontend, inputs: tuple[int, ...]) -> tuple[int, ...]:
-    """What the model's scale adds to each feature. Only powers have a unit."""
-    if frontend.gate:
-        # A gate's features are in the base unit already.
-        return (0,) * len(inputs)
-    by_feature: list[int] = []
-    for stream in frontend.streams:
-        for feature in stream.features:
-            channel = stream.channels[feature.channel]
+    """What the model's scale adds to each feature. Only a band's power depends on the scale."""
+    added = {}
+    for number, (stream, feature) in frontend.listed_features().items():
+        if feature.kind == "power":
+            channel = frontend.streams[stream].channels[feature.channel]
             bits = channel.scale_bits - math.log2(units.base(channel.unit)[1])
-            by_feature.append(round(2 * OCTAVE * bits) if feature.kind == "power" else 0)
-        by_feature += [0] * stream.bins * len(stream.channels)
-    return tuple(by_feature[index] for index in inputs)
+            added[number] = round(2 * OCTAVE * bits)
+    return tuple(added.get(number, 0) for number in inputs)

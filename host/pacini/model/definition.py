@@ -175,6 +175,10 @@ class Background(Record):
     rest: int = Field(ge=1, le=1_000_000)
     contexts: NeighboursSpec
 
+    def fits(self, features: int, contexts: int) -> bool:
+        """Whether it reads only features, and gives only contexts, of a model with that many."""
+        return self.contexts.fits(len(self.bands), contexts) and max(self.bands) < features
+
 
 class Weights(Record):
     """A classifier's numbers: the features that it reads, and tables of integers by name.
@@ -228,13 +232,9 @@ class Model(Record):
                     stray = node.feature >= (discriminants if node.discriminant else features)
                 if stray or depth > MOST_DEPTH:
                     raise ValueError("a tree is too deep, or names a feature or class not there")
-        if not (
-            self.neighbours.fits(features, classes) and self.taught_space.fits(features, classes)
-        ):
+        if not all(knn.fits(features, classes) for knn in (self.neighbours, self.taught_space)):
             raise ValueError("the stored examples do not fit the features or classes")
-        if (found := self.background) and not (
-            found.contexts.fits(len(found.bands), len(self.trees)) and max(found.bands) < features
-        ):
+        if (found := self.background) and not found.fits(features, len(self.trees)):
             raise ValueError("the background does not fit the features or contexts")
         if max(self.read_features()) >= features:
             raise ValueError("the ranges or the weights do not fit the features")

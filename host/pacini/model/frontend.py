@@ -58,6 +58,10 @@ class Resonator(NamedTuple):
     pull: Annotated[int, Field(gt=0, lt=PULL_LIMIT)]
     log_gain: Value
 
+    def fractions(self) -> list[float]:
+        """`keep`, `gain` and `pull` as the real numbers that they stand for."""
+        return [value / (1 << bank_layout.RESONATOR_BITS) for value in self[:3]]
+
 
 class Channel(Record):
     """One axis or microphone of a sensor, and how its values become counts."""
@@ -135,17 +139,17 @@ class StreamSpec(Record):
             for channel, band in ((feature.channel, feature.band), feature.other):
                 if channel >= len(self.channels) or band >= self.width:
                     raise ValueError("a feature names a channel or band that is not there")
-        if self.pooled * len(self.channels) > len(self.features) or (
-            self.edges
-            and (len(self.edges) != len(self.channels) or len(set(map(len, self.edges))) > 1)
-        ):
+        has_even_edges = len(self.edges) == len(self.channels) and len({*map(len, self.edges)}) == 1
+        is_pool_short = self.pooled * len(self.channels) > len(self.features)
+        if is_pool_short or (self.edges and not has_even_edges):
             raise ValueError("the histograms do not fit the channels")
         if bool(self.features) == bool(self.gate):
             raise ValueError("a stream has either features or a gate")
-        if self.gate and not (
-            len(self.gate.shifts) == len(self.channels)
-            and len(self.keeps) == 1 <= len(self.resonators)
-            and self.hop_frames <= bank_layout.BATCH
+        if self.gate and (
+            len(self.gate.shifts) != len(self.channels)
+            or len(self.keeps) > 1
+            or not self.resonators
+            or self.hop_frames > bank_layout.BATCH
         ):
             raise ValueError("the gate does not fit the channels, bands or hop")
         return self
@@ -169,11 +173,8 @@ class StreamSpec(Record):
         """The name of each of its features, and then of each histogram bin."""
         if self.gate:
             return self.gate.feature_names([c.name for c in self.channels], len(self.resonators))
-        return [feature.describe(self.channels) for feature in self.features] + [
-            f"{channel.name} histogram bin {at}"
-            for channel in self.channels
-            for at in range(self.bins)
-        ]
+        bins = [f"{c.name} histogram bin {at}" for c in self.channels for at in range(self.bins)]
+        return [feature.describe(self.channels) for feature in self.features] + bins
 
     def bands_by_feature(self) -> list[set[tuple[int, int]]]:
         """The (channel, band) pairs that each needs, in the order of `feature_names`."""
@@ -277,18 +278,15 @@ class Frontend(Record):
         if stream.gate:
             settings = stream.gate.settings(stream.hop_frames, width)
             return shared | {"settings": settings, "shifts": stream.gate.shifts}
+        features: list[int] = []
+        for feature in stream.features:
+            other_channel, other_band = feature.other
+            own, other = feature.channel * width + feature.band, other_channel * width + other_band
+            features += [KINDS[feature.kind], own, other]
         return shared | {
             "hops": self.hops,
             "exponential": self.averaging == "exponential",
-            "features": tuple(
-                number
-                for feature in stream.features
-                for number in (
-                    KINDS[feature.kind],
-                    feature.channel * width + feature.band,
-                    feature.other[0] * width + feature.other[1],
-                )
-            ),
+            "features": tuple(features),
             "pooled": stream.pooled,
             "edges": tuple(edge for edges in stream.edges for edge in edges),
         }

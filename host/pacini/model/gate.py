@@ -48,14 +48,9 @@ class GateSpec(Record):
 
     def feature_names(self, channels: Sequence[str], bands: int) -> list[str]:
         """The names of the spectrum's features in so many bands, and then those of any path."""
-        names = [
-            f"band {band + 2} in part {part + 1}"
-            for band in range(bands)
-            for part in range(parts.SPECTRUM_PARTS)
-        ]
+        spectrum, path = range(1, parts.SPECTRUM_PARTS + 1), range(1, parts.PATH_PARTS + 1)
+        names = [f"band {band + 2} in part {part}" for band in range(bands) for part in spectrum]
         if self.has_path:
-            names += [
-                f"{name} in part {n + 1}" for name in channels for n in range(parts.PATH_PARTS)
-            ]
+            names += [f"{name} in part {part}" for name in channels for part in path]
             names += ["length", "size"]
         return names

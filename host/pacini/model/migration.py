@@ -1,9 +1,6 @@
 """Bringing a model of format 1, which has no ranges, up to date."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from pacini_fw.kernels import feature_layout, nearest, wide_sums
 
@@ -50,10 +47,9 @@ def with_estimated_ranges(model: Model) -> Model:
 def _limits(model: Model) -> dict[tuple[int, int], tuple[float, float]]:
     """For each (stream, channel), the least and the most power that its bands had in training."""
     features = model.frontend.listed_features()
-    powers: dict[tuple[int, int], list[NDArray[Any]]] = {}
-    for number, column in zip(
-        model.taught_space.whitening.inputs, _unwhitened(model.taught_space).T, strict=True
-    ):
+    powers: dict[tuple[int, int], list[np.ndarray]] = {}
+    knn = model.taught_space
+    for number, column in zip(knn.whitening.inputs, _unwhitened(knn).T, strict=True):
         stream, feature = features[number]
         # The default features have the narrowest CMB band's power, then steps to the widest's.
         if feature.kind in ("power", "ratio"):
@@ -66,7 +62,7 @@ def _limits(model: Model) -> dict[tuple[int, int], tuple[float, float]]:
     return limits
 
 
-def _unwhitened(knn: NeighboursSpec) -> NDArray[Any]:
+def _unwhitened(knn: NeighboursSpec) -> np.ndarray:
     """The examples as features. If the whitening cannot be undone, two rows that bound them all."""
     whitening = knn.whitening
     if whitening.dimensions < len(whitening.inputs):
@@ -75,5 +71,4 @@ def _unwhitened(knn: NeighboursSpec) -> NDArray[Any]:
     else:
         inverse = np.linalg.pinv(np.array(whitening.matrix) / 2**whitening.shift, rcond=1e-4)
         centred = np.array(knn.examples) @ inverse.T
-    values: NDArray[Any] = centred * np.exp2(whitening.shifts) + whitening.centres
-    return values
+    return np.asarray(centred * np.exp2(whitening.shifts) + whitening.centres)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from .definition import Leaf, Model, NeighboursSpec, RangesSpec, Tree
+from .definition import Leaf, Model, NeighboursSpec, Tree
 from .frontend import Feature, Frontend
+from .record import Record
 
 
 def with_features(model: Model, features: Sequence[Sequence[Feature]]) -> Model:
@@ -16,41 +17,35 @@ def with_features(model: Model, features: Sequence[Sequence[Feature]]) -> Model:
     places = {key: number for number, key in enumerate(_keys(frontend))}
     keys = _keys(model.frontend)
 
-    def moved(numbers: Sequence[int]) -> tuple[int, ...]:
-        return tuple(places[keys[number]] for number in numbers)
+    def moved(part: Record | None, field: str) -> Record | None:
+        """A copy of a part of the model, with the new numbers in its list of features."""
+        if part is None:
+            return None
+        numbers = tuple(places[keys[number]] for number in getattr(part, field))
+        return part.model_copy(update={field: numbers})
 
     def tree(node: Tree) -> Tree:
         if isinstance(node, Leaf):
             return node
         feature = node.feature if node.discriminant else places[keys[node.feature]]
-        return node.model_copy(
-            update={"feature": feature, "low": tree(node.low), "high": tree(node.high)}
-        )
+        low, high = tree(node.low), tree(node.high)
+        return node.model_copy(update={"feature": feature, "low": low, "high": high})
 
     def knn(old: NeighboursSpec) -> NeighboursSpec:
-        whitening = old.whitening.model_copy(update={"inputs": moved(old.whitening.inputs)})
-        return old.model_copy(update={"whitening": whitening})
+        return old.model_copy(update={"whitening": moved(old.whitening, "inputs")})
 
-    def ranges(old: RangesSpec | None) -> RangesSpec | None:
-        return old and old.model_copy(update={"levels": moved(old.levels)})
-
-    background = model.background
     changes = {
         "frontend": frontend,
         "neighbours": knn(model.neighbours),
-        "ranges": ranges(model.ranges),
+        "ranges": moved(model.ranges, "levels"),
         "reference": model.reference and knn(model.reference),
         "forest": tuple(map(tree, model.forest)),
         "trees": tuple(
-            one.model_copy(update={"tree": tree(one.tree), "ranges": ranges(one.ranges)})
+            one.model_copy(update={"tree": tree(one.tree), "ranges": moved(one.ranges, "levels")})
             for one in model.trees
         ),
-        "weights": {
-            name: one.model_copy(update={"inputs": moved(one.inputs)})
-            for name, one in model.weights.items()
-        },
-        "background": background
-        and background.model_copy(update={"bands": moved(background.bands)}),
+        "weights": {name: moved(one, "inputs") for name, one in model.weights.items()},
+        "background": moved(model.background, "bands"),
     }
     return Model.model_validate(dict(model) | changes)
 
