@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy
-from numpy.typing import NDArray
 
 from ..errors import PaciniError
 from ..model import units
@@ -63,7 +62,7 @@ def read_mat(path: Path, options: ReadOptions) -> Recording:
     return recording_of(Table(path, columns, "row", rate_hz=rate_hz, notes=tuple(notes)), options)
 
 
-def _mapped(path: Path) -> tuple[NDArray[Any], list[str]]:
+def _mapped(path: Path) -> tuple[np.ndarray, list[str]]:
     """Map the rows that the file really has, with any notes. Mapping never unpickles."""
     try:
         with path.open("rb") as file:
@@ -89,8 +88,8 @@ def _mapped(path: Path) -> tuple[NDArray[Any], list[str]]:
 
 
 def _columns_of(
-    path: Path, array: NDArray[Any], options: ReadOptions, notes: list[str]
-) -> list[NDArray[Any]]:
+    path: Path, array: np.ndarray, options: ReadOptions, notes: list[str]
+) -> list[np.ndarray]:
     windows = options.window_per_line
     if windows and array.ndim == 3 and array.shape[2] == windows:
         array = array.reshape(len(array), -1)
@@ -112,7 +111,7 @@ def _columns_of(
     return list(array.reshape(len(array), -1).T)
 
 
-def _column(path: Path, at: int, values: NDArray[Any], heading: str) -> Column:
+def _column(path: Path, at: int, values: np.ndarray, heading: str) -> Column:
     if values.dtype.kind not in "iuf" or values.ndim > 1:
         raise PaciniError(f"{path} holds values of the type {values.dtype}. Save real numbers.")
     wide_enough = np.float32 if values.dtype == np.float16 else values.dtype
@@ -132,7 +131,7 @@ def _load_mat(path: Path) -> dict[str, Any]:
     raise UnusableError(path, reason)
 
 
-def _variables(content: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
+def _variables(content: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, np.ndarray]]:
     """Yield each variable's name and value. A structure's fields count as variables."""
     for name, value in content.items():
         if isinstance(value, dict):
@@ -141,7 +140,7 @@ def _variables(content: dict[str, Any], prefix: str = "") -> Iterator[tuple[str,
             yield prefix + name, np.asarray(None if isinstance(value, list) else value)
 
 
-def _heading(name: str, values: NDArray[Any]) -> str:
+def _heading(name: str, values: np.ndarray) -> str:
     """Shorten a bearing data set's `X097_DE_time` to `DE`, so that it is not taken for a time."""
     name = re.sub(r"^[A-Za-z]\d+_(?=[A-Za-z])", "", name.rpartition(".")[2])
     is_signal = names.is_time(name) and not timing.advances(values.astype(float))

@@ -1,11 +1,10 @@
 """Bringing a take to a model's channels, units, rate and scale."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,14 +123,18 @@ def clips_of(takes: Sequence[Take], inputs: Sequence[Input], window_hops: int) -
             path, reason = reasons[max(reasons)]
             gaps = f" Gaps split it in {len(pieces)}, and that is its longest piece."
             short.append(PassedOver(path, reason + (gaps if len(pieces) > 1 else "")))
-        note = (
-            f"{len(pieces) - len(kept)} of {len(pieces)} pieces fell short of a window: left out."
-        )
+        lost = len(pieces) - len(kept)
+        note = f"{lost} of {len(pieces)} pieces fell short of a window: left out."
         clips += [replace(clip, notes=(*clip.notes, note)) for clip in kept] if reasons else kept
     if short and not clips:
         raise UnusableError(*short[0])
     unused = frozenset(short).union(*{take.passed_over for take in takes})
     return [replace(clip, passed_over=unused) for clip in clips]
+
+
+def labels_in(recorded: Iterable[Take | Clip]) -> set[str]:
+    """Every label that a stretch of these takes or clips has."""
+    return {span.label for one in recorded for span in one.spans}
 
 
 def joined_clips(clips: Sequence[Clip]) -> Clip:
@@ -153,17 +156,14 @@ def clip_of(take: Take, inputs: Sequence[Input], window_hops: int) -> Clip:
         counts, rate_hz, beyond = in_counts(recording, wanted)
         resampled |= rate_hz != recording.rate_hz
         hops = len(counts) // wanted.hop_frames
+        lasts = f"lasts {recording.seconds:.4g} s"
         if wanted.rest_hops and not hops:
-            raise UnusableError(
-                recording.path, f"lasts {recording.seconds:.4g} s, which is too short for an event."
-            )
+            raise UnusableError(recording.path, f"{lasts}, which is too short for an event.")
         if hops < window_hops:
-            raise UnusableError(
-                recording.path,
-                f"lasts {recording.seconds:.4g} s, which is shorter than the "
-                f"window of {window_hops * wanted.hop_frames / wanted.rate_hz:.4g} s. "
-                "Record for longer, or train with a shorter --window.",
-            )
+            window_s = window_hops * wanted.hop_frames / wanted.rate_hz
+            remedy = "Record for longer, or train with a shorter --window."
+            reason = f"{lasts}, which is shorter than the window of {window_s:.4g} s. {remedy}"
+            raise UnusableError(recording.path, reason)
         clipped += beyond
         if wanted.rest_hops:
             counts = with_rests(counts, wanted.rate_hz, wanted.hop_frames, wanted.rest_hops)
@@ -192,7 +192,7 @@ def in_counts(recording: Recording, wanted: Input) -> tuple[NDArray[np.int16], f
     return np.clip(scaled, -32768, 32767, out=scaled).astype(np.int16, order="C"), rate_hz, clipped
 
 
-def _resample(recording: Recording, rate_hz: float) -> NDArray[Any]:
+def _resample(recording: Recording, rate_hz: float) -> np.ndarray:
     from scipy.signal import resample_poly
 
     if not 1 / MOST_SLOWER <= recording.rate_hz / rate_hz <= MOST_FASTER:
@@ -204,7 +204,7 @@ def _resample(recording: Recording, rate_hz: float) -> NDArray[Any]:
     ratio = Fraction(rate_hz / recording.rate_hz).limit_denominator(1000)
     # The filter's phases differ a little in gain, which would turn an offset into a tone.
     offset = recording.samples.mean(axis=0)
-    even: NDArray[Any] = resample_poly(
+    even: np.ndarray = resample_poly(
         recording.samples - offset, ratio.numerator, ratio.denominator, padtype="edge"
     )
     even += offset

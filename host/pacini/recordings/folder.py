@@ -11,6 +11,7 @@ from pathlib import Path
 from ..errors import PaciniError
 from ..model import MOST_CLASSES
 from ..progress import each
+from .clips import labels_in
 from .formats import read_recording, read_start
 from .labelling import Labeller, Read, grouped_alike, spelled_alike
 from .listing import Files, Listing, list_folder
@@ -85,13 +86,11 @@ def _with_own_rates(read: Read, options: ReadOptions) -> Read:
     if all(overruled):
         return read
 
-    def again(take: Take) -> Take:
-        own = replace(options, rate_hz=None)
-        return take_of(
-            [read_recording(r.path, own) if r.is_overruled else r for r in take.recordings]
-        )
-
-    return [(files, again(take)) for files, take in read]
+    own, found = replace(options, rate_hz=None), []
+    for files, take in read:
+        again = [read_recording(r.path, own) if r.is_overruled else r for r in take.recordings]
+        found.append((files, take_of(again)))
+    return found
 
 
 @contextmanager
@@ -106,7 +105,7 @@ def _passing_over(listing: Listing, files: Files) -> Iterator[None]:
 
 
 def _refuse_many_classes(folder: Path, takes: list[Take]) -> None:
-    labels = {span.label for take in takes for span in take.spans}
+    labels = labels_in(takes)
     if len(labels) > MOST_CLASSES:
         columns = [r.label_column for take in takes for r in take.recordings if r.labels]
         other = f" If {columns[0]} holds no labels, give --label-column none." if columns else ""

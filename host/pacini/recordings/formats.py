@@ -10,9 +10,8 @@ from .decoding import head_of
 from .edge_impulse import is_edge_impulse, read_edge_impulse
 from .recording import ReadOptions, Recording, UnusableError
 from .sound import read_sound
-from .tables.text import is_table, read_table
+from .tables.text import is_table, read_table, read_workbook
 from .tracks import is_track
-from .workbooks import read_workbook
 
 FORMS = "CSV, .xlsx, WAV, FLAC, MP3, Ogg, .npy, .mat or Edge Impulse"
 _TEXTS = (".csv", ".tsv", ".txt")

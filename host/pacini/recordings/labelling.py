@@ -109,8 +109,8 @@ def _without_number(take: Take) -> Take:
     label = " ".join(_LETTERS.findall(take.spans[0].label))
     label = HEALTHY if _NO_NAME.fullmatch(label) else label
     note = f"it was taken as {label!r}. To tell states apart, give each a subfolder."
-    spans = tuple(span._replace(label=label) for span in take.spans)
-    return replace(take, spans=spans, notes=(*take.notes, note), is_numbered=False)
+    names = {span.label: label for span in take.spans}
+    return replace(take.relabelled(names, note), is_numbered=False)
 
 
 def spelled_alike(takes: list[Take]) -> list[Take]:
@@ -120,8 +120,7 @@ def spelled_alike(takes: list[Take]) -> list[Take]:
     def changed(take: Take) -> Take:
         own = sorted({span.label for span in take.spans} & changes.keys())
         notes = (f"the label {label!r} was read as {changes[label]!r}." for label in own)
-        spans = (span._replace(label=changes.get(span.label, span.label)) for span in take.spans)
-        return replace(take, spans=tuple(spans), notes=(*take.notes, *notes))
+        return take.relabelled(changes, *notes)
 
     return list(map(changed, takes))
 

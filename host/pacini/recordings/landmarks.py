@@ -1,7 +1,6 @@
 """Landmarks are a signal's steepest places. Trimming does not move them, so they find copies."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -16,12 +15,12 @@ _LEAST_REACH = 16  # A landmark is the steepest of at least this many frames.
 _PART = 1 << 18  # A long signal is filtered this many frames at a time, to save memory.
 
 
-def signal_of(counts: NDArray[np.int16]) -> NDArray[Any]:
+def signal_of(counts: NDArray[np.int16]) -> np.ndarray:
     """The sum of the channels, frame by frame."""
     return np.ravel(counts.sum(axis=-1, dtype=np.float32))
 
 
-def landmarks(signal: NDArray[Any], rate_hz: float, size: int, apart: int = 0) -> NDArray[Any]:
+def landmarks(signal: np.ndarray, rate_hz: float, size: int, apart: int = 0) -> np.ndarray:
     """The frames that are steeper than those around them, and start `size` frames that vary.
 
     A larger `apart`, in frames, gives a subset of the same landmarks that lie about that far apart.
@@ -36,7 +35,7 @@ def landmarks(signal: NDArray[Any], rate_hz: float, size: int, apart: int = 0) -
     return np.compress(changes >= size // 3, peaks)
 
 
-def _peaks(signal: NDArray[Any], end: int, reach: int) -> Iterator[NDArray[Any]]:
+def _peaks(signal: np.ndarray, end: int, reach: int) -> Iterator[np.ndarray]:
     """Yield, part by part, the frames before `end` that are the steepest of `reach` frames."""
     for first in range(0, end, _PART):
         # Parts overlap by more than the two filters see, so the cuts do not move any peak.

@@ -1,7 +1,7 @@
 """Recordings as their files hold them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -95,14 +95,18 @@ class Take:
     passed_over: frozenset[PassedOver] = frozenset()  # These files of its folder were not used.
     # The job decides what these two mean, since a folder may be read before the job is known.
     is_grouped_by_file: bool = False  # The user gave `--group-by file`.
-    is_numbered: bool = (
-        False  # The label is from a file's name, in a folder where some have digits.
-    )
+    # The label comes from the file's name, in a folder where some files' names have digits.
+    is_numbered: bool = False
 
     @property
     def path(self) -> Path:
         """The path of the first recording."""
         return self.recordings[0].path
+
+    def relabelled(self, names: dict[str, str], *notes: str) -> "Take":
+        """A copy in which each label that is in `names` has its new name, with these notes."""
+        spans = (span._replace(label=names.get(span.label, span.label)) for span in self.spans)
+        return replace(self, spans=tuple(spans), notes=(*self.notes, *notes))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Adding quiet around a recording, so that a gate can find an event that fills all of it."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -30,7 +28,7 @@ def with_rests(
     hiss = quiet if has_background else np.minimum(quiet, _FAINT * peak)
     random = np.random.default_rng(0)
 
-    def rest(held: NDArray[Any], length: int) -> NDArray[np.int16]:
+    def rest(held: np.ndarray, length: int) -> NDArray[np.int16]:
         noisy = held + random.normal(0, hiss, (length * hop_frames, len(held)))
         return np.array(np.clip(np.rint(noisy), -32768, 32767), np.int16)
 
@@ -51,13 +49,12 @@ def rises_and_falls(counts: NDArray[np.int16]) -> bool:
     return bool(len(levels) and levels.max() > _CLEAR * levels.min())
 
 
-def levels_of(samples: NDArray[Any], frames: int) -> NDArray[Any]:
+def levels_of(samples: np.ndarray, frames: int) -> np.ndarray:
     """The standard deviation of each run of that many frames, as an RMS over the channels."""
-    levels: NDArray[Any] = np.sqrt(_powers(samples, frames).mean(axis=1))
-    return levels
+    return np.asarray(np.sqrt(_powers(samples, frames).mean(axis=1)))
 
 
-def _powers(samples: NDArray[Any], frames: int) -> NDArray[Any]:
+def _powers(samples: np.ndarray, frames: int) -> np.ndarray:
     runs = samples[: len(samples) // frames * frames].reshape(-1, frames, samples.shape[1])
     # A variance copies its input, so a long recording is taken a million values at a time.
     parts = np.array_split(runs, 1 + (runs.size >> 20))

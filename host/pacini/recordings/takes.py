@@ -34,9 +34,8 @@ def namesakes_in(folder: Path) -> dict[str, list[Path]]:
 
 def visible_in(folder: Path) -> list[Path]:
     """A folder's entries in order of name, without those that operating systems hide there."""
-    return sorted(
-        path for path in folder.iterdir() if not path.name.startswith(_HIDDEN + _HIDDEN_ON_WINDOWS)
-    )
+    hidden = _HIDDEN + _HIDDEN_ON_WINDOWS
+    return sorted(path for path in folder.iterdir() if not path.name.startswith(hidden))
 
 
 def read_together(paths: list[Path], options: ReadOptions) -> Take:
@@ -77,12 +76,10 @@ def split_at_gaps(take: Take) -> list[Take]:
     takes = []
     for start_s, parts in shared:
         seconds = min(part.seconds for part in parts)
-        recordings = tuple(_until(part, seconds) for part in parts)
+        cut = tuple(_until(part, seconds) for part in parts)
         spans = _within(take.spans, start_s, seconds)
         group = _within(groups, start_s, seconds)[0].label if groups else take.group
-        takes.append(
-            replace(take, recordings=recordings, spans=spans, start_s=start_s, group=group)
-        )
+        takes.append(replace(take, recordings=cut, spans=spans, start_s=start_s, group=group))
     return takes
 
 

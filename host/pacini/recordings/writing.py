@@ -40,28 +40,20 @@ def write_take(
     stem = next(name for number in count(1) if (name := f"take{number:03}") not in taken)
     paths = []
     for channels, rate_hz, samples in sensors:
-        content = io.BytesIO()
+        file = io.BytesIO()
         is_sound = channels[0].unit in units.SOUND_UNITS
         if is_sound:
-            with soundfile.SoundFile(
-                content, "w", round(rate_hz), 1, "PCM_16", format="WAV"
-            ) as wav:
+            with soundfile.SoundFile(file, "w", round(rate_hz), 1, "PCM_16", format="WAV") as wav:
                 wav.comment = f"unit: {channels[0].unit}"
                 wav.write(samples)
         else:
             heading = ",".join(["time (s)", *(f"{c.name} ({c.unit})" for c in channels)])
             values = samples / np.exp2([channel.scale_bits for channel in channels])
             table = np.column_stack([np.arange(len(samples)) / rate_hz, values])
-            np.savetxt(
-                content,
-                table,
-                ["%.6f"] + ["%.15g"] * len(channels),
-                ",",
-                header=heading,
-                comments="",
-            )
+            formats = ["%.6f"] + ["%.15g"] * len(channels)
+            np.savetxt(file, table, formats, ",", header=heading, comments="")
         paths.append(folder / f"{stem}.{'wav' if is_sound else 'csv'}")
-        write_whole(paths[-1], content.getvalue())
+        write_whole(paths[-1], file.getvalue())
     if recorder:
         write_whole(_note_beside(paths[0]), recorder.model_dump_json().encode())
     return paths

@@ -1,10 +1,8 @@
 """From a table's columns to a recording."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ..recording import FEWEST_FRAMES, ReadOptions, Recording, UnusableError
@@ -89,7 +87,7 @@ def _window_axes(
     return axes
 
 
-def _samples(axes: Sequence[Sequence[Column]]) -> NDArray[Any]:
+def _samples(axes: Sequence[Sequence[Column]]) -> np.ndarray:
     """One array with a column for each axis. An axis's table columns are interleaved in it."""
     shape = len(axes[0][0].values) * len(axes[0]), len(axes)
     samples = np.empty(shape, np.float32 if shape[0] * shape[1] > _MOST_DOUBLES else float)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +19,7 @@ class Column:
     """The numbers in a column, and the text in those of its cells that hold none."""
 
     at: int  # Positions count from 0.
-    values: NDArray[Any]  # A cell that holds no number is NaN.
+    values: np.ndarray  # A cell that holds no number is NaN.
     name: str = ""
     unit: str = ""
     codes: NDArray[np.int16] | None = None  # Each cell's code is its text's number in `words`.
@@ -70,17 +69,17 @@ class Column:
             self.values[:first] = narrow[:first]
         self.values[first : first + len(numbers)] = numbers
 
-    def keep(self, rows: slice | NDArray[Any]) -> None:
+    def keep(self, rows: slice | np.ndarray) -> None:
         """Keep only these rows, in this order."""
         self.values = self.values[rows]
         self.codes = None if self.codes is None else self.codes[rows]
 
-    def release(self) -> NDArray[Any]:
+    def release(self) -> np.ndarray:
         """Hand over the values so that their memory can be freed. The column keeps its length."""
         values, self.values = self.values, np.broadcast_to(np.nan, len(self.values))
         return values
 
-    def _parsed(self, first: int, text: pd.Series, decimal: str) -> NDArray[Any]:
+    def _parsed(self, first: int, text: pd.Series, decimal: str) -> np.ndarray:
         codes, distinct = pd.factorize(text)
         self.clock = None if self.is_spelled else self.clock or timing.clock_of(text)
         if self.clock:
@@ -92,9 +91,8 @@ class Column:
                 is_decimal = distinct.str.fullmatch(r"[-+]?\d*[.,]\d*[1-9]0+")
                 numbers = np.where(is_decimal, np.nan, numbers)
         own = np.zeros(len(distinct), np.int16)
-        for at, word in zip(
-            np.flatnonzero(np.isnan(numbers)), distinct[np.isnan(numbers)], strict=True
-        ):
+        is_text = np.isnan(numbers)
+        for at, word in zip(np.flatnonzero(is_text), distinct[is_text], strict=True):
             if len(self.words) < _MOST_WORDS:
                 self.words.setdefault(word, len(self.words))
             own[at] = self.words.get(word, _MOST_WORDS - 1)
@@ -119,7 +117,7 @@ class Table:
     row_word: str  # Messages call a row by this word, such as "line" or "sample".
     first_row: int = 1  # Messages give the first row this number.
     # For each blank or skipped line among the rows, this holds the row that follows the line.
-    skips: NDArray[Any] = field(default_factory=lambda: np.zeros(0, int))
+    skips: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
     stamps: Column | None = None  # A serial monitor may have put a time of day before each line.
     rate_hz: float | None = None  # This is set only if the file states its rate.
     notes: tuple[str, ...] = ()

@@ -1,9 +1,6 @@
 """Giving a table's rows their times: from a column, or else from a rate."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ..recording import FEWEST_FRAMES, UnusableError
@@ -39,9 +36,9 @@ def spaced(
     table: Table,
     roles: Roles,
     clock: Column | None,
-    samples: NDArray[Any],
+    samples: np.ndarray,
     rate_hz: float | None,
-    cuts: NDArray[Any],
+    cuts: np.ndarray,
 ) -> spacing.Spaced:
     """The samples at an even rate, split at their gaps and before the rows `cuts`."""
     if clock:
@@ -83,7 +80,7 @@ def _fault_of(clock: Column) -> str:
     return "are too coarse" if _is_coarse(clock) else "do not advance"
 
 
-def _reorder(table: Table, clock: Column, rows: slice | NDArray[Any]) -> None:
+def _reorder(table: Table, clock: Column, rows: slice | np.ndarray) -> None:
     for column in {clock, *table.columns}:
         column.keep(rows)
 
@@ -94,7 +91,7 @@ def _is_edge_impulses_sound(clock: Column, roles: Roles) -> bool:
     return names == ["timestamp", "audio"] and 1e-3 < float(np.median(np.diff(clock.head))) < 1
 
 
-def _notes_on_pieces(table: Table, starts: NDArray[Any]) -> list[str]:
+def _notes_on_pieces(table: Table, starts: np.ndarray) -> list[str]:
     if not len(starts):
         return []
     count, where = len(starts) + 1, table.place(starts[0])

@@ -123,7 +123,8 @@ def _rises(column: Column) -> bool:
 
 def _starts_with_a_date(column: Column) -> bool:
     """Whether the first value is a time since 1970 that dwarfs the samples below it."""
-    return len(column.head) > 2 and 1e9 < column.head[0] > 1e3 * np.abs(column.head[2:]).max()
+    head = column.head
+    return len(head) > 2 and head[0] > 1e9 and head[0] > 1e3 * np.abs(head[2:]).max()
 
 
 def _seldom_changes(column: Column) -> bool:

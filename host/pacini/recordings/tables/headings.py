@@ -54,7 +54,5 @@ def _is_familiar(heading: str) -> bool:
 
 def _is_units(row: list[str], names: list[str]) -> bool:
     stated = [cell for cell in row if cell.strip("-")]
-    known = sum(
-        units.is_known(units.normal(cell.strip("()[]"))) or cell[0] in "([" for cell in stated
-    )
-    return len(row) <= len(names) and 2 * known > len(stated)
+    known = [c for c in stated if units.is_known(units.normal(c.strip("()[]"))) or c[0] in "(["]
+    return len(row) <= len(names) and 2 * len(known) > len(stated)

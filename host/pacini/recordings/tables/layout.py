@@ -73,9 +73,8 @@ def _aligned(
     cells = pd.DataFrame(row[: dialect.filled] for row in rows if len(row) >= dialect.filled)
     spare = [cells[at] for at in cells.columns[len(headings) :]]
     spare = [column for column in spare if column.str.fullmatch(NUMBER).any()]
-    if not spare and (
-        cells.empty or not (has_axis(headings[0]) or _ends_in_labels(headings, cells))
-    ):
+    is_shifted = not cells.empty and (has_axis(headings[0]) or _ends_in_labels(headings, cells))
+    if not spare and not is_shifted:
         return headings
     first = pd.to_numeric(cells[0], errors="coerce").dropna().to_numpy()
     is_timed = is_time(units.split_heading(headings[0])[0])

@@ -1,10 +1,9 @@
 """Columns that mark stretches of rows, with a label or a group."""
 
 import unicodedata
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ...model import units
@@ -18,10 +17,10 @@ MOST_RUNS = 100_000
 class Runs(NamedTuple):
     """Stretches of rows that each have one mark. An empty string means that a stretch has none."""
 
-    starts: NDArray[Any]
+    starts: np.ndarray
     marks: list[str]
 
-    def spans(self, starts_s: NDArray[Any], end_s: float) -> tuple[Span, ...]:
+    def spans(self, starts_s: np.ndarray, end_s: float) -> tuple[Span, ...]:
         """The marked stretches, given the time at which each starts and the last ends."""
         times = [*starts_s.tolist(), end_s]
         return tuple(span for span in map(Span, times, times[1:], self.marks) if span.label)

@@ -32,9 +32,8 @@ class Printout:
         # Frequent lines with as many values but other names come from another sensor or axis.
         alike = (other for other in lines if _count_values(other) == _count_values(typical))
         kinds = Counter(" ".join(_NAME.findall(other)) for other in alike)
-        self.sources = [
-            kind for kind, count in kinds.items() if kind and count > max(len(lines) / 10, 3)
-        ]
+        rare = max(len(lines) / 10, 3)
+        self.sources = [kind for kind, count in kinds.items() if kind and count > rare]
 
     def plain(self, text: str) -> str:
         """The lines of `text`, with everything but their values and separators removed."""

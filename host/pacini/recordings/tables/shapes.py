@@ -2,10 +2,8 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ...model.frontend import MOST_CHANNELS
@@ -136,17 +134,17 @@ def _sources_in_turn(column: Column, roles: Roles) -> list[str]:
     return sources if [is_text, is_cyclic, is_apart].count(True) >= 2 else []
 
 
-def _roughness(values: NDArray[Any]) -> float:
+def _roughness(values: np.ndarray) -> float:
     return float(np.abs(np.diff(values)).mean()) if len(values) > 1 else 0
 
 
-def block_starts(table: Table) -> NDArray[Any]:
+def block_starts(table: Table) -> np.ndarray:
     """The rows that follow a blank line or a line of text, where those set gestures apart."""
     starts, lengths = _blocks(table)
     return starts if _usual(lengths) >= thresholds.SHORTEST_BLOCK else starts[:0]
 
 
-def even_block_starts(table: Table) -> NDArray[Any]:
+def even_block_starts(table: Table) -> np.ndarray:
     """The blocks' starts in a table with times, where only blocks of like length mean gestures."""
     starts, lengths = block_starts(table), _blocks(table)[1]
     alike = np.abs(np.log2(lengths / _usual(lengths))) <= 1
@@ -160,13 +158,13 @@ def notes_on_short_blocks(table: Table) -> list[str]:
     return [note] if len(starts) else []
 
 
-def _usual(lengths: NDArray[Any]) -> int:
+def _usual(lengths: np.ndarray) -> int:
     """The length of the block that a typical row is in."""
     ordered = np.sort(lengths)
     return int(ordered[np.searchsorted(ordered.cumsum(), ordered.sum() / 2)])
 
 
-def _blocks(table: Table) -> tuple[NDArray[Any], NDArray[Any]]:
+def _blocks(table: Table) -> tuple[np.ndarray, np.ndarray]:
     """The rows at which a new block starts after skipped lines, and the length of every block."""
     rows, lines = np.unique(table.skips, return_counts=True)
     is_double_spaced = 2 * len(rows) > table.rows

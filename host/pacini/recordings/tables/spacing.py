@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ..recording import Gap
@@ -28,22 +27,22 @@ class Spaced(NamedTuple):
     """A table's samples at an even rate, and the times at which its rows lie among them."""
 
     rate_hz: float
-    samples: NDArray[Any]
+    samples: np.ndarray
     gaps: tuple[Gap, ...]
     notes: list[str]
-    time_of: Callable[[NDArray[Any]], NDArray[Any]]  # It maps row numbers to seconds.
+    time_of: Callable[[np.ndarray], np.ndarray]  # It maps row numbers to seconds.
     end_s: float
     is_overruled: bool = False  # This becomes `Recording.is_overruled`.
 
 
-def at_rate(samples: NDArray[Any], rate_hz: float, starts: NDArray[Any]) -> Spaced:
+def at_rate(samples: np.ndarray, rate_hz: float, starts: np.ndarray) -> Spaced:
     """Samples that have no times, cut before the rows `starts` into pieces with no pause."""
     gaps = tuple(Gap(int(row), int(row) / rate_hz) for row in starts)
     return Spaced(rate_hz, samples, gaps, [], lambda rows: rows / rate_hz, len(samples) / rate_hz)
 
 
 def evenly_spaced(
-    table: Table, seconds: NDArray[Any], samples: NDArray[Any], cuts: NDArray[Any]
+    table: Table, seconds: np.ndarray, samples: np.ndarray, cuts: np.ndarray
 ) -> Spaced:
     """The samples at an even rate, split where their times jump and before the rows `cuts`."""
     head = seconds[:JUDGED_ROWS]
@@ -74,7 +73,7 @@ def evenly_spaced(
         following = seconds[last] - times[0] if last < len(seconds) else 0
         start_s += max(float(following), len(parts[-1]) * step)
 
-    def time_of(rows: NDArray[Any]) -> NDArray[Any]:
+    def time_of(rows: np.ndarray) -> np.ndarray:
         piece = np.searchsorted(edges, rows, side="right") - 1
         by_clock, by_count = seconds[rows] - seconds[edges[piece]], (rows - edges[piece]) * step
         within = np.where(np.array(moved)[piece], by_clock, by_count)
@@ -97,19 +96,19 @@ def evenly_spaced(
     return Spaced(float(f"{1 / step:.6g}"), samples, tuple(starts[1:]), notes, time_of, start_s)
 
 
-def _blocks(times: NDArray[Any], overlap: int = 0) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+def _blocks(times: np.ndarray, overlap: int = 0) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield the row numbers and the times of one block after another."""
     for first in range(0, len(times) - overlap, _BLOCK):
         block = times[first : first + _BLOCK + overlap]
         yield np.arange(first, first + len(block)), block
 
 
-def _rows_after(times: NDArray[Any], test: Callable[[NDArray[Any]], NDArray[Any]]) -> NDArray[Any]:
+def _rows_after(times: np.ndarray, test: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
     """The rows whose step from the row before passes `test`."""
     return np.concatenate([rows[1:][test(np.diff(block))] for rows, block in _blocks(times, 1)])
 
 
-def _is_batched(times: NDArray[Any]) -> bool:
+def _is_batched(times: np.ndarray) -> bool:
     """Whether samples were stamped on arrival, several at once, as phones and monitors do.
 
     The sensor's own clock is even then, and following the stamps would only distort the signal.
@@ -122,32 +121,32 @@ def _is_batched(times: NDArray[Any]) -> bool:
     return bool(has_bursts and np.quantile(local, 0.05) > short)
 
 
-def _local_steps(times: NDArray[Any], over: int) -> NDArray[Any]:
+def _local_steps(times: np.ndarray, over: int) -> np.ndarray:
     over = max(min(over, len(times) // 4), 1)
     return np.asarray((times[over:] - times[:-over]) / over)
 
 
-def _resolution(times: NDArray[Any]) -> float:
+def _resolution(times: np.ndarray) -> float:
     """The decimal place that the times were rounded to."""
     ticks = (10.0**-places for places in range(7))
     return next((t for t in ticks if np.abs(times / t - np.rint(times / t)).max() < 0.01), 0)
 
 
-def _fitted_step(times: NDArray[Any]) -> float:
+def _fitted_step(times: np.ndarray) -> float:
     """The slope of the least-squares line through the times."""
     count = len(times)
     moment = sum((rows - (count - 1) / 2) @ (block - times[0]) for rows, block in _blocks(times))
     return float(moment / (count * (count**2 - 1) / 12))
 
 
-def _typical_step(times: NDArray[Any]) -> float:
+def _typical_step(times: np.ndarray) -> float:
     """The mean step. If only a few samples were lost, their longer steps are left out of it."""
     steps = np.diff(times[:JUDGED_ROWS])
     regular = np.abs(steps - np.median(steps)) < np.median(steps) / 4
     return float(np.mean(steps[regular] if regular.mean() > thresholds.REGULAR_SHARE else steps))
 
 
-def _is_even(times: NDArray[Any], tick: float) -> bool:
+def _is_even(times: np.ndarray, tick: float) -> bool:
     """Whether the times lie on a line, but for a little jitter and their rounding to `tick`."""
     step = _fitted_step(times)
     rounding = 1.25 * tick if np.ptp(np.diff(times[:JUDGED_ROWS])) < 1.5 * tick else 0
@@ -156,22 +155,20 @@ def _is_even(times: NDArray[Any], tick: float) -> bool:
     return bool(stray <= rounding + thresholds.JITTER_STEPS * step)
 
 
-def _keeps_step(times: NDArray[Any], step: float, tick: float) -> bool:
+def _keeps_step(times: np.ndarray, step: float, tick: float) -> bool:
     if len(times) < 4:
         return True
     drift = abs(times[-1] - times[0] - step * (len(times) - 1))
     return _is_even(times, tick) and drift <= 2 * tick + thresholds.DRIFT_SHARE * step * len(times)
 
 
-def _resampled(times: NDArray[Any], samples: NDArray[Any], step: float) -> NDArray[Any]:
+def _resampled(times: np.ndarray, samples: np.ndarray, step: float) -> np.ndarray:
     if (times[1:] < times[:-1]).any():
         order = np.argsort(times, kind="stable")
         times, samples = times[order], samples[order]
     # Samples that come faster than `step` would alias, so they go on a finer grid and are filtered.
-    local = _local_steps(times[:JUDGED_ROWS], 16)
-    factor = max(
-        math.ceil(step / max(np.quantile(local, 0.02), step / _MOST_OVERSAMPLING) - 0.2), 1
-    )
+    shortest = np.quantile(_local_steps(times[:JUDGED_ROWS], 16), 0.02)
+    factor = max(math.ceil(step / max(shortest, step / _MOST_OVERSAMPLING) - 0.2), 1)
     frames = round((times[-1] - times[0]) / step) + 1
     even = np.empty((frames, samples.shape[1]), samples.dtype)
     for first in range(0, frames, _BLOCK):
@@ -189,8 +186,8 @@ def _resampled(times: NDArray[Any], samples: NDArray[Any], step: float) -> NDArr
 
 
 def _on_grid(
-    times: NDArray[Any], samples: NDArray[Any], grid: NDArray[Any], step: float, factor: int
-) -> NDArray[Any]:
+    times: np.ndarray, samples: np.ndarray, grid: np.ndarray, step: float, factor: int
+) -> np.ndarray:
     """The samples interpolated onto `grid`, and then decimated by `factor`."""
     from scipy.interpolate import make_interp_spline
 

@@ -1,11 +1,14 @@
-"""Parsing CSV files and their relatives into columns, a block at a time to spare memory."""
+"""Parsing text tables and Excel's sheets into columns, a block at a time to spare memory."""
 
 import io
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
@@ -13,7 +16,7 @@ import pandas as pd
 from ...errors import PaciniError
 from ...model import units
 from ..decoding import head_of, open_text
-from ..recording import ReadOptions, Recording
+from ..recording import ReadOptions, Recording, UnusableError
 from . import thresholds
 from .assembly import recording_of
 from .cells import Column, Table, empty_column
@@ -38,6 +41,24 @@ def read_table(path: Path, options: ReadOptions) -> Recording:
     start = head_of(path).rpartition("\n")[0] if options.start_only else None
     with open_text(path) if start is None else io.StringIO(start + "\n") as file:
         table = table_of(path, file, options)
+    return recording_of(table, options)
+
+
+def read_workbook(path: Path, options: ReadOptions) -> Recording:
+    """The longest sheet of an .xlsx file, read as the text that Excel would save of it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns about styles and charts.
+            sheets = pd.read_excel(
+                path, None, header=None, dtype=object, keep_default_na=False, engine="openpyxl"
+            )
+    except (BadZipFile, KeyError, ValueError, SyntaxError):
+        raise UnusableError(path, "is not a whole .xlsx workbook. Save it again.") from None
+    name = max(sheets, key=lambda name: len(sheets[name]))
+    text = sheets[name].to_csv(sep="\t", header=False, index=False, lineterminator="\n")
+    table = replace(table_of(path, io.StringIO(text), options), row_word="row")
+    if others := [repr(other) for other in sheets if other != name and len(sheets[other])]:
+        note = f"only the sheet {name!r} was read, and not {', '.join(others)}."
+        table = replace(table, notes=(*table.notes, note))
     return recording_of(table, options)
 
 
@@ -83,15 +104,8 @@ def table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
         notes.append("the text above the numbers was taken for a title, not for headings.")
     if columns[-1].codes is None:
         columns.pop()
-    return Table(
-        path,
-        columns,
-        "line",
-        dialect.first_line + 1,
-        np.concatenate(skips),
-        stamps if printout.is_stamped else None,
-        notes=tuple(notes),
-    )
+    table = Table(path, columns, "line", dialect.first_line + 1, np.concatenate(skips))
+    return replace(table, stamps=stamps if printout.is_stamped else None, notes=tuple(notes))
 
 
 def _blocks(file: TextIO) -> Iterator[tuple[str, bool]]:
@@ -186,9 +200,8 @@ def _torn_last_line(text: str, dialect: Dialect) -> list[int]:
     elif not is_short and is_open:
         # A whole line may lack its newline too. So its last number counts as cut only if it is
         # shorter than all those above it.
-        torn = not MISSING.fullmatch(cell.strip("-")) and (
-            not NUMBER.fullmatch(cell) or _length(cell) < min(map(_length, numbers))
-        )
+        is_whole = NUMBER.fullmatch(cell) and _length(cell) >= min(map(_length, numbers))
+        torn = not (is_whole or MISSING.fullmatch(cell.strip("-")))
     return [text.rstrip().count("\n")] if torn else []
 
 

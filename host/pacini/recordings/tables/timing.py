@@ -1,10 +1,9 @@
 """Recognising a time column, and turning it into seconds."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ...errors import PaciniError
 from ...model import units
@@ -21,7 +20,7 @@ _HOUR_S, _DAY_S = 3600, 86_400
 _LONG_UNITS = {"minutes": 60, "h": _HOUR_S, "hr": _HOUR_S, "hours": _HOUR_S, "days": _DAY_S}
 
 
-def is_time_column(name: str, unit: str, values: NDArray[Any]) -> bool:
+def is_time_column(name: str, unit: str, values: np.ndarray) -> bool:
     """Whether a column holds times. Its values decide where its heading is ambiguous."""
     if is_time(name):
         return True
@@ -31,21 +30,21 @@ def is_time_column(name: str, unit: str, values: NDArray[Any]) -> bool:
     return bool(stated_unit(name, unit) or (is_short and not unit)) and rises(values)
 
 
-def advances(times: NDArray[Any]) -> bool:
+def advances(times: np.ndarray) -> bool:
     """Whether the times mostly go forward. They may be coarse, or start again now and then."""
     steps = np.diff(times[np.isfinite(times)])
     up, down = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     return bool(up > thresholds.RISES_A_RESTART * down)
 
 
-def rises(values: NDArray[Any]) -> bool:
+def rises(values: np.ndarray) -> bool:
     """Whether values rise so steadily that they are times, although they could be a measurement."""
     steps = np.diff(values[np.isfinite(values)])
     up, down = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     return bool(up > len(steps) / thresholds.STEPS_A_RISE and down <= up / thresholds.RISES_A_FALL)
 
 
-def order_of_swapped(times: NDArray[Any]) -> NDArray[Any] | None:
+def order_of_swapped(times: np.ndarray) -> np.ndarray | None:
     """The order that sorts the rows, where some have changed places with near neighbours."""
     if not (times[1:] < times[:-1]).any() or np.isnan(times).any():
         return None
@@ -70,7 +69,7 @@ def clock_of(cells: pd.Series) -> Clock | None:
     return "seconds" if cells.str.contains(r"^[^:]*\d:\d\d?[.,:]\d").any() else "minutes"
 
 
-def clock_seconds(cells: pd.Series) -> NDArray[Any]:
+def clock_seconds(cells: pd.Series) -> np.ndarray:
     """Seconds from cells such as `12:00:07.005`. A date is ignored, since its order is unknown."""
     parts = cells.str.extract(_CLOCK)
     hours, minutes, whole = (parts[n].astype(float) for n in range(3))
@@ -83,7 +82,7 @@ def clock_seconds(cells: pd.Series) -> NDArray[Any]:
     return np.asarray(hours.fillna(0) * 3600 + minutes * 60 + whole + fraction, float)
 
 
-def unwrapped(seconds: NDArray[Any]) -> NDArray[Any]:
+def unwrapped(seconds: np.ndarray) -> np.ndarray:
     """Times of day that keep counting where the clock wraps, after 1, 12 or 24 hours."""
     rows = np.flatnonzero(seconds[1:] < seconds[:-1] - _HOUR_S + 60) + 1
     if not len(rows):
@@ -106,14 +105,12 @@ def stated_unit(name: str, unit: str) -> float | None:
 class Seconds(NamedTuple):
     """A time column, counted from its first row."""
 
-    values: NDArray[Any]
+    values: np.ndarray
     notes: list[str]
     is_overruled: bool  # The column states its unit, but --rate disagreed and was used.
 
 
-def in_seconds(
-    times: NDArray[Any], unit: float | None, rate_hz: float | None, where: str
-) -> Seconds:
+def in_seconds(times: np.ndarray, unit: float | None, rate_hz: float | None, where: str) -> Seconds:
     """Convert times whose stated unit is `unit` seconds. `rate_hz` overrules that unit."""
     elapsed = np.subtract(times, times[0], dtype=float)
     if not advances(elapsed[:JUDGED_ROWS]):
@@ -144,10 +141,7 @@ def _guessed_unit(first: float, step: float, where: str) -> tuple[float, list[st
             return size, []
     if 36_526 < first < 73_051 and step * _DAY_S < 1.01:  # These days are 2000 to 2099.
         return _DAY_S, ["the times were taken as a spreadsheet's dates, which count days."]
-    for size, (least, most) in {
-        1.0: thresholds.STEPS_IN_SECONDS,
-        1e-3: thresholds.STEPS_IN_MS,
-    }.items():
+    for size, (least, most) in ((1.0, thresholds.STEPS_IN_SECONDS), (1e-3, thresholds.STEPS_IN_MS)):
         if least < step < most and step != 1:  # Steps of 1 may only count the rows.
             note = f"the times have no unit, and were taken as {_UNITS[size]}."
             return size, [f"{note} If not, give --rate HZ."]
@@ -157,7 +151,7 @@ def _guessed_unit(first: float, step: float, where: str) -> tuple[float, list[st
     )
 
 
-def _usual_step(times: NDArray[Any]) -> float:
+def _usual_step(times: np.ndarray) -> float:
     """The mean step, leaving out gaps and restarts."""
     steps = np.diff(times)
     long_step = np.quantile(steps[steps > 0], thresholds.LONG_STEP_QUANTILE)
