@@ -6,7 +6,7 @@ take is at hand, so a level is averaged over many hops, and compared with the ba
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,18 +61,18 @@ def bursts_in(frontend: Frontend, clip: Clip, span: Span) -> list[Burst]:
     ]
 
 
-def _events_among(loud: NDArray[Any], gate: GateSpec) -> Iterator[NDArray[Any]]:
+def _events_among(loud: np.ndarray, gate: GateSpec) -> Iterator[np.ndarray]:
     """Loud hops with short pauses between are one event, unless that would be too long for one."""
     for hops in _parted(loud, gate.quiet_hops):
         yield from _parted(hops, 1) if hops[-1] - hops[0] > gate.most_hops else [hops]
 
 
-def _parted(hops: NDArray[Any], step: int) -> list[NDArray[Any]]:
+def _parted(hops: np.ndarray, step: int) -> list[np.ndarray]:
     """The hops, split wherever the next one is more than `step` later."""
     return np.split(hops, np.flatnonzero(np.diff(hops) > step) + 1) if len(hops) else []
 
 
-def _powers(frontend: Frontend, counts: NDArray[np.int16]) -> NDArray[Any]:
+def _powers(frontend: Frontend, counts: NDArray[np.int16]) -> np.ndarray:
     """Each hop's power in the gate's band, with the channels weighed as the gate weighs them."""
     from scipy.signal import lfilter  # This is slow to import, and seldom needed.
 
@@ -85,7 +85,7 @@ def _powers(frontend: Frontend, counts: NDArray[np.int16]) -> NDArray[Any]:
     return np.ravel(np.square(passed).reshape(len(counts), -1).mean(axis=1, dtype=float))
 
 
-def _background(power: NDArray[Any], hops: int) -> NDArray[Any]:
+def _background(power: np.ndarray, hops: int) -> np.ndarray:
     """The power between events, which may drift."""
     parts = np.array_split(np.arange(len(power)), max(len(power) // hops, 1))
     quiet = [np.quantile(power[part], _QUIET_SHARE) for part in parts]

@@ -1,9 +1,10 @@
 """What the firmware's gate cuts out of a clip, and which labelled event each cut is."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,6 @@ from ..recordings.rests import ONE_EVENT_S
 from .bursts import Burst, bursts_in
 from .jit import compile_kernels
 
-NO_OWNER = -1
 # A cut that is weaker than the others by more than this, which is 10 dB, is no repetition of them.
 _REPETITION_OCTAVES = 3.3
 # A label that is shorter than this many hops only marks a moment, as one row of a table does.
@@ -34,9 +34,6 @@ class Variant(NamedTuple):
     pace_sixteenths: int = parts.HOP
 
 
-AS_IT_IS = Variant()
-
-
 @dataclass(frozen=True, eq=False)
 class Opening:
     """One time that the gate opened and closed, timed from the start of its clip.
@@ -50,14 +47,24 @@ class Opening:
     closed_s: float
     peak: float
     features: NDArray[np.int32]
-    rows: NDArray[Any]
+    rows: np.ndarray
 
     def hops_in(self, clip: Clip) -> range:
         """The clip's hops from the event's start to its end."""
         return range(round(self.start_s / clip.hop_s), round(self.end_s / clip.hop_s))
 
 
+class Report(NamedTuple):
+    """A board's result, in its clip's time. Its label is None if the event was unknown."""
+
+    start_s: float
+    end_s: float
+    t: float
+    label: str | None
+
+
 _Cut = TypeVar("_Cut", Opening, Burst)
+_Timed = TypeVar("_Timed", Opening, Report)
 
 
 class Occurrence(NamedTuple):
@@ -69,10 +76,8 @@ class Occurrence(NamedTuple):
     repetition: bool = False
 
 
-def openings_in(
-    frontend: Frontend, clip: Clip, variants: Sequence[Variant] = (AS_IT_IS,)
-) -> list[Opening]:
-    """Run the gate over a clip, from fresh state."""
+def openings_in(frontend: Frontend, clip: Clip, variants: Sequence[Variant] = ()) -> list[Opening]:
+    """Run the gate over a clip, from fresh state, and describe each opening in those variants."""
     compile_kernels()
     stream = GatedStream(**frontend.arguments(frontend.streams[0]))
     samples, at, found = array("h", clip.counts[0].tobytes()), 0, []
@@ -96,26 +101,15 @@ def _opening(stream: GatedStream, hop_s: float, variants: Sequence[Variant]) -> 
     return Opening(start_s, end_s, closed_s, peak, np.array(features, np.int32), kept)
 
 
-def missed_in(frontend: Frontend, clip: Clip, openings: Sequence[Opening]) -> list[Burst]:
-    """The repetitions in the clip's long labelled stretches for which the gate never opened."""
-    return [
-        burst
-        for span in clip.spans
-        if span.label != OTHER
-        and min(span.end_s, clip.own_end_s) - max(span.start_s, 0) > ONE_EVENT_S
-        for burst in _strong(bursts_in(frontend, clip, span))
-        if not any(one.start_s < burst.end_s and burst.start_s < one.end_s for one in openings)
-    ]
-
-
 def occurrences_in(
-    clip: Clip, openings: Sequence[Opening], missed: Sequence[Burst] = ()
+    clip: Clip, openings: Sequence[Opening], frontend: Frontend | None = None
 ) -> list[Occurrence]:
     """The events that a clip's labels stand for.
 
-    A short labelled stretch is one event. A long one has an event for each strong opening, and for
-    each repetition that was `missed`.
+    A short labelled stretch is one event. A long one has an event for each strong opening. Given
+    the gate's `frontend`, it also has one for each repetition that the gate missed.
     """
+    missed = _missed(frontend, clip, openings) if frontend else []
     found: list[Occurrence] = []
     for start_s, end_s, label in clip.spans:
         whole = Occurrence(max(start_s, 0), min(end_s, clip.own_end_s), label)
@@ -127,6 +121,18 @@ def occurrences_in(
             is_mark = whole.end_s - whole.start_s < _MARK_HOPS * clip.hop_s
             found.append(_marked(whole, openings) if is_mark else whole)
     return found
+
+
+def _missed(frontend: Frontend, clip: Clip, openings: Sequence[Opening]) -> list[Burst]:
+    """The repetitions in the clip's long labelled stretches for which the gate never opened."""
+    return [
+        burst
+        for span in clip.spans
+        if span.label != OTHER
+        and min(span.end_s, clip.own_end_s) - max(span.start_s, 0) > ONE_EVENT_S
+        for burst in _strong(bursts_in(frontend, clip, span))
+        if not any(one.start_s < burst.end_s and burst.start_s < one.end_s for one in openings)
+    ]
 
 
 def _within(cuts: Sequence[_Cut], whole: Occurrence) -> list[_Cut]:
@@ -152,10 +158,13 @@ def _strong(cuts: Sequence[_Cut]) -> list[_Cut]:
     return [one for one in cuts if one.peak >= usual - _REPETITION_OCTAVES]
 
 
-def owners(occurrences: Sequence[Occurrence], times: Sequence[tuple[float, float]]) -> list[int]:
-    """For each (start, end), the number of the occurrence that it overlaps most, or NO_OWNER."""
-    if not occurrences:
-        return [NO_OWNER] * len(times)
-    starts, ends = np.transpose([one[:2] for one in occurrences])
-    overlaps = (np.minimum(ends, end) - np.maximum(starts, start) for start, end in times)
-    return [int(overlap.argmax()) if overlap.max() > 0 else NO_OWNER for overlap in overlaps]
+def by_owner(
+    occurrences: Sequence[Occurrence], cuts: Sequence[_Timed]
+) -> dict[int | None, list[_Timed]]:
+    """The cuts, by the number of the occurrence that each overlaps most, or else under None."""
+    starts, ends = np.reshape([one[:2] for one in occurrences], (-1, 2)).T
+    found = defaultdict(list)
+    for cut in cuts:
+        overlaps = np.minimum(ends, cut.end_s) - np.maximum(starts, cut.start_s)
+        found[int(overlaps.argmax()) if overlaps.max(initial=0) > 0 else None].append(cut)
+    return found

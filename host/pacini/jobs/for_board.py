@@ -46,10 +46,18 @@ def train_for(
             inputs = job_named(options.job).inputs(with_wanted_channels(takes, options), options)[0]
             rates = (wiring.rate_for(one, target, chosen, recorder) for one in inputs)
             options = replace(options, rates_hz=tuple(rates))
-    if board:
-        done, fitted = _fitted_to(target, takes, options, lessons)
-    else:
-        done, fitted = _tried_on(target, train(takes, options, lessons))
+    done = train(takes, options, lessons)
+    try:
+        fitted = _footprint(done.model, target)
+    except footprint.MisfitError as error:
+        if board:
+            done = train(takes, replace(options, lean=True), lessons)
+            fitted = _footprint(done.model, target)
+        else:
+            setup = _setup(done.model, target)
+            bundle = build(done.model, target.target, setup, viper_forest=False)
+            fitted = footprint.footprint(done.model, target, setup, bundle)
+            done = _refused(done, target, error)
     try:
         sensors = wiring.wire(runner.inputs_of(done.model.frontend), target, chosen)
     except MismatchError as error:
@@ -67,28 +75,9 @@ def _preferring(board: Board, recorder: str, rates_hz: Sequence[float]) -> Board
     return board.preferring(*able) if is_for_another else board.preferring(recorder)
 
 
-def _fitted_to(
-    board: Board, takes: list[Take], options: TrainOptions, lessons: Sequence[Lesson]
-) -> tuple[Training, footprint.Footprint]:
-    done = train(takes, options, lessons)
-    with suppress(footprint.MisfitError):
-        return done, _footprint(done.model, board)
-    done = train(takes, replace(options, lean=True), lessons)
-    return done, _footprint(done.model, board)
-
-
 @bar("Sizing for the board")
 def _footprint(model: Model, board: Board) -> footprint.Footprint:
     return footprint.fit(model, board, _setup(model, board))[1]
-
-
-def _tried_on(board: Board, done: Training) -> tuple[Training, footprint.Footprint]:
-    try:
-        return done, _footprint(done.model, board)
-    except footprint.MisfitError as error:
-        setup = _setup(done.model, board)
-        bundle = build(done.model, board.target, setup, viper_forest=False)
-        return _refused(done, board, error), footprint.footprint(done.model, board, setup, bundle)
 
 
 def _refused(done: Training, board: Board, error: PaciniError) -> Training:

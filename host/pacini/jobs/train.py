@@ -14,7 +14,7 @@ from ..hosted import runner
 from ..model import MOST_CLASSES, Model
 from ..model.examples import Lesson
 from ..progress import bar
-from ..recordings.clips import Clip, clips_of, passed_over
+from ..recordings.clips import Clip, clips_of, labels_in, passed_over
 from ..recordings.digests import digests_of
 from ..recordings.folder import read_folder
 from ..recordings.labelling import without_numbers
@@ -59,14 +59,14 @@ def prepare(takes: list[Take], options: TrainOptions, lessons: Sequence[Lesson] 
     takes = with_wanted_channels(takes, options)
     of_examples = [lesson for lesson in lessons if not lesson.is_of_states]
     taught = {lesson.label for lesson in of_examples}
-    is_job_implied = options.job == "states" and len(_labels(takes) | taught) == 1
+    is_job_implied = options.job == "states" and len(labels_in(takes) | taught) == 1
     options = replace(options, alarm=options.alarm or is_job_implied)
     job = job_named(options.job)
     job.check_options(options)
 
     recorded = without_numbers(takes) if job.ignores_numbers else takes
     takes = job.for_training(recorded)
-    labels, contexts = sorted(_labels(takes) | taught), sorted({take.context for take in takes})
+    labels, contexts = sorted(labels_in(takes) | taught), sorted({take.context for take in takes})
     _check_counts(labels, contexts)
     job.check_data(takes, lessons)
     with bar("Preparing"):
@@ -87,14 +87,10 @@ def prepare(takes: list[Take], options: TrainOptions, lessons: Sequence[Lesson] 
         clips=clips,
         lessons=list(lessons),
         copies=copies,
-        renamed=sorted(_labels(recorded) - _labels(takes)),
+        renamed=sorted(labels_in(recorded) - labels_in(takes)),
         is_job_implied=is_job_implied,
         advice=advice,
     )
-
-
-def _labels(takes: Sequence[Take] | Sequence[Clip]) -> set[str]:
-    return {span.label for take in takes for span in take.spans}
 
 
 def _check_counts(labels: Sequence[str], contexts: Sequence[str]) -> None:
@@ -114,9 +110,9 @@ def _check_counts(labels: Sequence[str], contexts: Sequence[str]) -> None:
 
 def _check_lengths(takes: list[Take], clips: list[Clip]) -> None:
     """A recording that is too short is passed over, unless its class has no other."""
-    kept, short = _labels(clips), dict(passed_over(clips))
+    kept, short = labels_in(clips), dict(passed_over(clips))
     for take in takes:
-        if take.path in short and (lost := _labels([take]) - kept):
+        if take.path in short and (lost := labels_in([take]) - kept):
             raise PaciniError(
                 f"No recording of {min(lost)!r} is long enough. {take.path} {short[take.path]}"
             )

@@ -1,8 +1,11 @@
 """What to tell the user after a training on windows, which is one for states or for an alarm."""
 
+from itertools import compress
+
 import numpy as np
 
 from ..model.frontend import SOUND_RATE_HZ
+from ..recordings.clips import Clip, labels_in
 from ..recordings.labels import means_nothing
 from ..recordings.rests import ONE_EVENT_S, comes_in_bursts, rises_and_falls
 from ..training.advice import POOR_RECALL
@@ -16,11 +19,9 @@ _LONGEST_WORD_S = 1.5
 
 def on_windows(done: WindowTraining, for_mistakes: str) -> list[str]:
     """The warnings of both jobs. `for_mistakes` is the remedy for classes that get confused."""
-    prepared, frontend = done.prepared, done.model.frontend
+    takes, options, frontend = done.prepared.takes, done.prepared.options, done.model.frontend
     found = _on_events(done) + done.coverage.advice() + _on_groups(done)
-    if not prepared.options.window_s and fitted_window_s(
-        prepared.takes, frontend.streams[0].rate_hz, prepared.options.hop_s
-    ):
+    if not options.window_s and fitted_window_s(takes, frontend.streams[0].rate_hz, options.hop_s):
         found.append(
             "The recordings are too short for the usual window, so one of "
             f"{frontend.window_s:.4g} s was fitted to them. --window sets another."
@@ -45,18 +46,12 @@ def _on_events(done: WindowTraining) -> list[str]:
     if covered.runs_on or 2 * covered.short.total() > covered.stretches:
         return []
     stream = done.model.frontend.streams[0]
-    eventful = 0
-    for clip in clips:
-        counts = clip.counts[0].reshape(-1, clip.counts[0].shape[2])
-        if clip.hops * clip.hop_s <= ONE_EVENT_S:
-            eventful += rises_and_falls(counts)
-        elif len(clip.spans) == 1:
-            eventful += comes_in_bursts(counts, stream.rate_hz)
+    eventful = [clip for clip in clips if _looks_eventful(clip, stream.rate_hz)]
     spans = (span for clip in clips for span in clip.spans if not means_nothing(span.label))
     longest_s = _LONGEST_WORD_S if stream.rate_hz >= SOUND_RATE_HZ else ONE_EVENT_S
     usual_s = np.median([span.end_s - span.start_s for span in spans] or [np.inf])
     is_marked = covered.stretches and usual_s <= longest_s and not done.model.contexts
-    if not (is_marked or 2 * eventful > len(clips)):
+    if not (is_marked or 2 * len(eventful) > len(clips)):
         return []
     return [
         "These recordings look like one-off events, such as gestures, knocks or words. If they "
@@ -64,11 +59,17 @@ def _on_events(done: WindowTraining) -> list[str]:
     ]
 
 
+def _looks_eventful(clip: Clip, rate_hz: float) -> bool:
+    counts = clip.counts[0].reshape(-1, clip.counts[0].shape[2])
+    if clip.hops * clip.hop_s <= ONE_EVENT_S:
+        return rises_and_falls(counts)
+    return len(clip.spans) == 1 and comes_in_bursts(counts, rate_hz)
+
+
 def _on_groups(done: WindowTraining) -> list[str]:
     """Where the recordings are in groups, name the classes and files that were not held out so."""
-    pairs = list(zip(done.clips, done.measured.grouped, strict=True))
-    held = {span.label for clip, grouped in pairs if grouped for span in clip.spans}
-    lone = {span.label for clip in done.clips if clip.group for span in clip.spans} - held
+    held = labels_in(compress(done.clips, done.measured.grouped))
+    lone = labels_in(clip for clip in done.clips if clip.group) - held
     found = []
     if lone:
         found.append(

@@ -103,16 +103,15 @@ def measure(prepared: Prepared, in_order: bool = False) -> folds.Measured:
     hops, extract = catalogue.frontend.hops, partial(runner.extract, catalogue.frontend)
     lessons = [lesson for lesson in prepared.lessons if not lesson.is_of_states]
     taught = [taught_windows(catalogue, lessons, labels)] if lessons else []
-    found = folds.measure(
-        extract, hops, prepared.clips, prepared.copies, labels, contexts, in_order
-    )
+    clips, copies = prepared.clips, prepared.copies
+    found = folds.measure(extract, hops, clips, copies, labels, contexts, in_order)
     windows = joined([found.labelled, *taught])
 
     absent = [f"labelled {name!r}" for n, name in enumerate(labels) if n not in windows.classes]
     recorded = windows.contexts[windows.is_recorded]
     absent += [f"with a label in {name!r}" for n, name in enumerate(contexts) if n not in recorded]
     if absent:
-        covered = coverage(prepared.clips, hops)
+        covered = coverage(clips, hops)
         raise PaciniError(
             f"No stretch {absent[0]} covers a whole window of {covered.window_s:.4g} s. "
             + covered.remedy

@@ -26,10 +26,8 @@ def on_recordings(
         for at, channel in enumerate(wanted.channels)
         if not any(np.ptp(clip.own_counts(sensor)[..., at]) for clip in clips)
     ]
-    if still:
-        found.append(
-            f"{listed(still)}: no variation in any recording. Check the sensor and the unit."
-        )
+    if names := listed(still):
+        found.append(f"{names}: no variation in any recording. Check the sensor and the unit.")
     if clipped := sorted({short_name(clip.path) for clip in clips if is_clipped(clip)}):
         found.append(
             f"{listed(clipped)}: clipped, with the peaks cut flat. Record again with a wider range "
@@ -65,6 +63,5 @@ def _on_copies(clips: Sequence[Clip], copies: Sequence[Copy]) -> list[str]:
 
 
 def _label_at(clip: Clip, hop: float) -> str | None:
-    return next(
-        (label for start, end, label in clip.spans if start <= hop * clip.hop_s < end), None
-    )
+    labels = (label for start, end, label in clip.spans if start <= hop * clip.hop_s < end)
+    return next(labels, None)

@@ -14,7 +14,7 @@ from . import tuning
 from .neighbours import fit_neighbours
 from .windows import Windows
 
-_EXAMPLES = 4
+_EXAMPLES_A_CONTEXT = 4
 
 
 def fit_background(model: Model, bands: list[int], windows: Windows) -> Background:
@@ -30,17 +30,14 @@ def fit_background(model: Model, bands: list[int], windows: Windows) -> Backgrou
             least = clip.values[at : at + length, bands].min(axis=0)
             shapes.append(spectral_shape(array("i", least.tobytes())))
             contexts.append(clip.contexts[0])
-    knn = fit_neighbours(
-        np.array(shapes, np.int32), np.array(contexts), range(len(bands)), _EXAMPLES
-    )
+    values, inputs = np.array(shapes, np.int32), range(len(bands))
+    knn = fit_neighbours(values, np.array(contexts), inputs, _EXAMPLES_A_CONTEXT)
 
-    settling = max(
-        math.ceil(
-            max(Stream(**frontend.arguments(stream)).bank.settling_frames) / stream.hop_frames
-        )
-        for stream in frontend.streams
-    )
-    awake = settling + frontend.hops - 1 + length
+    settling_hops = 0
+    for stream in frontend.streams:
+        frames = max(Stream(**frontend.arguments(stream)).bank.settling_frames)
+        settling_hops = max(settling_hops, math.ceil(frames / stream.hop_frames))
+    awake = settling_hops + frontend.hops - 1 + length
     asleep = mean(model.cost_of(frontend.lanes_for(features_of(one.tree))) for one in model.trees)
     ratio = model.cost_of(frontend.lanes_for(bands)) / asleep if asleep else len(bands)
     rest = min(max(math.ceil(awake * (ratio / tuning.WAKING_SHARE - 1)), 1), 1_000_000)

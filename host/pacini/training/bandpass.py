@@ -24,9 +24,7 @@ def centres_hz(rate_hz: float, bands: int = BANDS) -> list[float]:
 
 def resonators(rate_hz: float, bands: int = BANDS) -> tuple[Resonator, ...]:
     """The coefficients of that many band-pass bands. Neighbours cross about 3 dB down."""
-    if not bands:
-        return ()
-    return resonators_at(rate_hz, centres_hz(rate_hz, bands))
+    return resonators_at(rate_hz, centres_hz(rate_hz, bands)) if bands else ()
 
 
 def resonators_at(rate_hz: float, centres: list[float]) -> tuple[Resonator, ...]:
@@ -47,14 +45,13 @@ def _design(angle: float, relative_width: float) -> Resonator:
     if band.pull >= PULL_LIMIT:
         # A narrow band near half the rate needs more pull than the kernel's integers allow.
         return _design(angle, _WIDENING * relative_width)
-    return band._replace(
-        log_gain=-round(2 * wide_sums.OCTAVE * math.log2(abs(response(band, angle))))
-    )
+    log_gain = -round(2 * wide_sums.OCTAVE * math.log2(abs(response(band, angle))))
+    return band._replace(log_gain=log_gain)
 
 
 def response(band: Resonator, angle: float) -> complex:
     """A band's complex gain at a frequency of `angle` radians a sample, before `log_gain`."""
-    keep, gain, pull = (value / _ONE for value in band[:3])
+    keep, gain, pull = band.fractions()
     z = cmath.exp(-1j * angle)
     return gain * (1 - z) / (1 - (1 + keep - gain * pull) * z + keep * z * z)
 

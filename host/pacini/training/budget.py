@@ -1,7 +1,5 @@
 """Choosing the features that a budget buys, for the classifiers other than the tree."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,7 +10,7 @@ from ..words import in_digits
 
 def affordable_features(
     values: NDArray[np.int32],
-    classes: NDArray[Any],
+    classes: np.ndarray,
     needs: dict[int, frozenset[Lane]],
     costs: dict[Lane, float],
     budget: float,

@@ -1,7 +1,9 @@
 """C4.5 that splits on gain per cost, as a scikit-learn estimator."""
 
+import math
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from statistics import harmonic_mean
 from typing import Any, Literal, Self
 
@@ -12,7 +14,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .cuts import best_cuts
+from ..jit import compiled
 
 # Every split is charged this share of the budget, or of a typical band's cost if that is more.
 # Otherwise a split on bands that are on would be free, and the tree would never buy a better band.
@@ -23,19 +25,20 @@ _SMALL_COST = 0.25
 class Node:
     """A split or, with no `children`, a leaf. `weights` has each class's weighted samples."""
 
-    rows: NDArray[Any]
-    weights: NDArray[Any]
+    rows: np.ndarray
+    weights: np.ndarray
     depth: int
     feature: int = -1
     threshold: float = 0.0
     children: tuple["Node", ...] = ()
-    cuts: NDArray[Any] | None = field(default=None, repr=False)  # See `best_cuts`.
+    cuts: np.ndarray | None = field(default=None, repr=False)  # See `_best_cuts`.
 
     def walk(self) -> list["Node"]:
         """This node and all below it, parents first."""
         return [self, *(node for child in self.children for node in child.walk())]
 
 
+@dataclass(eq=False, repr=False)
 class CostAwareTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A tree that buys few bands, after Lauwereins, Badami, Meert and Verhelst (ESANN 2014).
 
@@ -48,27 +51,15 @@ class CostAwareTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     After `fit`, `bands_` are the bands used and `cost_` is their cost.
     """
 
-    def __init__(
-        self,
-        needs: Sequence[Collection[Hashable]] | None = None,
-        costs: Mapping[Any, float] | None = None,
-        counting: Literal["once", "each"] = "once",
-        budget: float | None = None,
-        min_samples_leaf: int = 2,
-        max_leaves: int = 64,
-        max_depth: int = 20,
-        confidence: float = 0.25,
-        balanced: bool = False,
-    ) -> None:
-        self.needs = needs
-        self.costs = costs
-        self.counting = counting
-        self.budget = budget
-        self.min_samples_leaf = min_samples_leaf
-        self.max_leaves = max_leaves
-        self.max_depth = max_depth
-        self.confidence = confidence
-        self.balanced = balanced
+    needs: Sequence[Collection[Hashable]] | None = None
+    costs: Mapping[Any, float] | None = None
+    counting: Literal["once", "each"] = "once"
+    budget: float | None = None
+    min_samples_leaf: int = 2
+    max_leaves: int = 64
+    max_depth: int = 20
+    confidence: float = 0.25
+    balanced: bool = False
 
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803 (scikit-learn's name)
         """Grow and prune the tree on a row of `X` for each sample, and its class in `y`."""
@@ -90,13 +81,11 @@ class CostAwareTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             # A band that was bought for one branch is there for all: grow again knowing that.
             self.root_ = grower.grow(0, grower.bands_of(self.root_))
         used = grower.bands_of(self.root_)
-        self.bands_: frozenset[Any] = frozenset(
-            band for band, on in zip(bands, used, strict=True) if on
-        )
+        self.bands_: frozenset[Any] = frozenset(compress(bands, used))
         self.cost_ = float(prices @ used)
         return self
 
-    def predict_proba(self, X: Any) -> NDArray[Any]:  # noqa: N803
+    def predict_proba(self, X: Any) -> np.ndarray:  # noqa: N803
         """For each row of `X`, each class's share of its leaf, in the order of `classes_`."""
         check_is_fitted(self)
         values = validate_data(self, X, dtype=np.float64, reset=False)
@@ -110,26 +99,24 @@ class CostAwareTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 shares[rows] = node.weights / node.weights.sum()
         return shares
 
-    def predict(self, X: Any) -> NDArray[Any]:  # noqa: N803
+    def predict(self, X: Any) -> np.ndarray:  # noqa: N803
         """The likeliest class for each row of `X`."""
         best = self.predict_proba(X).argmax(axis=1)
         return np.array(self.classes_[best])
 
 
+@dataclass
 class _Grower:
     """Grows best first, so that the budget goes to the splits that gain most for it."""
 
-    def __init__(
-        self,
-        tree: CostAwareTree,
-        values: NDArray[Any],
-        classes: NDArray[Any],
-        reads: NDArray[np.bool_],
-        prices: NDArray[Any],
-    ) -> None:
-        self.tree, self.values, self.classes = tree, values, classes
-        self.reads, self.prices = reads, prices
-        counts = np.bincount(classes)
+    tree: CostAwareTree
+    values: np.ndarray
+    classes: np.ndarray
+    reads: NDArray[np.bool_]  # This says, by feature and band, whether the feature reads the band.
+    prices: np.ndarray
+
+    def __post_init__(self) -> None:
+        tree, prices, counts = self.tree, self.prices, np.bincount(self.classes)
         self.class_weights = counts.mean() / counts if tree.balanced else np.ones(len(counts))
         self.small = _SMALL_COST * max(typical_cost(prices), min(tree.budget or 0, prices.sum()))
 
@@ -159,13 +146,11 @@ class _Grower:
         self._prune(root)
         return root
 
-    def _node(self, rows: NDArray[Any], depth: int) -> Node:
+    def _node(self, rows: np.ndarray, depth: int) -> Node:
         counts = np.bincount(self.classes[rows], minlength=len(self.class_weights))
         return Node(rows, counts * self.class_weights, depth)
 
-    def _offer(
-        self, leaf: Node, affordable: NDArray[Any], costs: NDArray[Any]
-    ) -> tuple[float, int]:
+    def _offer(self, leaf: Node, affordable: np.ndarray, costs: np.ndarray) -> tuple[float, int]:
         """The leaf's best feature, and what splitting on it is worth to the whole tree."""
         if np.count_nonzero(leaf.weights) < 2 or leaf.depth >= self.tree.max_depth:
             return 0, -1
@@ -175,7 +160,7 @@ class _Grower:
             values = self.values[np.ix_(leaf.rows, affordable)].T.copy()
             classes, least = self.classes[leaf.rows], self.tree.min_samples_leaf
             order = np.argsort(values, axis=1)
-            leaf.cuts[affordable] = best_cuts(values, order, classes, self.class_weights, least)
+            leaf.cuts[affordable] = _best_cuts(values, order, classes, self.class_weights, least)
         useful = affordable[leaf.cuts[affordable, 0] > 0]
         if not len(useful):
             return 0, -1
@@ -205,6 +190,50 @@ class _Grower:
         return as_leaf
 
 
-def typical_cost(costs: Collection[float] | NDArray[Any]) -> float:
+def typical_cost(costs: Collection[float] | np.ndarray) -> float:
     """The harmonic mean of the costs above zero, which the dearest bands do not dominate."""
     return float(harmonic_mean([float(cost) for cost in costs if cost > 0] or [1]))
+
+
+@compiled
+def _bits(weight: float) -> float:
+    return weight * math.log2(weight) if weight > 1e-9 else 0.0
+
+
+@compiled
+def _best_cuts(
+    values: np.ndarray, order: np.ndarray, classes: np.ndarray, weights: np.ndarray, least: int
+) -> np.ndarray:
+    """For each row of `values`, sorted by `order`: the best gain, its ratio and its threshold.
+
+    The gain is less the bits needed to name the threshold (Quinlan, 1996). That is the stopping
+    rule: where none is left, the node stays a leaf. `weights` has one weight for each class.
+    """
+    cuts, count = np.zeros((len(values), 3)), len(classes)
+    whole = np.bincount(classes, minlength=len(weights)) * weights
+    total, whole_bits = whole.sum(), 0.0
+    for weight in whole:
+        whole_bits += _bits(weight)
+    for feature in range(len(values)):
+        low, low_total, class_bits = np.zeros(len(whole)), 0.0, whole_bits
+        best, best_sides, candidates = 0.0, 0.0, 0
+        for at in range(count - least):
+            label = classes[order[feature, at]]
+            class_bits -= _bits(low[label]) + _bits(whole[label] - low[label])
+            low[label] += weights[label]
+            low_total += weights[label]
+            class_bits += _bits(low[label]) + _bits(whole[label] - low[label])
+            here = values[feature, order[feature, at]]
+            above = values[feature, order[feature, at + 1]]
+            if at + 1 >= least and here < above:
+                candidates += 1
+                sides = _bits(total) - _bits(low_total) - _bits(total - low_total)
+                gain = sides + class_bits - whole_bits
+                if gain > best + 1e-9:
+                    best, best_sides = gain, sides
+                    middle = here / 2 + above / 2
+                    cuts[feature, 2] = middle if middle < above else here
+        if best > 0:
+            best -= math.log2(candidates)
+            cuts[feature, 0], cuts[feature, 1] = best / total, best / best_sides
+    return cuts

@@ -6,7 +6,6 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..model import units
 from ..recordings.channels import match
@@ -28,9 +27,9 @@ class _Manner(NamedTuple):
     each channel's deviation, and then the deviation of its steps from sample to sample.
     """
 
-    rate_hz: NDArray[Any]
-    gravity: NDArray[Any]
-    motion: NDArray[Any]
+    rate_hz: np.ndarray
+    gravity: np.ndarray
+    motion: np.ndarray
 
 
 def confounds(takes: Sequence[Take], inputs: Sequence[Input]) -> list[str]:
@@ -89,7 +88,7 @@ def _by_unit(usual: dict[str, _Manner], factors: dict[str, float]) -> Iterator[s
 def _is_scaled(one: _Manner, other: _Manner, factor: float) -> bool:
     """Gravity is the same in every class, so it decides. Without it, all the motion must agree."""
 
-    def agree(small: NDArray[Any], large: NDArray[Any]) -> Any:
+    def agree(small: np.ndarray, large: np.ndarray) -> Any:
         return np.isclose(factor * small, large, rtol=_TOLERANCE, atol=0)
 
     if np.isfinite(one.gravity + other.gravity).any():

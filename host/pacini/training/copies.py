@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
 from scipy.spatial import KDTree
 
@@ -64,12 +63,10 @@ def by_length(clips: Sequence[Clip]) -> list[int]:
 
 def origins(clips: Sequence[Clip], copies: Sequence[Copy]) -> dict[Path, Path]:
     """For each file, one that stands for all the files that it shares samples with."""
-    found = {clip.path: clip.path for clip in clips}
+    same = DisjointSet(clip.path for clip in clips)
     for copy in copies:
-        kept, merged = (found[clips[number].path] for number in (copy.original, copy.clip))
-        if kept != merged:
-            found = {path: kept if origin == merged else origin for path, origin in found.items()}
-    return found
+        same.merge(clips[copy.original].path, clips[copy.clip].path)
+    return {path: same[path] for path in same}
 
 
 def original_stretches(
@@ -132,8 +129,8 @@ def _copies(
                 yield Copy(clip, begin, end, original, shift / hop_frames)
 
 
-def _identical(signals: dict[int, NDArray[Any]]) -> list[tuple[int, int]]:
-    """Pair each signal that equals an earlier one with that one. Such need no landmarks."""
+def _identical(signals: dict[int, np.ndarray]) -> list[tuple[int, int]]:
+    """Pair each signal with an earlier one that equals it, so that it needs no landmarks."""
     firsts: dict[bytes, int] = {}
     moving = (number for number, signal in signals.items() if np.ptp(signal))
     pairs = [(n, firsts.setdefault(sha256(signals[n].data).digest(), n)) for n in moving]
@@ -144,7 +141,7 @@ _Place = tuple[int, int]  # This is a clip's number, and a frame in it.
 
 
 def _twins(
-    signals: dict[int, NDArray[Any]], places: Sequence[_Place], size: int
+    signals: dict[int, np.ndarray], places: Sequence[_Place], size: int
 ) -> Iterator[tuple[_Place, list[_Place]]]:
     """Landmarks, each with the earlier ones whose block is the same as its own."""
     if not places:
@@ -158,7 +155,7 @@ def _twins(
             yield places[at], [places[other] for other in compress(earlier, alike)]
 
 
-def _run_around(frame: int, one: NDArray[Any], other: NDArray[Any], size: int) -> tuple[int, int]:
+def _run_around(frame: int, one: np.ndarray, other: np.ndarray, size: int) -> tuple[int, int]:
     """The frames around that one in which two aligned signals are the same, if any."""
     ahead = _frames_alike(one[frame:], other[frame:], size)
     if not ahead:
@@ -168,7 +165,7 @@ def _run_around(frame: int, one: NDArray[Any], other: NDArray[Any], size: int) -
     return max(frame - behind - size, 0), min(frame + ahead + size, len(one))
 
 
-def _frames_alike(one: NDArray[Any], other: NDArray[Any], size: int) -> int:
+def _frames_alike(one: np.ndarray, other: np.ndarray, size: int) -> int:
     """How far two signals are the same from their start, in whole blocks."""
     end = len(one) // size * size
     for start in range(0, end, _BATCH * size):
@@ -180,7 +177,7 @@ def _frames_alike(one: NDArray[Any], other: NDArray[Any], size: int) -> int:
     return end
 
 
-def _noise(blocks: NDArray[Any]) -> Any:
+def _noise(blocks: np.ndarray) -> Any:
     """The deviation of what a block's past cannot predict: the geometric mean of its spectrum."""
     taper = np.hanning(blocks.shape[-1])
     spectra = np.abs(np.fft.rfft(taper * (blocks - blocks.mean(axis=-1, keepdims=True))))

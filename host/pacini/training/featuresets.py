@@ -9,14 +9,7 @@ import numpy as np
 from ..errors import PaciniError
 from ..model import TreeFeatures
 from ..model.bands import keep_for
-from ..model.frontend import (
-    MOST_BANDS,
-    SOUND_RATE_HZ,
-    TAUGHT_BANDS,
-    Feature,
-    Frontend,
-    StreamSpec,
-)
+from ..model.frontend import MOST_BANDS, SOUND_RATE_HZ, TAUGHT_BANDS, Feature, Frontend, StreamSpec
 from ..recordings.clips import Input
 from . import bandpass
 from .options import TrainOptions

@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, groupby, pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..progress import each
-from ..recordings.clips import Clip
+from ..recordings.clips import Clip, labels_in
 from .copies import Copy, by_length, origins
-from .windows import ALWAYS_LEARNED, UNLABELLED, Windows, joined
+from .windows import UNLABELLED, Windows, joined
 
 FOLDS = 5
 # A piece is what goes into one fold whole. It is a group or a recording, with -1 and 0; or it is a
@@ -47,8 +46,7 @@ def measure(
 
     def windows_of(clip: Clip, source: int) -> Windows:
         classes = np.array([numbers.get(name, UNLABELLED) for name in clip.labels(hops)])
-        known = contexts.index(clip.context), source, ALWAYS_LEARNED
-        return Windows(extract(clip), classes, *(0 * classes + n for n in known))
+        return Windows.of(extract(clip), classes, source, contexts.index(clip.context))
 
     origin = origins(clips, copies)
     recordings = {
@@ -78,11 +76,9 @@ def measure(
                 is_whole = last - first == clip.hops
                 part = whole[-1] if is_whole else windows_of(clip.cut(first, last), source)
                 pieces[piece].append(part)
-    folded = in_folds(
-        [joined(parts).labelled() for parts in pieces.values()], len(labels), in_order
-    )
-    in_groups = {span.label for clip in compress(clips, grouped) for span in clip.spans}
-    single = {label for _, label in scarce} - in_groups
+    labelled_pieces = [joined(parts).labelled() for parts in pieces.values()]
+    folded = in_folds(labelled_pieces, len(labels), in_order)
+    single = {label for _, label in scarce} - labels_in(compress(clips, grouped))
     everything = joined(whole)
     return Measured(everything, everything.labelled(), folded, single, grouped)
 
@@ -169,7 +165,7 @@ def in_folds(pieces: list[Windows], class_count: int, in_order: bool = False) ->
     return replace(joined(pieces), folds=np.repeat(chosen, list(map(len, pieces)))).testable()
 
 
-def _dealt_evenly(shares: NDArray[Any]) -> NDArray[Any]:
+def _dealt_evenly(shares: np.ndarray) -> np.ndarray:
     held, chosen = np.zeros((FOLDS, shares.shape[1])), np.zeros(len(shares), int)
     for piece in np.argsort(-shares.max(axis=1), kind="stable"):
         chosen[piece] = np.argmin(held @ shares[piece])
@@ -177,7 +173,7 @@ def _dealt_evenly(shares: NDArray[Any]) -> NDArray[Any]:
     return chosen
 
 
-def _cut_in_order(shares: NDArray[Any]) -> NDArray[Any]:
+def _cut_in_order(shares: np.ndarray) -> np.ndarray:
     """Give each piece a fold by how far through its main class its middle lies."""
     middles = (shares.cumsum(axis=0) - shares / 2)[range(len(shares)), shares.argmax(axis=1)]
     return np.array(np.minimum(FOLDS * middles, FOLDS - 1), int)

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +15,7 @@ from ..model import NeighboursSpec
 from ..model.frontend import Frontend
 from . import tuning
 from .neighbours import nearest_to, radius_at
-from .whitening import (
-    in_integers,
-    principal_axes,
-    shrinkage_for,
-    steps_a_deviation,
-    whitened,
-)
+from .whitening import in_integers, principal_axes, shrinkage_for, steps_a_deviation, whitened
 from .windows import Windows, spread
 
 MOST_DIMENSIONS = 96
@@ -33,12 +26,11 @@ _CLUSTERED_WINDOWS = 5000
 _STEADY_WINDOWS = 10
 
 
-@dataclass(frozen=True)
-class Healthy:
+class Healthy(NamedTuple):
     """The centres of healthy running, both as whitened examples and as features."""
 
     neighbours: NeighboursSpec
-    centres: NDArray[Any]
+    centres: np.ndarray
 
 
 def fit_healthy(frontend: Frontend, windows: Windows, inputs: Sequence[int]) -> Healthy:
@@ -88,20 +80,20 @@ def knocks_among(windows: Windows, inputs: Sequence[int], longest: int) -> NDArr
     return np.concatenate(found)
 
 
-def lasting(distances: NDArray[Any], windows: Windows, hops: int) -> NDArray[Any]:
+def lasting(distances: np.ndarray, windows: Windows, hops: int) -> np.ndarray:
     """The windows' distances without what is as brief as a knock, which must not widen a limit."""
     runs = (distances[run] for run in windows.runs())
     return np.concatenate([median_filter(run, 2 * hops + 1, mode="mirror") for run in runs])
 
 
-def _running_median(values: NDArray[Any], reach: int) -> NDArray[Any]:
+def _running_median(values: np.ndarray, reach: int) -> np.ndarray:
     """The median over `reach` values on either side, mirrored at the ends."""
     # SciPy's own mirroring is wrong for an array of exactly `reach` values.
     padded = np.pad(values, reach, "reflect")
     return np.asarray(median_filter(padded, 2 * reach + 1)[reach : reach + len(values)])
 
 
-def _clusters(values: NDArray[Any], hops: int) -> list[NDArray[Any]]:
+def _clusters(values: np.ndarray, hops: int) -> list[np.ndarray]:
     """The positions of the windows in each of a class's ways of running. Brief ways are dropped."""
     fewest = max(_FEWEST_WINDOWS, 2 * hops)
     sample = spread(values, _CLUSTERED_WINDOWS)
@@ -112,23 +104,20 @@ def _clusters(values: NDArray[Any], hops: int) -> list[NDArray[Any]]:
     return [own for n in range(count) if len(own := np.flatnonzero(numbers == n)) >= fewest]
 
 
-def _is_steady(cluster: NDArray[Any], windows: Windows, hops: int) -> bool:
+def _is_steady(cluster: np.ndarray, windows: Windows, hops: int) -> bool:
     in_class = np.count_nonzero(windows.classes == windows.classes[cluster[0]])
     return bool(len(cluster) >= min(_STEADY_WINDOWS * hops, in_class / (_MOST_CLUSTERS + 1)))
 
 
-def _covariance(residues: NDArray[Any], clusters: int, hops: int) -> NDArray[Any]:
+def _covariance(residues: np.ndarray, clusters: int, hops: int) -> np.ndarray:
     """The covariance within clusters. The fewer the windows, the more it is made diagonal."""
     within = residues.T @ residues / max(len(residues) - clusters, 1)
     shrinkage = max(tuning.SHRINKAGE, shrinkage_for(len(within), (len(residues) + hops - 1) / hops))
-    shrunk: NDArray[Any] = (1 - shrinkage) * within + shrinkage * np.diag(np.diag(within))
-    return shrunk
+    return np.asarray((1 - shrinkage) * within + shrinkage * np.diag(np.diag(within)))
 
 
-def _wander(frontend: Frontend, inputs: Sequence[int]) -> NDArray[Any]:
+def _wander(frontend: Frontend, inputs: Sequence[int]) -> np.ndarray:
     """The covariance of drifts that no short recording shows, in each feature and in the gain."""
     listed = frontend.listed_features()
-    levels = np.array([listed[number][1].kind == "power" for number in inputs])
-    gain = tuning.GAIN_DRIFT * levels
-    wander: NDArray[Any] = LEAST_SPREAD**2 * np.eye(len(inputs)) + np.outer(gain, gain)
-    return wander
+    gain = [tuning.GAIN_DRIFT if listed[number][1].kind == "power" else 0 for number in inputs]
+    return LEAST_SPREAD**2 * np.eye(len(inputs)) + np.outer(gain, gain)

@@ -28,11 +28,10 @@ def with_histograms(frontend: Frontend, values: NDArray[np.int32]) -> NDArray[np
     values = values.copy()
     for stream, part in zip(frontend.streams, _by_stream(frontend, values), strict=True):
         edges, channels = array("i", frontend.arguments(stream)["edges"]), len(stream.channels)
+        first_bin = len(stream.features)
         for row in part if stream.bins else ():
             window = array("i", row.tobytes())
-            measure.histogram(
-                window, stream.pooled, edges, stream.bins, channels, len(stream.features)
-            )
+            measure.histogram(window, stream.pooled, edges, stream.bins, channels, first_bin)
             row[:] = window
     return values
 

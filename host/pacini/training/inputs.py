@@ -134,16 +134,15 @@ def common_rate(recordings: Sequence[Recording]) -> float:
 def _timing(rates: list[float], window_s: float | None, hop_s: float | None) -> tuple[float, int]:
     slowest = min(rates)
     usual_s = _usual_window_s(slowest)
-    if window_s is None:
-        window_s = (
-            usual_s if hop_s is None else hop_s * min(max(round(usual_s / hop_s), 1), MOST_HOPS)
-        )
+    if window_s is None and hop_s:
+        window_s = hop_s * min(max(round(usual_s / hop_s), 1), MOST_HOPS)
+    window_s = window_s or usual_s
     if hop_s is None:
         frames = round(window_s * slowest)
         # Prefer a hop that divides the window exactly, so that a file of that length holds one.
         fitting = [n for n in (4, 5, 3, 2, 1) if frames >= n * _FEWEST_HOP_FRAMES] or [1]
-        parts = next((n for n in fitting if n > 1 and frames % n == 0), fitting[0])
-        hops, hop_frames = parts, frames // parts
+        hops = next((n for n in fitting if n > 1 and frames % n == 0), fitting[0])
+        hop_frames = frames // hops
     else:
         hops, hop_frames = max(round(window_s / hop_s), 1), round(hop_s * slowest)
         if abs(hops * hop_s / window_s - 1) > 0.02 or hops > MOST_HOPS:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..model import FULL_VOTE, Leaf, Split, Tree
 
@@ -32,7 +31,7 @@ def integer_trees(fitted: Any, inputs: Sequence[int]) -> tuple[Tree, ...]:
     return tuple(node(one.tree_, 0) for one in getattr(fitted, "estimators_", [fitted]))
 
 
-def integer_leaf(classes: Iterable[int], weights: NDArray[Any]) -> Leaf:
+def integer_leaf(classes: Iterable[int], weights: np.ndarray) -> Leaf:
     """A leaf that shares FULL_VOTE among the classes in proportion to their weights."""
     votes = zip(classes, np.rint(FULL_VOTE * weights / weights.sum()), strict=True)
     return Leaf(votes={int(label): int(count) for label, count in votes if count})

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,19 +23,19 @@ MOST_EXAMPLES = 300
 class Nearest(NamedTuple):
     """For each of some windows, the class of the nearest example and the distance to it."""
 
-    classes: NDArray[Any]
-    distances: NDArray[Any]
+    classes: np.ndarray
+    distances: np.ndarray
 
 
 def fit_neighbours(
-    values: NDArray[np.int32], classes: NDArray[Any], inputs: Sequence[int], most: int
+    values: NDArray[np.int32], classes: np.ndarray, inputs: Sequence[int], most: int
 ) -> NeighboursSpec:
     """Whiten the features numbered `inputs`, and keep up to `most` cluster centres a class."""
     return neighbours_in(fit_whitening(values, classes, inputs), values, classes, most)
 
 
 def neighbours_in(
-    whitening: WhiteningSpec, values: NDArray[np.int32], classes: NDArray[Any], most: int
+    whitening: WhiteningSpec, values: NDArray[np.int32], classes: np.ndarray, most: int
 ) -> NeighboursSpec:
     """Keep up to `most` cluster centres a class, under a whitening that is fitted already."""
     groups = _by_class(whitened(whitening, values), classes)
@@ -43,15 +43,14 @@ def neighbours_in(
 
 
 def fit_plain_neighbours(
-    values: NDArray[np.int32], classes: NDArray[Any], inputs: Sequence[int]
+    values: NDArray[np.int32], classes: np.ndarray, inputs: Sequence[int]
 ) -> NeighboursSpec:
     """Keep training windows as they are, for plain distance, as the first paper does."""
     zeros = (0,) * len(inputs)
     groups = _by_class(values[:, inputs], classes)
     kept = {label: spread(group, MOST_EXAMPLES // len(groups)) for label, group in groups.items()}
-    return _neighbours(
-        WhiteningSpec(inputs=tuple(inputs), centres=zeros, shifts=zeros), groups, kept
-    )
+    whitening = WhiteningSpec(inputs=tuple(inputs), centres=zeros, shifts=zeros)
+    return _neighbours(whitening, groups, kept)
 
 
 def nearest_to(knn: NeighboursSpec, values: NDArray[np.int32]) -> Nearest:
@@ -67,7 +66,7 @@ def radius_at(knn: NeighboursSpec, distance: float) -> NeighboursSpec:
     return knn.model_copy(update={"radius": min(round(distance**2), nearest.FAR - 1)})
 
 
-def widened(knn: NeighboursSpec, classes: NDArray[Any], hops: int) -> NeighboursSpec:
+def widened(knn: NeighboursSpec, classes: np.ndarray, hops: int) -> NeighboursSpec:
     """A copy with a radius for new windows, which lie further from a mean than its own do.
 
     For a mean of n separate windows, the squared distances are as n + 1 to n - 1.
@@ -77,11 +76,11 @@ def widened(knn: NeighboursSpec, classes: NDArray[Any], hops: int) -> Neighbours
     return knn.model_copy(update={"radius": min(radius, nearest.FAR - 1)})
 
 
-def _by_class(points: NDArray[Any], classes: NDArray[Any]) -> dict[int, NDArray[Any]]:
+def _by_class(points: np.ndarray, classes: np.ndarray) -> dict[int, np.ndarray]:
     return {int(label): points[classes == label].astype(float) for label in np.unique(classes)}
 
 
-def _centres(points: NDArray[Any], most: int) -> NDArray[Any]:
+def _centres(points: np.ndarray, most: int) -> np.ndarray:
     points = spread(points, 2000)
     count = min(most, len(np.unique(points, axis=0)))
     if count == 1:
@@ -90,7 +89,7 @@ def _centres(points: NDArray[Any], most: int) -> NDArray[Any]:
 
 
 def _neighbours(
-    whitening: WhiteningSpec, groups: dict[int, NDArray[Any]], kept: dict[int, NDArray[Any]]
+    whitening: WhiteningSpec, groups: dict[int, np.ndarray], kept: dict[int, np.ndarray]
 ) -> NeighboursSpec:
     to_mean = np.concatenate([((g - g.mean(axis=0)) ** 2).sum(axis=1) for g in groups.values()])
     to_kept = [cdist(groups[c], kept[c], "sqeuclidean").min(axis=1) for c in groups]

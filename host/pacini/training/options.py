@@ -15,12 +15,6 @@ Seconds = Annotated[float, Field(ge=1e-6, le=1e7, allow_inf_nan=False)]
 Cost = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Rate = Annotated[float, Field(ge=0.001, le=1e6, allow_inf_nan=False)]
 
-_FLAGS = {
-    "window_s": "window",
-    "hop_s": "hop",
-    "rates_hz": "model-rate",
-    "alarm_after_s": "alarm-after",
-}
 ONLY_FOR_STATES = ("features", "bands", "costs", "budget", "counting", "tree_features")
 
 
@@ -73,7 +67,7 @@ class TrainOptions:
 
     def refusal(self, name: str, why: str) -> PaciniError:
         """The error for the option of that name, which names its flag too."""
-        flag = _FLAGS.get(name, name.replace("_", "-"))
+        flag = "model-rate" if name == "rates_hz" else name.removesuffix("_s").replace("_", "-")
         if (value := getattr(self, name)) is True and isinstance(getattr(TrainOptions, name), bool):
             return PaciniError(f"Leave --{flag} out: {why}.")
         return PaciniError(f"--{flag} ({name}) cannot be {value!r}: {why}.")

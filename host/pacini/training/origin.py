@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ from ..model import units
 from ..model.origin import Levels, Origin, Recorder
 from ..recordings.clips import Clip, Input
 from ..recordings.writing import recorder_noted
-from .clipping import is_clipped
+from .clipping import piles_up
 from .windows import spread
 
 _MOTION = ("m/s2", "rad/s")
@@ -30,62 +29,53 @@ def origin_of(clips: Sequence[Clip], inputs: Sequence[Input]) -> Origin | None:
     """What the model should remember; None if it has no channel in a unit of motion."""
     levels: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     axes: dict[tuple[str, int], list[float]] = defaultdict(list)
+    peaks: Levels = {}
+    clipped = set()
     for sensor, at, quantity, count_size in _motion_channels(inputs):
-        for clip in clips:
-            for span, hops in clip.windows_by_span(1):
-                counts = spread(clip.counts[sensor][hops.start : hops.stop, :, at], _JUDGED_HOPS)
-                rms = counts.std(axis=1) * count_size
-                levels[quantity][span.label] += rms.tolist()
-                if quantity == "m/s2":
-                    axes[span.label, at] += rms.tolist()
-    quietest = {
-        quantity: float(f"{min(np.median(found) for found in by_class.values() if found):.3g}")
-        for quantity, by_class in levels.items()
-        if any(by_class.values())
-    }
+        if any(piles_up(clip.counts[sensor][:, :, at]) for clip in clips):
+            clipped.add(quantity)
+        for label, stretches in _by_class(clips, sensor, at).items():
+            rms = [spread(hops, _JUDGED_HOPS).std(axis=1) * count_size for hops in stretches]
+            levels[quantity][label].extend(np.concatenate(rms))
+            if quantity == "m/s2":
+                axes[label, at].extend(np.concatenate(rms))
+            peak = float(f"{count_size * _peak(stretches):.4g}")
+            peaks[quantity] = max(peaks.get(quantity, 0), peak)
+    if not levels:
+        return None
     shaking: dict[str, float] = {}
     for (label, _), found in sorted(axes.items()):
-        if found:
-            shaking[label] = max(shaking.get(label, 0), float(f"{np.median(found):.3g}"))
-    if not quietest:
-        return None
+        shaking[label] = max(shaking.get(label, 0), _rounded_median(found))
     return Origin(
-        quietest=quietest,
-        peaks=_peaks(clips, inputs),
-        clipped=_clipped(clips, inputs),
+        quietest={unit: min(map(_rounded_median, own.values())) for unit, own in levels.items()},
+        peaks=peaks,
+        clipped=tuple(sorted(clipped)),
         shaking=shaking,
         recorder=one_recorder(clip.path for clip in clips),
     )
 
 
-def _peaks(clips: Sequence[Clip], inputs: Sequence[Input]) -> Levels:
-    """For each quantity, the largest value that any class reaches on any axis."""
-    peaks: Levels = {}
-    for sensor, at, quantity, count_size in _motion_channels(inputs):
-        by_class: dict[str, list[int]] = defaultdict(list)
-        for clip in clips:
-            by_hop = np.abs(clip.counts[sensor][:, :, at].astype(np.int32)).max(axis=1)
-            for span, hops in clip.windows_by_span(1):
-                by_class[span.label] += by_hop[hops.start : hops.stop].tolist()
-        for found in filter(None, by_class.values()):
-            peak = count_size * np.quantile(found, 1 - _STRAY_HOPS, method="lower")
-            peaks[quantity] = max(peaks.get(quantity, 0), float(f"{peak:.4g}"))
-    return peaks
+def _by_class(clips: Sequence[Clip], sensor: int, at: int) -> dict[str, list[np.ndarray]]:
+    """One channel's hops in each labelled stretch that has any."""
+    found = defaultdict(list)
+    for clip in clips:
+        for span, hops in clip.windows_by_span(1):
+            if hops:
+                found[span.label].append(clip.counts[sensor][hops.start : hops.stop, :, at])
+    return found
 
 
-def _clipped(clips: Sequence[Clip], inputs: Sequence[Input]) -> tuple[str, ...]:
-    """The quantities whose peaks were cut flat in any recording."""
-    found = {
-        quantity
-        for sensor, at, quantity, _ in _motion_channels(inputs)
-        for clip in clips
-        if is_clipped(replace(clip, counts=(clip.counts[sensor][:, :, at : at + 1],)))
-    }
-    return tuple(sorted(found))
+def _peak(stretches: list[np.ndarray]) -> float:
+    by_hop = np.concatenate([np.abs(hops.astype(np.int32)).max(axis=1) for hops in stretches])
+    return float(np.quantile(by_hop, 1 - _STRAY_HOPS, method="lower"))
+
+
+def _rounded_median(levels: list[float]) -> float:
+    return float(f"{np.median(levels):.3g}")
 
 
 def _motion_channels(inputs: Sequence[Input]) -> Iterator[tuple[int, int, str, float]]:
-    """Yield each one's sensor, its place in a frame, its base unit, and a count in that unit."""
+    """Yield each motion channel's sensor, place in a frame, base unit, and a count in that unit."""
     for sensor, wanted in enumerate(inputs):
         for at, channel in enumerate(wanted.channels):
             quantity, size = units.base(channel.unit)

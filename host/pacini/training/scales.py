@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..model.frontend import Channel
 from ..recordings.recording import Recording
@@ -36,7 +34,7 @@ def scaled(channels: tuple[Channel, ...], recordings: Sequence[Recording]) -> tu
     return tuple(found)
 
 
-def _extent(samples: NDArray[Any]) -> NDArray[Any]:
+def _extent(samples: np.ndarray) -> np.ndarray:
     """Each channel's peak and deviation. Glitches are left out, so that they clip instead.
 
     A real knock is no glitch, since it rings on in the samples that follow.

@@ -15,7 +15,7 @@ from ..model.alarm import LearnedStates
 from ..model.examples import Lesson
 from ..model.frontend import Frontend, Lane
 from .featuresets import Catalogue
-from .windows import ALWAYS_LEARNED, Windows
+from .windows import Windows
 
 
 def taught_windows(
@@ -38,8 +38,7 @@ def taught_windows(
             classes.append(labels.index(lesson.label))
     values = np.array(rows, np.int32)
     _add_powers(frontend, inputs, values)
-    known = (np.full(len(rows), value) for value in (0, -1, ALWAYS_LEARNED))
-    return Windows(values, np.array(classes), *known)
+    return Windows.of(values, classes, source=-1)
 
 
 def learned_states(catalogue: Catalogue, lessons: Sequence[Lesson]) -> list[LearnedStates]:
@@ -69,6 +68,5 @@ def _add_powers(frontend: Frontend, inputs: Sequence[int], values: NDArray[np.in
         stream, feature = features[number]
         if feature.kind == "ratio":
             before = values[:, powers[Lane(stream, *feature.other)]]
-            values[:, powers[Lane(stream, feature.channel, feature.band)]] = (
-                before + values[:, number]
-            )
+            own = powers[Lane(stream, feature.channel, feature.band)]
+            values[:, own] = before + values[:, number]

@@ -65,9 +65,8 @@ class TreeFitter:
         self._groups, self._costs, self._options = catalogue.groups, costs, options
         self._frontend = catalogue.frontend
         self._needs = catalogue.frontend.lanes_by_feature()
-        self._band_cost = typical_cost(
-            [costs[lane] for feature in self._groups["energy"] for lane in self._needs[feature]]
-        )
+        lanes = (lane for feature in self._groups["energy"] for lane in self._needs[feature])
+        self._band_cost = typical_cost([costs[lane] for lane in lanes])
 
     def choose(self, windows: Windows) -> Search:
         """Find the choice that validates best for its price."""
@@ -125,6 +124,5 @@ def _integer_tree(node: Node, classes: list[int], inputs: Sequence[int]) -> Tree
     if not node.children:
         return integer_leaf(classes, node.weights)
     low, high = (_integer_tree(child, classes, inputs) for child in node.children)
-    return Split(
-        feature=inputs[node.feature], threshold=math.floor(node.threshold), low=low, high=high
-    )
+    threshold = math.floor(node.threshold)
+    return Split(feature=inputs[node.feature], threshold=threshold, low=low, high=high)

@@ -3,7 +3,6 @@
 import math
 from array import array
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +21,12 @@ _STEPS_A_DEVIATION = 32
 
 def fit_whitening(
     features: NDArray[np.int32],
-    classes: NDArray[Any],
+    classes: np.ndarray,
     inputs: Sequence[int],
     shrinkage: float = tuning.SHRINKAGE,
     other_weight: float = tuning.OTHER_WEIGHT,
     dimensions: int = MOST_DIMENSIONS,
-    forms: NDArray[Any] | None = None,
+    forms: np.ndarray | None = None,
 ) -> WhiteningSpec:
     """The whitening of the columns `inputs`, from a row of features and a class a window.
 
@@ -58,7 +57,7 @@ def shrinkage_for(features: int, separate: float) -> float:
     return wanted / (wanted + separate)
 
 
-def _sphering(groups: list[NDArray[Any]], shrinkage: float) -> NDArray[Any]:
+def _sphering(groups: list[np.ndarray], shrinkage: float) -> np.ndarray:
     """The matrix that whitens the within-class covariance, after it is shrunk to its diagonal."""
     scatters = [np.atleast_2d(np.cov(group.T)) for group in groups if len(group) > 1]
     # With one window a class, the spread between classes is all that there is.
@@ -67,7 +66,7 @@ def _sphering(groups: list[NDArray[Any]], shrinkage: float) -> NDArray[Any]:
     return np.linalg.inv(np.linalg.cholesky((1 - shrinkage) * within + np.diag(diagonal))).T
 
 
-def _directions(means: NDArray[Any], points: NDArray[Any], other_weight: float) -> NDArray[Any]:
+def _directions(means: np.ndarray, points: np.ndarray, other_weight: float) -> np.ndarray:
     """Weighted orthogonal rows: first those that separate the means, then the widest others."""
     axes = np.linalg.svd(means - means.mean(axis=0))[2]
     telling, rest = axes[: len(means) - 1], axes[len(means) - 1 :]
@@ -76,25 +75,24 @@ def _directions(means: NDArray[Any], points: NDArray[Any], other_weight: float) 
     return _signed(np.vstack([telling, other_weight * rest]))
 
 
-def principal_axes(points: NDArray[Any]) -> NDArray[Any]:
+def principal_axes(points: np.ndarray) -> np.ndarray:
     """Orthogonal rows, from the direction in which the points spread most to the least."""
     return _signed(np.linalg.eigh(points.T @ points)[1].T[::-1])
 
 
-def _signed(rows: NDArray[Any]) -> NDArray[Any]:
+def _signed(rows: np.ndarray) -> np.ndarray:
     """Make each row's largest weight positive, since libraries differ in the sign they give."""
-    signed: NDArray[Any] = rows * np.sign(rows[range(len(rows)), np.abs(rows).argmax(axis=1), None])
-    return signed
+    return np.asarray(rows * np.sign(rows[range(len(rows)), np.abs(rows).argmax(axis=1), None]))
 
 
-def steps_a_deviation(matrix: NDArray[Any], centred: NDArray[Any]) -> float:
+def steps_a_deviation(matrix: np.ndarray, centred: np.ndarray) -> float:
     """The integer steps in one unit of a matrix's output. These windows use half the range."""
     extent = max(np.abs(centred @ matrix.T).max(), 1)
     return float(min(_STEPS_A_DEVIATION, nearest.MOST_COORDINATE / 2 / extent))
 
 
 def in_integers(
-    inputs: Sequence[int], matrix: NDArray[Any], centres: NDArray[Any], centred: NDArray[Any]
+    inputs: Sequence[int], matrix: np.ndarray, centres: np.ndarray, centred: np.ndarray
 ) -> WhiteningSpec:
     """The matrix in the firmware's integers. The `centred` windows fill a quarter of its range."""
     reach = np.abs(centred).max(axis=0) / (nearest.MOST_INPUT // 4)

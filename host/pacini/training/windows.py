@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 UNLABELLED = -1
 ALWAYS_LEARNED = -1  # This is the fold of windows that are never held out.
@@ -17,10 +16,16 @@ class Windows:
     """A row of `values` for each window, and the numbers of its class, context, clip and fold."""
 
     values: NDArray[np.int32]
-    classes: NDArray[Any]
-    contexts: NDArray[Any]
-    sources: NDArray[Any]  # A taught example has a negative number here, as it has no clip.
-    folds: NDArray[Any]
+    classes: np.ndarray
+    contexts: np.ndarray
+    sources: np.ndarray  # A taught example has a negative number here, as it has no clip.
+    folds: np.ndarray
+
+    @classmethod
+    def of(cls, values: np.ndarray, classes: ArrayLike, source: int, context: int = 0) -> "Windows":
+        """Windows of one source that are in no fold yet. `classes` may be one class for all."""
+        columns = (classes, context, source, ALWAYS_LEARNED)
+        return cls(values, *(np.full(len(values), column) for column in columns))
 
     def __len__(self) -> int:
         return len(self.classes)
@@ -30,11 +35,10 @@ class Windows:
         """Whether each window is from a recording, and not a taught example."""
         return self.sources >= 0
 
-    def where(self, wanted: NDArray[Any]) -> "Windows":
+    def where(self, wanted: np.ndarray) -> "Windows":
         """The windows that a mask or an array of positions picks."""
-        keeps_all = (
-            wanted.all() if wanted.dtype == bool else np.array_equal(wanted, np.arange(len(self)))
-        )
+        is_mask = wanted.dtype == bool
+        keeps_all = wanted.all() if is_mask else np.array_equal(wanted, np.arange(len(self)))
         if keeps_all:  # A copy of a long recording's features takes 100 MB.
             return self
         return Windows(*(getattr(self, column.name)[wanted] for column in fields(self)))
@@ -71,9 +75,7 @@ class Windows:
 
     def thinned(self, most: int, among: NDArray[np.bool_] | bool = True) -> "Windows":
         """At most that many of each class, spread evenly over those that `among` marks."""
-        groups = [
-            np.flatnonzero((self.classes == label) & among) for label in np.unique(self.classes)
-        ]
+        groups = (np.flatnonzero((self.classes == c) & among) for c in np.unique(self.classes))
         return self.where(np.sort(np.concatenate([spread(group, most) for group in groups])))
 
 
@@ -84,7 +86,7 @@ def joined(parts: list[Windows]) -> Windows:
     return Windows(*(np.concatenate([getattr(p, c.name) for p in parts]) for c in fields(Windows)))
 
 
-def spread(items: NDArray[Any], most: int) -> NDArray[Any]:
+def spread(items: np.ndarray, most: int) -> np.ndarray:
     """At most `most` of the rows, evenly spaced from the first to the last."""
     picks = np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)
     return np.take(items, picks, axis=0)

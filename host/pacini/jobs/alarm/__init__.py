@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...errors import PaciniError
 from ...model import Model
 from ...model.examples import Lesson
-from ...recordings.clips import Clip
+from ...recordings.clips import Clip, labels_in
 from ...recordings.recording import Take
 from ...training.options import ONLY_FOR_STATES
 from ..base import EvaluateOptions, Job
@@ -35,7 +35,7 @@ class AlarmJob(Job[AlarmEvaluation]):
             raise PaciniError(
                 "An alarm has no contexts: each is a healthy state. Leave --contexts out."
             )
-        recorded = {span.label for take in takes for span in take.spans}
+        recorded = labels_in(takes)
         # A board may have been taught anything by its button, including a fault.
         if strangers := {one.label for one in lessons if not one.is_of_states} - recorded:
             raise PaciniError(

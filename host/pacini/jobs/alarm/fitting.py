@@ -3,10 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...model.alarm import usual_after_ms
 from ...model.frontend import Frontend
@@ -26,11 +24,11 @@ class HeldOut:
     """
 
     windows: Windows
-    guesses: NDArray[Any]
-    distances: NDArray[Any]
-    steady: NDArray[Any]
+    guesses: np.ndarray
+    distances: np.ndarray
+    steady: np.ndarray
 
-    def anomalies(self) -> NDArray[Any]:
+    def anomalies(self) -> np.ndarray:
         """Each window's distance over the limit that the other folds alone would have set."""
         folds = self.windows.folds
         limits = {fold: _limit_for(self.steady[folds != fold]) for fold in set(folds)}
@@ -64,11 +62,11 @@ def with_limit(
         steady = lasting(calm_far, windows, frontend.hops)
         healthy = fitted(whole)
     knn = radius_at(healthy.neighbours, _limit_for(steady) * math.sqrt(healthy.neighbours.radius))
-    return replace(healthy, neighbours=knn), HeldOut(windows, np.concatenate(guesses), far, steady)
+    return Healthy(knn, healthy.centres), HeldOut(windows, np.concatenate(guesses), far, steady)
 
 
-def _limit_for(steady: NDArray[Any]) -> float:
-    """The limit that these held-out distances ask for, in radii as they are."""
+def _limit_for(steady: np.ndarray) -> float:
+    """The limit that these held-out distances ask for. Both are counted in radii."""
     alike = steady[steady <= tuning.ANOTHER_STATE]
     reach = np.quantile(alike if len(alike) else 1, 0.99)
     return float(np.clip(tuning.ALARM_MARGIN * reach, 1, tuning.ALARM_MOST_LIMIT))

@@ -12,7 +12,7 @@ from ...hosted import runner
 from ...model import Model
 from ...model.alarm import HEALTHY
 from ...progress import each
-from ...recordings.clips import Clip
+from ...recordings.clips import Clip, labels_in
 from ...recordings.coverage import Coverage, coverage
 from ...recordings.labels import respelled
 from ...scores import Confusion, Facts, Summary
@@ -107,7 +107,7 @@ class AlarmEvaluation(Scores):
 def score_alarm(model: Model, clips: Sequence[Clip], options: EvaluateOptions) -> AlarmEvaluation:
     """Run the firmware on the clips. A class is a fault unless the model or `healthy` names it."""
     pacini, hops = runner.start(model, options), model.frontend.hops
-    found = {span.label for clip in clips for span in clip.spans}
+    found = labels_in(clips)
     known = (*pacini.trained, *options.healthy)
     spellings = respelled(found - set(known), known)
     names = {spellings.get(label, label) for label in found}
@@ -133,9 +133,9 @@ def score_alarm(model: Model, clips: Sequence[Clip], options: EvaluateOptions) -
         raise covered.refusal()
     advice = covered.advice()
     if short := sum(fault.too_short for fault in faults.values()):
-        advice += [
+        advice.append(
             f"Faults too short to raise the alarm were left out: {short}. See --alarm-after."
-        ]
+        )
     if not false_alarms.windows:
         advice += ["No class has the name of a healthy one, so all count as faults. See --healthy."]
     return AlarmEvaluation(

@@ -2,7 +2,6 @@
 
 from array import array
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +31,7 @@ class AlarmTraining(WindowTraining):
 
     spec: AlarmSpec
     held_out: Windows
-    anomalies: NDArray[Any]
+    anomalies: np.ndarray
     raised: NDArray[np.bool_]
     false_alarms: FalseAlarms
     silent_windows: int  # These were left out, since a dead sensor must not become healthy.
@@ -58,9 +57,8 @@ class AlarmTraining(WindowTraining):
                 f"{self.silent_windows} windows stand still on every channel, as a dead sensor's "
                 "do. They were left out, and would raise the alarm."
             )
-        return found + on_windows(
-            self, "If they are one state on several days, put them in one subfolder."
-        )
+        remedy = "If they are one state on several days, put them in one subfolder."
+        return found + on_windows(self, remedy)
 
     def facts(self) -> Facts:
         return super().facts() | self.false_alarms.facts()

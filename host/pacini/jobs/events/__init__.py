@@ -11,7 +11,7 @@ from ...hosted import runner
 from ...hosted.openings import openings_in
 from ...model import MOST_CLASSES, Model
 from ...model.examples import Lesson
-from ...recordings.clips import Clip, Input, clips_of
+from ...recordings.clips import Clip, Input, clips_of, labels_in
 from ...recordings.recording import Take
 from ...recordings.rests import ONE_EVENT_S
 from ...training.featuresets import Catalogue
@@ -39,7 +39,7 @@ class EventsJob(Job[EventEvaluation]):
         ]
 
     def check_data(self, takes: Sequence[Take], lessons: Sequence[Lesson]) -> None:
-        labels = {span.label for take in takes for span in take.spans}
+        labels = labels_in(takes)
         if not labels - {OTHER}:
             raise PaciniError(
                 f"The recordings have no class but {OTHER!r}, which must not fire. Add a subfolder "
@@ -69,7 +69,7 @@ class EventsJob(Job[EventEvaluation]):
     def searched(self, catalogue: Catalogue, clip: Clip) -> list[range]:
         if clip.own_seconds <= ONE_EVENT_S:
             return [range(clip.hops)]
-        return [one.hops_in(clip) for one in openings_in(catalogue.frontend, clip, ())]
+        return [one.hops_in(clip) for one in openings_in(catalogue.frontend, clip)]
 
     def fit(self, prepared: Prepared) -> Training:
         # Training needs scikit-learn, which `evaluate` should not have to wait for.

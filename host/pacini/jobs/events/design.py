@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from pacini_fw.event_pipeline import OTHER
 from pacini_fw.kernels.parts import SPECTRUM_PARTS
 from pacini_fw.kernels.wide_sums import OCTAVE
 
-from ...hosted.openings import Occurrence, Opening, occurrences_in, openings_in, owners
+from ...hosted.openings import Occurrence, Opening, by_owner, occurrences_in, openings_in
 from ...model import units
 from ...model.frontend import Frontend
 from ...model.gate import MOST_HOPS, MOST_LOG, MOST_PART_HOPS
@@ -41,9 +42,8 @@ def fitted_frontend(wanted: Input, clips: Sequence[Clip], span_s: float | None) 
         for label, openings in _events(_with(frontend, least=-MOST_LOG), clips):
             peaks[label] += [max(one.peak for one in openings)] if openings else []
         weakest = min((np.median(found) for found in peaks.values() if found), default=0)
-        frontend = _with(
-            frontend, least=round(OCTAVE * (weakest - math.log2(tuning.UNDER_THE_PEAK)))
-        )
+        least = round(OCTAVE * (weakest - math.log2(tuning.UNDER_THE_PEAK)))
+        frontend = _with(frontend, least=least)
     frontend = _with_best_quiet(frontend, clips)
     cuts = [one for _, openings in _events(frontend, clips) for one in openings]
     open_s = np.quantile([one.closed_s - one.start_s for one in cuts] or [0], 0.98)
@@ -51,13 +51,10 @@ def fitted_frontend(wanted: Input, clips: Sequence[Clip], span_s: float | None) 
     part_hops = usual.gate.part_hops
     while 2 * part_hops <= MOST_PART_HOPS and length_s > 1.5 * SPECTRUM_PARTS * part_hops * hop_s:
         part_hops *= 2
-    return _with(
-        frontend,
-        most_hops=hops_for(1.5 * float(open_s), hop_s, usual.gate.most_hops, MOST_HOPS),
-        part_hops=hops_for(span_s / SPECTRUM_PARTS, hop_s, 1, MOST_PART_HOPS)
-        if span_s
-        else part_hops,
-    )
+    if span_s:
+        part_hops = hops_for(span_s / SPECTRUM_PARTS, hop_s, 1, MOST_PART_HOPS)
+    most_hops = hops_for(1.5 * float(open_s), hop_s, usual.gate.most_hops, MOST_HOPS)
+    return _with(frontend, most_hops=most_hops, part_hops=part_hops)
 
 
 def _with_best_quiet(frontend: Frontend, clips: Sequence[Clip]) -> Frontend:
@@ -66,9 +63,8 @@ def _with_best_quiet(frontend: Frontend, clips: Sequence[Clip]) -> Frontend:
     clips = [_with_groups_labelled(frontend, clip) for clip in clips]
 
     def cut_once(tried: Frontend) -> float:
-        return float(
-            np.mean([len(openings) == 1 for _, openings in _events(tried, clips)] or [False])
-        )
+        are_whole = [len(openings) == 1 for _, openings in _events(tried, clips)]
+        return fmean(are_whole) if are_whole else 0
 
     best, score = frontend, cut_once(frontend) + tuning.CLEAR_GAIN
     for seconds in (_LONGEST_QUIET_S, _SHORTEST_QUIET_S) if score < 1 else ():
@@ -82,7 +78,7 @@ def _with_groups_labelled(frontend: Frontend, clip: Clip) -> Clip:
     if clip.own_seconds <= ONE_EVENT_S:
         return clip
     pieces, wholes = (
-        occurrences_in(clip, openings_in(tried, clip, ()))
+        occurrences_in(clip, openings_in(tried, clip))
         for tried in (frontend, _with_quiet(frontend, _LONGEST_QUIET_S))
     )
     spans: list[Span] = []
@@ -116,14 +112,10 @@ def _events(frontend: Frontend, clips: Sequence[Clip]) -> list[tuple[str, list[O
     """The label and the openings of each event that should fire."""
     found = []
     for clip in clips:
-        openings = openings_in(frontend, clip, ())
+        openings = openings_in(frontend, clip)
         events = [one for one in occurrences_in(clip, openings) if one.label != OTHER]
-        by_owner = defaultdict(list)
-        for owner, one in zip(
-            owners(events, [(o.start_s, o.end_s) for o in openings]), openings, strict=True
-        ):
-            by_owner[owner].append(one)
-        found += [(event.label, by_owner[number]) for number, event in enumerate(events)]
+        owned = by_owner(events, openings)
+        found += [(event.label, owned[number]) for number, event in enumerate(events)]
     return found
 
 
@@ -143,7 +135,6 @@ def _evening_shifts(wanted: Input, clips: Sequence[Clip]) -> list[float]:
 
 def _with(frontend: Frontend, **settings: int) -> Frontend:
     assert frontend.gate
-    stream = frontend.streams[0].model_copy(
-        update={"gate": frontend.gate.model_copy(update=settings)}
-    )
+    gate = frontend.gate.model_copy(update=settings)
+    stream = frontend.streams[0].model_copy(update={"gate": gate})
     return frontend.model_copy(update={"streams": (stream,)})

@@ -1,32 +1,79 @@
-"""Fitting the classifiers of events, and scoring them on events that were held out."""
+"""Fitting the classifiers of events, and taking their limits and scores from held-out events."""
 
+import math
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.cluster import KMeans
 
 from pacini_fw.classify.trained import NO_GUESS
 from pacini_fw.event_pipeline import OTHER, EventPipeline
+from pacini_fw.kernels.wide_sums import OCTAVE
 
 from ...classifiers import for_job
 from ...hosted import runner
+from ...hosted.openings import Report
 from ...model import ClassifierName, Model, WhiteningSpec
 from ...progress import each
 from ...recordings.clips import Clip
 from ...training import tuning
-from ...training.neighbours import neighbours_in
+from ...training.neighbours import nearest_to, neighbours_in, radius_at
 from ...training.task import Task
 from ...training.whitening import MOST_DIMENSIONS, fit_whitening, shrinkage_for, whitened
 from ...training.windows import Windows
 from ..windows import MOST_WINDOWS
 from .instances import Cuts
-from .limits import Limits, limits_for
-from .scores import EventScores, Report
+from .scores import EventScores
 
 CLASSIFIERS = for_job("events")
+_FEW_EVENTS_A_CLASS = 3
+
+
+class Limits(NamedTuple):
+    """The limits of the events and of the class OTHER, counted as `tuning.EventTuning` says."""
+
+    events: float
+    other: float
+
+    def applied_to(self, model: Model) -> Model:
+        """A copy of a model that was just fitted, with these limits."""
+        knn = radius_at(model.neighbours, self.events * _step_of(model))
+        excess = round(2 * OCTAVE * math.log2(self.other / self.events))
+        return model.model_copy(update={"neighbours": knn, "other_excess": excess})
+
+
+def _limits_for(
+    folds: Sequence[tuple[Model, Windows]], cuts: Cuts, tuned: tuning.EventTuning
+) -> Limits:
+    """The limits for each fold's model and its held-out events, varied copies included."""
+    of_events: list[float] = []
+    of_other: list[float] = []
+    for model, tested in folds:
+        distances = nearest_to(model.neighbours, tested.values).distances / _step_of(model)
+        distances[~tested.is_recorded] *= tuning.TAUGHT_ROOM
+        for label, distance in zip(tested.classes, distances, strict=True):
+            (of_other if model.labels[label] == OTHER else of_events).append(distance)
+    counts = [count for label, count in cuts.counts().items() if label != OTHER]
+    # The furthest of a few events is unlikely to be the furthest that will come, so add some room.
+    held_out = np.quantile(of_events or [0], tuned.known_share) * (1 + 0.5 * sum(counts) ** -0.5)
+    fewness = min(_FEW_EVENTS_A_CLASS / float(np.median(counts)), 1)
+    limit = max(float(held_out), tuned.limit_with_few * math.sqrt(fewness), tuned.least_limit)
+    other = np.quantile(of_other or [0], tuning.OTHER_KNOWN_SHARE)
+    return Limits(limit, float(np.clip(other, limit, tuning.OTHER_MOST_LIMIT * limit)))
+
+
+def _step_of(model: Model) -> float:
+    """The usual whitened distance that one step in every feature makes.
+
+    Limits are counted in this because, unlike a fitted radius, it differs little between folds.
+    """
+    whitening = model.neighbours.whitening
+    weights = np.array(whitening.matrix) / np.exp2(whitening.shifts) / 2**whitening.shift
+    return float(np.linalg.norm(weights)) or 1
 
 
 class EventFitter:
@@ -47,9 +94,8 @@ class EventFitter:
         windows = windows.thinned(MOST_WINDOWS // len(task.labels))
         examples_a_class = 4 if task.options.lean else 16
         whitening = self._whitening(windows)
-        model = task.model(
-            neighbours_in(whitening, windows.values, windows.classes, examples_a_class)
-        )
+        knn = neighbours_in(whitening, windows.values, windows.classes, examples_a_class)
+        model = task.model(knn)
         for name, classifier in CLASSIFIERS.items():
             model = classifier.fit(model, task, windows, self._settings[name])
         return model
@@ -88,15 +134,8 @@ class EventFitter:
             (self.fit(learned), tested.where(np.unique(tested.sources, return_index=True)[1]))
             for learned, tested in splits
         ]
-        limits = limits_for(folds, self._cuts, self._tuning)
-        # Only what the user recorded is scored, without taught examples and varied copies.
-        folds = [
-            (
-                limits.applied_to(model),
-                tested.where(tested.is_recorded & ~np.isin(tested.sources, self._varied)),
-            )
-            for model, tested in folds
-        ]
+        limits = _limits_for(folds, self._cuts, self._tuning)
+        folds = [(limits.applied_to(model), tested) for model, tested in folds]
         scores = {name: self._scores(name, folds, clips) for name in CLASSIFIERS}
         return limits, scores if scores["knn"].events else {}
 
@@ -107,7 +146,9 @@ class EventFitter:
         for model, tested in folds:
             pipeline = runner.start(model, runner.RunOptions(name)).pipeline
             assert isinstance(pipeline, EventPipeline)
-            for features, number in zip(tested.values, tested.sources, strict=True):
+            # Only what the user recorded is scored, without taught examples and varied copies.
+            own = tested.where(tested.is_recorded & ~np.isin(tested.sources, self._varied))
+            for features, number in zip(own.values, own.sources, strict=True):
                 one, verdict = self._cuts.instances[number], pipeline.classifiers
                 scored_labels.add(one.label)
                 verdict.decide(array("i", features.tobytes()))

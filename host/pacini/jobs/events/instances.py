@@ -3,25 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.signal import lfilter
 
 from pacini_fw.event_pipeline import OTHER
 
-from ...hosted.openings import (
-    AS_IT_IS,
-    NO_OWNER,
-    Occurrence,
-    Opening,
-    Variant,
-    missed_in,
-    occurrences_in,
-    openings_in,
-    owners,
-)
+from ...hosted.openings import Occurrence, Opening, Variant, by_owner, occurrences_in, openings_in
 from ...model.frontend import Frontend
 from ...progress import each
 from ...recordings.clips import Clip
@@ -29,11 +17,11 @@ from ...recordings.rests import ONE_EVENT_S
 from ...training import tuning
 from ...training.copies import Copy, original_stretches
 from ...training.folds import FOLDS, in_folds
-from ...training.windows import ALWAYS_LEARNED, Windows, joined
+from ...training.windows import Windows, joined
 
 # Each event is also learned with its ends moved, and at a slower or faster pace.
 _VARIANTS = (
-    AS_IT_IS,
+    Variant(),
     Variant(start_moved_hops=2, end_moved_hops=2),
     Variant(start_moved_hops=-2, end_moved_hops=-2),
     Variant(start_moved_hops=2, pace_sixteenths=14),
@@ -73,9 +61,8 @@ class Cuts:
         """A row for each variant of each instance. A row's source is its instance's number."""
         pieces = defaultdict(list)
         for number, one in enumerate(self.instances):
-            known = (labels.index(one.label), 0, number, ALWAYS_LEARNED)
-            columns = (np.full(len(one.opening.features), value) for value in known)
-            pieces[one.piece].append(Windows(one.opening.features, *columns))
+            rows = Windows.of(one.opening.features, labels.index(one.label), number)
+            pieces[one.piece].append(rows)
         return in_folds([joined(parts) for parts in pieces.values()], len(labels))
 
 
@@ -87,7 +74,7 @@ def cut(frontend: Frontend, clips: Sequence[Clip], copies: Sequence[Copy]) -> Cu
     pieces: list[dict[range, object]] = [{} for _ in clips]
     for number, clip in enumerate(each(clips, "Cutting")):
         openings = openings_in(frontend, clip, _VARIANTS)
-        occurrences = occurrences_in(clip, openings, missed_in(frontend, clip, openings))
+        occurrences = occurrences_in(clip, openings, frontend)
         cuts.occurrences.append(occurrences)
         events = dict(_matches(occurrences, openings))
         for one in openings:
@@ -125,9 +112,8 @@ def _matches(
     occurrences: Sequence[Occurrence], openings: Sequence[Opening]
 ) -> list[tuple[Opening, Occurrence]]:
     """The strongest opening of each occurrence that has any."""
-    times = [(one.start_s, one.end_s) for one in openings]
-    pairs = sorted(zip(owners(occurrences, times), openings, strict=True), key=lambda p: p[1].peak)
-    return [(one, occurrences[owner]) for owner, one in dict(pairs).items() if owner != NO_OWNER]
+    owned = by_owner(occurrences, sorted(openings, key=lambda one: one.peak))
+    return [(own[-1], occurrences[owner]) for owner, own in owned.items() if owner is not None]
 
 
 def _is_knock(opening: Opening, clip: Clip) -> bool:
@@ -144,7 +130,7 @@ def _gentler(clip: Clip) -> Iterator[Clip]:
     yield _with_counts(clip, rest + tuning.GENTLER * (counts - rest) + noise)
 
 
-def _with_counts(clip: Clip, counts: NDArray[Any]) -> Clip:
+def _with_counts(clip: Clip, counts: np.ndarray) -> Clip:
     return replace(clip, counts=(np.clip(np.rint(counts), -32768, 32767).astype(np.int16),))
 
 

@@ -3,12 +3,12 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from pacini_fw.event_pipeline import OTHER
 
+from ...recordings.clips import labels_in
 from ...recordings.labels import means_nothing
 from ...recordings.recording import Take
 from ...recordings.rests import levels_of
@@ -20,17 +20,9 @@ _QUIETER = 1.5
 
 
 def with_others(takes: Sequence[Take]) -> list[Take]:
-    """The takes with those classes renamed as OTHER."""
-    labels = {span.label for take in takes for span in take.spans}
-    others = {label for label in labels if means_nothing(label)} | _fillers(takes)
-
-    def renamed(take: Take) -> Take:
-        spans = (
-            span._replace(label=OTHER) if span.label in others else span for span in take.spans
-        )
-        return replace(take, spans=tuple(spans))
-
-    return list(map(renamed, takes))
+    """The takes, with every class that stands for no event renamed as OTHER."""
+    others = {label for label in labels_in(takes) if means_nothing(label)} | _fillers(takes)
+    return [take.relabelled(dict.fromkeys(others, OTHER)) for take in takes]
 
 
 def _fillers(takes: Sequence[Take]) -> set[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from ...hosted.openings import NO_OWNER, Occurrence, owners
+from ...hosted.openings import Occurrence, Report, by_owner
 from ...recordings.clips import Clip
 from ...recordings.rests import ONE_EVENT_S
 from ...scores import Facts, Summary, Table
@@ -16,15 +16,6 @@ from ...words import counted, duration, two_digits
 # An event counts as missed unless it is reported within this long of its end.
 LATEST_S = 1
 OUTCOMES = ("right", "wrong", "missed", "doubled")
-
-
-class Report(NamedTuple):
-    """A board's result, in its clip's time. Its label is None if the event was unknown."""
-
-    start_s: float
-    end_s: float
-    t: float
-    label: str | None
 
 
 class Mishap(NamedTuple):
@@ -60,18 +51,14 @@ class EventScores:
         """Count one clip. Only the classes that are `firing` should be reported."""
         events = [one for one in occurrences if one.label in firing]
         others = _as_labelled(clip, [one for one in occurrences if one.label not in firing])
-        said: dict[int, list[Report]] = defaultdict(list)
-        for owner, report in zip(owners(events, [r[:2] for r in reports]), reports, strict=True):
-            said[owner].append(report)
+        said = by_owner(events, reports)
         for number, event in enumerate(events):
             self._add_event(clip, event, said[number])
-        false = [report for report in said[NO_OWNER] if report.label]
-        self.mishaps += (
-            Mishap(clip.path, clip.start_s + r.start_s, f"false {r.label}") for r in false
-        )
+        false = [report for report in said[None] if report.label]
+        for one in false:
+            self.mishaps.append(Mishap(clip.path, clip.start_s + one.start_s, f"false {one.label}"))
         self.others.update(one.label for one in others)
-        blamed = set(owners(others, [report[:2] for report in false])) - {NO_OWNER}
-        self.fired.update(others[number].label for number in blamed)
+        self.fired.update(others[n].label for n in by_owner(others, false) if n is not None)
         self.false_events += len(false)
         self.hours += clip.own_seconds / 3600
         if clip.own_seconds <= ONE_EVENT_S:
@@ -127,17 +114,12 @@ class EventScores:
 
     def table(self) -> Table:
         """A row for each class that should fire."""
-        return [
-            {
-                "Class": label,
-                "Events": counts.total(),
-                **{outcome.capitalize(): counts[outcome] for outcome in OUTCOMES},
-                "Taken for": ", ".join(
-                    f"{a} ({n})" for a, n in self.taken_for[label].most_common(3)
-                ),
-            }
-            for label, counts in sorted(self.outcomes.items())
-        ]
+        rows: Table = []
+        for label, counts in sorted(self.outcomes.items()):
+            outcomes = {outcome.capitalize(): counts[outcome] for outcome in OUTCOMES}
+            others = ", ".join(f"{name} ({n})" for name, n in self.taken_for[label].most_common(3))
+            rows.append({"Class": label, "Events": counts.total(), **outcomes, "Taken for": others})
+        return rows
 
     def about(self, events: str) -> Summary:
         """The headline, the table and the false events. `events` says which were scored."""

@@ -8,15 +8,15 @@ from pacini_fw.engine import Pacini
 from pacini_fw.event_pipeline import OTHER, EventResult
 
 from ...hosted import runner
-from ...hosted.openings import Occurrence, missed_in, occurrences_in, openings_in
+from ...hosted.openings import Occurrence, Report, occurrences_in, openings_in
 from ...model import Model
 from ...progress import each
-from ...recordings.clips import Clip
+from ...recordings.clips import Clip, labels_in
 from ...recordings.labels import respelled
 from ...scores import Facts, Summary
 from ...words import listed
 from ..results import Scores
-from .scores import EventScores, Report
+from .scores import EventScores
 
 _MOST_TIMES = 12
 
@@ -62,21 +62,17 @@ class EventEvaluation(EventScores, Scores):
 def score_events(pacini: Pacini, model: Model, clips: Sequence[Clip]) -> EventEvaluation:
     """Score a running model, which may have been taught. A class that it lacks must not fire."""
     scores, firing = EventEvaluation(), set(pacini.labels) - {OTHER}
-    spellings = respelled({span.label for clip in clips for span in clip.spans} - firing, firing)
+    spellings = respelled(labels_in(clips) - firing, firing)
     for clip in each(clips, "Scoring"):
         pace, reports = clip.hop_s / model.frontend.hop_s, []
         for result in runner.classify(pacini, clip):
             assert isinstance(result, EventResult)
-            reports.append(
-                Report(result.start * pace, result.end * pace, result.t * pace, result.label)
-            )
-        openings = openings_in(model.frontend, clip)
-        found = occurrences_in(clip, openings, missed_in(model.frontend, clip, openings))
+            times = result.start * pace, result.end * pace, result.t * pace
+            reports.append(Report(*times, result.label))
+        found = occurrences_in(clip, openings_in(model.frontend, clip), model.frontend)
         found = [one._replace(label=spellings.get(one.label, one.label)) for one in found]
         scores.add(clip, found, reports, firing)
         scores.repetitions.add(clip, [one for one in found if one.label in firing])
-    if strangers := sorted(scores.others.keys() - {OTHER}):
-        scores.advice += [
-            f"{listed(strangers)}: not among the model's classes, so taken as {OTHER!r}."
-        ]
+    if strangers := listed(sorted(scores.others.keys() - {OTHER})):
+        scores.advice.append(f"{strangers}: not among the model's classes, so taken as {OTHER!r}.")
     return scores

@@ -1,5 +1,6 @@
 """Training a model of events, and what there is to tell of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,18 +13,25 @@ from ...errors import PaciniError
 from ...model import ClassifierName, basis
 from ...model.examples import Lesson
 from ...progress import bar
+from ...recordings.clips import Clip, labels_in
 from ...scores import Facts, Summary, Table
+from ...training.advice import POOR_RECALL
 from ...training.folds import FOLDS
 from ...training.task import Task
 from ...training.taught import check_lesson
 from ...training.windows import Windows, joined
-from ...words import counted
+from ...words import counted, listed
 from ..results import Prepared, Training
-from .advice import on_cuts, on_scores
 from .fitting import EventFitter
 from .instances import Cuts, cut
 from .scores import EventScores
 from .scoring import RepetitionTimes
+
+_FEW_EVENTS = 10
+# The user is told of a class for which the gate opened less often than this.
+_LEAST_SHARE_CUT = 0.9
+_ENOUGH_OTHER_S = 90
+_LONGEST_PAUSE_S = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +48,7 @@ class EventTraining(Training):
         return self.validation.get(self.model.classifier)
 
     def own_advice(self) -> list[str]:
-        return on_cuts(self.prepared, self.cuts) + on_scores(self.clips, self.cuts, self.events)
+        return _on_cuts(self.prepared, self.cuts) + _on_scores(self.clips, self.cuts, self.events)
 
     def facts(self) -> Facts:
         validation = {name: scores.facts() for name, scores in self.validation.items()}
@@ -78,7 +86,7 @@ def fit_events(prepared: Prepared) -> EventTraining:
     """Cut the events out, set the limits from held-out ones, and fit the classifiers on all."""
     clips, lessons = prepared.clips, prepared.lessons
     cuts = cut(prepared.catalogue.frontend, clips, prepared.copies)
-    if absent := {s.label for take in prepared.takes for s in take.spans} - {OTHER, *cuts.counts()}:
+    if absent := labels_in(prepared.takes) - {OTHER, *cuts.counts()}:
         raise PaciniError(
             f"No event of {min(absent)!r} stands out from its background, with a pause before and "
             f"after. If it must not fire, name it {OTHER!r}. If it lasts, train without --events."
@@ -113,8 +121,58 @@ def _taught(task: Task, lesson: Lesson, number: int) -> Windows:
     check_lesson(lesson, basis.basis_of(frontend), len(frontend.feature_names()))
     # A board stores each feature halved, so that it fits 16 bits.
     values = 2 * np.array(lesson.examples, np.int32)
-    classes, contexts, sources = (
-        np.full(len(values), value) for value in (task.labels.index(lesson.label), 0, -1 - number)
-    )
+    windows = Windows.of(values, task.labels.index(lesson.label), source=-1 - number)
     # The examples are held out in turn, so that the limit allows for them too.
-    return Windows(values, classes, contexts, sources, np.arange(len(values)) % FOLDS)
+    return replace(windows, folds=np.arange(len(values)) % FOLDS)
+
+
+def _on_cuts(prepared: Prepared, cuts: Cuts) -> list[str]:
+    """Warnings about the classes and about how many events of each the gate cut out."""
+    found, counts, labelled = [], cuts.counts(), cuts.labelled()
+    if prepared.renamed:
+        found.append(
+            f"{listed(prepared.renamed)}: taken as {OTHER!r} and never reported, since the name "
+            "means no event or it marks the quiet between events. To have a class such as 'noise' "
+            "reported, give it another name."
+        )
+    unseen = [name for name, n in labelled.items() if counts[name] < _LEAST_SHARE_CUT * n]
+    if names := listed(sorted(unseen)):
+        found.append(
+            f"{names}: the gate did not open for every event. Each must stand 9 dB above its "
+            "background, with a pause of a second before and after."
+        )
+    if few := sorted(name for name in labelled if counts[name] < _FEW_EVENTS):
+        found.append(
+            f"{listed(few)}: under {_FEW_EVENTS} events each. Record 20 or more, on several "
+            "occasions."
+        )
+    other_s = sum(map(_seconds_of_other, prepared.clips))
+    if counts[OTHER] < _FEW_EVENTS and other_s < _ENOUGH_OTHER_S:
+        found.append(
+            f"It has seen little that must not fire. Record a few minutes of everyday handling or "
+            f"noise as the class {OTHER!r}, or expect false events."
+        )
+    return found
+
+
+def _seconds_of_other(clip: Clip) -> float:
+    """How much of a clip was recorded as OTHER. The pauses between events do not count."""
+    lengths = [min(end, clip.own_end_s) - start for start, end, name in clip.spans if name == OTHER]
+    has_events = len(lengths) < len(clip.spans)
+    return sum(length for length in lengths if length > _LONGEST_PAUSE_S or not has_events)
+
+
+def _on_scores(clips: Sequence[Clip], cuts: Cuts, scores: EventScores | None) -> list[str]:
+    """Warnings about classes that scored poorly or not at all, and about what the score shows."""
+    found, outcomes = [], scores.outcomes if scores else {}
+    if untested := listed(sorted(cuts.labelled().keys() - outcomes.keys())):
+        found.append(f"{untested}: not validated, for want of two separate events or groups.")
+    if poor := sorted(name for name, c in outcomes.items() if c["right"] < POOR_RECALL * c.total()):
+        poorly = f"right less than {POOR_RECALL:.0%} of the time"
+        found.append(f"{listed(poor)}: {poorly}. Record more of each.")
+    if outcomes and len({clip.group for clip in clips}) < 2:
+        found.append(
+            "The score is for the people and places in these recordings. To learn what a new one "
+            "would get, give each a subfolder within each class."
+        )
+    return found

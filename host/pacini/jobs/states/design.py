@@ -1,14 +1,22 @@
-"""Choosing the design of a model of states by validation, and fitting a model to that design."""
+"""Choosing the design of a model of states by validation, and fitting and scoring that design."""
 
 import math
+from array import array
 from dataclasses import dataclass, replace
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
 
+from pacini_fw.classify.trained import NO_GUESS
+from pacini_fw.kernels.feature_layout import MISSING
+from pacini_fw.pipeline import Pipeline
+
 from ...classifiers import for_job
+from ...hosted import runner
 from ...model import ClassifierName, Model, NeighboursSpec
 from ...model.frontend import SOUND_RATE_HZ
+from ...progress import each
 from ...scores import balanced_accuracy
 from ...training import budget, tuning
 from ...training.featuresets import OPTIONAL
@@ -17,6 +25,7 @@ from ...training.neighbours import fit_neighbours, fit_plain_neighbours, nearest
 from ...training.ranges import shared_ranges
 from ...training.task import Task
 from ...training.windows import Windows
+from ..windows import Validation
 
 CLASSIFIERS = for_job("states")
 
@@ -80,6 +89,30 @@ def fit_model(task: Task, windows: Windows, design: Design) -> Model:
     for name, classifier in CLASSIFIERS.items():
         model = classifier.fit(model, task, windows, design.settings[name])
     return model.model_copy(update={"ranges": shared_ranges(model, windows)})
+
+
+def validate(task: Task, design: Design, windows: Windows) -> dict[ClassifierName, Validation]:
+    """Score each fold, in the firmware's own arithmetic, with a model fitted on the others."""
+    found = {name: Validation() for name in CLASSIFIERS}
+    for learned, tested in map(windows.split, each(windows.tested_folds(), "Validating")):
+        model = fit_model(task, learned, design.for_fold(task, learned))
+        pipeline = runner.start(model).pipeline
+        for name, context in product(found, np.unique(tested.contexts)):
+            pipeline.choose(name, int(context))
+            _score(model, pipeline, tested.where(tested.contexts == context), found[name])
+    return found
+
+
+def _score(model: Model, pipeline: Pipeline, windows: Windows, validation: Validation) -> None:
+    # A board lacks the features whose bands are off, and a budget's stride leaves many off.
+    frontend, classifiers = model.frontend, pipeline.classifiers
+    on = set(compress(frontend.lanes(), b"".join(stream.bank.on for stream in pipeline.streams)))
+    present = [lanes <= on for lanes in frontend.lanes_by_feature()]
+    values = with_histograms(frontend, np.where(present, windows.values, np.int32(MISSING)))
+    for features, label, source in zip(values, windows.classes, windows.sources, strict=True):
+        classifiers.decide(array("i", features.tobytes()))
+        best = "" if classifiers.best == NO_GUESS else model.labels[classifiers.best]
+        validation.add(model.labels[label], best, classifiers.is_known(), int(source))
 
 
 def _with_fewest_examples(task: Task, windows: Windows, design: Design) -> tuple[Design, float]:

@@ -11,7 +11,7 @@ from ...deploy.cost_units import cost_in_words
 from ...hosted import runner
 from ...model import ClassifierName, Model
 from ...progress import each
-from ...recordings.clips import Clip
+from ...recordings.clips import Clip, labels_in
 from ...recordings.coverage import Coverage, coverage
 from ...recordings.labels import respelled
 from ...scores import Confusion, Facts, Summary
@@ -57,9 +57,7 @@ class Evaluation(Scores):
 def score_states(model: Model, clips: Sequence[Clip], options: EvaluateOptions) -> Evaluation:
     """Run the firmware on the clips, and count its verdict on each labelled window."""
     pacini, confusion = runner.start(model, options), Confusion()
-    spellings = respelled(
-        {span.label for clip in clips for span in clip.spans} - set(model.labels), model.labels
-    )
+    spellings = respelled(labels_in(clips) - set(model.labels), model.labels)
     prices = [model.cost_of([lane]) for lane in model.frontend.lanes()]
     banks = [stream.bank for stream in pacini.pipeline.streams]
     spent: dict[str, list[tuple[int, float, bool]]] = defaultdict(list)

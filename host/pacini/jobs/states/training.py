@@ -14,8 +14,7 @@ from ...training.tree_search import Trial
 from ..results import Prepared
 from ..window_advice import on_windows
 from ..windows import MOST_WINDOWS, WindowTraining, measure
-from .design import Design, choose_design, fit_model
-from .validation import validate
+from .design import Design, choose_design, fit_model, validate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,9 +32,8 @@ class StatesTraining(WindowTraining):
         ]
 
     def own_advice(self) -> list[str]:
-        return on_windows(
-            self, "Record more of each, on other occasions, or try a longer --window."
-        )
+        remedy = "Record more of each, on other occasions, or try a longer --window."
+        return on_windows(self, remedy)
 
     def facts(self) -> Facts:
         trials = [
