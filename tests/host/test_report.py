@@ -10,8 +10,8 @@ from pacini.cli.demo_data import write_csv
 from pacini.jobs.for_board import train_for
 from pacini.model import FULL_VOTE, MOST_CLASSES, Leaf
 from pacini.model.bands import band_hz
-from pacini.report.badges import badges
 from pacini.report.page import render
+from pacini.report.plot import badges
 from pacini.training.bandpass import centres_hz
 from support.build import frontend, hum
 

@@ -35,16 +35,15 @@ def compile_pipeline(pipeline: Pipeline, X: Iterable[Any], y: ArrayLike) -> Mode
     labels, classes = np.unique(y, return_inverse=True)
     if len(classes) != len(values) or not np.array_equal(labels, classifier.classes_):
         raise PaciniError("Give the X and y that the classifier was fitted on, with every class.")
-    return pruned(
-        Model(
-            labels=tuple(map(str, classifier.classes_)),
-            classifier="forest",
-            frontend=features.frontend_,
-            costs=band_costs(features.frontend_, ()),
-            neighbours=fit_neighbours(values, classes, features.taught_, _EXAMPLES_A_CLASS),
-            forest=integer_trees(classifier, features.columns_),
-        )
+    model = Model(
+        labels=tuple(map(str, classifier.classes_)),
+        classifier="forest",
+        frontend=features.frontend_,
+        costs=band_costs(features.frontend_, ()),
+        neighbours=fit_neighbours(values, classes, features.taught_, _EXAMPLES_A_CLASS),
+        forest=integer_trees(classifier, features.columns_),
     )
+    return pruned(model)
 
 
 def _steps(pipeline: Pipeline) -> tuple[Features, Any]:
@@ -85,7 +84,7 @@ def _check_size(classifier: Any) -> None:
             )
 
 
-def _check_features(classifier: Any, values: NDArray[np.int32], names: NDArray[Any]) -> None:
+def _check_features(classifier: Any, values: NDArray[np.int32], names: np.ndarray) -> None:
     """Refuse trees that were fitted on other columns, which show as cuts outside the values."""
     lowest, highest = values.min(axis=0), values.max(axis=0)
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -26,6 +26,7 @@ from .windows import Place
 _LENGTH_TOLERANCE = 0.05
 
 
+@dataclass(eq=False, repr=False)
 class Features(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """A row of the board's own integer features for each window.
 
@@ -34,24 +35,14 @@ class Features(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     to the default set. The other parameters are as in `TrainOptions`.
     """
 
-    def __init__(
-        self,
-        features: FeatureSet = "default",
-        *,
-        bands: int | None = None,
-        bins: int = 20,
-        additions: bool = True,
-        offset: bool = False,
-        averaging: Averaging = "sum",
-        rate_hz: float | None = None,
-    ) -> None:
-        self.features = features
-        self.bands = bands
-        self.bins = bins
-        self.additions = additions
-        self.offset = offset
-        self.averaging = averaging
-        self.rate_hz = rate_hz
+    features: FeatureSet = "default"
+    _: KW_ONLY
+    bands: int | None = None
+    bins: int = 20
+    additions: bool = True
+    offset: bool = False
+    averaging: Averaging = "sum"
+    rate_hz: float | None = None
 
     def fit(self, X: Iterable[Any], y: object = None) -> Self:
         """Choose the channels, their scales and any histogram's bins."""
@@ -128,12 +119,11 @@ def _measure_at(frontend: Frontend, take: Take, starts_s: list[float]) -> NDArra
     numbers, lags = np.divmod(np.minimum(starts, frames - frontend.hops * hop), hop)
     values = np.empty((len(starts), len(frontend.feature_names())), np.int32)
     for lag in np.unique(lags):
-        hops = numbers[lags == lag].max() + frontend.hops
+        own = lags == lag
+        hops = numbers[own].max() + frontend.hops
         later = tuple(
             counts[lag * size // hop :][: hops * size].reshape(hops, size, -1)
             for counts, size in sensors
         )
-        values[lags == lag] = runner.extract(frontend, replace(clip, counts=later))[
-            numbers[lags == lag]
-        ]
+        values[own] = runner.extract(frontend, replace(clip, counts=later))[numbers[own]]
     return values

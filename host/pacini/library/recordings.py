@@ -4,6 +4,7 @@ import math
 import warnings
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -39,14 +40,8 @@ def load_recordings(
     A folder of files such as `on1.csv`, `on2.csv` and `off.csv` is refused, since it could hold two
     classes or three. `alarm` settles that, because an alarm ignores the numbers in file names.
     """
-    options = ReadOptions(
-        rate_hz,
-        tuple(columns),
-        str(label_column),
-        window_per_line,
-        str(group_by),
-        ignores_numbers=alarm,
-    )
+    options = ReadOptions(rate_hz, tuple(columns), str(label_column), window_per_line)
+    options = replace(options, group_by=str(group_by), ignores_numbers=alarm)
     takes = read_folder(Path(folder), options, contexts)
     _warn_of(sorted(takes[0].passed_over) if takes else [])
     return with_unit(takes, unit)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +33,7 @@ class Dataset(NamedTuple):
 
     X: NDArray[np.object_]
     y: NDArray[np.str_]
-    groups: NDArray[Any]  # A window's number is that of its group, or of its file and its copies.
+    groups: np.ndarray  # A window's number is that of its group, or of its file and its copies.
 
 
 def cut_windows(recordings: Iterable[Take], options: TrainOptions | None = None) -> Dataset:

@@ -1,6 +1,6 @@
 """The classes in the two directions that part them best."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from .plot import around
 _MOST_DOTS = 1500
 
 
-@dataclass(frozen=True)
-class Cloud:
+class Cloud(NamedTuple):
     """One class's windows and their median, as places in the chart."""
 
     dots: list[tuple[float, float]]

@@ -1,8 +1,8 @@
 """The charts of a model of events: each class's events over one another, and how takes were cut."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +24,7 @@ _DB_A_STEP = 3.0103 * (1 << gate_layout.ROW_SHIFT) / wide_sums.OCTAVE
 Line = list[tuple[float, float]]
 
 
-@dataclass(frozen=True)
-class EventChart:
+class EventChart(NamedTuple):
     """One chart. Each line has the number of its colour, and each cut its ends across the chart."""
 
     title: str
@@ -47,20 +46,17 @@ def shows_path(done: EventTraining) -> bool:
 def overlays(done: EventTraining) -> Iterator[EventChart]:
     """A chart for each class, all on the same axes."""
     by_class, is_path = {}, shows_path(done)
+    recorded = [one for one in done.cuts.instances if not one.is_varied]
     for label, count in sorted(done.cuts.counts().items()):
-        own = [
-            one.opening for one in done.cuts.instances if one.label == label and not one.is_varied
-        ]
+        own = [one.opening for one in recorded if one.label == label]
         shown = spread(np.arange(count), _MOST_EVENTS)
-        by_class[f"{label}: {len(shown)} of {count}"] = [
-            curve for n in shown for curve in _curves(done, own[n], is_path)
-        ]
+        title = f"{label}: {len(shown)} of {count}"
+        by_class[title] = [curve for n in shown for curve in _curves(done, own[n], is_path)]
     points = np.vstack([curve for curves in by_class.values() for _, curve in curves])
     x, y = around(points[:, 0]), around(points[:, 1], upright=True)
     for title, curves in by_class.items():
-        yield EventChart(
-            title, x, y, [(c, [(x(t), y(v)) for t, v in curve]) for c, curve in curves], []
-        )
+        lines = [(colour, [(x(t), y(v)) for t, v in curve]) for colour, curve in curves]
+        yield EventChart(title, x, y, lines, [])
 
 
 def _curves(done: EventTraining, opening: Opening, is_path: bool) -> list[tuple[int, Line]]:
@@ -71,10 +67,8 @@ def _curves(done: EventTraining, opening: Opening, is_path: bool) -> list[tuple[
     times -= np.average(times, weights=10 ** ((db - db.max()) / 10))
     if not is_path:
         return [(0, list(zip(times, np.maximum(db - db.max(), -40), strict=True)))]
-    scales = [
-        2.0 ** (s - c.scale_bits) for s, c in zip(stream.gate.shifts, stream.channels, strict=True)
-    ]
-    means = opening.rows[:, -len(scales) :] * np.array(scales)
+    scales = np.exp2(np.subtract(stream.gate.shifts, [c.scale_bits for c in stream.channels]))
+    means = opening.rows[:, -len(scales) :] * scales
     columns = (means - means.mean(axis=0)).T[:_MOST_CHANNELS]
     return [(n, list(zip(times, column, strict=True))) for n, column in enumerate(columns)]
 

@@ -3,8 +3,8 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ..jobs.windows import Validation
 from ..recordings.clips import Clip
@@ -13,8 +13,7 @@ from ..scores import Confusion
 _MOST_RECORDINGS = 8
 
 
-@dataclass(frozen=True)
-class Misread:
+class Misread(NamedTuple):
     """A recording, and how many of its windows were wrong or unknown."""
 
     name: str

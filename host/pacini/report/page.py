@@ -1,6 +1,8 @@
 """Putting the report together, and writing it."""
 
-from functools import singledispatch
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -16,13 +18,12 @@ from ..jobs.results import Training
 from ..jobs.states.training import StatesTraining
 from ..jobs.windows import WindowTraining
 from ..progress import bar
+from ..recordings.clips import Clip, passed_over
 from ..words import counted, short_name
-from . import events, mistakes, plot, reading
-from .badges import badges
+from . import events, mistakes, plot
 from .class_map import class_map
 from .spectra import spectra
-from .trade_off import trade_off
-from .trees import trees
+from .trees import trade_off, trees
 from .trend import trend
 
 _MARK = '<meta name="generator" content="Pacini report">'
@@ -52,47 +53,39 @@ def render(done: Training, footprint: Footprint) -> str:
         short_name=short_name,
         plot=plot,
         labels=done.model.labels,
-        badges=badges(done.model.labels),
+        badges=plot.badges(done.model.labels),
         names={name: one.title for name, one in CLASSIFIERS.items()},
     )
+    notes = dict.fromkeys((clip.path, note) for clip in done.clips for note in clip.notes)
     return templates.get_template(f"{done.model.job}.html").render(
         mark=_MARK,
         done=done,
         model=done.model,
         tree_is_active=active_in(done.model).follows_context,
-        passed_over=reading.files_passed_over(done.clips),
-        changes=reading.changes(done.clips),
+        passed_over=_files_by_text(done.clips, passed_over(done.clips)),
+        changes=_files_by_text(done.clips, notes),
         footprint=footprint,
         sensors=describe(done.sensors),
         **_charts(done),
     )
 
 
-@singledispatch
 def _charts(done: Training) -> dict[str, object]:
     """What the template of the training's job draws."""
+    match done:
+        case StatesTraining():
+            tried = trade_off(done) if done.validation else None
+            return _of_windows(done) | {"trade_off": tried, "trees": trees(done.model)}
+        case AlarmTraining():
+            return _of_windows(done) | {"trend": trend(done)}
+        case EventTraining():
+            return {
+                "shows_path": events.shows_path(done),
+                "overlays": events.overlays(done),
+                "takes": list(events.cut_takes(done)),
+                "undrawn_takes": events.undrawn_takes(done),
+            }
     raise NotImplementedError
-
-
-@_charts.register
-def _of_states(done: StatesTraining) -> dict[str, object]:
-    tried = trade_off(done) if done.validation else None
-    return _of_windows(done) | {"trade_off": tried, "trees": trees(done.model)}
-
-
-@_charts.register
-def _of_an_alarm(done: AlarmTraining) -> dict[str, object]:
-    return _of_windows(done) | {"trend": trend(done)}
-
-
-@_charts.register
-def _of_events(done: EventTraining) -> dict[str, object]:
-    return {
-        "shows_path": events.shows_path(done),
-        "overlays": events.overlays(done),
-        "takes": list(events.cut_takes(done)),
-        "undrawn_takes": events.undrawn_takes(done),
-    }
 
 
 def _of_windows(done: WindowTraining) -> dict[str, object]:
@@ -112,3 +105,16 @@ def _is_report(path: Path) -> bool:
             return _MARK.encode() in file.read(200)
     except OSError:
         return False
+
+
+def _files_by_text(
+    clips: Sequence[Clip], pairs: Iterable[tuple[Path, str]]
+) -> dict[str, list[str]]:
+    """The names of the files, by what is said of them."""
+    # Names start at the data folder, so that a shared report tells nothing of the computer.
+    paths = [*(clip.path for clip in clips), *(file.path for file in passed_over(clips))]
+    folder = os.path.commonpath([path.absolute().parent for path in paths])
+    found = defaultdict(list)
+    for path, text in pairs:
+        found[text].append(path.absolute().relative_to(folder).as_posix())
+    return found

@@ -1,12 +1,15 @@
-"""The geometry that all the charts share."""
+"""What all the charts share: their geometry, and the short marks that stand for the classes."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, product
+from string import ascii_uppercase
 
 WIDTH, HEIGHT = 440, 290
 LEFT, RIGHT, TOP, BOTTOM = 48, 428, 12, 246
 COLOURS = 8  # The style sheet has this many.
+_LONGEST_BADGE = 2  # This many characters fit in a badge.
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,8 @@ class Axis:
             return _round_numbers(self.low, self.high)
         span = self.high - self.low
         step = _round_numbers(span / 6, span)[0]
-        return [
-            n * step for n in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        ]
+        first, last = math.ceil(self.low / step), math.floor(self.high / step)
+        return [n * step for n in range(first, last + 1)]
 
 
 def around(values: Iterable[float], upright: bool = False) -> Axis:
@@ -47,3 +49,18 @@ def around(values: Iterable[float], upright: bool = False) -> Axis:
 def _round_numbers(low: float, high: float) -> list[float]:
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     return [n for power in powers for lead in (1, 2, 5) if low <= (n := lead * 10.0**power) <= high]
+
+
+def badges(labels: Sequence[str]) -> list[str]:
+    """A mark for each class, which cannot be mistaken for the name of another.
+
+    Short names stand for themselves. Otherwise the marks are numbers, or letters where a name
+    holds a digit.
+    """
+    if all(len(label) <= _LONGEST_BADGE for label in labels):
+        return list(labels)
+    if not any(character.isdigit() for label in labels for character in label):
+        return [str(number) for number in range(1, len(labels) + 1)]
+    names = {label.upper() for label in labels}
+    letters = chain(ascii_uppercase, map("".join, product(ascii_uppercase, repeat=2)))
+    return [mark for mark in letters if mark not in names][: len(labels)]

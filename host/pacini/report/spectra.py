@@ -2,25 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pacini_fw.kernels import wide_sums
 
 from ..jobs.windows import WindowTraining
 from ..model import features_of
 from ..model.bands import band_hz, band_name, is_band_pass
-from ..model.frontend import StreamSpec
+from ..model.frontend import Frontend, StreamSpec
 from .plot import Axis, around
 
 _DEPTH_DB = 90  # Lower levels are cut off, or silence would flatten the other curves.
 
 
-@dataclass(frozen=True)
-class Spectra:
+class Spectra(NamedTuple):
     """One sensor's chart: a curve for each class, and the bands that are read.
 
     `curves` has each class's points as (Hz, dB). Each of the `tree_bands` is (from Hz, to Hz,
@@ -37,14 +34,13 @@ class Spectra:
 
 def spectra(done: WindowTraining) -> Iterator[Spectra]:
     """A chart for each sensor of a training."""
-    model, first = done.model, 0
+    model, catalogue = done.model, done.catalogue_model.frontend
     windows = done.windows.where(done.windows.is_recorded)  # Taught examples have no spectrum.
     classes = np.unique(windows.classes).tolist()
     of_trees = model.frontend.lanes_for(features_of(*(one.tree for one in model.trees)))
     shared = model.frontend.lanes_for(model.shared_features())
-    for number, stream in enumerate(done.catalogue_model.frontend.streams):
-        powers = _powers(stream, windows.values[:, first:])
-        first += len(stream.feature_names())
+    for number, stream in enumerate(catalogue.streams):
+        powers = _powers(catalogue, number, windows.values)
         hz, by_window = [band_hz(stream, band) for band in powers], np.array([*powers.values()]).T
         levels = np.array([by_window[windows.classes == c].mean(axis=0) for c in classes])
         levels = np.maximum(levels - levels.max(), -_DEPTH_DB)
@@ -63,11 +59,11 @@ def spectra(done: WindowTraining) -> Iterator[Spectra]:
         )
 
 
-def _powers(stream: StreamSpec, values: NDArray[np.int32]) -> dict[int, NDArray[Any]]:
-    """For each of the tree's bands, each window's power in dB, summed over the channels."""
-    octaves = defaultdict(list)
-    for column, feature in enumerate(stream.features):
-        if feature.kind == "power" and is_band_pass(stream, feature.band):
-            scale_bits = stream.channels[feature.channel].scale_bits
-            octaves[feature.band].append(values[:, column] / wide_sums.OCTAVE - 2 * scale_bits)
+def _powers(frontend: Frontend, number: int, values: np.ndarray) -> dict[int, np.ndarray]:
+    """For each band of one sensor's tree, each window's power in dB, summed over the channels."""
+    stream, octaves = frontend.streams[number], defaultdict(list)
+    for lane, column in frontend.powers().items():
+        if lane.stream == number and is_band_pass(stream, lane.band):
+            scale_bits = stream.channels[lane.channel].scale_bits
+            octaves[lane.band].append(values[:, column] / wide_sums.OCTAVE - 2 * scale_bits)
     return {band: 10 * np.log10(np.exp2(logs).sum(axis=0)) for band, logs in octaves.items()}

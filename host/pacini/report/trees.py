@@ -1,16 +1,20 @@
-"""The cost-aware trees as questions in plain words."""
+"""The cost-aware trees: as questions in plain words, and their accuracy against their bands."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pacini_fw.kernels import wide_sums
 
+from ..jobs.states.training import StatesTraining
 from ..model import FULL_VOTE, Leaf, Model, Tree, features_of, walk
 from ..model.bands import band_name
 from ..model.frontend import Feature, StreamSpec
+from ..training.tree_search import Trial
+from .plot import Axis
 
 _DB_A_STEP = 10 * math.log10(2) / wide_sums.OCTAVE
+_FEWEST_BANDS = 6  # The axis of bands goes at least this far, so that its ticks are whole numbers.
 _AGAINST = {
     "shifted": "against the whole signal",
     "above_floor": "against its background",
@@ -19,16 +23,14 @@ _AGAINST = {
 }
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """A leaf: the number of its class, and how sure it is."""
 
     label: int
     share: float  # The class has this share of the leaf's votes.
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(NamedTuple):
     """A split: is the subject above this level?"""
 
     subject: str
@@ -37,8 +39,7 @@ class Question:
     below: "Question | Verdict"
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(NamedTuple):
     """One context's tree, with the names of its bands and its size."""
 
     context: str
@@ -50,18 +51,14 @@ class Drawing:
 
 def trees(model: Model) -> Iterator[Drawing]:
     """A drawing for each of the model's contexts."""
-    streams = model.frontend.streams
-    features: list[tuple[StreamSpec, Feature | None]] = []
-    for stream in streams:
-        histograms = [None] * stream.bins * len(stream.channels)
-        features += [(stream, feature) for feature in (*stream.features, *histograms)]
+    streams, features = model.frontend.streams, model.frontend.listed_features()
 
     def worded(node: Tree) -> Question | Verdict:
         if isinstance(node, Leaf):
             label = max(node.votes, key=node.votes.__getitem__)
             return Verdict(label, node.votes[label] / FULL_VOTE)
-        stream, feature = features[node.feature]
-        assert feature, "a cost-aware tree reads no histogram"
+        number, feature = features[node.feature]
+        stream = streams[number]
         # Powers are in counts, and people think in the recordings' unit.
         scale_bits = stream.channels[feature.channel].scale_bits if feature.kind == "power" else 0
         threshold_db = (node.threshold - 2 * scale_bits * wide_sums.OCTAVE) * _DB_A_STEP
@@ -80,3 +77,24 @@ def _subject(stream: StreamSpec, feature: Feature) -> str:
     if feature.kind == "ratio":
         return f"{subject} against {band_name(stream, feature.other[1])}"
     return f"{subject} {_AGAINST.get(feature.kind, '')}".strip()
+
+
+class TradeOff(NamedTuple):
+    """The chart's axes, and for each context its trials, with whether each was chosen."""
+
+    x: Axis
+    y: Axis
+    curves: dict[str, list[tuple[Trial, bool]]]
+
+
+def trade_off(done: StatesTraining) -> TradeOff:
+    """The chart of the trees that a training tried."""
+    curves: dict[str, list[tuple[Trial, bool]]] = {}
+    for tree, trial, is_chosen in done.trade_off():
+        curves.setdefault(tree.context, []).append((trial, is_chosen))
+    trials = [trial for curve in curves.values() for trial, _ in curve]
+    return TradeOff(
+        Axis(0, max(_FEWEST_BANDS, *(trial.bands_on + 1 for trial in trials))),
+        Axis(max(100 * min(trial.accuracy for trial in trials) - 10, 0), 102, upright=True),
+        dict(sorted(curves.items())),
+    )

@@ -1,6 +1,6 @@
 """An alarm's held-out `anomaly` over time, against its limit."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ _MOST_POINTS = 600
 _LOWEST, _LEAST_TOP = 0.05, 2
 
 
-@dataclass(frozen=True)
-class Trend:
+class Trend(NamedTuple):
     """The recordings end to end. A point is the highest anomaly in its share of the time."""
 
     x: Axis
@@ -28,11 +27,11 @@ def trend(done: AlarmTraining) -> Trend:
     order = np.lexsort((windows.sources, windows.classes))
     anomalies, classes = np.maximum(done.anomalies[order], _LOWEST), windows.classes[order]
     seconds = len(order) * hop_s
-    unit, size = (
-        ("seconds", 1) if seconds < 300 else ("minutes", 60) if seconds < 18e3 else ("hours", 3600)
-    )
+    unit = "seconds" if seconds < 300 else "minutes" if seconds < 5 * 3600 else "hours"
+    size = {"seconds": 1, "minutes": 60, "hours": 3600}[unit]
     x = Axis(0, seconds / size)
-    y = Axis(min(anomalies.min(), 0.5) / 1.2, max(1.2 * anomalies.max(), _LEAST_TOP), True, True)
+    low, high = min(anomalies.min(), 0.5) / 1.2, max(1.2 * anomalies.max(), _LEAST_TOP)
+    y = Axis(low, high, upright=True, logarithmic=True)
     across = [x(at * hop_s / size) for at in range(len(order) + 1)]
     step, lines = -(-len(order) // _MOST_POINTS), []
     for label in np.unique(classes).tolist():

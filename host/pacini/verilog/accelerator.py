@@ -21,9 +21,8 @@ SUMS = 0x200  # Word 2n is the mantissa of module n's sum, and the next word is 
 def writes_for(setting: Setting) -> dict[int, int]:
     """The word to write at each address, in order to put a setting into force."""
     vector = sum(1 << n for n, on in enumerate(setting.on) if on)
-    words = (
-        vector >> first & (1 << WORD_BITS) - 1 for first in range(0, len(setting.on), WORD_BITS)
-    )
+    firsts = range(0, len(setting.on), WORD_BITS)
+    words = (vector >> first & (1 << WORD_BITS) - 1 for first in firsts)
     return {HOLD: int(setting.hold), **dict(enumerate(words, CONTROL))}
 
 

@@ -17,13 +17,11 @@ def sources(
     """The bank, its bench and its vectors, by file name. `settings[0]` must be `at_reset`."""
     writes = [writes_for(setting).items() for setting in settings]
     frames = counts.reshape(-1, len(design.channels))[:, ::-1]  # Channel 0 goes in the low bits.
-    sums = firmware_sums(design, counts, settings)
+    sums = firmware_sums(design, counts, settings).reshape(-1, 2)
     vectors = {
         "frames": _lines(frame.astype(">i2").tobytes().hex() for frame in frames),
         "writes": _lines(f"{address:04x}_{word:08x}" for hop in writes for address, word in hop),
-        "sums": _lines(
-            f"{mantissa:08x} {exponent:02x}" for hop in sums for mantissa, exponent in hop
-        ),
+        "sums": _lines(f"{mantissa:08x} {exponent:02x}" for mantissa, exponent in sums),
     }
     macros = {
         "BANK": name,
