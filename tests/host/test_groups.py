@@ -55,7 +55,8 @@ def test_subfolders_are_held_out_and_that_is_said(data, tmp_path, capsys):
     assert found["groups"].keys() == HERTZ.keys()
     assert found["validation"]["knn"]["balanced_accuracy"] < 0.3
     assert found["passed_over"][0]["path"].endswith("memo.m4a") and "memo.m4a" in printed.err
-    assert "<td>&lt;cy&gt;</td>" in page and "on/memo.m4a" in page and str(tmp_path) not in page
+    assert "<td><bdi>&lt;cy&gt;</bdi></td>" in page
+    assert "on/memo.m4a" in page and str(tmp_path) not in page
 
 
 def test_groups_can_be_done_without(data):
