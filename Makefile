@@ -10,11 +10,11 @@ demo: $(BIN)/pacini
 test: lint
 	$(BIN)/pytest -q -n auto
 
-# Needs three firmware images: see docs/emulator.md.
+# Needs three firmware images: see docs/internals/emulator.md.
 test-pico: setup
 	$(BIN)/pytest -q tests/pico
 
-# Needs Icarus Verilog: see docs/verilog.md.
+# Needs Icarus Verilog: see docs/internals/fpga.md.
 test-verilog: setup
 	$(BIN)/pytest -q tests/verilog/icarus
 
