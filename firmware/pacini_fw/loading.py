@@ -63,21 +63,18 @@ def _compile_ahead(model: "dict[str, Any]") -> None:
 
     Compiling takes tens of kB for a moment, which a running board may not have.
     """
-    # The host's commands change the store but run no loop, which leaves room for teaching.
-    has_console = model["teaching"] or "pacini_fw.service" not in sys.modules
-    if not has_console:
-        model["teaching"], model["panel"] = True, None
+    has_console = model["console"]
     # A board that can watch or lacks teaching is short of heap, so small parts wait for first use.
     has_room = model["teaching"] and has_console and not model["watch"]
     wanted = (
         ("sampler", model["sensors"]),
-        ("events", model["events"]),
+        ("events", model["job"] == "events"),
         ("teacher", model["teaching"]),
-        ("watch", model["watch"] and model["labels"]),
+        ("watch", model["job"] == "alarm"),
         ("console", has_console),
         ("commands", has_console),
         ("lookout", model["watch"] or model["watchdog"]),
-        ("stream", not model["events"]),
+        ("stream", model["job"] != "events"),
         ("battery", model["battery"]),
         ("watch_panel" if model["watch"] else "panel", model["panel"]),
         ("lessons", model["teaching"]),

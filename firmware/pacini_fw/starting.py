@@ -16,7 +16,7 @@ LOADING_MS = 120
 
 def pipeline_for(model: "dict[str, Any]") -> Pipeline:
     """The pipeline that does the model's job."""
-    if not model["events"]:
+    if model["job"] != "events":
         return Pipeline(model)
     from .event_pipeline import EventPipeline
 
@@ -51,7 +51,7 @@ def start(pacini: "Pacini", model: "dict[str, Any]") -> None:
     # Teaching and the commands are loaded when first used, unless that would lose samples.
     is_hurried = pacini.sampler is not None and pacini.sampler.buffer_ms < LOADING_MS
     pacini.loads_ahead = is_hurried or sys.implementation.name == "circuitpython"
-    is_trained_alarm = bool(model["watch"] and pacini.trained)
+    is_trained_alarm = model["job"] == "alarm"
     if is_trained_alarm or pacini.medium.size() or (pacini.loads_ahead and pacini.has_teaching):
         _recall_lessons(pacini, is_trained_alarm)
 

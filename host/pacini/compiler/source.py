@@ -70,7 +70,8 @@ def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
         "watch": watch_tables(model, setup.alarm, setup.must_watch(model))
         if model.can_watch
         else None,
-        "events": model.job == "events",
+        "job": model.job,
+        "console": True,
         "other_excess": model.other_excess,
         "streams": [frontend.arguments(stream) for stream in frontend.streams],
         "needs": needs_tables(frontend, model.shared_features()),

@@ -46,13 +46,13 @@ def _recognised(values):
     return pacini.labels[best] if taught.reference.distance <= taught.reference.radius else None
 """
 # This loads the model. A CircuitPython board that is short of heap normally leaves the teacher out.
-# If `service` is imported first, the firmware leaves the console out instead.
+# The host runs no loop, so it has the console and the panel left out instead.
 _LOAD = f"""
 import array, binascii, sys
 if sys.implementation.name == 'circuitpython':
     import {PACKAGE}.model
     if not {PACKAGE}.model.MODEL['teaching']:
-        import {PACKAGE}.service
+        {PACKAGE}.model.MODEL.update(teaching=True, console=False, panel=None)
 pacini = {PACKAGE}.load()
 teacher = pacini.teacher
 """
