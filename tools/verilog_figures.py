@@ -1,4 +1,4 @@
-"""Measures the figures of docs/verilog.md, and prints them as its tables."""
+"""Measures the figures of docs/internals/fpga.md, and prints them as its tables."""
 
 import argparse
 import json

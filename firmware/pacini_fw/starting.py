@@ -2,6 +2,7 @@
 
 import sys
 
+from . import limits
 from .pipeline import Pipeline
 
 TYPE_CHECKING = False
@@ -9,9 +10,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .engine import Pacini
-
-# Loading one part of the firmware keeps the sensors waiting for up to this long.
-LOADING_MS = 120
 
 
 def pipeline_for(model: "dict[str, Any]") -> Pipeline:
@@ -49,7 +47,7 @@ def start(pacini: "Pacini", model: "dict[str, Any]") -> None:
         except ValueError:
             pacini.report_shortage(f"the {wanted} does not fit, so nearest neighbours stand in")
     # Teaching and the commands are loaded when first used, unless that would lose samples.
-    is_hurried = pacini.sampler is not None and pacini.sampler.buffer_ms < LOADING_MS
+    is_hurried = pacini.sampler is not None and pacini.sampler.buffer_ms < limits.LOADING_MS
     pacini.loads_ahead = is_hurried or sys.implementation.name == "circuitpython"
     is_trained_alarm = model["job"] == "alarm"
     if is_trained_alarm or pacini.medium.size() or (pacini.loads_ahead and pacini.has_teaching):

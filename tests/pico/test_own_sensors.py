@@ -50,7 +50,7 @@ def test_record_train_flash_and_monitor_through_a_users_driver(micropython, paci
         assert {result["best"] for result in results} == {"rattling"}
 
     pico.power_cycle()
-    sensor.lis3dh.delivered.clear()
+    sensor.model.delivered.clear()
     running = live.Board(pico)
     running.until("ready")
     running.ask("features on")

@@ -1,4 +1,4 @@
-"""An emulated Raspberry Pi Pico that runs stock firmware. See docs/emulator.md."""
+"""An emulated Raspberry Pi Pico that runs stock firmware. See docs/internals/emulator.md."""
 
 from .accelerometer import Accelerometer
 from .adc import AnalogMicrophone

@@ -54,11 +54,6 @@ class Accelerometer:
         self._clock_error = clock_error
         self._plugged = True
 
-    @property
-    def lis3dh(self) -> MotionChip:
-        """Another name for `model`."""
-        return self.model
-
     def attach(self, chip: Chip) -> None:
         self._chip = chip
         self._playback.rewind()

@@ -1,1 +1,1 @@
-"""The experiments of Pacini's two papers, run on its own features and trees: see docs/paper-*."""
+"""The experiments of the two papers, which docs/internals/paper-*.md report."""

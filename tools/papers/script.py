@@ -30,7 +30,9 @@ def start(description: str, corpus: str, repeats: int = 0) -> Run:
     parser.set_defaults(repeats=repeats or 1)
     if repeats:
         parser.add_argument("--repeats", type=int, help="default: %(default)s")
-    parser.add_argument("--plots", type=Path, default="docs/plots", help="default: %(default)s")
+    parser.add_argument(
+        "--plots", type=Path, default="docs/internals/plots", help="default: %(default)s"
+    )
     given = parser.parse_args()
     if not (given.data / corpus).is_dir():
         parser.error(f"{given.data} has no folder {corpus}")

@@ -12,5 +12,6 @@ if TYPE_CHECKING:
 
 def classifier_named(name: str) -> "Any":
     """Only the classifiers that a model has get imported, to spare the heap."""
-    __import__("pacini_fw.classify." + name)
-    return sys.modules["pacini_fw.classify." + name].CLASSIFIER
+    module = __name__ + "." + name
+    __import__(module)
+    return sys.modules[module].CLASSIFIER

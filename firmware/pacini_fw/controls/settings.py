@@ -1,6 +1,6 @@
 """Changing how a running pipeline classifies. A refused change raises ValueError."""
 
-from .. import headroom
+from .. import headroom, limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,8 +30,10 @@ def set_context(pipeline: "Pipeline", name: "str | None") -> None:
 
 def set_sensitivity(pipeline: "Pipeline", factor: float) -> None:
     """Multiply each result's `anomaly` by the factor."""
-    if not 0.1 <= factor <= 10:
-        raise ValueError("the sensitivity must be from 0.1 to 10")
+    if not limits.LEAST_SENSITIVITY <= factor <= limits.MOST_SENSITIVITY:
+        raise ValueError(
+            f"the sensitivity must be from {limits.LEAST_SENSITIVITY} to {limits.MOST_SENSITIVITY}"
+        )
     pipeline.classifiers.set_sensitivity(round(100 * factor))
 
 

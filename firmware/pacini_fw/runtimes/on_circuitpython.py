@@ -9,6 +9,8 @@ import usb_cdc
 
 import board
 
+from .. import limits
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -17,8 +19,6 @@ if TYPE_CHECKING:
 TICKS_MASK = (1 << 29) - 1  # This masks a difference of ticks, which wrap after six days.
 FINE_TICKS_A_SECOND = 1000
 _NAP_MS = 5
-_POWER_UP_MS = 100  # A chip that is supplied from a pin gets this long to start.
-_POLLING_MS = 100  # No pin can end a sleep, so this is the longest that one lasts.
 PACKET = 1  # Lines need no padding to whole packets, since a write says how much it took.
 HAS_TIMERS = False
 
@@ -91,7 +91,7 @@ class I2cBus:
         if self._wiring.get("power"):
             self._power = digitalio.DigitalInOut(_pin(self._wiring["power"]))
             self._power.switch_to_output(True)
-            sleep_ms(_POWER_UP_MS)
+            sleep_ms(limits.POWER_UP_MS)
         try:
             self.native = busio.I2C(scl, sda, frequency=400_000)
         # The pull-ups are missing, and so is the sensor that has them.
@@ -136,7 +136,7 @@ def inputs_wake() -> bool:
 
 def light_sleep(ms: int) -> None:
     """Sleep for up to `ms`. No deeper sleep than `time.sleep` leaves the pins in use."""
-    sleep_ms(min(ms, _POLLING_MS))
+    sleep_ms(min(ms, limits.POLLING_MS))
 
 
 def start_watchdog(ms: int) -> "Callable[[], None]":

@@ -7,6 +7,8 @@ import time
 import machine
 import micropython
 
+from .. import limits
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -14,8 +16,6 @@ if TYPE_CHECKING:
 
 TICKS_MASK = 0x3FFFFFFF  # This masks a difference of ticks. Those in ms wrap after twelve days.
 FINE_TICKS_A_SECOND = 1_000_000
-_POWER_UP_MS = 100  # A chip that is supplied from a pin gets this long to start.
-_POLLING_MS = 100  # This is the longest sleep on a board where an input cannot end it.
 HAS_TIMERS = hasattr(machine, "Timer")
 IS_ESP32 = sys.platform == "esp32"
 
@@ -124,7 +124,7 @@ class I2cBus:
         wiring = self._wiring
         if wiring.get("power") is not None and not self.native:
             machine.Pin(wiring["power"], machine.Pin.OUT).value(1)
-            time.sleep_ms(_POWER_UP_MS)
+            time.sleep_ms(limits.POWER_UP_MS)
         sda, scl = machine.Pin(wiring["sda"]), machine.Pin(wiring["scl"])
         # If the controller that `bus` names does not reach these pins, the other one may.
         for number in (wiring["bus"], wiring["bus"] ^ 1):
@@ -210,14 +210,14 @@ def light_sleep(ms: int) -> None:
         try:
             for line in _held_in_sleep:
                 line.init(hold=True)
-            machine.lightsleep(min(ms, _POLLING_MS))
+            machine.lightsleep(min(ms, limits.POLLING_MS))
         finally:
             for line in _held_in_sleep:
                 line.init(hold=False)
     elif sys.platform == "rp2":
-        machine.lightsleep(min(ms, _POLLING_MS) if _polled_pins else ms)
+        machine.lightsleep(min(ms, limits.POLLING_MS) if _polled_pins else ms)
     else:  # On other ports, light sleep may stop the ticks or stop USB for good.
-        nap(min(ms, _POLLING_MS))
+        nap(min(ms, limits.POLLING_MS))
 
 
 class Timer:

@@ -8,6 +8,7 @@ import sys
 import rp2
 import uctypes
 
+from .. import limits
 from ..arrays import shorts
 from .driver import OVERRUN, Driver
 
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 _RING_BITS = 11  # The ring holds 2^11 bytes.
-# Before this version a soft reset leaves DMA running, and it writes over the next program's heap.
-_OLDEST_MICROPYTHON = (1, 27)
 
 # This holds the running ring of each DMA request, since two would each get half of the samples.
 _filling: "dict[int, Ring]" = {}
@@ -43,7 +42,7 @@ class Ring(Driver):
         self.raw = ring
 
     def start(self) -> None:
-        if sys.implementation.version[:2] < _OLDEST_MICROPYTHON:
+        if sys.implementation.version[:2] < limits.OLDEST_FOR_DMA:
             raise OSError("it needs MicroPython 1.27 or later")
         if self._request in _filling:  # An earlier Pacini object still has this peripheral.
             _filling[self._request].stop()

@@ -1,5 +1,6 @@
 """All of a board's sensors, delivering together or not at all."""
 
+from .. import limits
 from ..runtimes import runtime
 from .source import Source
 
@@ -10,10 +11,6 @@ if TYPE_CHECKING:
 
     from ..arrays import Shorts
     from .source import Report
-
-_LONGEST_NAP_MS = 45  # A loop that polls the button must look this often to notice a tap.
-_LONGEST_SLEEP_MS = 250  # Any loop must wake this often to answer a command promptly.
-_WAKING_MS = 3  # This much time passes from the end of a sleep to the read.
 
 
 class Sampler:
@@ -43,11 +40,11 @@ class Sampler:
         self._may_drain = False  # True only while no other method is using the sensors.
         self._has_begun = False  # True if `drain` saw the samples start, and `resume` is still due.
         # A sleep fills the smallest buffer only to seven eighths, as a sensor may run a tenth fast.
-        self._sleep_ms = min((7 * self.buffer_ms >> 3) - _WAKING_MS, _LONGEST_SLEEP_MS)
+        self._sleep_ms = min((7 * self.buffer_ms >> 3) - limits.WAKING_MS, limits.LONGEST_WAIT_MS)
 
     def nap_ms(self) -> int:
         """How long a loop may sleep, and still have two thirds of the buffers for its own work."""
-        nap_ms = min(_LONGEST_NAP_MS, self.due_ms)
+        nap_ms = min(limits.LONGEST_NAP_MS, self.due_ms)
         for source in self._polled:
             nap_ms = min(nap_ms, source.wait_ms())
         return nap_ms

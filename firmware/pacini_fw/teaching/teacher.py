@@ -1,6 +1,6 @@
 """Teaching: gathering examples from the next windows, and storing them."""
 
-from .. import headroom
+from .. import headroom, limits
 from ..arrays import Shorts, shorts
 from ..classify.codec import STATES, alike
 from ..classify.taught import Page, Taught
@@ -14,11 +14,6 @@ if TYPE_CHECKING:
     from ..pipeline import Pipeline
     from .media import Medium
 
-# Unless it is given a number, a teaching takes this many windows, or repetitions of an event.
-EXAMPLES = 4
-REPETITIONS = 3
-MOST_AT_ONCE = 32
-MOST_LABEL_BYTES = 64
 _MOST_EXAMPLES = 300  # Each example is compared with every window, so more would take too long.
 _MOST_STATES = 32
 _PATIENCE_MS = 30_000  # What comes after a longer wait or gap is probably something else.
@@ -45,7 +40,7 @@ class Teacher:
         self._state_basis = [STATES] + self.codec.basis[1:]
         self.bases = [self.codec.basis, self._state_basis] if takes_states else [self.codec.basis]
         size = len(self.codec.inputs)
-        self.most_at_once = min(MOST_AT_ONCE, _MOST_LESSON_VALUES // size)
+        self.most_at_once = min(limits.MOST_AT_ONCE, _MOST_LESSON_VALUES // size)
         self._ceiling = min(_MOST_EXAMPLES, _MOST_VALUES // size)
         self._most = _affordable(self._ceiling, size, 0)
         self.gathered = self._wanted = self._hops_to_wait = self._idle_hops = 0
@@ -85,9 +80,10 @@ class Teacher:
             # The heap may have been short only for a while, so it is measured again.
             affordable = _affordable(self._ceiling, len(self.codec.inputs), self.taught.count)
             self._most = max(self._most, affordable)
-        head = self.store.lesson_bytes("class 10", EXAMPLES, self.codec.basis)
-        lessons, rest = divmod(max(0, self.store.free_bytes()), head + EXAMPLES * example)
-        in_medium = lessons * EXAMPLES + max(0, rest - head) // example
+        head = self.store.lesson_bytes("class 10", limits.USUAL_EXAMPLES, self.codec.basis)
+        lesson = head + limits.USUAL_EXAMPLES * example
+        lessons, rest = divmod(max(0, self.store.free_bytes()), lesson)
+        in_medium = lessons * limits.USUAL_EXAMPLES + max(0, rest - head) // example
         return max(0, min(self._most - self._held(), in_medium))
 
     def capacity(self) -> int:
@@ -97,7 +93,7 @@ class Teacher:
     def begin(self, label: str, count: "int | None", pause_hops: int) -> None:
         """Gather `count` events, or windows that do not overlap, after the pause."""
         if count is None:
-            count = REPETITIONS if self._is_of_events else EXAMPLES
+            count = limits.USUAL_REPETITIONS if self._is_of_events else limits.USUAL_EXAMPLES
         try:
             label = self._checked(label, count)
             with headroom.Headroom(headroom.WORKING_BYTES):
@@ -322,6 +318,6 @@ def _affordable(wanted: int, values: int, held: int) -> int:
 
 def _checked_label(label: str) -> str:
     label = whole(label)
-    if not label.strip() or len(label.encode()) > MOST_LABEL_BYTES:
-        raise ValueError(f"a label has 1 to {MOST_LABEL_BYTES} bytes")
+    if not label.strip() or len(label.encode()) > limits.MOST_LABEL_BYTES:
+        raise ValueError(f"a label has 1 to {limits.MOST_LABEL_BYTES} bytes")
     return label

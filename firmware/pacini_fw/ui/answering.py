@@ -1,7 +1,8 @@
 """Reading command lines and answering them. A board loads this when the first byte comes."""
 
+from .. import limits
 from ..runtimes import runtime
-from .terminal import LONGEST, Terminal
+from .terminal import Terminal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,12 +20,12 @@ class LineReader:
 
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
-        self._line, self._length = bytearray(LONGEST + 1), 0
+        self._line, self._length = bytearray(limits.LONGEST_LINE + 1), 0
 
     def read(self) -> "bytes | None":
         """A whole line, if one has come and the last answer has gone.
 
-        A line that is too long is cut to one byte more than LONGEST.
+        A line that is too long is cut to one byte more than the longest.
         """
         terminal = self._terminal
         while not terminal.is_answering() and (byte := terminal.serial.read_byte(0)) >= 0:
@@ -35,7 +36,7 @@ class LineReader:
                     return bytes(self._line[:length])
             elif byte in b"\b\x7f":
                 self._length = max(0, self._length - 1)
-            elif self._length <= LONGEST:
+            elif self._length <= limits.LONGEST_LINE:
                 self._line[self._length] = byte
                 self._length += 1
         return None

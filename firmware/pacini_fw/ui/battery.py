@@ -2,8 +2,8 @@
 
 import sys
 
+from .. import limits
 from ..runtimes import runtime
-from . import battery_limits as limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Battery:
         self._moving: tuple[str, ...] = settings["moving"]
         self._is_trusted: bool = settings["is_trusted"]
         self._deeply = runtime.light_sleep
-        if sys.platform == "rp2" and sys.implementation.version[:2] < limits.OLDEST_RP2:
+        if sys.platform == "rp2" and sys.implementation.version[:2] < limits.OLDEST_FOR_SLEEP:
             self._deeply = _nap_briefly
             self._complain("light sleep needs MicroPython 1.26 or later")
         self._needs_clocks: bool = settings["needs_clocks"]
@@ -90,7 +90,7 @@ class Battery:
         if not (watch and watch.is_settled()):
             return False
         if self._sampler.steady:
-            return stream.hops_done >= stream.first_hops + limits.FEWEST_WINDOWS - 1
+            return stream.hops_done >= stream.first_hops + limits.FEWEST_WINDOWS_A_LOOK - 1
         is_down = watch.raised and self._sampler.problem()
         return bool(is_down) and runtime.since_ms(self._looked_at) > _RETRYING_MS
 

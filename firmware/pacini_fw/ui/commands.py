@@ -4,10 +4,11 @@ import binascii
 import json
 from array import array
 
+from .. import limits
 from ..features.levels import gate_levels_db, window_levels_db
 from ..runtimes import runtime
 from ..text import whole
-from .terminal import LONGEST, Terminal
+from .terminal import Terminal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +38,6 @@ _USAGE = {
     "teach": 'teach LABEL, or teach "LABEL" NUMBER',
     "undo": "undo",
 }
-_ABANDONED_MS = 10_000  # A replay ends by itself once it has sent nothing for this long.
 _STORE_BYTES = 384  # One answer to `store` holds this much of the store.
 
 
@@ -54,15 +54,15 @@ class Commands:
 
     def end_abandoned_replay(self) -> None:
         """Go back to the sensors if a replay has fallen silent, as when its host dies."""
-        stale = self._pacini.is_replaying and runtime.since_ms(self._fed_at) > _ABANDONED_MS
+        stale = self._pacini.is_replaying and runtime.since_ms(self._fed_at) > limits.ABANDONED_MS
         if stale and self._pacini.is_wired():
             self._do_replay("off")
 
     def obey(self, line: bytes) -> "Reply":
         """Carry out one line, and return what to answer, which may be an error."""
         try:
-            if len(line) > LONGEST:
-                raise ValueError(f"a line may have at most {LONGEST} bytes")
+            if len(line) > limits.LONGEST_LINE:
+                raise ValueError(f"a line may have at most {limits.LONGEST_LINE} bytes")
             name, _, rest = line.decode().strip().partition(" ")
             name = name.lower()
             if name not in _USAGE:

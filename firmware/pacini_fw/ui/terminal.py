@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from ..arrays import Words
     from ..result import Result
 
-LONGEST = 240  # A command may have this many bytes, because an ESP32 buffers only 260.
 # The load is averaged over about this long.
 _LOAD_TICKS = 4 * runtime.FINE_TICKS_A_SECOND
 _ENDING = b" " * (runtime.PACKET - 1) + b"\r\n"

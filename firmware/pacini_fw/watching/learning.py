@@ -10,8 +10,6 @@ if TYPE_CHECKING:
     from ..teaching.teacher import Teacher
     from .states import States
 
-FEWEST_WINDOWS = 5
-MOST_HOURS = 48
 _MOST_STATES = 8  # One learning finds at most this many healthy states.
 _SAVE_MS = 600_000
 

@@ -2,13 +2,14 @@
 
 from array import array
 
+from .. import limits
 from ..arrays import Words
 from ..classify.trained import NO_GUESS
 from ..kernels import nearest
 from ..teaching.store import StoreError
 from .alarm import Alarm
 from .bands import Bands
-from .learning import FEWEST_WINDOWS, MOST_HOURS, Learning
+from .learning import Learning
 from .states import HealthyState, States
 
 TYPE_CHECKING = False
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from ..pipeline import Pipeline
     from ..teaching.teacher import Teacher
 
-MOST_AFTER_S = 86_400
 _NO_MEMORY = "there is no memory for more healthy states"
 _BANDS_OFF = "some bands are switched off"
 
@@ -81,11 +81,13 @@ class Watch:
     def learn(self, seconds: float, pause_hops: int) -> None:
         """Take what runs from now on as healthy. Raises ValueError if that cannot be done."""
         # The range is checked first, because rounding an infinite float raises OverflowError.
-        is_in_range = 0 < seconds <= 3600 * MOST_HOURS
+        is_in_range = 0 < seconds <= 3600 * limits.MOST_LEARNING_HOURS
         hops = round(seconds * 1000) * 1_000_000 // self._hop_ns if is_in_range else 0
-        if hops < FEWEST_WINDOWS * self._pipeline.window_hops:
-            least_s = -(-FEWEST_WINDOWS * self.window_ms // 1000)
-            raise ValueError(f"learning takes from {least_s} seconds to {MOST_HOURS} hours")
+        if hops < limits.FEWEST_LEARNED_WINDOWS * self._pipeline.window_hops:
+            least_s = -(-limits.FEWEST_LEARNED_WINDOWS * self.window_ms // 1000)
+            raise ValueError(
+                f"learning takes from {least_s} seconds to {limits.MOST_LEARNING_HOURS} hours"
+            )
         if self._teacher.label:
             raise ValueError("a teaching is under way")
         if self.problem:
@@ -127,8 +129,8 @@ class Watch:
 
     def set_after(self, seconds: float) -> None:
         """How long a fault must last to raise the alarm, and its absence to clear it."""
-        if not 0 <= seconds <= MOST_AFTER_S:
-            raise ValueError(f"the alarm can wait for up to {MOST_AFTER_S} seconds")
+        if not 0 <= seconds <= limits.MOST_AFTER_S:
+            raise ValueError(f"the alarm can wait for up to {limits.MOST_AFTER_S} seconds")
         self.alarm.set_after(round(1000 * seconds))
 
     def attend(self) -> None:

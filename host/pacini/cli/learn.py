@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pacini_fw.watching.learning import MOST_HOURS
+from pacini_fw import limits
 
 from ..errors import PaciniError
 from ..model.alarm import LEARNING_S
@@ -21,7 +21,7 @@ def learn(
         typer.Argument(
             metavar="[SECONDS]",
             min=1,
-            max=3600 * MOST_HOURS,
+            max=3600 * limits.MOST_LEARNING_HOURS,
             callback=opt.a_number,
             help=f"By default {LEARNING_S}, or all of a replay.",
         ),

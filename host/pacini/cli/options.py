@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pacini_fw.watching.learning import MOST_HOURS
-from pacini_fw.watching.watch import MOST_AFTER_S
+from pacini_fw import limits
 
 from ..deploy.sensors import SENSORS
 from ..model import ClassifierName, units
@@ -89,14 +88,22 @@ Smooth = Annotated[
 ]
 Sensitivity = Annotated[
     float | None,
-    _between(0.1, 10, "X", "Above 1, more windows are unknown and an alarm comes sooner."),
+    _between(
+        limits.LEAST_SENSITIVITY,
+        limits.MOST_SENSITIVITY,
+        "X",
+        "Above 1, more windows are unknown and an alarm comes sooner.",
+    ),
 ]
 AlarmAfter = Annotated[
-    float | None, _between(0, MOST_AFTER_S, "S", "How long a fault must last to raise the alarm.")
+    float | None,
+    _between(0, limits.MOST_AFTER_S, "S", "How long a fault must last to raise the alarm."),
 ]
 Learn = Annotated[
     float | None,
-    _between(1, 3600 * MOST_HOURS, "S", "How long a double press learns; by default 600."),
+    _between(
+        1, 3600 * limits.MOST_LEARNING_HOURS, "S", "How long a double press learns; by default 600."
+    ),
 ]
 Battery = Annotated[
     bool, typer.Option("--battery", help="Stop the clocks between bursts, and while nothing moves.")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pacini_fw.teaching.teacher import MOST_AT_ONCE
+from pacini_fw import limits
 
 from ..errors import PaciniError
 from ..words import counted
@@ -25,7 +25,9 @@ def teach(
     examples: Annotated[
         int | None,
         typer.Option(
-            min=1, max=MOST_AT_ONCE, help="By default 4 windows that do not overlap, or 3 events."
+            min=1,
+            max=limits.MOST_AT_ONCE,
+            help="By default 4 windows that do not overlap, or 3 events.",
         ),
     ] = None,
     port: opt.Port = "auto",

@@ -143,7 +143,9 @@ def _drivers(sources: dict[str, str]) -> set[str]:
 
 def runtime_source(runtime: Runtime) -> str:
     """The module of time, pins and buses for that runtime, to run by itself on a board."""
-    return stripped(_read(f"runtimes/on_{runtime}"))
+    module = f"runtimes/on_{runtime}"
+    joiner = Joiner({name: _read(name) for name in (module, "limits")}, [module])
+    return stripped(joiner.files(dict.fromkeys(joiner.modules, "runtime"))["runtime"])
 
 
 def loadable(name: str, source: str, target: Target) -> tuple[str, bytes]:

@@ -4,8 +4,8 @@ import math
 from copy import copy
 from dataclasses import replace
 
+from pacini_fw import limits
 from pacini_fw.kernels.wide_sums import OCTAVE
-from pacini_fw.ui.battery_limits import FEWEST_WINDOWS, SETTLING_HOPS
 
 from ..compiler.source import Setup
 from ..errors import PaciniError
@@ -14,7 +14,6 @@ from .boards import Board
 from .sensors.accelerometer import AccelerometerDescription
 from .wiring import Wiring
 
-POLLING_S = 0.1  # A board that its pins cannot wake looks at them this often.
 _MG = units.base("mg")[1]
 # An accelerometer settles this soon. Any other sensor is allowed as long as an I2S microphone.
 _ACCELEROMETER_START_S, _SLOWEST_START_S = 0.1, 0.6
@@ -63,7 +62,7 @@ def look_length_s(model: Model, setup: Setup) -> float:
     """How long an alarm must stay awake to confirm that its machine is as it was."""
     is_quick = all(one.sensor.kind == "accelerometer" for one in setup.sensors)
     starting_s = _ACCELEROMETER_START_S if is_quick else _SLOWEST_START_S
-    further_hops = SETTLING_HOPS + FEWEST_WINDOWS - 1
+    further_hops = limits.SETTLING_HOPS + limits.FEWEST_WINDOWS_A_LOOK - 1
     return starting_s + model.frontend.window_s + further_hops * model.frontend.hop_s
 
 
@@ -95,7 +94,8 @@ def _why_not_to_doze(model: Model, board: Board, setup: Setup, is_trusted: bool)
         return "it would not tell of a sound"
     if model.job == "events":
         kept_s = wiring.sensor.buffer_frames / wiring["rate_hz"]
-        needed_s = _LEAD_HOPS * model.frontend.hop_s + (POLLING_S if board.polls_pins else 0)
+        polling_s = limits.POLLING_MS / 1000 if board.polls_pins else 0
+        needed_s = _LEAD_HOPS * model.frontend.hop_s + polling_s
         if kept_s < needed_s:
             return (
                 f"its buffer keeps {1000 * kept_s:.0f} ms, and the start of an event needs "

@@ -29,7 +29,7 @@ _OWN_TABLES = pydantic.TypeAdapter(dict[str, OwnPins])
 
 
 class Board(Record):
-    """A board file. docs/boards.md explains its keys."""
+    """A board file. docs/reference/boards.md explains its keys."""
 
     title: str
     runtime: Runtime = "micropython"

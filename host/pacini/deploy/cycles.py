@@ -32,15 +32,3 @@ PORTABLE = Cycles(
     7000, 5000, 2800, 3500, 2600, 25e3, 11e3, 30e3, 1300, 400, 200e3, 200e3, 60e3, 40e3, 90e3
 )
 BY_KERNEL = {"thumb": THUMB, "viper": VIPER, "portable": PORTABLE}
-
-# Bytes of heap that the firmware takes, before any model or driver.
-ENGINE_BYTES = {"thumb": 66_000, "viper": 77_000, "portable": 66_000}
-NATIVE_BYTES = 20_000  # of those for viper, which an ESP32 keeps in a memory of its own
-CONTROLS_BYTES = 10_000  # more, once a setting is changed or the forest is used
-TEACHING_BYTES = 22_000  # and for teaching and the commands
-CIRCUITPYTHON_BYTES = 90_000  # which has all of those from the start
-CIRCUITPYTHON_TEACHING_BYTES = 13_000  # of those, which a tight heap goes without
-LOOKOUT_BYTES = 4_000  # more, on a board that can watch or has a watchdog
-WATCH_BYTES = 15_000  # more, for an alarm
-GATE_BYTES = 2_000
-BATTERY_BYTES = 6_000

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from pacini_fw.watching.learning import FEWEST_WINDOWS
+from pacini_fw import limits
 
 from ..compiler.bundle import Bundle
 from ..compiler.source import Setup
@@ -86,9 +86,11 @@ def _check_alarm(model: Model, settings: AlarmSettings) -> None:
         raise PaciniError(
             "--alarm-after and --learn need a model trained with --alarm, or a blank board."
         )
-    least_s = math.ceil(FEWEST_WINDOWS * model.frontend.window_s)
+    least_s = math.ceil(limits.FEWEST_LEARNED_WINDOWS * model.frontend.window_s)
     if (settings.learning_s or least_s) < least_s:
-        raise PaciniError(f"--learn must be at least {least_s} s, or {FEWEST_WINDOWS} windows.")
+        raise PaciniError(
+            f"--learn must be at least {least_s} s, or {limits.FEWEST_LEARNED_WINDOWS} windows."
+        )
 
 
 def deploy_anyhow(

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
+from pacini_fw import limits
 from pacini_fw.features.stream import Stream
-from pacini_fw.starting import LOADING_MS
 
 from ..classifiers import active_in, held_by
 from ..compiler import bundle as bundles
@@ -193,7 +193,7 @@ def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) ->
         return total, total
     taught = _search_bytes(model.reference) if model.reference else 0
     most = total + taught + (_CONTROLS_BYTES + _TEACHING_BYTES if is_compiled else 0)
-    is_hurried = any(1000 * buffer_s(one) < LOADING_MS for one in setup.sensors)
+    is_hurried = any(1000 * buffer_s(one) < limits.LOADING_MS for one in setup.sensors)
     if not is_compiled or model.job == "alarm" or is_hurried:
         return most, most
     has_controls = with_forest or model.stride > 1 or setup.smooth or setup.regulate

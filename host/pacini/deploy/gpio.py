@@ -53,7 +53,7 @@ class Gpio(Record):
         if self.chip and (problem := _problem_on(CHIPS[self.chip], key, pin, is_input)):
             return problem
         if pin in self.reserved:
-            return "the board keeps it for itself (see gpio.reserved in docs/boards.md)"
+            return "the board keeps it for itself (see gpio.reserved in docs/reference/boards.md)"
         return None
 
     def _problem_with_name(self, key: str, name: str) -> str | None:
@@ -62,7 +62,7 @@ class Gpio(Record):
         if self.names is None:
             return None
         if name not in self.names:
-            return "the board has no pin of that name (see gpio.names in docs/boards.md)"
+            return "the board has no pin of that name (see gpio.names in docs/reference/boards.md)"
         if self.names[name] == "radio" and key not in _SWITCH_KEYS:
             return "it is on the radio chip, and can serve only as a plain output"
         return None

@@ -1,6 +1,6 @@
 """Refusing a setup that would meet a known fault of MicroPython, or a limit of the chip."""
 
-from pacini_fw.ui.battery_limits import OLDEST_RP2
+from pacini_fw import limits
 
 from ..compiler.source import Setup
 from ..compiler.target import Target
@@ -8,7 +8,6 @@ from ..errors import PaciniError
 from ..model import Model
 from .boards import Board
 
-_OLDEST_FOR_DMA = (1, 27)
 # In these versions, a write to a USB port whose computer sleeps never returns. Pacini holds its own
 # lines back, but one `print` in a user's program would still stop the board with its pins set.
 _FIRST_HANGING, _FIRST_MENDED = (1, 24, 0), (1, 26, 1)
@@ -35,12 +34,12 @@ def _check_version(model: Model, board: Board, setup: Setup, target: Target) -> 
     version = target.version or ()
     found = ".".join(map(str, version))
     by_dma = [one.sensor for one in setup.sensors if one.sensor.uses_dma]
-    if by_dma and target.platform == "rp2" and version < _OLDEST_FOR_DMA:
+    if by_dma and target.platform == "rp2" and version < limits.OLDEST_FOR_DMA:
         raise PaciniError(
             f"The {by_dma[0].name} {by_dma[0].kind} needs MicroPython 1.27 or later, and the board "
             f"has {found}, where a soft reset leaves it writing over memory. Install a later one."
         )
-    if setup.battery and target.platform == "rp2" and version < OLDEST_RP2:
+    if setup.battery and target.platform == "rp2" and version < limits.OLDEST_FOR_SLEEP:
         raise PaciniError(
             f"--battery needs MicroPython 1.26 or later, and the board has {found}, where light "
             "sleep stops USB or ends early. Install a later one."

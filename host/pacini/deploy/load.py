@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from pacini_fw import limits
 from pacini_fw.kernels import bank_layout, gate_layout
 
 from ..classifiers import active_in
@@ -14,11 +15,6 @@ from ..model.frontend import StreamSpec
 from . import cycles
 from .boards import Board
 from .wiring import Wiring
-
-# As the firmware's sampler has them.
-_LONGEST_NAP_S = 0.045
-_LONGEST_SLEEP_S = 0.25
-_WAKING_S = 0.003
 
 
 class Load(NamedTuple):
@@ -66,12 +62,13 @@ def buffer_s(wiring: Wiring) -> float:
 
 def sleep_s(setup: Setup) -> float:
     """How long the loop sleeps between reads, if nothing needs polling."""
-    return min([_LONGEST_SLEEP_S, *(7 / 8 * buffer_s(one) - _WAKING_S for one in setup.sensors)])
+    until_full_ms = (7 / 8 * 1000 * buffer_s(one) - limits.WAKING_MS for one in setup.sensors)
+    return min([limits.LONGEST_WAIT_MS, *until_full_ms]) / 1000
 
 
 def _nap_s(setup: Setup) -> float:
     naps = (1 / w["rate_hz"] if w.sensor.is_polled else buffer_s(w) / 3 for w in setup.sensors)
-    return min([_LONGEST_NAP_S, *naps])
+    return min([limits.LONGEST_NAP_MS / 1000, *naps])
 
 
 def _with_sensors(steady: float, model: Model, board: Board, setup: Setup, bundle: Bundle) -> float:

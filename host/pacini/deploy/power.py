@@ -3,14 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pacini_fw.ui.battery_limits import (
-    LONGEST_DOZE_MS,
-    LONGEST_SLEEP_MS,
-    SETTLING_HOPS,
-    SETTLING_MS,
-)
+from pacini_fw import limits
 
-from .battery import POLLING_S, look_length_s, threshold_mg
+from .battery import look_length_s, threshold_mg
 from .boards import Board
 from .deployment import Deployment
 from .load import sleep_s
@@ -61,11 +56,12 @@ def power_of(deployment: Deployment) -> Power:
         running = _draw(board, load, asleep_ma, sampling_ma)
     still, how = None, "Sleeping between bursts" if battery else "Without --battery"
     glancing = _GLANCE_CYCLES / (1e6 * board.clock_mhz)
-    glancing /= POLLING_S if board.polls_pins else LONGEST_SLEEP_MS / 1000
+    glancing /= limits.POLLING_MS / 1000 if board.polls_pins else limits.LONGEST_SLEEP_MS / 1000
     if battery and battery["interrupt"] is not None:
-        check_s = frontend.window_s + frontend.hop_s * SETTLING_HOPS + 2 * SETTLING_MS / 1000
+        settling_s = frontend.hop_s * limits.SETTLING_HOPS + 2 * limits.SETTLING_MS / 1000
+        check_s = frontend.window_s + settling_s
         dozing = _draw(board, glancing, asleep_ma, sampling_ma)
-        still = _mixed(running, dozing, check_s / (check_s + LONGEST_DOZE_MS / 1000))
+        still = _mixed(running, dozing, check_s / (check_s + limits.LONGEST_DOZE_MS / 1000))
         how += f", and until a movement of {threshold_mg(setup.sensors[0]):g} mg"
     if battery and (every_s := battery["look_ms"] / 1000):
         look_s = look_length_s(deployment.model, setup)
@@ -74,7 +70,7 @@ def power_of(deployment: Deployment) -> Power:
         how = f"Looking for {look_s:.1f} s every {every_s:g} s"
     if running.current_ma is None:
         under = " under CircuitPython" if board.runtime == "circuitpython" else ""
-        lacking = lacking or f"the {board.title}{under}: see `awake_ma` in docs/boards.md"
+        lacking = lacking or f"the {board.title}{under}: see `awake_ma` in docs/reference/boards.md"
     return Power(running, still, how, lacking)
 
 

@@ -9,6 +9,8 @@ from typing import Any
 
 from serial import Serial
 
+from pacini_fw import limits
+
 from ..errors import PaciniError
 from ..recordings.clips import Clip
 
@@ -23,7 +25,8 @@ _PATIENCE_S = 20
 _QUIET_S = 5
 _GLANCE_S = 0.005
 _PROMPTS = (b">>> ", b"\x04>")  # A program that ends in the raw REPL leaves the second prompt.
-_CHUNK_BYTES = 168  # In base64, these bytes and their command fit the board's longest line.
+# Base64 takes four characters for three bytes, and 16 of a line are left for the command.
+_CHUNK_BYTES = (limits.LONGEST_LINE - 16) * 3 // 4
 FLASH_AGAIN = (
     "The board has another release of Pacini. Flash its model again, which keeps its examples."
 )

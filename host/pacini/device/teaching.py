@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 from itertools import chain
 
-from pacini_fw.teaching.teacher import EXAMPLES, MOST_LABEL_BYTES, REPETITIONS
+from pacini_fw import limits
 
 from ..errors import PaciniError
 from ..model.alarm import LEARNING_S
@@ -16,8 +16,8 @@ OnNotice = Callable[[Message], None]
 
 def check_label(label: str) -> None:
     """Raise PaciniError unless a board can store this label."""
-    if not label.strip() or len(label.encode(errors="replace")) > MOST_LABEL_BYTES:
-        raise PaciniError(f"A label has 1 to {MOST_LABEL_BYTES} bytes. Choose another.")
+    if not label.strip() or len(label.encode(errors="replace")) > limits.MOST_LABEL_BYTES:
+        raise PaciniError(f"A label has 1 to {limits.MOST_LABEL_BYTES} bytes. Choose another.")
     if any("\ud800" <= character <= "\udfff" for character in label):
         raise PaciniError("That label is not UTF-8. Choose another.")
 
@@ -26,7 +26,7 @@ def teach(link: Link, label: str, count: int | None, clips: list[Clip], tell: On
     """Store examples of a class, from the `clips` or else from the sensors. Returns how many."""
     check_label(label)
     of_events, hops = is_of_events(link.status), link.status["streams"][0]["hops"]
-    count = count or (REPETITIONS if of_events else EXAMPLES)
+    count = count or (limits.USUAL_REPETITIONS if of_events else limits.USUAL_EXAMPLES)
     # The label goes as UTF-8, since in JSON's escapes the longest would not fit the board's line.
     command = f"teach {json.dumps(label, ensure_ascii=False)} {count}".replace("\x7f", "\\u007f")
     if clips:

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from pacini_fw.watching.watch import MOST_AFTER_S
+from pacini_fw import limits
 
 from .frontend import Frontend, Value
 from .record import Record
@@ -27,7 +27,7 @@ class LearnedStates(Record):
 class AlarmSpec(Record):
     """An alarm's delay and healthy states. `centres` are the examples before their whitening."""
 
-    after_ms: int = Field(ge=0, le=1000 * MOST_AFTER_S)
+    after_ms: int = Field(ge=0, le=1000 * limits.MOST_AFTER_S)
     centres: tuple[tuple[Value, ...], ...]
     learned: tuple[LearnedStates, ...] = ()
 
@@ -42,4 +42,4 @@ class AlarmSettings(NamedTuple):
 
 def usual_after_ms(frontend: Frontend) -> int:
     """How long a fault must last to raise the alarm, unless the user says otherwise."""
-    return round(1000 * min(max(_AFTER_S, _AFTER_WINDOWS * frontend.window_s), MOST_AFTER_S))
+    return round(1000 * min(max(_AFTER_S, _AFTER_WINDOWS * frontend.window_s), limits.MOST_AFTER_S))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
-from pacini_fw.watching.watch import MOST_AFTER_S
+from pacini_fw import limits
 
 from ..errors import PaciniError
 from ..model import ClassifierName, JobName, TreeFeatures, units
@@ -48,8 +48,10 @@ class TrainOptions:
     rates_hz: tuple[Rate, ...] = ()
     alarm: bool = False
     events: bool = False
-    alarm_after_s: Annotated[float, Field(ge=0, le=MOST_AFTER_S)] | None = None
-    sensitivity: Annotated[float, Field(ge=0.1, le=10)] = 1
+    alarm_after_s: Annotated[float, Field(ge=0, le=limits.MOST_AFTER_S)] | None = None
+    sensitivity: Annotated[
+        float, Field(ge=limits.LEAST_SENSITIVITY, le=limits.MOST_SENSITIVITY)
+    ] = 1
 
     def __post_init__(self) -> None:
         for name, check in _CHECKS.items():

@@ -35,7 +35,7 @@ _NEEDS_HARDWARE = re.compile(r"^(?:(?:import|from) (?:machine|rp2|_thread)\b|if 
 # CircuitPython takes five times a file's size to compile it, so it gets more and smaller files.
 _SOURCE_FILES = {
     "base": (
-        "headroom memory text runtimes/* "
+        "headroom limits memory text runtimes/* "
         "teaching/__init__ teaching/media teaching/nvm teaching/records"
     ),
     "building": _BUILDING,
@@ -51,7 +51,7 @@ _SOURCE_FILES = {
     "console": "ui/answering ui/console ui/terminal",
     "panel": "ui/gestures ui/panel",
     "lookout": "ui/heartbeat ui/lookout ui/unattended",
-    "battery": "ui/battery*",
+    "battery": "ui/battery",
     SERVICE: "recorder service",
 }
 # Few models need these modules, so on CircuitPython each stays a file of its own.
