@@ -3,7 +3,7 @@
 import pytest
 
 from pacini.compiler import bundle
-from pacini.compiler.source import Setup
+from pacini.compiler.model.source import Setup
 from pacini.compiler.target import Target
 from support import micropython
 

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pacini.compiler.thumb import link
+from pacini.compiler.kernels.thumb import link
 from pacini_fw.classify.neighbours import Neighbours
 from pacini_fw.classify.trained import Ranges
 from pacini_fw.classify.whitening import Whitening

@@ -11,7 +11,7 @@ import pytest
 
 from pacini.compiler import bundle
 from pacini.compiler.firmware import source_files
-from pacini.compiler.source import Setup
+from pacini.compiler.model.source import Setup
 from pacini.deploy.boards import find_board
 from pacini_fw.features.stream import Stream
 from support import micropython

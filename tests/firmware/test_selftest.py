@@ -6,7 +6,7 @@ from copy import deepcopy
 
 import pytest
 
-from pacini.compiler.subset import kernel_for
+from pacini.compiler.kernels.subset import kernel_for
 from pacini.hosted import runner
 from pacini_fw import selftest
 from pacini_fw.kernels import convert, unpack

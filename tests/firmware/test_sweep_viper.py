@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from pacini.compiler.kernels.viper import unrolled_twin
 from pacini.compiler.mpy import compile_module
-from pacini.compiler.viper import unrolled_twin
 from pacini_fw.kernels import bank_layout as layout
 from pacini_fw.kernels import sweep, wide_sums
 from pacini_fw.kernels.filters import KEEP_ALL, LEVEL_LIMIT, SPAN_LIMIT

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pacini.compiler.firmware import module_names, source_files
-from pacini.compiler.source import Setup
+from pacini.compiler.model.source import Setup
 from pacini.deploy import footprint, wiring
 from pacini.deploy.blank import blank_for
 from pacini.deploy.boards import board_names, find_board, identify

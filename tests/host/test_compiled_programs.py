@@ -9,7 +9,7 @@ from functools import partial
 
 import pytest
 
-from pacini.compiler.thumb import link
+from pacini.compiler.kernels.thumb import link
 from support import micropython, programs
 from support.cores import CortexM0, CortexM33
 

@@ -7,10 +7,10 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from pacini.compiler import bundle
+from pacini.compiler.model.source import Setup
+from pacini.compiler.model.trees import function_source
 from pacini.compiler.mpy import compile_module
-from pacini.compiler.source import Setup
 from pacini.compiler.target import Target
-from pacini.compiler.trees import function_source
 from pacini.model import FULL_VOTE, Split, walk
 from pacini.training.integer_trees import integer_trees
 from support import micropython

@@ -2,9 +2,9 @@
 
 import pytest
 
-from pacini.compiler.subset import SubsetError
-from pacini.compiler.thumb import link
-from pacini.compiler.viper import viper_source
+from pacini.compiler.kernels.subset import SubsetError
+from pacini.compiler.kernels.thumb import link
+from pacini.compiler.kernels.viper import viper_source
 from support import programs
 
 BEFORE = """

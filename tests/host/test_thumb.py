@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pacini.compiler.kernels import portable_kernels
-from pacini.compiler.thumb import link
+from pacini.compiler.kernels.thumb import link
 from pacini.hosted import runner
 from pacini_fw import selftest
 from pacini_fw.features.stream import Stream

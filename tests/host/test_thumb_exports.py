@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from pacini.compiler.thumb.exports import kernel_sources
+from pacini.compiler.kernels.thumb.exports import kernel_sources
 
 
 def exported(path, source):

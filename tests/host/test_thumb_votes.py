@@ -6,9 +6,9 @@ from array import array
 
 import pytest
 
-from pacini.compiler import trees
-from pacini.compiler.thumb import votes
-from pacini.compiler.thumb.link import Program
+from pacini.compiler.kernels.thumb import votes
+from pacini.compiler.kernels.thumb.link import Program
+from pacini.compiler.model import trees
 from pacini.model import FULL_VOTE, Leaf, Split, walk
 from support.cores import CortexM0, CortexM33
 

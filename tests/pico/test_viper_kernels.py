@@ -12,8 +12,8 @@ from emulator import Pico
 from pacini.compiler.bundle import build
 from pacini.compiler.firmware import firmware_files
 from pacini.compiler.kernels import portable_kernels
-from pacini.compiler.source import Setup
-from pacini.compiler.subset import kernels_in
+from pacini.compiler.kernels.subset import kernels_in
+from pacini.compiler.model.source import Setup
 from pacini.deploy.blank import blank_model
 from pacini.deploy.boards import find_board
 from pacini.deploy.wiring import native_input

@@ -9,7 +9,7 @@ from typing import get_args
 
 import pacini_fw
 from pacini.compiler.bundle import build
-from pacini.compiler.source import Setup
+from pacini.compiler.model.source import Setup
 from pacini.compiler.target import Architecture, Target
 from pacini.device.interpreter import find_interpreter
 

@@ -8,8 +8,8 @@ from array import array
 from contextlib import suppress
 from copy import deepcopy
 
+from pacini.compiler.kernels.viper import viper_source
 from pacini.compiler.mpy import compile_module
-from pacini.compiler.viper import viper_source
 
 CONSTANTS = {"LOW": -70000, "THREE": 3}
 HEAD = "from pacini_fw.arrays import Shorts, Words\n"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pacini.compiler.bundle import build
 from pacini.compiler.firmware import firmware_files
-from pacini.compiler.source import Setup
+from pacini.compiler.model.source import Setup
 from pacini.deploy import footprint
 from pacini.deploy.boards import find_board
 from pacini.hosted import runner

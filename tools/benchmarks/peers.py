@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from pacini.compiler.firmware import firmware_files
+from pacini.compiler.model.source import Setup
+from pacini.compiler.model.trees import function_source
 from pacini.compiler.mpy import compile_module
-from pacini.compiler.source import Setup
-from pacini.compiler.trees import function_source
 from pacini.deploy import footprint
 from pacini.deploy.boards import find_board
 from pacini.hosted import runner

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from ..classifiers import held_by
 from ..model import Model, Tree, walk
 from .firmware import joined_files, joined_sources, loadable, source_files
+from .kernels.thumb import votes
 from .link.entry import entry_source
 from .link.layout import Uses
-from .source import Setup, model_source, taught_source
+from .model.source import Setup, model_source, taught_source
+from .model.trees import cost_trees, module_source
 from .target import Target
-from .thumb import votes
-from .trees import cost_trees, module_source
 
 PACKAGE = "pacini_fw"
 RECORD = "flashed.json"

@@ -11,16 +11,16 @@ from types import ModuleType
 import pacini_fw
 
 from ..classifiers import CLASSIFIERS
-from .fold import folded_module
+from .kernels.fold import folded_module
+from .kernels.thumb.exports import kernel_sources, program_for
+from .kernels.thumb.link import Program
+from .kernels.viper import unrolled_twin, viper_source
 from .link import layout
 from .link.join import Joiner
 from .link.layout import Uses
 from .mpy import compile_module
 from .strip import on_fewer_lines, stripped
 from .target import Runtime, Target
-from .thumb.exports import kernel_sources, program_for
-from .thumb.link import Program
-from .viper import unrolled_twin, viper_source
 
 _ROOT = Path(pacini_fw.__file__).parent
 _ONLY_FOR = {

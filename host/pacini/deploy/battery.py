@@ -7,7 +7,7 @@ from dataclasses import replace
 from pacini_fw import limits
 from pacini_fw.kernels.wide_sums import OCTAVE
 
-from ..compiler.source import Setup
+from ..compiler.model.source import Setup
 from ..errors import PaciniError
 from ..model import Model, units
 from .boards import Board

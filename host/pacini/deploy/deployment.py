@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pacini_fw import limits
 
 from ..compiler.bundle import Bundle
-from ..compiler.source import Setup
+from ..compiler.model.source import Setup
 from ..compiler.target import Target
 from ..errors import PaciniError
 from ..hosted import runner

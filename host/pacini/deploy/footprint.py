@@ -10,8 +10,8 @@ from ..classifiers import active_in, held_by
 from ..compiler import bundle as bundles
 from ..compiler.bundle import Bundle
 from ..compiler.firmware import native_bytes
+from ..compiler.model.source import Setup
 from ..compiler.mpy import CompileError
-from ..compiler.source import Setup
 from ..compiler.target import Target
 from ..errors import PaciniError
 from ..model import Model, NeighboursSpec

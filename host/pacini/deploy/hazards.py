@@ -2,7 +2,7 @@
 
 from pacini_fw import limits
 
-from ..compiler.source import Setup
+from ..compiler.model.source import Setup
 from ..compiler.target import Target
 from ..errors import PaciniError
 from ..model import Model

@@ -9,7 +9,7 @@ from pacini_fw.kernels import bank_layout, gate_layout
 from ..classifiers import active_in
 from ..classifiers.base import Work
 from ..compiler.bundle import Bundle
-from ..compiler.source import Setup
+from ..compiler.model.source import Setup
 from ..model import Model
 from ..model.frontend import StreamSpec
 from . import cycles

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mpremote.transport_serial import SerialTransport
 
-from ..compiler.source import Setup
+from ..compiler.model.source import Setup
 from ..deploy import footprint
 from ..errors import PaciniError
 from ..hosted import runner

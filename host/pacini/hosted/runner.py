@@ -14,8 +14,8 @@ from pacini_fw.features import stream as firmware
 from pacini_fw.result import Result
 from pacini_fw.teaching.media import MemoryMedium
 
-from ..compiler.source import Setup, model_source
-from ..compiler.trees import cost_trees, module_source
+from ..compiler.model.source import Setup, model_source
+from ..compiler.model.trees import cost_trees, module_source
 from ..errors import PaciniError
 from ..model import ClassifierName, Model
 from ..model.frontend import Frontend

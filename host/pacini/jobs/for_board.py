@@ -5,7 +5,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from ..compiler.bundle import build
-from ..compiler.source import Setup
+from ..compiler.model.source import Setup
 from ..deploy import footprint, wiring
 from ..deploy.boards import Board, find_board
 from ..deploy.mismatch import MismatchError

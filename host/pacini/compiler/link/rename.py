@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-from ..fold import constant_value
+from ..kernels.fold import constant_value
 from .names import Comprehension, Function, Import, JoinError, Member, Names, bound_in
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from pacini_fw import selftest
 
 from ...compiler.bundle import PACKAGE
-from ...compiler.source import Setup, model_source
-from ...compiler.trees import module_source
+from ...compiler.model.source import Setup, model_source
+from ...compiler.model.trees import module_source
 from ...deploy.blank import blank_for_events, blank_model
 from ...hosted import runner
 from ...model.frontend import Channel

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pacini_fw.watching.alarm import Alarm
 from pacini_fw.watching.bands import Bands
 
-from ...compiler.watch import band_tables
+from ...compiler.model.watch import band_tables
 from ...errors import PaciniError
 from ...model.alarm import AlarmSpec, usual_after_ms
 from ...scores import Facts, Summary

@@ -6,10 +6,10 @@ from array import array
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..classifiers import held_by
-from ..model import Model, basis
-from ..model.alarm import AlarmSettings
-from ..model.tables import Name, Tables, needs_tables, neighbours_tables, packed, ranges_tables
+from ...classifiers import held_by
+from ...model import Model, basis
+from ...model.alarm import AlarmSettings
+from ...model.tables import Name, Tables, needs_tables, neighbours_tables, packed, ranges_tables
 from .watch import watch_tables
 
 _BYTES_A_LINE = 20

@@ -7,7 +7,7 @@ from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
-from ..kernels import portable_kernels
+from .. import portable_kernels
 from ..subset import MOST_ARGUMENTS, Kernel, check, kernel_for, kernels_in, reachable
 from . import division, loops
 from .assembler import assemble

@@ -8,7 +8,7 @@ from types import ModuleType
 
 import pacini_fw
 
-from ..kernels import portable_kernels
+from .. import portable_kernels
 from ..subset import kernel_for
 from . import link
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
-from ...model import Leaf, Tree
+from ....model import Leaf, Tree
 from .assembler import BRANCH_REACH, NEAR_WORDS, assemble, constant, most_halfwords
 from .link import as_data
 

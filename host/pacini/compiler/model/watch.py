@@ -7,10 +7,10 @@ from typing import Any
 
 from pacini_fw.kernels.feature_layout import MISSING
 
-from ..model import Model
-from ..model.alarm import HEALTHY, LEARNING_S, AlarmSettings, usual_after_ms
-from ..model.bands import band_in_words
-from ..model.frontend import Frontend, Lane
+from ...model import Model
+from ...model.alarm import HEALTHY, LEARNING_S, AlarmSettings, usual_after_ms
+from ...model.bands import band_in_words
+from ...model.frontend import Frontend, Lane
 
 
 def watch_tables(model: Model, settings: AlarmSettings, is_required: bool) -> dict[str, Any]:
