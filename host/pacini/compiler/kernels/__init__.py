@@ -1,4 +1,4 @@
-"""The firmware's portable kernel modules."""
+"""Compiling the firmware's kernels: `subset` checks them, for `viper` and `thumb` to translate."""
 
 import importlib
 import pkgutil

@@ -233,8 +233,7 @@ class _Examination:
             yield ok(f"Pin {panel.button} reads as not pressed.")
 
     def _self_test(self) -> Iterator[Finding]:
-        is_of_events = self._held.is_of_events and not self._staging
-        kernel, passed = firmware.self_test(self._repl, is_of_events)
+        kernel, passed = firmware.self_test(self._repl, None if self._staging else self._held.job)
         if passed:
             yield ok(f"The {kernel} kernel computes what the host does.")
         else:

@@ -10,6 +10,7 @@ from ...compiler.model.source import Setup, model_source
 from ...compiler.model.trees import module_source
 from ...deploy.blank import blank_for_events, blank_model
 from ...hosted import runner
+from ...model import JobName
 from ...model.frontend import Channel
 from ...recordings.clips import Input
 from ..repl import BoardError, Repl
@@ -33,7 +34,7 @@ class Held:
     labels: tuple[str, ...] = ()
     wirings: list[dict[str, Any]] = field(default_factory=list)
     panel: dict[str, Any] | None = None
-    is_of_events: bool = False
+    job: JobName | None = None
 
 
 def held_by(repl: Repl) -> Held:
@@ -43,8 +44,8 @@ def held_by(repl: Repl) -> Held:
         repl.run(f"import {PACKAGE}")
         held.release = repl.value(f"{PACKAGE}.__version__")
         repl.run(f"from {PACKAGE}.model import MODEL")
-        found = repl.value("[MODEL[key] for key in ('labels', 'sensors', 'panel', 'events')]")
-        held.labels, held.wirings, held.panel, held.is_of_events = found
+        found = repl.value("[MODEL.get(key) for key in ('labels', 'sensors', 'panel', 'job')]")
+        held.labels, held.wirings, held.panel, held.job = found
     except BoardError as error:
         # Firmware that `mip` installed has no model.
         if not error.cause.endswith((f"named '{PACKAGE}'", f"named '{PACKAGE}.model'")):
@@ -52,12 +53,12 @@ def held_by(repl: Repl) -> Held:
     return held
 
 
-def self_test(repl: Repl, is_of_events: bool) -> tuple[str, bool]:
+def self_test(repl: Repl, job: JobName | None) -> tuple[str, bool]:
     """The name of the board's kernel, and whether it computes what the host does.
 
     The board runs a model that is sent for the purpose, since the host may not have the board's.
     """
-    model = blank_for_events(_INPUT) if is_of_events else blank_model([_INPUT], _HOPS)
+    model = blank_for_events(_INPUT) if job == "events" else blank_model([_INPUT], _HOPS)
     repl.run(module_source(model, {"forest": model.forest}) + model_source(model, Setup()))
     repl.run(_SELF_TEST)
     kernel, answer = repl.value("(pacini.status()['kernel'], checksum(pacini))")
