@@ -34,7 +34,8 @@ def vibration(state: State, seconds: float, random: np.random.Generator) -> NDAr
     angle = 2 * np.pi * np.cumsum(speed) / RATE_HZ
     wobble = state.wobble * np.column_stack([np.cos(angle), np.sin(angle), 0.3 * np.sin(angle)])
     blades = 0.01 * state.turns_hz * np.outer(np.sin(3 * angle), (0.3, 0.3, 1))
-    hits = state.knocks * random.normal(size=frames) * (random.random(frames) < 0.05)
+    hits = state.knocks * random.normal(size=frames)
+    hits[random.random(frames) >= 0.05] = 0
     knocks = np.outer(np.convolve(hits, (-0.6) ** np.arange(8))[:frames], (1, 0.5, 0.8))
     noise = random.normal(0, 0.03 + 0.004 * state.turns_hz, (frames, 3))
     rest = np.array([*random.normal(0, 0.5, 2), _GRAVITY])

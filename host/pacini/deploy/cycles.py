@@ -6,29 +6,45 @@ from typing import NamedTuple
 class Cycles(NamedTuple):
     """The processor's cycles for each piece of work, with one kind of kernel."""
 
-    # For each sample of one channel.
-    sample: float  # converting and staging it
-    scale: float  # for each of the two banks that has a band on
-    cmb: float  # a band
+    # These are paid for each sample of one channel.
+    sample: float  # It is converted to counts and copied into a block.
+    scale: float  # Its block is scaled, once for the CMB bands and once for the band-pass bands.
+    cmb: float  # One CMB band filters it.
     band_pass: float
-    probe: float
-    # For each hop.
+    probe: float  # One feature adds it to a sum of its own.
+    # These are paid for each hop.
     hop: float
-    slot: float  # a sum, for each hop in the window
+    slot: float  # One hop's sum is added to the window's.
     feature: float
-    product: float  # in whitening or in a distance
-    node: float  # on a tree's path
-    result: float  # judging
-    line: float  # printing it
-    # For each time that the loop wakes.
+    product: float  # The whitening or a distance takes one multiplication.
+    node: float  # A tree makes one comparison.
+    result: float  # The rest of a verdict is worked out.
+    line: float  # The result is printed.
+    # These are paid each time that the loop wakes.
     wake: float
-    read: float  # a sensor
-    watch: float  # for an alarm
+    read: float  # One sensor is read.
+    watch: float  # An alarm checks its health and its outputs.
 
 
-THUMB = Cycles(80, 62, 13, 24, 30, 25e3, 190, 520, 11, 15, 85e3, 125e3, 55e3, 55e3, 90e3)
-VIPER = Cycles(190, 250, 40, 150, 170, 25e3, 1500, 4000, 70, 15, 85e3, 125e3, 55e3, 55e3, 90e3)
-PORTABLE = Cycles(
-    7000, 5000, 2800, 3500, 2600, 25e3, 11e3, 30e3, 1300, 400, 200e3, 200e3, 60e3, 40e3, 90e3
+# Each row has the cycles with Thumb kernels, with viper ones and with portable ones.
+_MEASURED = {
+    "sample": (80, 190, 7000),
+    "scale": (62, 250, 5000),
+    "cmb": (13, 40, 2800),
+    "band_pass": (24, 150, 3500),
+    "probe": (30, 170, 2600),
+    "hop": (25e3, 25e3, 25e3),
+    "slot": (190, 1500, 11e3),
+    "feature": (520, 4000, 30e3),
+    "product": (11, 70, 1300),
+    "node": (15, 15, 400),
+    "result": (85e3, 85e3, 200e3),
+    "line": (125e3, 125e3, 200e3),
+    "wake": (55e3, 55e3, 60e3),
+    "read": (55e3, 55e3, 40e3),
+    "watch": (90e3, 90e3, 90e3),
+}
+THUMB, VIPER, PORTABLE = (
+    Cycles(**{work: row[column] for work, row in _MEASURED.items()}) for column in range(3)
 )
 BY_KERNEL = {"thumb": THUMB, "viper": VIPER, "portable": PORTABLE}
