@@ -26,4 +26,4 @@ def shorts(count: int) -> Shorts:
 def _zeros(code: str, item_bytes: int, count: int) -> Words:
     if sys.implementation.name == "micropython":  # MicroPython cannot multiply an array.
         return array(code, bytearray(item_bytes * count))
-    return array(code, (0,)) * count  # This needs one free stretch of the heap, and not two.
+    return array(code, (0,)) * count  # Unlike the above, this allocates only one large block.

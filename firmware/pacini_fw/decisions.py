@@ -35,7 +35,7 @@ class Decisions:
         self.any = False
 
     def push(self, hops: int, verdict: "Classifiers") -> int:
-        """Add the verdict on the window that ended after `hops` hops. Returns its `place`."""
+        """Add the verdict on the window that ended after `hops`. Returns its index in `ring`."""
         ring, at = self.ring, self._next * _FIELDS
         ring[at + HOPS] = hops & HOPS_MASK
         ring[at + BEST] = verdict.best
@@ -50,5 +50,5 @@ class Decisions:
         return at
 
     def place(self, age: int) -> int:
-        """Where a decision starts in `ring`. The newest is 1, and the oldest unread `waiting`."""
+        """A decision's index in `ring`. The newest has age 1; the oldest unread, `waiting`."""
         return (self._next - age) % _CAPACITY * _FIELDS

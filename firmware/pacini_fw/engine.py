@@ -32,7 +32,7 @@ class Pacini:
         self.model_id: str = model["id"]
         self.trained: tuple[str, ...] = model["labels"]
         self.is_locked: bool = model["locked"]
-        self.has_teaching: bool = model["teaching"]  # The host leaves it out of a tight heap.
+        self.has_teaching: bool = model["teaching"]  # It is False if left out to save memory.
         self.watch_tables = model["watch"]
         self.medium = medium
         self.pipeline = pipeline_for(model)
@@ -63,7 +63,7 @@ class Pacini:
     def attend(self) -> None:
         """Read the sensors, and store a lesson that is complete."""
         if self.listening and self.sampler:
-            if self.is_resting:  # On a class with properties, a test is quicker than an assignment.
+            if self.is_resting:  # Testing first is quicker: properties make assignment slow.
                 self.is_resting = False
             self.sampler.poll()
         if self.loaded_teacher and self.loaded_teacher.label:
@@ -127,7 +127,7 @@ class Pacini:
             self.sampler.keep(ms)
 
     def expect_pauses(self) -> None:
-        """A program's own code runs between polls, so keep samples for it, if there is room."""
+        """Buffer samples, if memory allows, for while a program's own code runs between polls."""
         try:
             self.set_buffer(_BUFFER_MS if self.buffer_ms is None else self.buffer_ms)
         except MemoryError:
@@ -241,7 +241,7 @@ class Pacini:
         settings.set_regulation(self.pipeline, on)
 
     def set_smoothing(self, windows: int) -> None:
-        """Give a result only when a new label has lasted for `windows`; or, for 0, always."""
+        """Give a result only when a new label has lasted for `windows`. 0 gives every result."""
         from .controls import settings
 
         settings.set_smoothing(self.pipeline, windows)

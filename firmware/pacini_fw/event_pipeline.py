@@ -48,7 +48,7 @@ class EventPipeline(Pipeline):
         self._other_excess: int = model["other_excess"]
 
     def progress(self) -> int:
-        """Count hops and not events, since hours may pass between two events."""
+        """Progress in hops, because hours may pass between two events, even when all is well."""
         return self._gated.hops_done
 
     def is_silent(self) -> bool:

@@ -19,14 +19,14 @@ _IS_LOADED_AHEAD = sys.implementation.name == "circuitpython"
 BOOT_BYTES = WORKING_BYTES + (0 if _IS_LOADED_AHEAD else 2560 * WORD_BYTES)
 TEACHING_BYTES = 0 if _IS_LOADED_AHEAD else 4096 * WORD_BYTES
 _PIECE_BYTES = 2048
-# `tidily` lets one item pass between collections for each stretch of this size that is free, so
-# that garbage spreads over only a little of the free heap.
+# `tidily` collects garbage every N items, where N is the free heap divided by this. So it collects
+# more often when memory is short.
 _FREE_BYTES_AN_ITEM = 3072 * WORD_BYTES
 _ON_BOARD = hasattr(gc, "mem_free")
 
 
 class Headroom:
-    """Holds memory back while its block runs, so that whatever the block keeps leaves that much."""
+    """Reserves `size` bytes during a `with` block, so that they are still free after the block."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -47,7 +47,7 @@ class Headroom:
 def tidily(items: "Iterable[Item]") -> "Iterator[Item]":
     """Yield the items, and collect garbage now and then on a board.
 
-    It is for a loop that keeps a little of each item: garbage between would splinter the heap.
+    Use it in a loop that keeps small objects, since garbage between them would fragment the heap.
     """
     left = 0
     for item in items:

@@ -9,14 +9,14 @@ ABANDONED_MS = 10_000  # A replay ends by itself once it has sent nothing for th
 LEAST_SENSITIVITY = 0.1
 MOST_SENSITIVITY = 10
 
-# Teaching. With no number given, it takes so many windows, or repetitions of an event.
+# Teaching. By default it takes this many windows, or this many repetitions of an event.
 USUAL_EXAMPLES = 4
 USUAL_REPETITIONS = 3
 MOST_AT_ONCE = 32
 MOST_LABEL_BYTES = 64
 
 # Alarms.
-MOST_AFTER_S = 86_400  # An alarm can wait for a fault to last this long.
+MOST_AFTER_S = 86_400  # This is the longest that `alarm after SECONDS` may be set to.
 FEWEST_LEARNED_WINDOWS = 5
 MOST_LEARNING_HOURS = 48
 
@@ -39,7 +39,7 @@ LONGEST_DOZE_MS = 600_000
 LONGEST_SLEEP_MS = 10_000
 LONGEST_FED_SLEEP_MS = 4000  # With a watchdog, sleeps are shorter, so that it is fed in between.
 SETTLING_MS = 500  # The board stays awake for at least this long after a movement.
-# After a sleep this many hops are skipped, since a window with the filters' start looks unknown.
+# After a sleep this many hops are skipped, since the filters' start-up transient looks unknown.
 SETTLING_HOPS = 1
-FEWEST_WINDOWS_A_LOOK = 2  # An alarm judges at least this many windows each time that it looks.
+FEWEST_WINDOWS_A_LOOK = 2  # An alarm judges at least this many windows between two sleeps.
 OLDEST_FOR_SLEEP = (1, 26)  # On an RP2, an older MicroPython's light sleep stops USB or ends early.

@@ -13,14 +13,13 @@ if TYPE_CHECKING:
 
     from .teaching.media import Medium
 
-_TIDY_BYTES = (
-    25_000  # While the model loads, garbage is collected each time this much is allocated.
-)
+# While the model loads, garbage is collected each time this much is allocated.
+_TIDY_BYTES = 25_000
 
 
 def loaded(store: "str | None") -> BoardPacini:
     """Do the work of `pacini_fw.load`."""
-    # Collecting often while loading packs what lasts together, and leaves the rest in one piece.
+    # Frequent collection packs long-lived objects together, so the free heap stays in one piece.
     if not hasattr(gc, "threshold"):
         return _built(store)
     usual = gc.threshold()
@@ -33,7 +32,7 @@ def loaded(store: "str | None") -> BoardPacini:
 
 def _built(store: "str | None") -> BoardPacini:
     if sys.platform == "esp32":
-        # The courier's thread gets its stack now, before the model's heap takes that memory.
+        # Importing this starts a thread, whose stack must be allocated before the heap grows.
         from .runtimes.courier import send  # noqa: F401
     gc.collect()
     from .model import MODEL  # type: ignore[import-not-found]  # The host generates it.
@@ -44,7 +43,7 @@ def _built(store: "str | None") -> BoardPacini:
         _compile_ahead(MODEL)
     gc.collect()
     pacini = _board(MODEL, medium)
-    # On a board this module is part of `building`, the file of all that runs only at the start.
+    # The host joins all start-up code, this module included, into `building`, which can be freed.
     if "pacini_fw.building" in sys.modules:
         let_go("pacini_fw.building")
     return pacini

@@ -28,12 +28,12 @@ class Pipeline:
 
     kind_of_result = Result
     gives_events = False  # It is True where a gate cuts events out, in place of steady windows.
-    # The host sets this to check a board: results then come with their features, and even the
-    # events that must not fire give one.
+    # The host sets this to check a board: results then come with their features, and even
+    # events of the class `other` give a result.
     reports_all = False
     settling_hops = 0  # After a gap, the first window waits this long for the filters to settle.
-    # Each gap in the samples adds its length to this. The one lesson or learning that is under way
-    # reads it, and sets it back to zero.
+    # Each gap in the samples adds its length to this. A teaching or a learning zeroes it, and
+    # reads it to learn how much time was lost.
     hops_skipped = 0
 
     def __init__(self, model: "dict[str, Any]") -> None:
@@ -68,8 +68,8 @@ class Pipeline:
         self.decisions.clear()
         if self.smoother:
             self.smoother.reset()
-        # Both count from the first sample: one to the end of the latest gap, and the other to the
-        # newest verdict or the end of that gap, whichever is later.
+        # Both count from the first sample: `_before_ns` to the end of the latest gap, and
+        # `hops_decided` to the newest verdict or the end of that gap, whichever is later.
         self._before_ns = self.hops_decided = 0
         self._restart()
         if self.regulator:
@@ -80,7 +80,7 @@ class Pipeline:
         self.set_flags()
 
     def resume(self, gap_ms: int) -> None:
-        """Start a new window after a gap, at the nearest whole hop. Roundings do not add up."""
+        """Start a new window after a gap. Time is kept in ns, so that rounding does not drift."""
         lead = self.streams[0]
         before_ns = self._before_ns + lead.elapsed_ns() + gap_ms * 1_000_000
         self.hops_decided = (before_ns + lead.hop_ns // 2) // lead.hop_ns
@@ -116,7 +116,7 @@ class Pipeline:
         return self._decided_at
 
     def choose(self, classifier: str, context: "int | None") -> None:
-        """Use that classifier, in the context of that number; or, for None, recognise it."""
+        """Use that classifier and context number. With None, the context is detected."""
         self.classifiers.choose(classifier, context or 0)
         self._by_context = self.classifiers.active.follows_context
         self.context, self.detecting = context or 0, context is None

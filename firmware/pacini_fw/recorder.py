@@ -45,7 +45,7 @@ def stream(wirings: "list[dict[str, Any]]") -> None:
 
 
 def measure(wiring: "dict[str, Any]") -> "tuple[float | None, str | None]":
-    """A sensor's true rate, or its problem. Reading without pause times each sample's arrival."""
+    """A sensor's measured rate and any problem. It is read nonstop, to time samples exactly."""
     source, began = Source(wiring, 0, lambda _: None), runtime.ticks_ms()
     flowing_at = began
     try:

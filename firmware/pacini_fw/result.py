@@ -61,7 +61,7 @@ class Result:
         return str(out.getvalue())
 
     def write_keys(self, out: StringIO) -> None:
-        """Write the JSON without its closing brace. Pieces are five times as fast as `format`."""
+        """Write the JSON without its closing brace, piecemeal: `format` is five times slower."""
         write_decimal(out, '{"t": ', self.t_ms, 1000)
         write_value(out, ', "best": ', self.best)
         write_value(out, ', "label": ', self.label)

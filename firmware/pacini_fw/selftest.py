@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .engine import Pacini
 
 _FRAMES = 61  # This is a prime, so that batches and hops end in the middle of a buffer.
-# Each hop is full-scale noise, shifted right by the next of these, so quiet also follows loud.
+# Each hop is full-scale noise shifted right by the next of these, so loud and quiet hops mix.
 _QUIETNESS = (0, 13, 6, 9, 3)
 _PRIME = 4194301
 # These plans have `convert` take two of three 10-bit axes, then a ring of unsigned values, and then

@@ -46,7 +46,7 @@ def start(pacini: "Pacini", model: "dict[str, Any]") -> None:
             set_classifier(pipeline, wanted, is_starting=True)
         except ValueError:
             pacini.report_shortage(f"the {wanted} does not fit, so nearest neighbours stand in")
-    # Teaching and the commands are loaded when first used, unless that would lose samples.
+    # Teaching and the commands load at first use, unless a sensor's buffer would overflow then.
     is_hurried = pacini.sampler is not None and pacini.sampler.buffer_ms < limits.LOADING_MS
     pacini.loads_ahead = is_hurried or sys.implementation.name == "circuitpython"
     is_trained_alarm = model["job"] == "alarm"

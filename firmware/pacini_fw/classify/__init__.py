@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def classifier_named(name: str) -> "Any":
-    """Only the classifiers that a model has get imported, to spare the heap."""
+    """Import a classifier's class on demand, so that unused classifiers take no heap."""
     module = __name__ + "." + name
     __import__(module)
     return sys.modules[module].CLASSIFIER

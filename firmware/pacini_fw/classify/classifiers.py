@@ -29,7 +29,7 @@ class Classifiers:
         self.taught_tables, self.taught_needs = model["taught"], Needs(model["taught_needs"])
         self.best, self.percent, self.excess, self.alarm = NO_GUESS, 0, nearest.MOST_EXCESS, -1
         self.trained_excess = self.excess
-        # Taught examples may overrule each verdict, and then a watch may review and change it.
+        # `decide` calls these hooks: `overrule` for taught examples, and then `review` for a watch.
         self.overrule: Callable[[Words], None] | None = None
         self.review: Callable[[Words], None] | None = None
         self.set_sensitivity(model["sensitivity"])
@@ -41,7 +41,7 @@ class Classifiers:
         return self.excess <= 0
 
     def set_sensitivity(self, percent: int) -> None:
-        """Multiply every distance by so many hundredths, before it is held against its limit."""
+        """Scale distances by `percent` / 100. An excess is a logarithm, so this adds a `bias`."""
         self.sensitivity = percent
         self.bias = 2 * (wide_sums.log2(percent) - wide_sums.log2(100))
 

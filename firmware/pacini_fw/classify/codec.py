@@ -1,4 +1,4 @@
-"""The form in which examples are stored: one fixed set of features, free of any model."""
+"""The stored form of an example: a fixed set of features, so that other models can use it too."""
 
 from array import array
 
@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# The first item of a lesson's basis says what its rows are. Other features would need new numbers.
+# A lesson's `basis` starts with one of these, to say what its stored rows hold.
 WINDOWS = 1  # A row is one window's default features.
 STATES = 2  # A row is a healthy state's centre in those features, and then its spreads.
 EVENTS = 3  # A row is one event's features.
@@ -21,7 +21,7 @@ class Codec:
 
     `basis` is [kind of row, window in ms, [rate in mHz, channels], ...].
 
-    `inputs` are those features' places in this model, and `offsets` what its scale adds to them.
+    `inputs` are the stored features' indices in this model; `offsets`, what its scale adds to them.
     """
 
     def __init__(self, basis: "list[Any]", inputs: Shorts, offsets: "tuple[int, ...]") -> None:

@@ -1,4 +1,4 @@
-"""Recognising the context by waking all bands now and then."""
+"""Recognising the context, such as a room, by turning all bands on now and then."""
 
 from ..arrays import Words, words
 from ..kernels import measure
@@ -11,16 +11,15 @@ if TYPE_CHECKING:
 
 
 class ContextDetector:
-    """Tells the context from each band's least power over a few windows, which are one wake.
+    """Tells the context from each band's least power during a wake: a few windows with all on.
 
     That least power is the background noise, whatever is heard in front of it.
     """
 
     def __init__(self, tables: "dict[str, Any]") -> None:
         self.needs = Needs(tables["needs"])
-        self._bands = tables["needs"][
-            "features"
-        ]  # These are the powers' places among the features.
+        # These are the indices of the band powers among the features.
+        self._bands = tables["needs"]["features"]
         self._windows: int = tables["windows"]
         self._rest: int = tables["rest"]  # This many windows pass between two wakes.
         self._contexts = neighbours_from(tables["contexts"])

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Forest:
     """Runs the generated function `vote`, which holds one tree or many, and counts its votes.
 
-    The trees split on the features, and on the discriminants that start a whitened point.
+    The trees split on the features, and on the linear discriminants: the first values of `point`.
     """
 
     def __init__(self, vote: "Vote", classes: int) -> None:
@@ -32,7 +32,7 @@ class Forest:
 
 
 class ForestVote(Classifier):
-    """A forest votes on anything, so the nearest example tells whether a window is known."""
+    """A forest always picks a class, so the nearest example decides whether a window is known."""
 
     loaded = False
 

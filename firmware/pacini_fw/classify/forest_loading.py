@@ -13,7 +13,10 @@ _FOREST_MODULES = "pacini_fw.model_forest"
 
 
 def vote_from(source: "Any") -> "Any":
-    """The forest's function, given it or the name of its module. May raise MemoryError."""
+    """Import the forest's function from the module named `source`, unless `source` is the function.
+
+    May raise MemoryError.
+    """
     if not isinstance(source, str):
         return source
     gc.collect()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .classifiers import Classifiers
 
 # On a blank board, the squared radius of what is known is this many times the median squared
-# distance between examples of one class. More calls fewer windows unknown, strange ones included.
+# distance between examples of one class. Raising it makes fewer windows unknown, even odd ones.
 _REACH = 3
 # A lone example of an event lies further from the next repetition than a trained centre would, so
 # its squared distance is scaled by this many sixteenths.
@@ -36,7 +36,7 @@ class Page:
 class Taught:
     """The taught examples in memory, and the search for the nearest of them.
 
-    `reference` holds the trained classes, if any, by the features that examples have.
+    `reference` searches the trained examples, if any, using only the features that are stored.
     """
 
     def __init__(self, classifiers: "Classifiers") -> None:
@@ -76,11 +76,11 @@ class Taught:
         self.radius = self.reference.radius
         if not self.reference.count and (gaps := self._gaps()):
             gaps.sort()
-            reach = 1 if self._is_of_events else _REACH  # `_weighed` allows for events already.
+            reach = 1 if self._is_of_events else _REACH  # `_weighed` adjusts an event's distance.
             self.radius = max(reach * gaps[len(gaps) // 2], self.radius >> 4)
 
     def _overrule(self, features: Words) -> None:
-        """Change the trained classifier's verdict on a window, where an example knows better."""
+        """Change the trained classifier's verdict where a taught example fits the window better."""
         verdict, label = self._verdict, self._nearest(features)
         excess = nearest.excess(self.distance, self.radius) + verdict.bias
         if label != NO_GUESS:
@@ -88,7 +88,7 @@ class Taught:
                 verdict.best, verdict.percent = label, self.percent
             verdict.excess = min(verdict.excess, excess)
         elif excess <= 0 < verdict.excess and self.reference.classify(features) == verdict.best:
-            # A taught example widens the ranges even where a trained one is nearer still.
+            # A trained example is nearest, but a taught one is near enough to make it known.
             verdict.excess = excess
 
     def _nearest(self, features: Words) -> int:

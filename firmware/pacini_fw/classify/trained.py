@@ -17,7 +17,7 @@ NO_GUESS = -1
 
 
 class Needs:
-    """The features that something reads, and the mask of the lanes behind them."""
+    """The features that a classifier reads, and a `mask` of the bands that must be on for them."""
 
     def __init__(self, tables: "dict[str, Any]") -> None:
         self._features, self._count = tables["features"], len(tables["features"])
@@ -62,14 +62,14 @@ class Examples:
         return bool(pooled) and not measure.all_present(features, pooled, len(pooled))
 
     def excess(self, features: Words) -> int:
-        """The excess of a window whose nearest example `knn` has just searched for."""
+        """A window's excess, once `knn` has searched. A coarse window always counts as known."""
         if self.is_coarse(features):
             return -nearest.MOST_EXCESS
         return nearest.excess(self.knn.distance, self.knn.radius)
 
 
 class Classifier:
-    """What every classifier offers. By itself it is that of a blank model, and never guesses.
+    """The base class of classifiers. A blank model uses it as it is, and it never guesses.
 
     A subclass takes the `tables` that the host's classifier of the same name made for it. It must
     write `classify`, and may leave the rest as it is.
@@ -95,7 +95,7 @@ class Classifier:
         return NO_GUESS
 
     def excess(self, features: Words) -> int:
-        """The excess of the window that was just classified, before `ranges` have their say."""
+        """The excess of the window that was just classified. The caller also checks `ranges`."""
         knn = self.examples.knn
         if not knn.count:
             return nearest.MOST_EXCESS

@@ -68,7 +68,7 @@ def load_watch(pacini: "Pacini") -> "Watch":
     try:
         from ..watching.watch import Watch
 
-        # A trained alarm needs its watch, so no memory is held back from that watch.
+        # A trained alarm is useless without its watch, so it may use up the reserve too.
         with headroom.Headroom(0 if pacini.trained else headroom.WORKING_BYTES):
             return Watch(pacini.watch_tables, pacini.pipeline, pacini.teacher, pacini.report)
     except MemoryError:

@@ -41,7 +41,7 @@ class Medium:
         return True
 
     def risk(self) -> "str | None":
-        """Where a power cut during `replace` could lose the log, what to tell the user."""
+        """A message for the user if a power cut during `replace` could lose the log; else None."""
         return None
 
 
@@ -56,7 +56,7 @@ class MemoryMedium(Medium):
         return self.written(self.capacity)
 
     def written(self, end: int) -> int:
-        """Where the erased bytes before `end` begin."""
+        """The end of the written data before `end`, ignoring trailing erased (0xFF) bytes."""
         for at in reversed(range(0, end, _PIECE)):
             if size := len(self.read(at, min(_PIECE, end - at)).rstrip(ERASED)):
                 return at + size

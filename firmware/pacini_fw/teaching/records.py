@@ -16,7 +16,7 @@ MAGIC = b"Pcn"
 # A record's head has the magic, the version, and the sizes in bytes of its JSON and its values.
 _HEAD = "<3sBHH"
 _HEAD_SIZE = 8
-# Its tail has the CRC-32 of all before it, and then a zero, so that it never ends as erased flash.
+# Its tail has a CRC-32 and then a zero, since a last byte of 0xFF would look like erased flash.
 _TAIL = "<IB"
 _TAIL_SIZE = 5
 _LONGEST = 8192  # A damaged head could claim any size, so no more than this is read for a record.
@@ -56,7 +56,7 @@ def version(record: bytes) -> int:
 
 
 def intact_records(medium: "Medium") -> "Iterator[tuple[int, bytes]]":
-    """Yield each record whose checksum holds, after its position. Damaged bytes are skipped."""
+    """Yield (position, record) for each record with a valid checksum, skipping damaged bytes."""
     at, end = 0, medium.size()
     while at + _HEAD_SIZE + _TAIL_SIZE <= end:
         ahead = medium.read(at, _SCAN)

@@ -18,7 +18,7 @@ class Repetitions:
             self._peaks[place] = _NONE
 
     def place_for(self, peak: int) -> int:
-        """Which example an event with that peak becomes; or -1 if it is too weak."""
+        """The index at which to store an event with that peak; or -1 if it is too weak."""
         place = -1
         if peak >= self._strongest - WEAKER:
             self._strongest, self.count = max(self._strongest, peak), len(self._peaks) + 1

@@ -97,7 +97,7 @@ class Store:
         self.load()
 
     def compact(self) -> None:
-        """Write the living lessons anew, without the records that they have outlived."""
+        """Rewrite the log with only the current lessons, which frees the space of dropped ones."""
         self.check_writable()
         self._replace(self.lessons, b"")
 

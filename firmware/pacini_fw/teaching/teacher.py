@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 _MOST_EXAMPLES = 300  # Each example is compared with every window, so more would take too long.
 _MOST_STATES = 32
-_PATIENCE_MS = 30_000  # What comes after a longer wait or gap is probably something else.
+_PATIENCE_MS = 30_000  # A teaching fails after a longer gap, or a longer wait for an event.
 _MOST_VALUES = 12288  # This bounds the heap that examples take where a sensor has many channels.
 _MOST_LESSON_VALUES = 3000  # A lesson's record must be short enough to be read in one piece.
-# Beside its values, an example takes a share of a page and, if taught alone, a lesson and a label.
+# This estimates an example's overhead on the heap: its share of a `Page`, a lesson and a label.
 _EXAMPLE_BYTES = 20 * headroom.WORD_BYTES
 _NO_MEMORY = "there is no memory for more examples; forget some"
 
@@ -163,7 +163,7 @@ class Teacher:
     def add_states(self, label: str, count: int, values: "bytes | Shorts", old: int = 0) -> int:
         """Store healthy states that are encoded already, and return their lesson's number.
 
-        The lesson numbered `old` then goes, so that a power cut leaves one or both.
+        The lesson numbered `old` is dropped only afterwards, so a power cut cannot lose both.
         """
         stale = [lesson for lesson in self.state_lessons() if lesson.number == old]
         if not stale and self.room_for_states(label, count) < count:
@@ -214,7 +214,7 @@ class Teacher:
         self._change(self.store.drop, lessons)
         was_healthy = any(lesson.basis[0] == STATES for lesson in lessons)
         if was_healthy and self.store.lessons and not self.store.medium.risk():
-            # Damage to the record of the drop would otherwise make those states healthy again.
+            # Rewrite the log: if the drop's record were damaged, those states would come back.
             try:
                 self._change(self.store.compact)
             except OSError:
@@ -275,11 +275,11 @@ class Teacher:
             self.on_change()
 
     def _recall(self, spare_bytes: int) -> None:
-        """Put the stored examples to use, oldest first, as far as leaves `spare_bytes` free."""
+        """Load the stored examples, oldest first, as many as leave `spare_bytes` free."""
         self.taught.use([])  # This frees the old examples first.
         pages = self._read_in(0)
         if self.store.lessons and headroom.usable_bytes(spare_bytes) < spare_bytes:
-            # Holding the memory back from the start is sure to leave it, but packs less well.
+            # Too little is left, so load again with it reserved, which fragments the heap more.
             pages.clear()
             self.store.unload()
             pages = self._read_in(spare_bytes)

@@ -15,7 +15,7 @@ _CHUNK_BYTES = 512
 # A page's header is a record of this version. Firmware that knows only plain logs takes it for the
 # work of a newer Pacini, and so leaves the store alone.
 _HEADER_VERSION = 2
-_HEADER = "<III"  # It holds the page's turn, and the size and CRC-32 of its log.
+_HEADER = "<III"  # It holds a sequence number, and the size and CRC-32 of the page's log.
 _HEADER_BYTES = len(records.pack([], bytes(struct.calcsize(_HEADER))))
 
 
@@ -87,7 +87,7 @@ class TwoPageMedium(Medium):
         return checksum
 
     def _plain_size(self) -> int:
-        """The size of a plain log, without any torn first write that the second page holds."""
+        """The size of a headerless log, ignoring an interrupted first write to the second page."""
         first = self._whole.written(PAGE_BYTES)
         starts = [self._whole.read(at, len(records.MAGIC)) for at in (0, PAGE_BYTES)]
         return first if first <= self.capacity and records.MAGIC in starts else self._whole.size()

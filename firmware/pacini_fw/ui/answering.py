@@ -73,7 +73,7 @@ class Answerer:
     def _reply(self, reply: object) -> None:
         pacini, console = self._pacini, self._console
         pacini.attend()
-        # News goes first, so that the answer to `data` vouches for all that it caused.
+        # Results and notices go first, so the answer to `data` tells the host that it has them all.
         while not pacini.listening and (pacini.pipeline.decisions.waiting or pacini.events):
             if console.callbacks:
                 console.garbage += console.callbacks.hand_over()
@@ -81,9 +81,8 @@ class Answerer:
                 break
             console.offer_news()
         self._terminal.answer(reply)
-        if (
-            console.callbacks
-        ):  # A program's own output would tear an answer that took several turns.
+        # Send the whole answer at once, or a callback's `print` could land in the middle of it.
+        if console.callbacks:
             self._finish_line(_LIVE_PATIENCE_MS)
 
     def _finish_line(self, patience_ms: int) -> bool:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # After a start, a command or a press the clocks keep running, so that a computer can reach it.
 _REACHABLE_MS = 10_000
 _RESTARTING_MS = 2  # A light sleep ends this much early, so that the clocks can start again.
-_RETRYING_MS = 2000  # At each look, a sensor that is down gets this long to start again.
+_RETRYING_MS = 2000  # On waking, a sensor that is down gets this long to start again.
 
 # CircuitPython gives a pin out only once, so the motion pin is kept for the next `run`.
 _motion_pin: "list[Callable[[], bool]]" = []
@@ -67,7 +67,7 @@ class Battery:
     def _await_burst(self, ms: int) -> None:
         began = runtime.ticks_ms()
         self._deeply(ms)
-        # A program's own timers end a sleep too, and need no turn of the loop.
+        # A program's own timers can end a sleep early, so sleep again for the time that is left.
         if (ms := ms - runtime.since_ms(began)) > 1:
             self._sleep_until_called(ms, None, False)
 
@@ -85,7 +85,7 @@ class Battery:
         return not (has_news and self._terminal.drained())
 
     def _has_looked(self) -> bool:
-        """Whether an alarm has judged enough windows to sleep until its next look."""
+        """Whether an alarm has judged enough windows since waking to go back to sleep."""
         watch, stream = self._pacini.watch, self._stream
         if not (watch and watch.is_settled()):
             return False
@@ -100,12 +100,12 @@ class Battery:
         self._sleep_until_called(left_ms, None, True)
         self._looked_at = runtime.ticks_ms()
         self._sampler.poll()
-        self._sampler.pass_gap()  # An alarm for a dead sensor then tells the right time.
+        self._sampler.pass_gap()  # This keeps the time right in a dead sensor's alarm.
 
     def _is_still(self) -> bool:
         assert self._has_moved
         still_ms = runtime.since_ms(self._moved_at)
-        # The pin stays latched meanwhile, or each sample of a movement would end a sleep.
+        # Leave the pin latched for a while, or each sample of a movement would wake the board.
         if still_ms < limits.SETTLING_MS:
             return False
         if self._has_moved():

@@ -28,7 +28,7 @@ class BoardPacini(Pacini):
     panel: "Panel | None" = None
     heartbeat: "Heartbeat | None" = None
     lookout: "Lookout | None" = None
-    # A program has had this many of the notices, so it gets none twice if it calls `run` again.
+    # This counts the notices given to `on_event`, so that a second `run` repeats none.
     handed = 0
 
     def __init__(self, model: "dict[str, Any]", medium: "Medium") -> None:
@@ -52,7 +52,7 @@ class BoardPacini(Pacini):
             panel.poll()
 
     def guard(self) -> None:
-        """Start a timer that minds the sensors and the outputs while a program's own code runs."""
+        """Start a timer that reads the sensors and updates the outputs while user code runs."""
         sampler = self.sampler
         if not (self.watch or (sampler and sampler.has_rings)):
             return

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class Callbacks:
-    """Gives a program each piece of news once, whether or not anybody reads the serial port."""
+    """Gives a program each result and notice once, whether or not anybody reads the port."""
 
     def __init__(
         self, pacini: "BoardPacini", on_result: "OnResult | None", on_event: "OnEvent | None"
@@ -21,7 +21,7 @@ class Callbacks:
         pacini.expect_pauses()
 
     def guard(self) -> None:
-        """Have the board minded while the program's own code runs, if there is memory for that."""
+        """Start the timer that serves the board while user code runs, if there is memory for it."""
         try:
             self._pacini.guard()
         except MemoryError:
@@ -57,8 +57,8 @@ class Callbacks:
     def _fails(self, callback: "Callable[[Any], object]", news: object, is_known: bool) -> bool:
         """Call the callback, and return whether it raised an exception that has been reported.
 
-        The exception ends the run, unless that would end a watch. Then it is reported, unless it
-        `is_known` from the call before.
+        The exception ends the run, except on a board that watches a machine. There it is reported,
+        unless `is_known` says that the previous call failed too.
         """
         self.guard()
         try:

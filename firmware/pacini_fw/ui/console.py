@@ -18,7 +18,7 @@ _LINES_A_TURN = 4  # With more, a backlog of lines would keep the sensors waitin
 
 
 class Console:
-    """Keeps a model running, talks for it on the serial port, and hands a program its news."""
+    """Runs a model, prints its results and notices, and passes them to a program's callbacks."""
 
     def __init__(
         self,
@@ -98,7 +98,7 @@ class Console:
         self.terminal.offer_result(self._printed, pipeline.features if has_features else None)
 
     def _collect(self) -> None:
-        """Collect while the sensors' buffers are empty, and not when the heap happens to fill."""
+        """Collect garbage just after a read, when the sensors' buffers can best cover the pause."""
         gc.collect()
         self.garbage = 0
         self._pacini.attend()

@@ -28,7 +28,7 @@ class Gestures:
 
     def update(self, level: bool, elapsed_ms: int) -> int:
         """Take the level and the time since the last call, and return any gesture that ended."""
-        # Time that nobody watched does not count as steady, however long it was.
+        # A changed level restarts the debounce, however long ago the last call was.
         self._steady_ms = (
             min(self._steady_ms + elapsed_ms, _BOUNCE_MS) if level == self._level else 0
         )

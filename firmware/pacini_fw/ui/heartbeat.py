@@ -52,7 +52,7 @@ class Heartbeat:
         return runtime.since_ms(self._beat_at)
 
     def is_late(self) -> bool:
-        """Whether the next window is so overdue that the last one no longer says anything."""
+        """Whether the next window is so overdue that the last verdict cannot be trusted."""
         if not self.is_beating:
             return False
         quiet_ms = self.quiet_ms()

@@ -37,7 +37,7 @@ class Terminal:
         self._awake = self._passed = 0
 
     def nap(self, sleep: "Callable[[int], object]", ms: int) -> None:
-        """Have `sleep` pass up to that long, and keep count of the load."""
+        """Call `sleep(ms)`, and record the time spent awake and asleep for `busy_share`."""
         woke_at = self._woke_at
         self._awake += runtime.fine_ticks() - woke_at & runtime.TICKS_MASK
         sleep(ms)

@@ -30,7 +30,7 @@ class UnattendedPacini(BoardPacini):
             return None
         self._look()
         if not self.lookout.alarm:
-            self.guard()  # The pin now says "healthy", even if this program never polls.
+            self.guard()  # The timer must withdraw "healthy" if this program never polls again.
         return self.lookout.alarm
 
     def attend(self) -> None:

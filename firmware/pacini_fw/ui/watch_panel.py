@@ -18,7 +18,7 @@ _BLINK_BIT = 512  # This bit of the clock in ms blinks the LED about once a seco
 class WatchPanel(Panel):
     """Adds the gestures that learn what is healthy, and drives the `alarm` and `buzzer` pins.
 
-    Each pin is high only on evidence, so a board that knows nothing looks like one with no power.
+    A pin goes high only once health or a fault is seen. Until then it is low, as with no power.
     """
 
     def __init__(self, pacini: "BoardPacini", wiring: "dict[str, Any]") -> None:
@@ -69,7 +69,7 @@ class WatchPanel(Panel):
         is_watching = pacini.lookout and pacini.lookout.is_meant_to_watch()
         is_raised = alarm and alarm["raised"]
         if is_raised or self._is_answer:
-            # People press in every way to silence an alarm, so only one rare gesture does more.
+            # People press at random to silence an alarm, so only a rare gesture marks it as false.
             if is_raised and self._was_acknowledged and gesture == gestures.PRESS_AND_HOLD:
                 self._learn_false_alarm()
         elif gesture == gestures.DOUBLE_PRESS and (is_watching or not pacini.labels):

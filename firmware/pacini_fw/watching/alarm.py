@@ -33,7 +33,7 @@ class Alarm:
         return True
 
     def is_settled(self) -> bool:
-        """Whether the count is at the end that agrees with `raised`."""
+        """Whether no change is under way: the count is at the top if `raised`, or else at zero."""
         return self._count == (self.windows if self.raised else 0)
 
     def force(self) -> None:

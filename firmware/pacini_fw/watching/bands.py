@@ -21,7 +21,7 @@ _OCTAVES_100_DB = 34016
 
 
 class Bands:
-    """Takes, for each sensor, a list of its bands in which a ratio follows what it divides by."""
+    """Takes a list of bands for each sensor. A ratio must come after the band it is divided by."""
 
     def __init__(self, by_sensor: "list[list[Band]]", features: int) -> None:
         self._bands = [band for bands in by_sensor for band in bands]

@@ -6,12 +6,14 @@ from ..arrays import Shorts, Words, words
 from ..kernels import nearest, spreads, wide_sums
 from .states import HealthyState
 
-# Distances here are squared, and count each feature in its least spread.
-# A window that lies this many usual steps from the last holds a change or a knock, and is skipped.
+# Distances here are squared, with each feature measured in units of its least spread. A step is
+# the distance between successive windows. One this many times the usual is a change or a knock,
+# so its window is skipped.
 _JUMP = 9
 _ALIKE = 3  # Two clusters are merged if they are within this many times the usual scatter.
 _RECENT_STEPS = 7  # The usual step is the median of this many of the latest.
-_PRIOR_WINDOWS = 4  # In a cluster's spread, the steps of all windows weigh as much as this many.
+# A cluster's spread is blended with a prior, estimated from all steps and worth this many windows.
+_PRIOR_WINDOWS = 4
 
 
 class Cluster:
@@ -93,7 +95,7 @@ class Clusters:
         return spreads.distance(first, self._inputs, len(self._inputs), second, self._least)
 
     def _spread(self, cluster: Cluster) -> Words:
-        """The spread of future windows, which lie further from a centre than those it came from."""
+        """Each feature's spread, widened since new windows lie further out than the fitted ones."""
         count, spread = cluster.count, words(len(self._least))
         for i, at in enumerate(self._inputs):
             scatter = cluster.squares[i] - cluster.sums[i] ** 2 // count

@@ -27,7 +27,7 @@ class Learning:
         self._pipeline, self._teacher = pipeline, teacher
         most = teacher.room_for_states(label, _MOST_STATES)
         self._clusters = Clusters(teacher.codec.inputs, least, most)
-        teacher.store.mark()  # Without a mark, a blank board would look well after a power cut.
+        teacher.store.mark()  # After a power cut, the mark shows that it was meant to watch.
         self.hops_to_wait = pipeline.window_hops
         self._save_hops = self._hops_to_save = _SAVE_MS * 1_000_000 // pipeline.streams[0].hop_ns
         pipeline.hops_skipped = 0
@@ -52,7 +52,7 @@ class Learning:
         """Save now and then, so that a power cut loses only minutes. May raise StoreError."""
         if self._hops_to_save <= 0:
             self._hops_to_save = self._save_hops
-            # On a medium that is at risk when rewritten, each save would use up room for good.
+            # A medium that cannot be rewritten safely never gets the space of old saves back.
             if not self._teacher.store.medium.risk():
                 self.save(states)
 

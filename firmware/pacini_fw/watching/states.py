@@ -28,7 +28,7 @@ class States:
         self.label = ""
 
     def excess(self, features: Words) -> int:
-        """How far a window lies past the limit of the nearest state, whose `label` it keeps."""
+        """How far a window lies past the nearest state's limit. `label` then names that state."""
         least = nearest.FAR + 1
         for state in self.known:
             distance = self._distance(features, state)

@@ -152,7 +152,7 @@ class Watch:
         self._tell(None, blind_ms)
 
     def set_aside(self, was_replaying: bool) -> None:
-        """Clear the way for a replay or its end. The real machine's alarm and learning are kept."""
+        """Stash the real alarm and learning as a replay starts; drop the replay's as it ends."""
         if not was_replaying:
             self._set_aside = self.raised, self.learning
         elif self.learning:
@@ -161,7 +161,7 @@ class Watch:
         self._switch()
 
     def take_up(self) -> None:
-        """Go on with what `set_aside` kept."""
+        """Restore the alarm and the learning that `set_aside` stashed."""
         raised, self.learning = self._set_aside
         self._set_aside = None, None
         self._switch()
@@ -229,7 +229,7 @@ class Watch:
         self._tell(features, 0)
 
     def _judge(self, features: Words) -> bool:
-        """Whether the window is healthy. Taught examples may name it, but never make it so."""
+        """Whether the window is healthy. Taught examples can label it, but not make it healthy."""
         verdict = self._verdict
         self.problem, excess = None, verdict.trained_excess
         if not verdict.taught_needs.met_by(features):
