@@ -1,4 +1,4 @@
-"""Recognising the context, such as a room, by turning all bands on now and then."""
+"""Recognising the context, or kind of background noise, by turning all bands on now and then."""
 
 from ..arrays import Words, words
 from ..kernels import measure

@@ -47,14 +47,14 @@ class Bundle:
 
 
 def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bundle:
-    """Compile the firmware and a model for a target. A `viper_forest` is used if it is allowed."""
+    """Compile the firmware and a model. `viper_forest` asks for a native forest, if allowed."""
     viper_forest = viper_forest and target.viper_forest
     word_bits = target.word_bits if target.kernel == "viper" else 0
     sources: dict[str, str] = {}
 
     def add(name: str, source: str) -> str:
         if target.runtime == "circuitpython":
-            # With the content in its name, replacing model.py alone switches from old to new.
+            # A hash in the name lets old and new files coexist, until model.py switches them all.
             name += f"_{hashlib.sha256(source.encode()).hexdigest()[:8]}"
         sources[name] = source
         return f"{PACKAGE}.{name}"

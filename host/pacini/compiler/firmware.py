@@ -31,7 +31,7 @@ _ONLY_FOR = {
     "teaching/nvm": "circuitpython",
     "teaching/two_pages": "circuitpython",
 }
-# Each of these modules is the only one that imports the modules listed for it.
+# When a module here is left out, so are those listed for it, since nothing else imports them.
 _ONLY_BY = {
     "event_pipeline": ("features/gated",),
     "features/stream": ("features/slots", "features/window"),
@@ -46,7 +46,7 @@ _CHOICE = re.compile(r"^try:\n(?:[ e].*\n)+", re.MULTILINE)
 
 def module_names() -> list[str]:
     """Every module of the firmware, by paths such as `sensors/source`."""
-    paths = sorted(_ROOT.rglob("[!.]*.py"))  # On some disks macOS gives each file a `._` twin.
+    paths = sorted(_ROOT.rglob("[!.]*.py"))  # This skips the `._` metadata files that macOS makes.
     return [path.relative_to(_ROOT).with_suffix("").as_posix() for path in paths]
 
 
@@ -68,7 +68,7 @@ def source_files(target: Target) -> dict[str, bytes]:
 
 @cache
 def joined_files(target: Target, uses: Uses) -> dict[str, bytes]:
-    """The few files that hold what such a model needs on MicroPython, apart from `__init__`."""
+    """MicroPython's .mpy files for a model that `uses` these parts, apart from `__init__`."""
     return {
         f"{name}.mpy": compile_module(f"{name}.py", source, target.architecture, asserts=False)
         for name, source in joined_sources(target, uses).items()
@@ -78,7 +78,7 @@ def joined_files(target: Target, uses: Uses) -> dict[str, bytes]:
 
 @cache
 def joined_sources(target: Target, uses: Uses) -> dict[str, str]:
-    """The source of each of MicroPython's files, by its name. Tracebacks give lines of these."""
+    """The source of each of MicroPython's files, by name. A traceback's lines refer to these."""
     sources = _chosen(_sources(target, layout.left_out(uses)), target)
     recordable = {name for name in _drivers(sources) if not name.endswith("_waking")}
     sources |= layout.finders(uses.classifiers, uses.drivers, recordable - set(uses.drivers))
@@ -125,7 +125,7 @@ def _sources(target: Target, left_out: Collection[str] = ()) -> dict[str, str]:
 
 
 def _chosen(sources: dict[str, str], target: Target) -> dict[str, str]:
-    """The sources with the runtime and the form of `sweep` chosen here, and not on the board."""
+    """Fix the choice of runtime and of `sweep` in the sources, so that a board need not make it."""
     sources["runtimes/__init__"] = f"from . import on_{target.runtime} as runtime"
     if target.kernel == "thumb":
         del sources["runtimes/courier"]  # Only an ESP32 needs it.

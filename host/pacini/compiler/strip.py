@@ -18,7 +18,7 @@ _LONE_RUN = re.compile(rf"^( *)(\S.*:)\n\1    ({_SIMPLE})(?!\n\1 )", re.MULTILIN
 
 
 def stripped(source: str) -> str:
-    """The source without its comments, docstrings, annotations and names of variables."""
+    """The source without comments, docstrings and annotations, and with short local names."""
     tree = bare(source)
     _shorten_locals(tree, source)
     return unparsed(tree)
@@ -32,7 +32,7 @@ def bare(source: str) -> ast.Module:
 
 
 def unparsed(tree: ast.Module) -> str:
-    """A tree as source for a board."""
+    """The source for a syntax tree, with `pass` in any block that stripping has left empty."""
     for node in ast.walk(tree):
         if node is not tree and getattr(node, "body", None) == []:
             node.body.append(ast.Pass())  # type: ignore[attr-defined]
@@ -57,7 +57,7 @@ def _drop_unused_flag(tree: ast.Module) -> None:
 
 
 def _shorten_locals(tree: ast.Module, source: str) -> None:
-    """Have all functions share a few names for their local variables, which no traceback shows."""
+    """Rename locals to v0, v1, ..., so that a board stores fewer names. No traceback shows them."""
     table = symtable.symtable(source, "module", "exec")
     outer = {*table.get_identifiers(), *vars(builtins)}
     classes = [node.body for node in tree.body if isinstance(node, ast.ClassDef)]
@@ -72,7 +72,7 @@ def _shorten_locals(tree: ast.Module, source: str) -> None:
 
 
 def _unbracket_pairs(tree: ast.Module) -> None:
-    """`a, b = (x, y)`, as `ast.unparse` writes it, would make a board allocate a tuple."""
+    """Unparse `a, b = x, y` without brackets, which would make a board allocate a tuple."""
     for node in ast.walk(tree):
         match node:
             case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as items)):
@@ -80,7 +80,7 @@ def _unbracket_pairs(tree: ast.Module) -> None:
 
 
 def _spelled_out(function: ast.FunctionDef) -> set[str]:
-    """The function's names that something other than an assignment binds, and so must stay."""
+    """The names that cannot be shortened: parameters, imports, globals and the like."""
     found: set[str | None] = set()
     for node in ast.walk(function):
         match node:

@@ -14,7 +14,7 @@ WORD_BITS = 32
 # These are the addresses of the registers, counted in words.
 STATUS = 0x000  # STATUS reads 1 while a hop's sums wait to be read. Writing 1 releases them.
 HOLD = 0x001  # Writing 1 makes the bank skip each sample that repeats the one before.
-CONTROL = 0x100  # Bit n % 32 of word n // 32 turns module n on. The paper calls this vector C.
+CONTROL = 0x100  # Bit n % 32 of word n // 32 turns module n on. Eco-CMB's paper calls it C.
 SUMS = 0x200  # Word 2n is the mantissa of module n's sum, and the next word is its exponent.
 
 
@@ -29,7 +29,7 @@ def writes_for(setting: Setting) -> dict[int, int]:
 class Accelerator(wiring.Component):
     """The top module, with its registers. HOLD and CONTROL take effect when a hop ends.
 
-    `read_data` follows `address` by a clock.
+    `read_data` is valid one clock after `address`.
     """
 
     def __init__(self, design: BankDesign) -> None:

@@ -59,7 +59,7 @@ class Band(wiring.Component):
         # The level before a block is `level << point`. For band 0, that is the previous sample.
         level, point = (beat.origin, Const(FRACTION)) if self._keep == KEEP_ALL else (h, shift)
 
-        # The level and the samples take turns in one shifter, which brings each to `next_shift`.
+        # One shifter serves both the level and the samples, and scales each to `next_shift`.
         rescaling = beat.phase == Phase.RESCALE
         value = Mux(rescaling, level, beat.offset)
         places = Signal(range(2 * MOST_SHIFT + 1))

@@ -14,8 +14,8 @@ from .constants import KEEP_ALL
 Counts = NDArray[np.int16]  # The axes are hop, frame and channel.
 Sums = NDArray[np.int32]  # The axes are hop, module, and then mantissa or exponent.
 
-# These kinds of feature need only the bank's sums, apart from Eco-CMB's standard deviation, which
-# the firmware works out.
+# The bank's sums are enough for these kinds of feature. "eco" also needs a standard deviation,
+# which is left to the firmware.
 _SERVED = {"power", "ratio", "eco"}
 
 
@@ -24,7 +24,7 @@ class BankDesign:
     """One sensor's bank. A module is one band of one channel."""
 
     channels: tuple[Channel, ...]
-    keeps: tuple[int, ...]  # Each band has this coefficient, starting with band 0.
+    keeps: tuple[int, ...]  # These are the filter coefficients, one for each band from band 0.
     hop_frames: int
     modules: tuple[tuple[int, int], ...]  # Each module is a (channel, band), in rising order.
     needs_deviation: bool = False

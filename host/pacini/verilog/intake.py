@@ -1,4 +1,4 @@
-"""Cuts the stream into blocks, and queues each until its span, which sets its shift, is known."""
+"""Cuts the stream into blocks, and queues each until its span (max - min) can set its shift."""
 
 from amaranth.hdl import Module, Mux, Signal
 from amaranth.lib import data, stream, wiring

@@ -29,7 +29,7 @@ def firmware_sums(design: BankDesign, counts: Counts, settings: Sequence[Setting
         samples = counts[:, :, channel]
         fresh = np.append(False, samples.flat[1:] != samples.flat[:-1]).reshape(samples.shape)
         bank = Bank(1, design.keeps[1:], (), [], design.hop_frames)
-        # The filters start from the first sample.
+        # Make the first sample its own predecessor, so that the filters start without a step.
         bank.state[bank.state[bank_layout.STAGE]] = samples[0, 0]
         for hop, setting in enumerate(settings):
             wanted = {band for n, band in modules.items() if setting.on[n]}
@@ -58,7 +58,7 @@ def classify_sums(
     lanes = [channel * stream.bank.width + band for channel, band in design.modules]
     pacini.reset()
     for lane in lanes:
-        # The band stops filtering, but the window still reads its sum.
+        # Switch off the firmware's filter, since the hardware's sum is written in below.
         stream.bank.switch(lane, False)
     for frames, pairs in zip(counts, sums, strict=True):
         for lane, pair in zip(lanes, pairs, strict=True):

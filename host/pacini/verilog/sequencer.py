@@ -1,4 +1,4 @@
-"""The Eco-CMB paper's control unit. All bands follow it in step, so more bands cost no clocks."""
+"""The Eco-CMB paper's control unit. All bands run in parallel, so more bands cost no clocks."""
 
 from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring

@@ -20,7 +20,7 @@ class Run:
     # With `count_toggles`, this has the register bits that flipped, by hop and module.
     toggles: Sums
     hop_ends: list[int] = field(default_factory=list)  # `done` rose on these clocks.
-    stalls: int = 0  # A frame had to wait on this many clocks.
+    stalls: int = 0  # This counts the clocks on which a frame had to wait.
 
 
 def simulate(
@@ -59,7 +59,7 @@ def simulate(
                 ctx.set(bank.address, SUMS + word)
                 await ctx.tick()
                 sums.flat[word] = ctx.get(bank.read_data)
-            await prepare(ctx, hop + 2)  # The next hop has already taken its setting.
+            await prepare(ctx, hop + 2)  # Hop + 1 has already latched its setting.
             await write(ctx, STATUS, 1)
 
     async def prepare(ctx: SimulatorContext, hop: int) -> None:

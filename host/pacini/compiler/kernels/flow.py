@@ -1,9 +1,9 @@
-"""Which of a function's variables are still to be read, found by walking it backwards."""
+"""Liveness analysis: which variables may yet be read, found by walking a function backwards."""
 
 import ast
 from typing import NamedTuple
 
-# At any point of a function, this is the set of later reads that no assignment comes before.
+# The live reads at a point of a function: those that can be reached with no assignment in between.
 Reads = frozenset[ast.Name]
 _NONE: Reads = frozenset()
 
@@ -16,11 +16,11 @@ class _Jumps(NamedTuple):
 class Flow:
     """Finds what a function may read before it has a value, and whether it can reach its end.
 
-    Every condition counts as able to go either way, and every loop as able to run no turn.
+    It assumes that any condition may go either way, and that any loop may run zero times.
     """
 
     def __init__(self, function: ast.FunctionDef) -> None:
-        # The function reads the index of each of these loops after the loop has run out.
+        # These are the `for` loops whose index is still read after the loop has ended.
         self.outliving: set[ast.For] = set()
         # A made-up read after the last line is still live at the start if the end can be reached.
         end = ast.Name("<end>")

@@ -1,4 +1,4 @@
-"""Kernels with their constants written out: to a board, a global is an object to be looked up."""
+"""Inlining the kernels' integer constants, since a board would look each global up at run time."""
 
 import ast
 import inspect

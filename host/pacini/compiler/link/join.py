@@ -21,7 +21,7 @@ _BUILT_INS_OF_THE_LOOP = {"any", "bool", "len", "max", "min", "round"}
 
 
 class Joiner:
-    """Holds what the `public` modules use. Their files offer all their names, for others to import.
+    """Keeps only the code that the `public` modules use. Those keep all their names importable.
 
     Modules are named by paths such as `sensors/source`.
     """
@@ -44,11 +44,11 @@ class Joiner:
         return sorted({member.module for member in self._used})
 
     def needs(self, module: str) -> set[str]:
-        """The modules that must have run before this one."""
+        """The modules that must be imported before this one can load."""
         return {member.module for member in self._uses(module)} - {module}
 
     def needs_later(self, module: str) -> set[str]:
-        """The modules that it imports within a function or a condition."""
+        """The modules that `module` imports late: within a function or under a condition."""
         imports = (used for one in self._kept(module) for used in one.late_imports.values())
         return {member.module for used in imports for member in used} - {module}
 
@@ -82,7 +82,7 @@ class Joiner:
                 yield from one.uses.union(*one.late_imports.values())
 
     def _uses_at_import(self, module: str) -> set[Member]:
-        """What the module offers, and the modules that it imports for what they do as they load."""
+        """A public module's names, and the imported modules that have side effects as they load."""
         lines = self._names.trees[module].body
         imported = {m.module for n in lines for m in self._names.imports_of(module, n).values()}
         active = (name for name in imported if any(_has_effect(s.node) for s in self._all[name]))
@@ -132,7 +132,7 @@ class Joiner:
 
 
 class _Replacer(ast.NodeTransformer):
-    """Puts the given lines in the place of each late import."""
+    """Replaces each import within a function or a condition by an import from the joined files."""
 
     def __init__(self, lines: Mapping[ast.ImportFrom, list[str]]) -> None:
         self._lines = lines

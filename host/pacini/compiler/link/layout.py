@@ -13,10 +13,10 @@ CORE, SERVICE = "engine", "service"
 PUBLIC = ("__init__", "selftest", SERVICE)
 # These modules run only while a model is being built. They share a file, which is then freed.
 _BUILDING = "loading starting features/bank_building features/slots"
-# Each of MicroPython's files is loaded for the modules that are listed with it. Any other module
-# goes to the first file that needs it, so a file imports only from those above it.
+# Each file for MicroPython holds the modules listed for it. Any other module goes to the first file
+# that needs it, so a file imports only from those above it.
 _COMPILED_FILES = {
-    CORE: _BUILDING,  # The core is all that building a model needs.
+    CORE: _BUILDING,  # The core gets all that these import; they themselves go to `building`.
     "controls": (
         "controls/* classify/forest_loading classify/smoothing features/regulation headroom text "
         "ui/answering ui/button"
@@ -30,9 +30,9 @@ _COMPILED_FILES = {
     SERVICE: "service sensors/others",
     "__init__": "__init__",
 }
-# A module with such a line cannot even be loaded on some ports, so it gets a file of its own.
+# A module that matches this imports hardware that some ports lack, so it gets a file of its own.
 _NEEDS_HARDWARE = re.compile(r"^(?:(?:import|from) (?:machine|rp2|_thread)\b|if sys\.)", re.M)
-# CircuitPython takes five times a file's size to compile it, so it gets more and smaller files.
+# CircuitPython needs heap of five times a file's size to compile it, so its files are smaller.
 _SOURCE_FILES = {
     "base": (
         "headroom limits memory text runtimes/* "
@@ -73,7 +73,7 @@ class Uses(NamedTuple):
 
 
 def left_out(uses: Uses) -> set[str]:
-    """The modules that such a model can never import."""
+    """The modules that a model with these `uses` never imports."""
     can_watch = uses.alarm or (uses.blank and not uses.events)
     wanted = {
         "event_pipeline": uses.events,
@@ -130,9 +130,9 @@ def _file_claiming(module: str, files: Mapping[str, str]) -> str | None:
 def finders(
     classifiers: Collection[str], drivers: Collection[str], other_drivers: Collection[str]
 ) -> dict[str, str]:
-    """Stand-ins for the modules that import by a name, which the joiner could not follow.
+    """Replacements for the modules that call `__import__`, which the joiner cannot follow.
 
-    The `other_drivers` are only for the host's commands, so a module of their own finds them.
+    Only the host's commands use the `other_drivers`, so a separate module imports those.
     """
     further = "from .others import other_driver; return other_driver(name)"
     return {

@@ -99,7 +99,7 @@ class Names:
                 raise JoinError(module, node, f"`{name}` also stands for something else. Use `as`.")
 
     def _flat_names(self) -> dict[Member, str]:
-        """A name that is in use anywhere else gets the name of its module in front of it."""
+        """Each member's name once joined. One that clashes gets a prefix, as in `module_name`."""
         counts = Counter(name for names in self.defined.values() for name in names)
         flat, in_use = {}, self._taken | counts.keys()
         for module, names in sorted(self.defined.items()):

@@ -1,4 +1,4 @@
-"""Rewriting a module's statements for the one namespace, with integer constants written out."""
+"""Rewriting a module's statements for the joined namespace, with integer constants inlined."""
 
 import ast
 from collections.abc import Iterator
@@ -140,7 +140,7 @@ class _Renamer(ast.NodeTransformer):
         if not member:
             owner = isinstance(node, ast.Attribute) and self._member(node.value)
             if isinstance(node, ast.Attribute) and owner and not owner.name:
-                # The module imports this name from outside the package, or does not have it.
+                # In `module.name`, the module imports `name` from outside the package, or lacks it.
                 return ast.Name(node.attr, node.ctx) if node.attr in self._names.outside else node
             return self.generic_visit(node)
         is_read = isinstance(node.ctx, ast.Load)

@@ -37,7 +37,7 @@ class Setup:
     record: bytes = b""
 
     def must_watch(self, model: Model) -> bool:
-        """Whether the model is an alarm, or a blank with a pin or setting for a watch."""
+        """Whether the model is an alarm, or is blank and was given an alarm's pin or setting."""
         panel, battery = self.panel or {}, self.battery or {}
         wishes = [panel.get("alarm"), panel.get("buzzer"), self.alarm.after_s]
         wishes += (self.alarm.learning_s or None, battery.get("look_ms") or None)
@@ -46,7 +46,7 @@ class Setup:
 
 
 def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
-    """What the firmware's Pacini is built from, with Names for the functions of the trees.
+    """The tables that the firmware's Pacini is built from. A `Name` stands for a tree's function.
 
     `taught` names a module that has the `taught_tables`; without one, they are included.
     """
@@ -92,7 +92,7 @@ def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
 
 
 def taught_tables(model: Model) -> Tables:
-    """What only a board that has taught examples needs."""
+    """The tables for teaching, kept apart so that a board loads them only when it needs them."""
     frontend, inputs = model.frontend, model.taught_space.whitening.inputs
     return {
         "reference": model.reference and neighbours_tables(model.reference),

@@ -34,7 +34,7 @@ def function_source(
     # A 64-bit port loads a 32-bit word without its sign, so these shifts restore it.
     signed = " << 32 >> 32" if word_bits == 64 else ""
 
-    # Names go through ascii(), which leaves nothing that could end a comment.
+    # Names are escaped with `!a`, so that a newline in one cannot end its generated comment.
     def branch(node: Tree, indent: str) -> Iterator[str]:
         if isinstance(node, Leaf):
             for label, votes in node.votes.items():

@@ -96,7 +96,7 @@ _FORMS |= {f"{name} rr": _fields(0x4000 | code << 6, _D, _N) for name, code in _
 class _Branch:
     kind: str  # The kind is what follows the `b` of the mnemonic: nothing, "l" or a condition.
     target: str
-    far: bool = False  # A far conditional branch is encoded as its opposite, over a plain branch.
+    far: bool = False  # It is encoded as the opposite condition, which skips a plain branch.
 
     @property
     def size(self) -> int:

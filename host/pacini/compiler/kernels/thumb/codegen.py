@@ -102,7 +102,7 @@ class _Generator:
                     raise AssertionError(statement)
 
     def _return(self, value: ast.expr | None) -> None:
-        # MicroPython always makes an object of r0, and a large value left there would allocate.
+        # Return 0 for None: MicroPython turns r0 into an int, and a large leftover would allocate.
         self._move("r0", self._value(value or ast.Constant(0)))
         self._emit(*self.frame.leave())
 
@@ -183,7 +183,7 @@ class _Generator:
         if at == len(arguments):
             return
         register = self._value(arguments[at])
-        # A call within a later argument would overwrite this one, which therefore waits in a spill.
+        # A call within a later argument would overwrite this one, so it is spilled until then.
         if any(holds(later, ast.Call) for later in arguments[at + 1 :]):
             with self._spill(register) as place:
                 self._pass(arguments, at + 1)

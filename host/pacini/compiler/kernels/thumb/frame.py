@@ -19,7 +19,7 @@ class Frame:
     def __init__(self, function: ast.FunctionDef, spills: int) -> None:
         uses = _weighed(function.body, 1)
         self.parameters = [argument.arg for argument in function.args.args]
-        # A register has to be saved and restored, which two uses of a variable would not repay.
+        # Saving and restoring a register costs more than it gains for a variable used only twice.
         worthy = [name for name, weight in uses.most_common(len(_REGISTERS)) if weight > 2]
         self.registers = dict(zip(worthy, _REGISTERS, strict=False))
         calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]

@@ -97,7 +97,8 @@ def program_source(program: Program) -> str:
 def module_source(module: ModuleType, wanted: Collection[str], program: Program) -> str:
     """A stand-in for a kernel module, with only its `wanted` constants and kernels.
 
-    Each kernel is a viper stub that passes its arguments in an array: `run_kernel` takes only four.
+    Each kernel is a viper stub that passes its arguments in an array, since `asm_thumb` allows only
+    four arguments and a kernel may have seven.
     """
     values = vars(module) | {"KERNEL": "thumb"}
     constants, stubs = [], []

@@ -105,7 +105,8 @@ def _magnitude(to: str, source: str) -> str:
     return f"asrs r6, {source}, #31\n adds {to}, {source}, r6\n eors {to}, r6"
 
 
-# This checks that the shift suits the magnitude in r4. It leaves SHIFT in r5, and HALF in r6.
+# This jumps to `.unsuited` unless LEAST <= r4 < MOST, which is the range that the block's shift
+# suits. It leaves SHIFT in r5, and HALF in r6.
 _SHIFT_SUITS = f"""
     ldr r5, [r7, #{4 * layout.LEAST}]
     cmp r4, r5
@@ -184,7 +185,7 @@ def sweep(name: str) -> str:
 
 def resonator(name: str) -> str:
     """The assembly of the kernel `resonate`, under the label `name`."""
-    # r0 holds b, r1 the power, r2 e, r3 keep, r5 gain and r6 pull.
+    # In the terms of `resonate`: r0 holds b, r1 the power, r2 e, r3 keep, r5 gain and r6 pull.
     sample = f"""
             mov r4, r0
             muls r4, r6

@@ -12,7 +12,7 @@ DIVIDE = "division.divide"
 
 
 class Loop(ast.stmt):
-    """A `while` with a `step` that ends each turn, also after `continue`."""
+    """A `while` loop with a `step` that runs after each pass, as in C's `for`."""
 
     _fields = __match_args__ = ("test", "body", "step", "orelse")
 

@@ -49,7 +49,7 @@ def _function(trees: Sequence[Tree], classes: int) -> Iterator[str]:
 
 
 def _item(array: str, index: int) -> tuple[str, list[str]]:
-    """The operand for a word of an array, and the instructions that must come before."""
+    """The operand for `array[index]`, and any instructions that must first load its offset."""
     if index < NEAR_WORDS:
         return f"[{array}, #{4 * index}]", []
     return f"[{array}, r5]", constant("r5", 4 * index)
