@@ -1,4 +1,4 @@
-"""The whole job, on generated signals and the virtual board."""
+"""`pacini demo`: from training to monitoring, on generated signals and the virtual board."""
 
 import shlex
 import shutil

@@ -45,7 +45,7 @@ def column_names(text: str) -> tuple[str, ...]:
 
 
 def reading(rate: float | None, label_column: str, window_per_line: int | None) -> ReadOptions:
-    """How to read recordings, from the options that every command has if it reads any."""
+    """Build ReadOptions from the options that all commands which read recordings share."""
     return ReadOptions(rate, label_column=label_column, window_per_line=window_per_line)
 
 

@@ -23,7 +23,7 @@ MOST_NOTES = 10
 
 
 def printable(text: object) -> str:
-    """Any value as text, with control characters spelled out: a terminal would obey them."""
+    """Any value as text, with control characters escaped so that a terminal cannot obey them."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
 
 

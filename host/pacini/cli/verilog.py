@@ -20,7 +20,7 @@ def export_verilog(
     as_json: bool,
     unit: str = "",
 ) -> None:
-    """Write a model's banks to `folder`, with benches that play `recording` or noise."""
+    """Write a model's CMB filters as Verilog, with test benches that play `recording` or noise."""
     designs = designs_of(model)
     pieces = read_clip(recording, inputs_of(model.frontend), 1, reading, unit) if recording else []
     clip = max(pieces, key=lambda piece: piece.hops, default=None)

@@ -15,10 +15,10 @@ from .sensors.accelerometer import AccelerometerDescription
 from .wiring import Wiring
 
 _MG = units.base("mg")[1]
-# An accelerometer settles this soon. Any other sensor is allowed as long as an I2S microphone.
+# A sensor needs this long to start. All but accelerometers get an I2S microphone's time.
 _ACCELEROMETER_START_S, _SLOWEST_START_S = 0.1, 0.6
-# The faintest class of events peaks at 7.7 times the least level that opens the gate. Spread over
-# three axes that is 4.5 times, and this is half of that, since events vary as much in strength.
+# This estimates a faint event's peak on one axis from the gate's lowest threshold. The faintest
+# class peaks at 7.7 times that, or 4.5 on each of three axes. It is halved as a margin.
 _PEAK_OVER_GATE = 2.2
 _LEAD_HOPS = 2  # The gate needs this many hops from before a movement, to measure the background.
 
@@ -26,7 +26,7 @@ _LEAD_HOPS = 2  # The gate needs this many hops from before a movement, to measu
 def on_battery(
     model: Model, board: Board, setup: Setup, look_s: float | None
 ) -> tuple[Setup, list[str]]:
-    """`setup`, sleeping as much as is safe, and what to tell the user. Raises PaciniError."""
+    """Add the sleep settings to `setup`. Returns it and notes for the user. Raises PaciniError."""
     if not setup.sensors:
         option = "--look-every" if look_s else "--battery"
         raise PaciniError(f"{option} needs a sensor that Pacini reads. Leave it out, or name one.")
@@ -45,10 +45,10 @@ def on_battery(
         pin, news = None, [f"The sensor's interrupt is not used: {reason}."]
     # The firmware's Battery is built from these settings.
     settings = {
-        "look_ms": round(1000 * (look_s or 0)),  # With zero, an alarm never looks away.
+        "look_ms": round(1000 * (look_s or 0)),  # This is --look-every; zero means never pause.
         "interrupt": pin,  # If this is given, the board may sleep until the sensor raises the pin.
         "needs_clocks": bool(clocked),  # If so, the sensor would stop in light sleep.
-        # During these classes the board must not wait for the interrupt.
+        # During these classes, all but the stillest, the board must not wait for the interrupt.
         "moving": () if pin is None else tuple(_by_shaking(model))[1:],
         "is_trusted": is_trusted,  # If so, the user chose `wake_mg`, and accepts what it misses.
     }

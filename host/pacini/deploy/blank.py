@@ -20,7 +20,8 @@ from .sensors import SENSORS
 _BLANK_HOPS = 4
 # A blank model has no covariance to whiten by, so its features are only shifted to fit 16 bits.
 _SHIFT = 4
-# These radii serve until the board has taught examples to set one from.
+# Beyond these distances from every example, a window or event is unknown. They serve until the
+# board has been taught examples from which to work out its own.
 _RADIUS_OCTAVES = 2
 _EVENT_RADIUS_OCTAVES = 10
 

@@ -1,4 +1,4 @@
-"""Board files."""
+"""Board files: the TOML that describes a board's chip, memory and wiring."""
 
 import re
 import tomllib
@@ -101,7 +101,7 @@ class Board(Record):
         return description_of(name, pins) if isinstance(pins, OwnPins) else SENSORS[name]
 
     def preferring(self, *names: str) -> Self:
-        """The same board, with those sensors first in their kind, after any that are `named`."""
+        """A copy with those sensors first in their kind, after any that the board file names."""
 
         def rank(name: str) -> tuple[bool, str, bool, bool]:
             kind = self.described(name).kind
@@ -111,7 +111,7 @@ class Board(Record):
         return self.model_copy(update={"sensors": {name: self.sensors[name] for name in order}})
 
     def as_stated(self) -> Tables:
-        """The board's tables without defaults, which would pass for ranges that the user chose."""
+        """The board's tables without defaults, which would look like the user's own choices."""
         return self.model_dump(mode="json", exclude_none=True, exclude_unset=True)
 
     @property

@@ -22,7 +22,7 @@ class Chip:
     analogue_pins: tuple[int, ...] = ()  # Pacini's driver can read a microphone on these.
     # The chip has this many controllers for each bus. A bus that is not listed is not checked.
     controllers: dict[str, int] = field(default_factory=lambda: {"I2C": 2, "I2S": 2})
-    has_pio: bool = False  # If so, a PIO block is an I2S bus, and its two clocks are neighbours.
+    has_pio: bool = False  # If so, I2S runs on a PIO block, and needs adjacent clock pins.
 
 
 def _span(first: int, last: int) -> tuple[int, ...]:
@@ -74,7 +74,7 @@ CHIPS = {
 
 
 def chip_in(machine: str) -> str | None:
-    """The key of the chip that the runtime's name for its machine tells of, if any."""
+    """The key in CHIPS for a runtime's machine name, such as "Pico with RP2040", if any."""
     for key, chip in CHIPS.items():
         if chip.identity and re.search(chip.identity, machine):
             return key

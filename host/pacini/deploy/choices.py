@@ -16,7 +16,7 @@ class Choices(Record):
     named: tuple[str, ...] = ()
     watchdog: bool = False
     locked: bool = False
-    # A model's tables hold these too, but do not tell whether the user chose them.
+    # The flashed model holds these too, but does not record whether the user chose them.
     settings: AlarmSettings = AlarmSettings()
 
     @classmethod
@@ -26,7 +26,7 @@ class Choices(Record):
         return cls(tables=tables, named=named, watchdog=watchdog, locked=locked)
 
     def board(self) -> Board | None:
-        """The board as the user described it. Raises PaciniError if that no longer holds."""
+        """The board as the user described it. Raises PaciniError if that record is unusable."""
         if self.tables is None:
             return None
         try:

@@ -15,7 +15,7 @@ Costs = tuple[tuple[float, ...], ...]  # There is one for each band of each stre
 def band_costs(frontend: Frontend, own: tuple[float, ...]) -> Costs:
     """Each band's cost: its cycles a second, unless the user gave their `own`.
 
-    Those are for the tree's band-pass bands. Any other band then counts as their mean.
+    `own` has a cost for each of the tree's band-pass bands. Any other band costs their mean.
     """
     table = []
     for stream in frontend.streams:

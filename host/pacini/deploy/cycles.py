@@ -11,7 +11,7 @@ class Cycles(NamedTuple):
     scale: float  # Its block is scaled, once for the CMB bands and once for the band-pass bands.
     cmb: float  # One CMB band filters it.
     band_pass: float
-    probe: float  # One feature adds it to a sum of its own.
+    probe: float  # It is added to the separate sum that one feature needs.
     # These are paid for each hop.
     hop: float
     slot: float  # One hop's sum is added to the window's.
@@ -23,7 +23,7 @@ class Cycles(NamedTuple):
     # These are paid each time that the loop wakes.
     wake: float
     read: float  # One sensor is read.
-    watch: float  # An alarm checks its health and its outputs.
+    watch: float  # An alarm checks that all is well, and updates its output pins.
 
 
 # Each row has the cycles with Thumb kernels, with viper ones and with portable ones.

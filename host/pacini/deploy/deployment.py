@@ -96,7 +96,7 @@ def _check_alarm(model: Model, settings: AlarmSettings) -> None:
 def deploy_anyhow(
     model: Model, board: Board, options: DeployOptions, warn: Callable[[str], None]
 ) -> Deployment:
-    """As `deploy`, but if no sensor suits and the user named none, warn and go without one."""
+    """As `deploy`, but if no sensor suits and no option needs one, warn and go without."""
     try:
         return deploy(model, board, options)
     except MismatchError as error:

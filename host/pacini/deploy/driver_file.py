@@ -22,7 +22,7 @@ _FUNCTIONS = {"start": ("bus", "settings"), "read": ("bus", "values"), "stop": (
 
 
 class DriverChannel(NamedTuple):
-    """One value of a frame: its channel's name, and the size of one digit in its unit."""
+    """One channel of a frame: its name, and how much of `unit` a raw reading of 1 stands for."""
 
     name: str
     step: float
@@ -30,7 +30,7 @@ class DriverChannel(NamedTuple):
 
 
 class Property(NamedTuple):
-    """One of Adafruit's properties: the unit that it gives, and the channels that it becomes."""
+    """A property of Adafruit's sensor objects, such as `gyro`: its unit, and its channels here."""
 
     unit: str
     channels: tuple[DriverChannel, ...]

@@ -14,8 +14,8 @@ _PIN_KEYS = {*PanelPins.pin_keys}.union(*(sensor.pins.pin_keys for sensor in SEN
 def extended(base: Tables, own: Tables) -> Tables:
     """`base`, changed by `own`. A part of `base` is left out if `own` takes one of its pins.
 
-    An interrupt pin never displaces the panel, since only the button can reach a sleeping board.
-    Nothing displaces a panel that has an alarm pin. Such clashes remain, and are refused later.
+    The panel (the button and outputs) is never dropped for an interrupt pin, since only the button
+    can reach a sleeping board; nor at all if it has an alarm pin. Such a clash is refused later.
     """
     taken = _pins_in(own)
     base = _without_stale_interrupts(base, own)

@@ -23,7 +23,7 @@ from .load import buffer_s, load_of
 MOST_LOAD = 0.85
 _MOST_LATE = 0.25
 _MOST_HEAP_SHARE = {"micropython": 0.85, "circuitpython": 0.88}
-# Past this share there is no room for an example, so CircuitPython is spared the code for teaching.
+# Past this share of the heap no example would fit, so a CircuitPython board leaves teaching out.
 _MOST_SHARE_WITH_TEACHING = 0.85
 # A viper forest loads in one piece, so it is used only where the heap stays below this share.
 _MOST_SHARE_WITH_VIPER_FOREST = 0.65
@@ -34,7 +34,7 @@ _ENGINE_BYTES = {"thumb": 81_000, "viper": 95_000, "portable": 81_000}
 _NATIVE_BYTES = 20_000  # An ESP32 keeps this much of the viper engine outside its heap.
 _CONTROLS_BYTES = 10_000  # The controls are loaded once a setting is changed or a command comes.
 _TEACHING_BYTES = 19_000  # This figure includes the commands.
-_LOOKOUT_BYTES = 4_000  # A board that can watch, or that has a watchdog, loads the lookout.
+_LOOKOUT_BYTES = 4_000  # The lookout decides if all is well. Alarms and watchdogs load it.
 _WATCH_BYTES = 15_000
 _GATE_BYTES = 2_000
 _BATTERY_BYTES = 6_000
@@ -42,8 +42,8 @@ _BATTERY_BYTES = 6_000
 _CIRCUITPYTHON_BYTES = 91_000
 _CIRCUITPYTHON_TEACHING_BYTES = 13_000
 
-# littlefs takes whole blocks for a file, each with a link to others, unless the file is small
-# enough to lie within its folder's blocks.
+# littlefs stores a file in whole blocks, each of which loses some bytes to a link. A file of up to
+# _INLINE_BYTES is stored within its folder's blocks, and takes none of its own.
 _BLOCK_BYTES, _LINK_BYTES, _INLINE_BYTES = 4096, 8, 512
 
 
@@ -66,7 +66,7 @@ class Footprint:
 
     @property
     def measured(self) -> bool:
-        """Whether the figures were checked against an emulation of this very board."""
+        """Whether this board is the Pico, on whose emulator the figures were measured."""
         return self.board.title == "Raspberry Pi Pico"
 
     def __str__(self) -> str:
@@ -166,7 +166,7 @@ def _with_viper_forest(model: Model, target: Target, setup: Setup) -> Bundle | N
 
 
 def _flash_bytes(bundle: Bundle) -> int:
-    """The flash in use as the board counts it, with four blocks a folder and two for the root."""
+    """The flash that littlefs uses: the files' blocks, four for each folder and two more."""
     files = (file for file in bundle.files.values() if len(file) > _INLINE_BYTES)
     blocks = sum(math.ceil(len(file) / (_BLOCK_BYTES - _LINK_BYTES)) for file in files)
     folders = 1 + len({name.rpartition("/")[0] for name in bundle.files})
@@ -174,7 +174,7 @@ def _flash_bytes(bundle: Bundle) -> int:
 
 
 def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) -> tuple[int, int]:
-    """The heap at the start, and once MicroPython has loaded the parts that wait for first use."""
+    """The heap in use at the start, and after MicroPython has loaded every part it defers."""
     is_compiled = bundle.target.runtime == "micropython"
     total = _ENGINE_BYTES[bundle.target.kernel] if is_compiled else _CIRCUITPYTHON_BYTES
     if bundle.target.native_bytes and bundle.target.kernel == "viper":

@@ -9,7 +9,8 @@ from ..model.record import Record
 from .chips import CHIPS, Chip
 from .pins import Bus, Pin, Pins
 
-_SWITCH_KEYS = ("led", "alarm", "buzzer", "power")  # These need no pull, interrupt or peripheral.
+# Plain outputs like these may be on a radio chip's pins, which have no pulls or interrupts.
+_SWITCH_KEYS = ("led", "alarm", "buzzer", "power")
 
 
 class Gpio(Record):

@@ -13,7 +13,7 @@ from .boards import Board
 _FIRST_HANGING, _FIRST_MENDED = (1, 24, 0), (1, 26, 1)
 _TINYUSB_PORTS = ("rp2", "esp32", "samd", "mimxrt", "nrf", "renesas-ra", "alif")
 _CHIPS_WITHOUT_TINYUSB = ("esp32", "esp32c3")
-# Only these can pause a watchdog. On others, such as the nRF52840 and STM32s, it takes a reset.
+# Only these platforms can pause a watchdog. On others, such as the nRF52840, only a reset stops it.
 _PLATFORMS_THAT_PAUSE = ("rp2", "RP2040", "RP2350", "Espressif")
 
 

@@ -22,7 +22,7 @@ class Load(NamedTuple):
 
     usual: float
     peak: float  # This is more than `usual` only for a model of events, while its gate is open.
-    pause_s: float  # The sensors go unread for this long, even if the loop hardly sleeps.
+    pause_s: float  # The sensors can go unread for this long: a short sleep and a window's work.
     late_share: float  # This share of a polled sensor's samples is read late.
 
 
@@ -47,7 +47,7 @@ def load_of(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Load:
     shares = (
         _with_sensors(hop / hop_s / clock_hz, model, board, setup, bundle) for hop in (usual, peak)
     )
-    # A polled sample may wait for half a period.
+    # A polled sample counts as late once it has waited for over half a sample period.
     waits = (0.5 / wiring["rate_hz"] for wiring in setup.sensors if wiring.sensor.is_polled)
     late = max(burst / clock_hz - min(waits, default=math.inf), 0) / hop_s
     return Load(next(shares), next(shares), _nap_s(setup) + burst / clock_hz, late)
@@ -72,7 +72,7 @@ def _nap_s(setup: Setup) -> float:
 
 
 def _with_sensors(steady: float, model: Model, board: Board, setup: Setup, bundle: Bundle) -> float:
-    """The `steady` share for arithmetic, plus those for reading the sensors and for waking."""
+    """The whole load: the `steady` share for arithmetic, plus reading the sensors and waking."""
     costs, clock_hz = cycles.BY_KERNEL[bundle.target.kernel], 1e6 * board.clock_mhz
     waking_s = (costs.wake + (costs.watch if model.job == "alarm" else 0)) / clock_hz
     for wiring in setup.sensors:

@@ -22,7 +22,7 @@ def recorder_of(wirings: Sequence[Wiring], board: Board) -> Recorder | None:
 
 
 def noise_news(deployment: Deployment) -> list[str]:
-    """What to tell a user whose board will hear the quietest class at another level."""
+    """Warn if this sensor's noise will shift the level of the quietest trained class."""
     origin, board = deployment.model.origin, deployment.footprint.board
     new = recorder_of(deployment.setup.sensors, board)
     if not origin or not new or new == origin.recorder:

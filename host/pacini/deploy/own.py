@@ -23,7 +23,7 @@ from .sensors.description import Description
 
 _MOTION = ("x", "y", "z", "gx", "gy", "gz")  # `place_of` numbers the axes in this order.
 _LONGEST_POLLING_GAP_S = 0.25  # A longer gap counts as lost samples, and is not interpolated.
-# The user's code is not run here, so its costs are estimates.
+# The host never runs the user's driver, so the costs below are estimates.
 _BUS_VALUE_BYTES = 2.31  # Each value of a frame keeps the bus as long as this many bytes do.
 _READ_S = 500e-6  # A call of the file's `read` takes this long, apart from its frames.
 _READING_S = 2.5e-3  # A library like Adafruit's takes this long to read one property.
@@ -82,7 +82,7 @@ def is_own(name: str, table: object) -> bool:
 
 
 def with_own_drivers(tables: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """A board file's tables, with each driver's path taken from `folder`."""
+    """A board file's tables, with `folder` put before each driver's path."""
     return _changed(tables, lambda table: {"driver": str(folder / table["driver"])})
 
 
@@ -123,7 +123,7 @@ class OwnDescription(Description):
         return tuple(Channel(name=one.name, unit=one.unit) for one in self.file.channels)
 
     def scaled_channels(self, pins: Pins) -> tuple[Channel, ...]:
-        """The channels, scaled so that a digit is at most one count and any reading fits."""
+        """The channels, scaled so that a raw step is at most one count and any reading fits."""
         return tuple(
             Channel(name=name, unit=unit, scale_bits=math.floor(-math.log2(step)))
             for name, step, unit in self.file.channels
@@ -139,12 +139,12 @@ class OwnDescription(Description):
         return 0 if self.is_polled else _READ_S
 
     def could_supply(self, wanted: Input) -> bool:
-        """Whether each channel that is wanted is a different one of its own."""
+        """Whether the sensor has a separate channel for each one that is wanted."""
         places = {self._place(channel) for channel in wanted.channels}
         return None not in places and len(places) == len(wanted.channels)
 
     def source_of(self, channel: Channel, pins: Pins) -> tuple[int, float]:
-        """The channel's place, and one digit in its unit. Raises MismatchError."""
+        """The channel's index in a frame, and a raw step in its unit. Raises MismatchError."""
         place = self._place(channel) or 0
         _, step, unit = self.file.channels[place]
         factor = units.factor(unit, channel.unit)
@@ -157,7 +157,7 @@ class OwnDescription(Description):
         return place, step * factor
 
     def for_driver(self, pins: Pins, rate_hz: int, places: list[int]) -> dict[str, Any]:
-        """The wiring holds the file's text, so that `record` need not write to the board."""
+        """The driver's settings. They hold the file's text, so `record` need not install it."""
         assert isinstance(pins, OwnPins)
         file = self.file
         return {
@@ -172,7 +172,7 @@ class OwnDescription(Description):
         }
 
     def _polled(self, places: list[int]) -> tuple[tuple[str, int, float], ...]:
-        """The name, first place and digits per unit of each property that holds those places."""
+        """Each property that is needed: its name, first index in a frame and raw steps a unit."""
         found = []
         for number in sorted({place // 3 for place in places}) if self.is_polled else ():
             name = self.file.poll[number]
@@ -181,7 +181,7 @@ class OwnDescription(Description):
         return tuple(found)
 
     def _place(self, channel: Channel) -> int | None:
-        """The channel's place, found by its name or by a common one, such as `accX` for `x`."""
+        """The channel's index in a frame, by its name or a common one, such as `accX` for `x`."""
         names = [one.name.casefold() for one in self.file.channels]
         axis = place_of(channel)
         for name in (channel.name.casefold(), None if axis is None else _MOTION[axis]):
@@ -194,7 +194,7 @@ def description_of(name: str, pins: OwnPins) -> OwnDescription:
     """The sensor of that name and table in a board file."""
     file, is_polled = pins.file, bool(pins.file.poll)
     frames = _gap_frames(max(file.rates_hz)) if is_polled else file.buffer_frames
-    # There are two buffers of 16-bit values: the sensor's digits, and the model's counts.
+    # There are two buffers of 16-bit values: the sensor's raw readings, and the model's counts.
     buffer_bytes = 2 * 2 * frames * len(file.channels)
     library_bytes = _LIBRARY_BYTES if is_polled else 0
     return OwnDescription(

@@ -12,7 +12,7 @@ Pin = Annotated[NonNegativeInt | str, Field(union_mode="left_to_right")]
 
 
 class Pins(Record):
-    """One part's table. `pin_keys` tells its pins from its settings."""
+    """One part's table in a board file. Keys in `pin_keys` are pins, and the rest are settings."""
 
     pin_keys: ClassVar[tuple[str, ...]] = ()
     input_keys: ClassVar[tuple[str, ...]] = ()  # The board reads these pins, and drives the others.

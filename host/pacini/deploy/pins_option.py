@@ -49,14 +49,14 @@ def pins_as_tables(
 
 
 def _depth_of(first_key: str) -> int:
-    """How many names lead to a value, in a path that starts with this one."""
+    """How many parts a key with this start has: 2 for `i2c.sda`, 3 for `sensors.i2s.bus`."""
     if first_key == "sensors":
         return 3
     return 2 if first_key in _TABLES else 1
 
 
 def _spread(given: Tables, stated_i2c: Tables, board: Tables) -> Tables:
-    """The tables for the bare keys that were `given`."""
+    """Put each bare key that was `given`, such as `sda`, in the tables that it belongs to."""
     fitted = board.get("sensors", {})
     sensors: Tables = {}
     for key, value in given.items():
@@ -66,7 +66,8 @@ def _spread(given: Tables, stated_i2c: Tables, board: Tables) -> Tables:
     on_i2c = [name for name, table in fitted.items() if "sda" in table]
     if i2c:  # The sensors that are on the board's I2C bus move with it.
         sensors |= dict.fromkeys(on_i2c, i2c)
-    # A setting gives each chip a table, in the board's order, since the first table is preferred.
+    # A setting such as `range_g` gives every chip a table, even an empty one. That keeps the
+    # board's order of chips, in which the first is preferred.
     chips = [name for name in fitted | sensors if name in on_i2c or name in MOTION_CHIPS]
     chips += I2C_CHIPS if i2c or on_i2c or "i2c" in board else []
     for key in sorted(given.keys() & _CHIP_SETTINGS):
@@ -101,6 +102,6 @@ def _buses_that_take(key: str, given: Tables, fitted: Tables) -> list[str]:
 
 
 def _chips_that_take(key: str, value: object, chips: list[str]) -> list[str]:
-    """The chips that have this setting and this range. If none has the range, all refuse it."""
+    """The chips that allow this value; or else all that have the key, so that they refuse it."""
     having = [name for name in chips if name in SENSORS and key in SENSORS[name].pins.model_fields]
     return [name for name in having if value in SENSORS[name].ranges.get(key, ())] or having

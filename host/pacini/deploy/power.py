@@ -11,7 +11,7 @@ from .deployment import Deployment
 from .load import sleep_s
 
 # These were measured on the emulated Pico.
-_SLEEP_CYCLES = 10_000  # A light sleep costs this many more cycles than a nap.
+_SLEEP_CYCLES = 10_000  # A `machine.lightsleep` costs this many more cycles than a `time.sleep`.
 _GLANCE_CYCLES = 40_000  # It takes this many to wake, find no pin raised and sleep again.
 
 

@@ -17,7 +17,7 @@ from .wiring import Wiring
 
 _OVERSHOOT = 1.03  # A chip's largest reading may lie this far past its nominal range.
 _HEADROOM = 1.25  # A class may be this much stronger in use than it was in its recordings.
-# Released versions scaled a model's samples so that their peak lay between these counts.
+# Earlier releases scaled samples to peak between these counts, so their scale shows the peak.
 _RELEASED_PEAK_COUNTS = 2048, 4096
 
 
@@ -28,11 +28,11 @@ class _Range:
         self.sensor, self.pins, self.key = sensor, pins, key
         self.choices = sensor.ranges[key]
         self.default: int = sensor.pins.model_fields[key].default
-        # A model's origin gives its levels in the unit `quantity`. One g or deg/s is `size` of it.
+        # `model.origin` gives levels in `quantity` (m/s2 or rad/s). One g or deg/s is `size` of it.
         self.quantity, self.size = units.base(RANGE_UNITS[key])
 
     def noise_at(self, choice: int, rate_hz: float) -> float:
-        """The chip's noise at that range and rate, as a model's origin would give it."""
+        """The chip's noise at that range and rate, in the unit `quantity`."""
         pins = self.pins.model_copy(update={self.key: choice})
         return levels_of(self.sensor.noise(pins, rate_hz))[self.quantity]
 
@@ -101,7 +101,7 @@ def _as_recorded(setting: _Range, model: Model) -> int | None:
             return alike.pop()
     if setting.quantity not in origin.clipped:
         return None
-    # The model has learned the flat peaks, and would not know the same machine without them.
+    # The recordings clipped, and the model learned that, so choose the range that clips alike.
     peak = _peak(setting, model)
     return next((c for c in setting.choices if c / _OVERSHOOT <= peak <= c * _OVERSHOOT), None)
 

@@ -23,11 +23,11 @@ class Wiring(dict[str, Any]):
     """The table from which the firmware's Source is built, with the description of its `sensor`.
 
     It has the sensor's name as "driver", "rate_hz", and the keys of its table in the board file.
-    Its "channels" has three numbers for each channel: a place in the frame, a gain and a shift.
+    Its "channels" has three numbers for each channel: an index in the frame, a gain and a shift.
     """
 
     sensor: Description
-    ranges: dict[str, str]  # `Description.ranges_set` gives these.
+    ranges: dict[str, str]  # These are for messages, as in {"range_g": "8 g"}.
 
     @property
     def places(self) -> list[int]:
@@ -113,7 +113,7 @@ def describe(wirings: Sequence[Wiring]) -> str:
 
 
 def rate_news(wirings: Sequence[Wiring], model: Model) -> list[str]:
-    """Warnings of rates that are likely to be too far off, where they cannot be measured."""
+    """Warn where a sensor's nominal rate is far from the model's, with no board to measure it."""
     return [
         f"The model is for {stream.rate_hz:g} Hz, and the {one.sensor.label}'s nominal rate is "
         f"{one['rate_hz']} Hz. Unless yours runs that far off, train with --sensor {one['driver']}."
@@ -145,7 +145,7 @@ def sensor_for(wanted: Input, board: Board, chosen: list[str] | None = None) -> 
 def rate_for(
     wanted: Input, board: Board, chosen: list[str] | None = None, recorder: str = ""
 ) -> float:
-    """The rate at which to train for this board, on recordings by the sensor named `recorder`.
+    """The rate at which to train for this board. `recorder` names the sensor that recorded.
 
     Recordings by the board's own sensor keep their rate, since `record` measured it.
     """
@@ -185,7 +185,7 @@ def _wire(wanted: Input, sensor: Description, board: Board) -> Wiring:
 
 
 def _gain(units_a_digit: float, channel: Channel) -> tuple[int, int]:
-    """The model's counts for a digit, as a multiplier and a shift."""
+    """The multiplier and right shift that turn a raw reading into the model's counts."""
     counts = units_a_digit * 2.0**channel.scale_bits
     shift = math.floor(math.log2(_MOST_GAIN / counts))
     if not 0 <= shift <= 24:

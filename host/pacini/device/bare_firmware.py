@@ -35,7 +35,7 @@ def install_if_missing(repl: Repl, facts: Facts, board: Board, drive: Path | Non
 
 @contextmanager
 def lent(repl: Repl, facts: Facts, board: Board, drive: Path | None) -> Iterator[str | None]:
-    """Put this release's firmware beside the board's own for a while. Yields its folder."""
+    """Install this release's firmware temporarily, beside the board's own. Yields its folder."""
     bundle = _bundle(facts, board)
     if facts.runtime == "circuitpython":
         with MountedDrive(repl, drive).beside(bundle.files) as folder:

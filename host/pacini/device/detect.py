@@ -9,7 +9,7 @@ from ..deploy.sensors.accelerometer import AccelerometerDescription
 from ..errors import PaciniError
 from .repl import Repl
 
-# This is sent with the firmware's module for the runtime, so that it opens the bus as drivers do.
+# This runs on the board, after the firmware's own I2C code, so it opens the bus as drivers do.
 _ASK = """
 def ask(wiring, questions):
     bus, byte, found = I2cBus(wiring), bytearray(1), []
@@ -34,7 +34,7 @@ class Answer(NamedTuple):
     sensor: str
     address: int
     identity: int
-    chip: str  # This is the chip's name, or is empty if the sensor has no chip of that identity.
+    chip: str  # This names the chip, or is empty if `identity` is not one of that sensor's.
 
 
 def chips_of(board: Board) -> dict[str, AccelerometerDescription]:

@@ -35,7 +35,7 @@ def mounted() -> list[Path]:
 
 
 def drive_facts(drive: Path) -> Facts:
-    """What a drive's boot notes tell of its board. Raises PaciniError if it has none."""
+    """What a drive's boot_out.txt tells of its board. Raises PaciniError if it has none."""
     notes = drive / BOOT_NOTES
     found = notes.is_file() and _BANNER.search(notes.read_text(encoding="utf-8", errors="replace"))
     if not found:
@@ -103,7 +103,7 @@ def install_main(drive: Path, replace: bool) -> bool:
 
 
 def flush() -> None:
-    """Ask the computer to write out the changes to the drive that it holds back."""
+    """Have the operating system write its cached changes to the drive."""
     if hasattr(os, "sync"):
         os.sync()
 

@@ -1,4 +1,4 @@
-"""From the fastest code that a board might run down to the code that it does run."""
+"""Falling back to slower kinds of code until one works on the board."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -46,7 +46,7 @@ def replayed(
 
 
 def sensed(link: Link, errand: Errand, seconds: float | None) -> Iterator[Message]:
-    """Notices of what is wrong already, and then the board's results and notices as they come."""
+    """Notices of any faults that the board already has, then its results and notices, live."""
     status = link.status
     wrong = [{"event": "unplugged", **sensor} for sensor in status["sensors"] if sensor["problem"]]
     if status["alarm"] and status["alarm"]["raised"]:

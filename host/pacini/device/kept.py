@@ -51,10 +51,10 @@ class Previous(NamedTuple):
     def settings_for(
         self, model: Model, given: AlarmSettings, is_set_up_anew: bool
     ) -> tuple[AlarmSettings, list[str]]:
-        """The `given` settings, filled in with the user's earlier ones; and what to tell of that.
+        """The `given` settings, filled in with the user's earlier ones, and notes for the user.
 
-        A blank board that `is_set_up_anew` drops its alarm's settings along with its alarm's pins.
-        Either would make it watch a machine, and its button would then teach no class.
+        A blank board that `is_set_up_anew` (with --board) drops --alarm-after and --learn with its
+        alarm pins. Keeping either would make it an alarm, whose button teaches no class.
         """
         own = AlarmSettings(model.sensitivity / 100)
         if model.can_watch:
@@ -89,7 +89,7 @@ class Previous(NamedTuple):
 
 
 def on_board(repl: Repl, usual: Board) -> Previous:
-    """Ask the board, whose pins are the `usual` ones unless the user chose others."""
+    """Read the last choices from the board. `usual` has its default pins."""
     record, release, tables = None, None, {}
     # An install that was interrupted leaves the live package at the root, so that one counts.
     for folder in ("/lib", ""):
@@ -106,7 +106,7 @@ def on_board(repl: Repl, usual: Board) -> Previous:
 
 
 def on_drive(folder: Path, usual: Board) -> Previous:
-    """Read the same from a CircuitPython board's drive, without running any of its files."""
+    """Read the last choices from a CircuitPython drive, without running any of its files."""
     files = drive.installed(folder)
     release = _assigned("__version__", files.get("__init__.py", b""))
     tables = _assigned("MODEL", files.get("model.py", b"")) or {}
@@ -125,7 +125,7 @@ def _previous(
 
 
 def _as_wired(tables: dict[str, Any], usual: Board) -> Choices:
-    """Releases up to 0.2 kept no record, so their pins are compared with the usual ones."""
+    """Infer the choices from any unusual pins, since releases up to 0.2 kept no record."""
     found = {"panel": tables.get("panel") or {}}
     usual_parts = {"panel": usual.panel, **usual.sensors}
     for wiring in tables.get("sensors") or ():

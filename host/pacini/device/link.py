@@ -15,8 +15,8 @@ from ..errors import PaciniError
 from ..recordings.clips import Clip
 
 Message = dict[str, Any]
-# A Link calls an errand whenever it awaits no answer, so that the errand may send commands of its
-# own. The errand gives back the results and notices that came before their answers.
+# An errand is a callback that may send commands of its own, such as `monitor`'s for the levels. A
+# Link calls it between commands. It yields the results and notices that arrive meanwhile.
 Errand = Callable[[], Iterable[Message]]
 
 ANSWER_S = 60
@@ -52,12 +52,12 @@ class Link:
             with suppress(SilenceError):
                 # The first carriage return ends any half-typed line.
                 self._serial.write(b"\rstatus\r")
-                # Greetings get rarer, since a board that is still starting will answer them all.
+                # Ask less and less often, since a board that is starting will answer every request.
                 within_s = max(_GREETING_S, min(waited_s, patience_s - waited_s))
                 self.status = next(m for m in self.messages(within_s) if m.get("ok") == "status")
                 if "not_healthy" not in self.status:  # Releases before 0.3 lack this key.
                     raise PaciniError(FLASH_AGAIN)
-                # Reading on to another command's answer skips the answers to earlier greetings.
+                # Wait for a different command's answer, to discard any repeated `status` answers.
                 self._serial.write(b"features off\r")
                 next(m for m in self.messages(ANSWER_S) if m.get("ok") == "features")
                 return self.status
@@ -172,7 +172,7 @@ class Link:
             message = json.loads(line[line.find("{") :])  # CircuitPython may put a title first.
             if isinstance(message, dict):
                 return message
-        # A REPL's NameError at a greeting must not hide the error that ended Pacini.
+        # A REPL answers `status` with a NameError, which must not hide the error that ended Pacini.
         if "'status'" not in line and ("Error" in line or not self._chatter):
             self._chatter = line.strip("\x04> \r\n")
         return None
@@ -194,5 +194,5 @@ def _is_news(message: Message) -> bool:
 
 
 def is_of_events(status: Message) -> bool:
-    """Whether the board's job is events. Its status names no job, but only events need rests."""
+    """Whether the board's job is events. Its status names no job, but only they set `rest_hops`."""
     return bool(status["streams"][0]["rest_hops"])

@@ -24,7 +24,7 @@ class MountedDrive:
 
     def __init__(self, repl: Repl, named: Path | None) -> None:
         self._repl = repl
-        # The boot notes hold the chip's serial number, which tells two boards of one kind apart.
+        # boot_out.txt holds the chip's serial number, which tells two like boards apart.
         own = self._seen_by_board([drive.BOOT_NOTES])
         found = [named] if named else drive.mounted()
         matching = [one for one in found if checksum(str(one), [drive.BOOT_NOTES]) == own]

@@ -45,8 +45,8 @@ def _recognised(values):
     best = taught.reference.classify(features)
     return pacini.labels[best] if taught.reference.distance <= taught.reference.radius else None
 """
-# This loads the model. A CircuitPython board that is short of heap normally leaves the teacher out.
-# The host runs no loop, so it has the console and the panel left out instead.
+# This loads the model and its teacher. A CircuitPython board that is short of heap normally leaves
+# the teacher out. Here the console and the panel, which are not needed, make room for it.
 _LOAD = f"""
 import array, binascii, sys
 if sys.implementation.name == 'circuitpython':
@@ -61,7 +61,7 @@ _ANSWERING_S = 10
 
 
 def read(port: str) -> list[Lesson]:
-    """Every lesson in a board's store. A Pacini that is running is not disturbed."""
+    """Every lesson (a batch of one class's examples) on a board, without stopping Pacini."""
     with connect(port) as transport:
         link = Link(transport.serial)
         if link.peek(_ANSWERING_S):
@@ -89,7 +89,7 @@ def pull(repl: Repl) -> list[Lesson]:
 
 
 def unsuited(lessons: Sequence[Lesson], model: Model) -> list[Lesson]:
-    """The lessons that a model cannot use, since its sensors, rate or window are not theirs."""
+    """The lessons that a model cannot use, as they had other sensors, rates or windows."""
     own = basis.basis_of(model.frontend)
     bases = [own, basis.of_states(own)] if model.can_watch else [own]
     return [one for one in lessons if not any(alike(one.basis, taken) for taken in bases)]
@@ -137,7 +137,7 @@ def push(repl: Repl, lessons: Sequence[Lesson]) -> tuple[int, dict[str, str]]:
 
 def forget(repl: Repl, label: str | None) -> None:
     """Remove one class's examples from the board; or, for None, everything in its store."""
-    if label is None:  # Erasing takes a page of memory, which a model may not leave.
+    if label is None:  # Skip loading the model, which may not leave the RAM that erasing needs.
         _load(repl, f"from {PACKAGE}.service import board_medium; board_medium().erase()")
     else:
         _load(repl)
@@ -170,9 +170,9 @@ def _lacking(held: Sequence[Lesson], lessons: Sequence[Lesson], most: int) -> li
 
 
 def _strangers_among_trained(repl: Repl, lessons: Sequence[Lesson]) -> set[str]:
-    """The model's trained classes, whose names an incoming class must not take by accident.
+    """The trained classes' names that incoming examples must not be stored under.
 
-    A class is left out if the model recognises the incoming examples of that name as that class.
+    A name is allowed if the model classifies most incoming examples of that name as that class.
     """
     strangers = set(repl.value("pacini.trained"))
     repl.run(_RECOGNISED)

@@ -27,7 +27,7 @@ def teach(link: Link, label: str, count: int | None, clips: list[Clip], tell: On
     check_label(label)
     of_events, hops = is_of_events(link.status), link.status["streams"][0]["hops"]
     count = count or (limits.USUAL_REPETITIONS if of_events else limits.USUAL_EXAMPLES)
-    # The label goes as UTF-8, since in JSON's escapes the longest would not fit the board's line.
+    # The label is sent as UTF-8, since with \u escapes a long one would exceed the line limit.
     command = f"teach {json.dumps(label, ensure_ascii=False)} {count}".replace("\x7f", "\\u007f")
     if clips:
         clip = max(clips, key=lambda one: one.hops)

@@ -73,7 +73,7 @@ def _raw_pty() -> tuple[int, int]:
 
 
 def _hear_ctrl_c(terminal: int) -> None:
-    """The unix port hears Ctrl-C only as a signal from its terminal."""
+    """Make the terminal turn Ctrl-C into SIGINT, the only form that the unix port obeys."""
     settings = termios.tcgetattr(terminal)
     settings[tty.LFLAG] |= termios.ISIG | termios.NOFLSH
     for key in (termios.VQUIT, termios.VSUSP):
@@ -144,7 +144,7 @@ class _Board:
         self._stop()
 
     def _start(self, how: str) -> bytes:
-        """Start the interpreter on a new pty, and return its first words, if it says any."""
+        """Start the interpreter on a new pty. Returns its first output; empty if it failed."""
         self._console, terminal = _raw_pty()
         try:
             _hear_ctrl_c(terminal)
@@ -161,7 +161,7 @@ class _Board:
                     return b""
             return _read(self._console)
         finally:
-            os.close(terminal)  # The pty then ends with the interpreter, on every system.
+            os.close(terminal)  # So the pty closes when the interpreter exits, on every system.
 
     def _stop(self) -> None:
         self._process.kill()

@@ -63,7 +63,7 @@ def read_mat(path: Path, options: ReadOptions) -> Recording:
 
 
 def _mapped(path: Path) -> tuple[np.ndarray, list[str]]:
-    """Map the rows that the file really has, with any notes. Mapping never unpickles."""
+    """Memory-map the file's whole rows, and return any notes. It never unpickles."""
     try:
         with path.open("rb") as file:
             is_first = npy.read_magic(file) == (1, 0)
@@ -73,7 +73,7 @@ def _mapped(path: Path) -> tuple[np.ndarray, list[str]]:
             raise PaciniError(f"{path} is not an array of plain numbers. Save real numbers.")
         notes, row_bytes = [], kind.itemsize * math.prod(shape[1:])
         rows = (path.stat().st_size - offset) // row_bytes
-        # A board writes the header first, and may stop before it can correct it.
+        # A logger writes the header first, and may stop before it can correct the row count.
         is_unfinished = rows < shape[0] or not shape[0]
         if is_unfinished and not by_column and rows >= max(shape[1:], default=1):
             notes.append(

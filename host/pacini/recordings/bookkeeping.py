@@ -18,7 +18,7 @@ _JUDGED_FRAMES = 1 << 16
 
 
 def without_bookkeeping(takes: list[Take]) -> list[Take]:
-    """The takes without the channels that hold no signal in any take. Never all are dropped."""
+    """Drop the channels that hold no signal in any take, unless a recording would have none."""
     recordings = [recording for take in takes for recording in take.recordings]
     signals = {name for recording in recordings for name in _signals(recording)}
 

@@ -126,7 +126,7 @@ def _units(
     """The unit that each column is in, and notes on what had to be assumed."""
     found = [recording.units[column] for column in columns]
     bare = [at for at, unit in enumerate(found) if not unit]
-    # A given `g` is for the accelerometer's columns, and not for a gyroscope's beside them.
+    # `--unit g` applies to the accelerometer's columns, and not to a gyroscope's beside them.
     suited = [at for at in bare if units.factor(recording.given_unit, channels[at].unit)]
     for at in suited or bare:
         found[at] = recording.given_unit

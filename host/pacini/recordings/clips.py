@@ -16,8 +16,8 @@ from .recording import PassedOver, Recording, Span, Take, UnusableError
 from .rests import LEAD_HOPS, SPARE_HOPS, with_rests
 
 RATE_TOLERANCE = 0.03  # A recording within this share of the model's rate is not resampled.
-# A recording that is slower than this lacks the model's top bands. One that is faster than this is
-# probably from another kind of sensor. Both are refused.
+# A recording is refused if its rate is below or above the model's by more than these factors. A
+# slower one lacks the model's top bands, and a faster one is probably from another kind of sensor.
 MOST_SLOWER = 2
 MOST_FASTER = 16
 
@@ -46,31 +46,31 @@ class Clip:
     context: str = ""
     notes: tuple[str, ...] = ()
     group: str = ""
-    passed_over: frozenset[PassedOver] = frozenset()  # These files beside it gave no clip.
-    tail_hops: int = 0  # For events, this many hops of rest were added after the recording.
+    passed_over: frozenset[PassedOver] = frozenset()  # These files of its folder were not used.
+    tail_hops: int = 0  # For events, this many quiet hops were added after the recording.
 
     @property
     def hops(self) -> int:
-        """The number of hops, with any added rests."""
+        """The number of hops, with any quiet that was added around an event."""
         return len(self.counts[0])
 
     @property
     def lead_hops(self) -> int:
-        """How many hops of rest were added before the recording."""
+        """How many quiet hops were added before the recording."""
         return LEAD_HOPS if self.tail_hops else 0
 
     @property
     def own_end_s(self) -> float:
-        """The time in the clip at which the recording ends, and any added rest begins."""
+        """The time in the clip at which the recording ends, and any added quiet begins."""
         return (self.hops - self.tail_hops) * self.hop_s
 
     @property
     def own_seconds(self) -> float:
-        """How long the recording lasts, without the added rests."""
+        """How long the recording lasts, without the added quiet."""
         return self.own_end_s - self.lead_hops * self.hop_s
 
     def own_counts(self, sensor: int) -> NDArray[np.int16]:
-        """One sensor's hops as they were recorded, without the rests that events get."""
+        """One sensor's hops as they were recorded, without the added quiet."""
         return self.counts[sensor][self.lead_hops : self.hops - self.tail_hops]
 
     def cut(self, first: int, last: int) -> "Clip":

@@ -10,7 +10,8 @@ from pathlib import Path
 from ..errors import PaciniError
 from .clips import Clip
 
-# Windows start a quarter of a window apart, so a stretch surely holds one of 0.8 times its length.
+# Windows usually start a quarter of a window apart, so a stretch is sure to hold a whole window if
+# that is at most this share of its length.
 _SURE_SHARE = 0.8
 _PAUSE_S = 0.2  # A gate needs at least this pause to tell two events apart.
 
@@ -58,7 +59,7 @@ class Coverage:
 
 
 def coverage(clips: Sequence[Clip], window_hops: int) -> Coverage:
-    """Count the clips' stretches. One that gaps split counts once, as its parts share an end."""
+    """Count the clips' labelled stretches. One that is split by gaps counts once."""
     lengths: dict[tuple[Path, float, str], float] = {}
     covered = set()
     for clip in clips:

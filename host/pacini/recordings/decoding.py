@@ -23,7 +23,7 @@ def head_of(path: Path) -> str:
 
 
 def _telling_part(path: Path) -> bytes:
-    """The first stretch that is not plain ASCII, since a whole table may not fit in memory."""
+    """The first chunk that is not plain ASCII. It shows the encoding without reading it all."""
     with path.open("rb") as file:
         while part := file.read(1 << 16):
             # The part must end on a whole character. UTF-16, which has zero bytes, already does.

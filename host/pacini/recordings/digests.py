@@ -17,7 +17,7 @@ from .landmarks import BLOCK, landmarks, signal_of
 
 # More digests recognise shorter copies, but make the model file larger.
 _USUAL_DIGESTS = 500  # A model keeps about this many in all.
-_FEWEST_DIGESTS = 3  # Each stretch gets about this many, even if the total is then higher.
+_FEWEST_DIGESTS = 3  # Each labelled stretch gets about this many, even if the total is exceeded.
 
 
 def digests_of(clips: Sequence[Clip]) -> tuple[str, ...]:

@@ -87,7 +87,7 @@ def listed_labels(folder: Path) -> dict[Path, Listed]:
 
 
 def is_edge_impulse(path: Path) -> bool:
-    """Whether a JSON file is a recording, and not settings or a manifest that lies among them."""
+    """Whether a JSON file is a recording, and not a file of settings or a manifest."""
     head = head_of(path)
     return '"interval_ms"' in head or '"payload"' in head
 

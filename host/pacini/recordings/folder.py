@@ -78,7 +78,7 @@ def _check_starts(
 
 
 def _with_own_rates(read: Read, options: ReadOptions) -> Read:
-    """Read again without --rate the files whose times it overruled, unless it overruled all.
+    """Where --rate contradicted a file's times, reread it without --rate; unless it did for all.
 
     If the rate suits some files, the user gave it for those, and the others keep their own times.
     """

@@ -75,7 +75,7 @@ def read_recording(path: Path, options: ReadOptions) -> Recording:
 def read_start(path: Path, options: ReadOptions) -> Recording | None:
     """A text table's first rows, which show its channels before a long file has been read.
 
-    Other formats give None. So does a faulty start, which reading the whole file will report.
+    Other formats give None. So do faulty first rows, which reading the whole file will report.
     """
     if path.suffix.lower() not in _TEXTS:
         return None

@@ -1,4 +1,4 @@
-"""Giving takes their labels and groups, from the first source that has any."""
+"""Giving takes their groups and labels: from a label track, list, column, folder or file name."""
 
 import math
 import re
@@ -126,7 +126,7 @@ def spelled_alike(takes: list[Take]) -> list[Take]:
 
 
 def grouped_alike(takes: list[Take]) -> list[Take]:
-    """Merge groups such as `Ann` and `ann`, so that no speaker is on both sides of a split."""
+    """Merge groups such as `Ann` and `ann`, so that a speaker is held out whole in validation."""
     changes = _to_commoner(take.group for take in takes)
     return [replace(take, group=changes.get(take.group, take.group)) for take in takes]
 

@@ -1,4 +1,4 @@
-"""Landmarks are a signal's steepest places. Trimming does not move them, so they find copies."""
+"""Landmarks: a signal's steepest places. Trimming does not move them, so they help find copies."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ def signal_of(counts: NDArray[np.int16]) -> np.ndarray:
 
 
 def landmarks(signal: np.ndarray, rate_hz: float, size: int, apart: int = 0) -> np.ndarray:
-    """The frames that are steeper than those around them, and start `size` frames that vary.
+    """The indices of frames that are steeper than those nearby, if the next `size` frames vary.
 
     A larger `apart`, in frames, gives a subset of the same landmarks that lie about that far apart.
     """

@@ -22,7 +22,8 @@ class Files(NamedTuple):
     recordings: list[Path]
     track: Path | None
     context: str
-    folders: tuple[str, ...]  # These lead down to the take from the data folder or its context's.
+    # These are the subfolders from the data or context folder to the take.
+    folders: tuple[str, ...]
     is_flat: bool  # This is true if the data folder, or the context's, has no subfolders.
     listed: Listed | None  # This is the take's entry in Edge Impulse's list of labels.
 

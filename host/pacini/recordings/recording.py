@@ -93,7 +93,7 @@ class Take:
     notes: tuple[str, ...] = ()  # These are the recordings' notes, and any about the labels.
     group: str = ""  # Validation holds out a group, such as one speaker's takes, all together.
     passed_over: frozenset[PassedOver] = frozenset()  # These files of its folder were not used.
-    # The job decides what these two mean, since a folder may be read before the job is known.
+    # These two are only noted here and applied later, since the job may not yet be known.
     is_grouped_by_file: bool = False  # The user gave `--group-by file`.
     # The label comes from the file's name, in a folder where some files' names have digits.
     is_numbered: bool = False
@@ -111,14 +111,14 @@ class Take:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The user's answers to what files leave open."""
+    """The user's options for what a file does not state, such as its rate."""
 
     rate_hz: float | None = None  # This is the rate of tables, and overrules their times.
     columns: tuple[str, ...] = ()  # If any are named, faults in other columns do not matter.
     label_column: str = ""  # This is a heading, a position from 1, or NO_LABEL_COLUMN.
     window_per_line: int | None = None  # If set, each line holds a window of this many axes.
     group_by: str = ""  # This is one of GROUP_BY_PATH, or names a column.
-    ignores_numbers: bool = False  # The takes are labelled as `labelling.without_numbers` does.
+    ignores_numbers: bool = False  # If set, `on1.csv` and `on2.csv` are both of the class `on`.
     start_only: bool = False  # Only the first rows of a text table are read.
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Adding quiet around a recording, so that a gate can find an event that fills all of it."""
+"""Adding quiet (a "rest") around a recording, so that a gate can find an event that fills it."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 from ..model.frontend import SOUND_RATE_HZ
 
 LEAD_HOPS = 10  # The rest before a recording lets the gate learn the background.
-SPARE_HOPS = 10  # The rest after a recording is this much longer, so that the bands stop ringing.
+SPARE_HOPS = 10  # The rest after a recording has this many extra hops, for filters to settle.
 ONE_EVENT_S = 3  # A recording or a labelled stretch up to this long holds one event.
-# These have no recorded measurement behind them. Too loud a rest hides an event from the gate, and
-# too faint a rest makes the recording's own background open the gate.
+# The figures below are not from measurements. Too loud a rest hides an event from the gate, and too
+# faint a rest makes the recording's own background open the gate.
 _QUIET_SHARE = 0.1  # This quantile of the hops' levels is a recording's quiet level.
 _CLEAR = 4  # If the peak is this many times the quiet level, the quiet part is background.
 _BURST = 6  # A burst is this many times as loud as the quietest third of a recording.

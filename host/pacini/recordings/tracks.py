@@ -9,7 +9,7 @@ from .decoding import head_of, open_text
 from .recording import Span
 
 MOST_BYTES = 16 << 20
-# A track may run past its recording by this share of its length, plus this much for a stray click.
+# A track may overrun its recording by this share of its length, plus these seconds for a misclick.
 _SLACK, _SLACK_S = 0.01, 0.5
 _TIME = r"(\d+(?:[.,]\d*)?(?:[eE][-+]?\d+)?|[.,]\d+)"
 _LINE = re.compile(rf"{_TIME}[\s;]+{_TIME}(?:[\s;]+(.*))?")

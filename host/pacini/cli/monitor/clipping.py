@@ -11,7 +11,7 @@ from ..messages import print_notice
 from ..output import note
 
 ASK_EVERY_S = 2
-_GROWTH = 10  # A sensor that goes on clipping is noted again at this many times its last count.
+_GROWTH = 10  # Clipping is reported again only once its count has grown by this factor.
 
 
 class Clipping:
@@ -24,10 +24,10 @@ class Clipping:
         self._asked_at = time.monotonic()
 
     def refresh(self) -> Iterator[Message]:
-        """Ask the board, if that is due. Yields the results that come meanwhile."""
+        """Ask the board for its clipped count, if due. Yields results that come meanwhile."""
         if time.monotonic() - self._asked_at < ASK_EVERY_S:
             return
-        # Only the status names the sensor, but it costs the board more than the levels do.
+        # `levels` is cheap for the board. `status`, which names the sensor, is not.
         levels = yield from self._link.exchange("levels")
         if levels["clipped"] != self.total:
             self._hear((yield from self._link.exchange("status")), _GROWTH)
@@ -43,7 +43,7 @@ class Clipping:
                 print_notice(sensor | {"event": "late", "samples": sensor["late"]})
 
     def added_to(self, message: Message) -> Message:
-        """Add the count to a result as `clipped`, once there is any. A notice stays as it is."""
+        """Add `clipped` to a result, once any sample has clipped. A notice stays as it is."""
         is_wanted = self.total and "event" not in message
         return message | {"clipped": self.total} if is_wanted else message
 

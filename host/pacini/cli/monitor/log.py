@@ -13,7 +13,7 @@ from ...errors import PaciniError
 from ..output import printable
 
 _HEADING = "time,t,label,best,confidence,context,bands_on,anomaly,alarm,start,end"
-# A log that release 0.1 began has only these columns, and keeps to them.
+# A log begun by release 0.1 has only these columns, so rows added to it are cut to match.
 _FIRST_HEADING = _HEADING.partition(",anomaly")[0]
 # A spreadsheet would take a label that starts like this for a formula, number, date or truth value.
 _NOT_TEXT = re.compile(
@@ -46,7 +46,7 @@ def open_log(path: Path) -> Iterator[Callable[[Mapping[str, Any]], None]]:
 
 
 def _columns_of(path: Path) -> int:
-    """How many columns a log has; or zero if the file is no log, or its last line is torn."""
+    """How many columns a log has; or zero if the file is no log, or its last line is cut off."""
     with path.open("rb") as file:
         heading = file.readline(100).decode("utf-8-sig", "replace").rstrip()
         file.seek(-1, os.SEEK_END)

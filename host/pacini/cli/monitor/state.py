@@ -47,7 +47,7 @@ class BoardState:
             self._is_status_stale = True
 
     def refresh(self, link: Link) -> Iterator[Message]:
-        """Ask for the status and levels if they are due, and yield the news that comes first."""
+        """Ask for the status and levels if due. Yields results and notices that come meanwhile."""
         if self._is_status_stale or time.monotonic() - self._asked_at >= REFRESH_S:
             if self._is_status_stale:
                 self._is_status_stale = False

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from rich.text import Text
 
 _COLUMNS = 48
-_OCTAVES = 3  # The plot reaches this many doublings above the limit, and as many below.
+_OCTAVES = 3  # The plot spans this many doublings each side of the limit of 1: 1/8 to 8.
 _FILLS = " ▁▂▃▄▅▆▇█"
 
 
 class LiveTrend:
-    """Each column has the highest anomaly of its time. When all are full, pairs of them merge."""
+    """A plot of the peak anomaly in each span of time. When it is full, columns merge in pairs."""
 
     def __init__(self) -> None:
         self.peaks: list[float] = []
@@ -43,5 +43,5 @@ class LiveTrend:
 
 
 def _height(anomaly: float, limit: int) -> int:
-    """A column's height on a logarithmic scale. It is above `limit` if the anomaly is above 1."""
+    """A column's height on a logarithmic scale, where an anomaly of 1 has the height `limit`."""
     return max(limit + math.ceil(limit * math.log2(max(anomaly, 1e-3)) / _OCTAVES), 1)

@@ -1,4 +1,4 @@
-"""The live view. Every cell is a `Text`, so that rich takes no user's label for markup."""
+"""The live view. Every cell is a `Text`, so that rich never reads a user's label as markup."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, repeat

@@ -62,7 +62,7 @@ class AccelerometerDescription(Description):
     addresses: tuple[int, ...] = ()  # `flash` and `check` look for the chip at these I2C addresses.
     identity_register: int = 0
     identities: Mapping[int, str] = field(default_factory=dict)  # Each value names a chip.
-    # These give the size of one digit at each `range_g`, and at each `range_dps` of a gyroscope.
+    # These give one step of a raw reading at each `range_g`, and at each gyroscope `range_dps`.
     milli_g: Mapping[int, float]
     deg_s: Mapping[int, float] = field(default_factory=dict)
     usual_range_g: int = 4
@@ -159,7 +159,7 @@ class AccelerometerDescription(Description):
         return (_ACCELERATION, _ROTATION) if self.deg_s else (_ACCELERATION,)
 
     def _scale(self, unit: str, pins: Pins) -> tuple[float, float]:
-        """The size of a digit, and the largest reading, which may lie past the nominal range."""
+        """One step of a raw reading, and the largest reading, which may exceed the range."""
         table = dict(pins)
         if unit == _ROTATION.unit:
             return self.deg_s[table["range_dps"]], 32768 * self.deg_s[table["range_dps"]]
@@ -167,7 +167,7 @@ class AccelerometerDescription(Description):
 
 
 def place_of(channel: Channel) -> int | None:
-    """A channel's place in a frame: 0 to 2 for acceleration, 3 to 5 for rotation, or None."""
+    """A channel's index in a frame: 0 to 2 for acceleration, 3 to 5 for rotation, or None."""
     name = re.sub(r"[\W_]", "", channel.name.casefold())
     is_turning = units.base(channel.unit)[0] == "rad/s"
     for first, part in ((0, _ACCELERATION), (3, _ROTATION)):

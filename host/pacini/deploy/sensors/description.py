@@ -15,7 +15,11 @@ if TYPE_CHECKING:  # --help reads descriptions, and must not wait for numpy to l
 
 @dataclass(frozen=True, kw_only=True)
 class Description(ABC):
-    """One sensor. Each kind of sensor is a subclass, which matches it to a model's channels."""
+    """One sensor. Each kind of sensor is a subclass, which matches it to a model's channels.
+
+    `places` are the indices, in the sensor's frame, of the channels that are used. A "digit" is one
+    step of the sensor's raw reading (its LSB).
+    """
 
     kind: ClassVar[str]  # A board reads one sensor of each kind at a time.
     blank_hop_s: ClassVar[float]  # A board with no trained model has hops of this length.
@@ -58,7 +62,7 @@ class Description(ABC):
         return self.bus
 
     def title(self, places: Sequence[int]) -> str:
-        """A title such as "LIS3DH accelerometer", for the parts that serve these places."""
+        """A title such as "LIS3DH accelerometer", naming only the parts that are used."""
         return f"{self.label} {self.kind}"
 
     @property
@@ -81,7 +85,7 @@ class Description(ABC):
         return {}
 
     def ranges_set(self, pins: Pins, places: Sequence[int]) -> dict[str, str]:
-        """The ranges in `pins` that serve these places and are not defaults, such as "8 g"."""
+        """The ranges that `pins` sets explicitly for the channels in use, such as "8 g"."""
         return {}
 
     def noise(self, pins: Pins, rate_hz: float) -> dict[str, float]:
@@ -110,7 +114,7 @@ class Description(ABC):
         """Whether a model's input may have come from a sensor of this kind."""
 
     def doubt(self, wanted: "Input") -> tuple[str, str] | None:
-        """If the sensor may supply `wanted` only when named: why, and when it should be named."""
+        """If the user must confirm this sensor with --sensor: why, and in what case to do so."""
         return None
 
     @abstractmethod

@@ -20,7 +20,7 @@ class MicrophoneDescription(Description):
     kind = "microphone"
     blank_hop_s = 0.25
 
-    counts_a_digit: int  # A digit times this fills 16 bits at full scale.
+    counts_a_digit: int  # A raw reading times this fills 16 bits at full scale.
     own_clock: bool = False
     rate_tolerance: float = 0.03
     runtimes: tuple[Runtime, ...] = ("micropython",)  # Sound is too fast without native code.

@@ -94,7 +94,7 @@ class _Examination:
 
     def _choose_board(self) -> Iterator[Finding]:
         named, pins = self._options.board, self._options.pins
-        # The pins are checked even if the runtime is too old.
+        # Pretend that the runtime is new enough, so that an old one still has its pins checked.
         facts = replace(self._facts, version=(99,))
         try:
             board = facts.board(named)

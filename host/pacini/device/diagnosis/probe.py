@@ -85,7 +85,8 @@ def listen(repl: Repl, board: Board, name: str) -> Heard:
 
 
 def _line(repl: Repl, pin: Pin) -> Line:
-    # The board's pull-down cannot test for a pull-up, as an nRF52's is about as strong as one.
+    # An external pull-up is found by whether the line rises by itself. Reading it against the
+    # board's pull-down would fail on an nRF52, where the two are about equally strong.
     if not repl.value(f"level({pin!a}, True)"):
         return "held low"
     return "pulled up" if repl.value(f"rises({pin!a})") else "floating"

@@ -1,4 +1,4 @@
-"""Judging a moment of a sensor that lies still: its rate, noise, gravity and bias, or its sound."""
+"""Judging a second of samples from a still sensor: its rate, noise, gravity, bias or sound."""
 
 import math
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _GRAVITY_TOLERANCE = 0.3  # This is in g. A good chip's offset may reach a quart
 _MOST_BIAS_DEG_S = 20
 _NOISE_MARGIN = 10  # Noise may be this many times the datasheet's, since a desk trembles too.
 _LIVELY_STEPS = 3  # If one axis varies by this many steps, an axis that never changes is stuck.
-_OFF_CENTRE = 0.5  # An analogue microphone may rest this far from mid-supply, where a rail is 1.
+_OFF_CENTRE = 0.5  # An analogue microphone may rest this far from mid-supply; 1 is the limit.
 _ADC_NOISE = 32  # An analogue microphone is silent below this level, which is two ADC steps.
 _MOST_CLIPPED = 0.05  # At most this share of a microphone's samples may be at full scale.
 
@@ -141,7 +141,7 @@ def _judge_sound(sensor: Description, pins: Pins, heard: Heard) -> Finding:
 
 
 def _each(heard: Heard, values: np.ndarray) -> str:
-    """Each channel's name and value, with the decimals that give the largest three figures."""
+    """Each channel's name and value, rounded so that the largest has three significant digits."""
     largest = float(np.abs(values).max())
     places = max(0, 2 - math.floor(math.log10(largest))) if largest else 0
     names = (channel.name for channel in heard.channels)

@@ -10,7 +10,7 @@ from digitalio import DigitalInOut, Pull
 
 import board
 
-# A pin that nothing refers to could be collected and released.
+# This holds the pins that power a chip, so that garbage collection does not release them.
 _supplies: "list[DigitalInOut]" = []
 
 

@@ -26,7 +26,7 @@ def pause_watchdog() -> bool:
         was_running = machine.mem32[control] >> 30 & 1
         machine.mem32[control] &= ~(1 << 30)
         return bool(was_running)
-    # An ESP32's watchdog runs if bit 31 of TIMG0's WDTCONFIG0 is set. It can only be put off.
+    # Bit 31 of TIMG0's WDTCONFIG0 shows if an ESP32's watchdog runs. It can only be postponed.
     config = 0
     if chip in ("ESP32", "ESP32D2WD", "ESP32UNICORE") or chip.startswith("ESP32PICO"):
         config = 0x3FF5F048
@@ -41,7 +41,7 @@ def pause_watchdog() -> bool:
 def stop_pacini() -> bool:
     """Stop Pacini, and return whether it was learning.
 
-    Ctrl-C would leave the pins of a program that calls `poll` saying that all is well.
+    If the user's program calls `poll`, Ctrl-C alone would leave the pins signalling "healthy".
     """
     pacini = getattr(sys.modules.get("pacini_fw"), "latest", None)
     if not pacini:

@@ -25,7 +25,8 @@ class Column:
     codes: NDArray[np.int16] | None = None  # Each cell's code is its text's number in `words`.
     words: dict[str, int] = field(default_factory=lambda: {"": 0})
     clock: timing.Clock | None = None  # If the cells are times of day, `values` are seconds.
-    is_spelled: bool = False  # Labels keep their spelling: `1.10` is not `1.1`, nor `1:10` a time.
+    # If set, cells are labels, read as text: `1.10` is not `1.1`, nor `1:10` a time.
+    is_spelled: bool = False
 
     @property
     def title(self) -> str:

@@ -86,7 +86,7 @@ def _reorder(table: Table, clock: Column, rows: slice | np.ndarray) -> None:
 
 
 def _is_edge_impulses_sound(clock: Column, roles: Roles) -> bool:
-    """Edge Impulse's `timestamp` is in ms, so its 16 kHz sound would pass for 16 Hz in seconds."""
+    """Whether this is Edge Impulse's sound, whose times in ms would make 16 kHz look like 16 Hz."""
     names = [column.name.casefold() for column in (clock, *roles.channels)]
     return names == ["timestamp", "audio"] and 1e-3 < float(np.median(np.diff(clock.head))) < 1
 

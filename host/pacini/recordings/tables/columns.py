@@ -66,7 +66,7 @@ def roles_of(table: Table, options: ReadOptions) -> Roles:
 
 
 def settle_channels(table: Table, roles: Roles, options: ReadOptions) -> None:
-    """Name each channel. Leave out faulty side columns, and refuse a fault in any other."""
+    """Name each channel. Drop a faulty extra column, such as a GPS's, and refuse other faults."""
     channels = roles.channels
     unheaded = [channel for channel in channels if not channel.name]
     faults = {channel: channel.faults().mean() for channel in channels}
@@ -102,7 +102,7 @@ def settle_channels(table: Table, roles: Roles, options: ReadOptions) -> None:
 
 
 def _take_as_time(roles: Roles, column: Column) -> None:
-    """Steady columns with no heading before the time are dropped: they name a person or device."""
+    """Use the column as the time. Drop steady, unnamed columns before it, which are IDs."""
     for earlier in [c for c in roles.channels if not c.name and _seldom_changes(c)]:
         roles.channels.remove(earlier)
         roles.leave_out(earlier, "tells who or what was recorded")

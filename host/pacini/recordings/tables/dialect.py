@@ -33,11 +33,11 @@ class Dialect:
     width: int  # A usual row has this many cells.
     filled: int  # This is the width without the empty cells at a row's end.
     numeric: int  # This is the width up to the last column of numbers.
-    torn_lines: tuple[int, ...]  # A line just before the first row may have been cut short.
+    torn_lines: tuple[int, ...]  # This has the number of a cut-off line before the first row.
 
 
 def find_dialect(path: Path, head: list[str], most_columns: int) -> Dialect:
-    """The dialect of the later lines of `head`, since titles and comments come first."""
+    """Find the dialect from the later lines of `head`, since titles and comments come first."""
     lines = ["" if COMMENT.match(line) else line for line in head]
     separator = _separator(lines)
     rows = [cells_of(line, separator) for line in lines]
@@ -60,7 +60,7 @@ def find_dialect(path: Path, head: list[str], most_columns: int) -> Dialect:
     ]
     data = [at for at, row in enumerate(rows) if _is_data(row, numeric)]
     numbers = max((at + 1 for at in range(filled) if numeric[at]), default=filled)
-    # When many rows are short by the same cells, a side column starts late, and they are data.
+    # Many rows that lack the same cells are still data: an extra column starts later in the file.
     short = Counter(len(rows[at]) for at in data if 1 < len(rows[at]) < numbers)
     usual_short = [cells for cells, count in short.items() if count >= thresholds.FEWEST_SHORT_ROWS]
     least = min(usual_short, default=numbers)
@@ -97,7 +97,7 @@ def _separator(head: list[str]) -> str:
         if len(words) > len(body):
             return " "
         others = [line for line in lines if not _DECIMAL_COMMA.fullmatch(line)]
-        if others and "," not in others[-1]:  # A single heading means decimal commas.
+        if others and "," not in others[-1]:  # Under a single heading, `1,5` is one number.
             return ";"
     return found
 

@@ -66,7 +66,7 @@ def group_column(table: Table, asked: str) -> Column | None:
 
 
 def may_mark(at: int, name: str, options: ReadOptions) -> bool:
-    """Whether a column may hold labels or groups, and so must be read as it is spelled."""
+    """Whether a column may hold labels or groups, and so must be read as text."""
     asked = {_name_in(options.label_column), _name_in(options.group_by)} - {""}
     return names.is_label(name) or not asked.isdisjoint((name.casefold(), str(at + 1)))
 

@@ -9,7 +9,7 @@ _TIME_PART = re.compile(
 )
 # An earlier word wins over a later one, because a phone logs its own guess as `activity`.
 _LABEL_WORDS = ("label", "labels", "class", "classes", "target", "targets", "activity", "gesture")
-_SURE_LABEL_WORDS = {"label", "labels", "class", "classes"}  # Other words may stand beside these.
+_SURE_LABEL_WORDS = {"label", "labels", "class", "classes"}  # These count even in `fault_class`.
 _SOURCE_WORDS = {"device", "sensor", "node", "axis", "channel", "source", "address", "mac", "imu"}
 _PERSON_WORDS = {"subject", "user", "participant", "person", "speaker", "session", "machine"}
 _NUMBERINGS = {"id", "code", "index", "no", "num", "number", "int", "encoded"}
@@ -37,7 +37,7 @@ def has_axis(name: str) -> bool:
 
 
 def is_axis(name: str, others: Iterable[str]) -> bool:
-    """Whether a heading names an axis. `y` does beside `x`, but beside `ax` it may be a label."""
+    """Whether a heading names an axis. `y` does if there is an `x`; else it may be a label."""
     return has_axis(name) and any(are_siblings(name, other) for other in others)
 
 

@@ -29,7 +29,7 @@ class Printout:
         self.names = tuple(names) if is_named else ()
         is_titled = len(names) == 1 and not is_named and _NAME.match(line.lstrip())
         self._title = names[0] if is_titled else ""  # In `Accel: 0.1,9.8` the title is `Accel`.
-        # Frequent lines with as many values but other names come from another sensor or axis.
+        # Two common kinds of line, such as `Accel: 1,2,3` and `Gyro: 4,5,6`, mean two sensors.
         alike = (other for other in lines if _count_values(other) == _count_values(typical))
         kinds = Counter(" ".join(_NAME.findall(other)) for other in alike)
         rare = max(len(lines) / 10, 3)

@@ -81,7 +81,7 @@ def refuse_alternation(table: Table, roles: Roles) -> None:
 
 
 def refuse_unmarked_turns(table: Table, roles: Roles) -> None:
-    """Refuse axes or devices that take turns with no column to name them. Their levels show it."""
+    """Refuse axes or devices that take turns with no column to name them, if their means differ."""
     rows = min(table.rows, thresholds.TURN_ROWS)
     if roles.clocks:
         count = round(rows / len(roles.clocks[0].run_starts(rows)))
@@ -110,7 +110,7 @@ def alternation(path: Path, sources: list[str], sign: str) -> PaciniError:
 
 
 def _sources_in_turn(column: Column, roles: Roles) -> list[str]:
-    """The values by which a column shows that devices or axes take turns, if it shows that."""
+    """The column's values, such as device names, if it shows rows that alternate; else none."""
     values = column.values[: thresholds.TURN_ROWS]
     if len(np.unique(values)) > thresholds.MOST_SOURCES or (values % 1 > 0).any():
         return []
@@ -130,7 +130,7 @@ def _sources_in_turn(column: Column, roles: Roles) -> list[str]:
     rows = np.repeat(turns == sources[0], np.diff(starts, append=len(values)))
     others = (c.values[: len(values)].astype(float) for c in roles.channels if c is not column)
     is_apart = any(0 < 2 * _roughness(other[rows]) < _roughness(other) for other in others)
-    # Two signs are needed: a counter in a packet also cycles, and a status is also text.
+    # One sign is not enough: a packet counter also cycles, and a status column is also text.
     return sources if [is_text, is_cyclic, is_apart].count(True) >= 2 else []
 
 
@@ -145,14 +145,14 @@ def block_starts(table: Table) -> np.ndarray:
 
 
 def even_block_starts(table: Table) -> np.ndarray:
-    """The blocks' starts in a table with times, where only blocks of like length mean gestures."""
+    """As `block_starts`, for a table with times: it needs three blocks of similar length."""
     starts, lengths = block_starts(table), _blocks(table)[1]
     alike = np.abs(np.log2(lengths / _usual(lengths))) <= 1
     return starts if np.count_nonzero(alike) >= 3 else starts[:0]
 
 
 def notes_on_short_blocks(table: Table) -> list[str]:
-    """A note if blocks were joined because they are too short for gestures, as bursts are."""
+    """A note if blocks between blank lines were joined, being too short to be gestures."""
     starts, lengths = _blocks(table)
     note = f"its blocks of about {_usual(lengths)} rows were joined, as too short alone."
     return [note] if len(starts) else []

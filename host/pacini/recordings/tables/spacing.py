@@ -36,7 +36,7 @@ class Spaced(NamedTuple):
 
 
 def at_rate(samples: np.ndarray, rate_hz: float, starts: np.ndarray) -> Spaced:
-    """Samples that have no times, cut before the rows `starts` into pieces with no pause."""
+    """Samples with no times, at `rate_hz`, split before the rows `starts` with no pause."""
     gaps = tuple(Gap(int(row), int(row) / rate_hz) for row in starts)
     return Spaced(rate_hz, samples, gaps, [], lambda rows: rows / rate_hz, len(samples) / rate_hz)
 
@@ -109,7 +109,7 @@ def _rows_after(times: np.ndarray, test: Callable[[np.ndarray], np.ndarray]) -> 
 
 
 def _is_batched(times: np.ndarray) -> bool:
-    """Whether samples were stamped on arrival, several at once, as phones and monitors do.
+    """Whether samples were timed on arrival, several at once, as phones and serial monitors do.
 
     The sensor's own clock is even then, and following the stamps would only distort the signal.
     """
@@ -127,7 +127,7 @@ def _local_steps(times: np.ndarray, over: int) -> np.ndarray:
 
 
 def _resolution(times: np.ndarray) -> float:
-    """The decimal place that the times were rounded to."""
+    """The step that the times were rounded to, such as 0.001; or 0 if they were not."""
     ticks = (10.0**-places for places in range(7))
     return next((t for t in ticks if np.abs(times / t - np.rint(times / t)).max() < 0.01), 0)
 

@@ -12,7 +12,7 @@ TURN_ROWS = 2000  # Devices that take turns are looked for in this many rows.
 # The layout of the text. Lower figures take more titles and stray lines for rows.
 FEWEST_ROWS = 16  # A pattern in fewer rows than this may be chance.
 LONG_LINE = 200  # A line of more characters may be a whole window, so a few make a table.
-FEWEST_SHORT_ROWS = 50  # This many short rows mean that a side column starts late.
+FEWEST_SHORT_ROWS = 50  # This many short rows are data, with an extra column that starts later.
 
 # The roles of columns. Looser figures leave real channels out, and tighter ones train on counters.
 ROWS_A_CHANGE = 50  # A steady column, such as a state, changes less than once in this many rows.
@@ -27,21 +27,23 @@ FEWEST_NUMBERED = 8  # This many headings such as x1, x2 and x3 are taken for on
 WINDOW_OF_AXES = 24  # This many numbered headings make a window if they name several axes.
 WINDOW_OF_ONE_AXIS = 33  # One axis needs more, because ch1 to ch32 may be real channels.
 FEWEST_WINDOW_FRAMES = 4
-SHORTEST_BLOCK = 16  # Blank lines part gestures only if the blocks between have this many rows.
+SHORTEST_BLOCK = 16  # Blank lines separate gestures only if the blocks have this many rows.
 
 # Devices or axes that take turns. Looser figures refuse good tables, and tighter ones mix signals.
 MOST_SOURCES = 12
 FEWEST_ROUNDS = 4  # Each source must have had about this many turns.
-LONGEST_NAMED_TURN = 100  # A column such as `device` shows turns if they are under this many rows.
-LONGEST_TURN = 4  # Any other column shows turns only if they are up to this many rows.
+LONGEST_NAMED_TURN = 100  # A column such as `device` marks turns if they last under this many rows.
+LONGEST_TURN = 4  # Any other column marks turns only if they last up to this many rows.
 CYCLIC_SHARE = 0.8  # The sources come in a fixed order if over this share of turns keeps to it.
-LEVELS_APART = 8  # Unmarked sources show by means that are this many deviations apart.
+# Interleaved rows are of different sources if their means lie this many standard deviations apart.
+LEVELS_APART = 8
 
 # Times. Looser figures trust a wrong clock, and tighter ones ask for --rate needlessly.
 RISES_A_RESTART = 4  # A usable clock rises over this many times for each fall.
-FEWEST_TICKS = 10  # With fewer ticks, the partial first and last move the rate by over 1 %.
-COARSE_TICK_ROWS = 8  # Few ticks make a clock coarse only if each spans over this many rows.
-MOST_DISPLACED = 16  # A link may deliver a row this many places early or late.
+FEWEST_TICKS = 10  # A clock must change this often, or its rate could be off by over 1 %.
+# A clock with few changes is too coarse only if each lasts over this many rows.
+COARSE_TICK_ROWS = 8
+MOST_DISPLACED = 16  # A radio or network may deliver a row this many places early or late.
 UNIT_SLACK = 0.1  # A unit of time fits --rate if it gives a rate within this share.
 RATE_SLACK = 0.15  # Times are dropped if their rate differs from --rate by this share.
 STEPS_IN_SECONDS = (4e-6, 0.101)  # Steps with no unit in this range are seconds: 10 Hz or faster.

@@ -75,7 +75,8 @@ def clock_seconds(cells: pd.Series) -> np.ndarray:
     hours, minutes, whole = (parts[n].astype(float) for n in range(3))
     digits = parts[3].fillna("0")
     longest = digits.str.len().max()
-    # A sketch prints 20 ms as `.20` and 120 ms as `.120`. A true fraction would drop those zeros.
+    # A sketch may print 20 ms as `.20` and 120 ms as `.120`. A short fraction that ends in a zero
+    # shows this, since true fractions are all of one length or drop their trailing zeros.
     if (digits.str.fullmatch(r"[1-9]\d*0") & (digits.str.len() < longest)).any():
         digits = digits.str.zfill(longest)
     fraction = ("0." + digits).astype(float)
@@ -83,7 +84,7 @@ def clock_seconds(cells: pd.Series) -> np.ndarray:
 
 
 def unwrapped(seconds: np.ndarray) -> np.ndarray:
-    """Times of day that keep counting where the clock wraps, after 1, 12 or 24 hours."""
+    """The times of day, made to keep rising where the clock wraps after 1, 12 or 24 hours."""
     rows = np.flatnonzero(seconds[1:] < seconds[:-1] - _HOUR_S + 60) + 1
     if not len(rows):
         return seconds
