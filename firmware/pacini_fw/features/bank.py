@@ -12,8 +12,8 @@ class Bank:
     its position among all channels' bands. A probe is (kind, slot, lane, other lane).
     """
 
-    # `bank_building` fills these in. The list of the bands that are on starts at `list_at` in
-    # `state`, and each lane's record at its place in `records`.
+    # `bank_building` fills these in. The list of the bands that are on starts at `state[list_at]`,
+    # and a lane's record starts at `state[records[lane]]`.
     state: Words
     list_at: int
     settling_frames: "list[int]"
@@ -49,7 +49,7 @@ class Bank:
         self.state[probe + bank_layout.ON], self.state[probe + bank_layout.MEMORY] = on, 0
 
     def reset(self) -> None:
-        """Forget all samples. Flags stay."""
+        """Forget all samples. Bands that are on stay on."""
         state = self.state
         state[bank_layout.STAGED] = -1
         first, end = state[bank_layout.PROBES], state[bank_layout.PROBES_END]

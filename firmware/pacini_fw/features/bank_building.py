@@ -9,11 +9,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .bank import Bank
 
-# Six time constants leave a quarter of a percent of a wrong starting value.
+# A band has settled after this many time constants, when 0.25% of its starting error remains.
 _SETTLING = 6
-# In bytecode, a whole batch at once would outlast a sensor's buffer.
+# CircuitPython runs kernels as bytecode, so slowly that a sensor would overflow in a long batch.
 _MOST_BLOCKS = 1 if sys.implementation.name == "circuitpython" else bank_layout.BLOCKS
-# All traced bands together get this many blocks. Longer batches would be quicker, but take memory.
+# All traces together hold at most this many blocks. More would be quicker, but take memory.
 _MOST_TRACE_BLOCKS = 48
 
 

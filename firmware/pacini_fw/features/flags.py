@@ -6,7 +6,7 @@ _FREE = 2  # In `_by_hand`, 0 holds a lane off, 1 holds it on, and this leaves i
 
 
 class Flags:
-    """Switches each lane on when something needs it, unless the stride or the user objects.
+    """Switches on each lane that is needed, unless the stride skips it or the user holds it off.
 
     A lane is one band of one channel. A mask has a byte for each lane of each stream.
     """
@@ -27,7 +27,7 @@ class Flags:
             self._apply()
 
     def set_stride(self, stride: int) -> None:
-        """Keep on only every `stride`th band of Eco-CMB, and bands 0 and 1, which it divides by."""
+        """Keep on only every `stride`th Eco-CMB band, and bands 0 and 1, which all others need."""
         self.stride = stride
         self.release()
 
@@ -38,7 +38,7 @@ class Flags:
         self._apply()
 
     def release(self) -> None:
-        """Forget the flags that were set by hand."""
+        """Undo every `hold`, so that the masks decide again."""
         for at in range(len(self._by_hand)):
             self._by_hand[at] = _FREE
         self._apply()

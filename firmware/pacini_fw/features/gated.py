@@ -1,4 +1,4 @@
-"""One sensor's way from samples to the features of one-off events."""
+"""Turns one sensor's samples into the features of one-off events."""
 
 from array import array
 
@@ -11,8 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# An event's spectrum is shifted right by these bits. That sets its weight against the features of
-# the sensor's path in taught examples that have no whitening to do so.
+# An event's spectrum is shifted right by these bits. In a model without whitening, this sets how
+# much the spectrum weighs against the path (see `kernels.parts`) when examples are compared.
 _SOUND_SHIFT = 2
 _MOTION_SHIFT = 3
 
@@ -56,7 +56,7 @@ class GatedStream(HopStream):
 
     def feed(self, samples: Shorts, start: int, stop: int) -> int:
         if self.gate[gate_layout.NEWS] >= gate_layout.CLOSED:
-            # The age is cleared this late so that the last event's rows could be read until here.
+            # AGE outlasts the closing of the gate, so the event can be read until the next `feed`.
             self.gate[gate_layout.AGE] = 0
         start = self._listen(samples, start, stop)
         self.hops_done += self.gate[gate_layout.HOPS]
@@ -76,7 +76,7 @@ class GatedStream(HopStream):
         return self.gate[gate_layout.AGE] - self.gate[row]
 
     def describe(self, later_start: int, later_end: int, step: int) -> None:
-        """Fill `features`. Training also sees an event with its ends moved, and at another pace."""
+        """Fill `features`. Training varies an event by moving its ends and altering `step`."""
         centre = parts.centre_of(self.gate, self.rows) + (later_start + later_end) * parts.HOP // 2
         shift = _MOTION_SHIFT if self._path_size else _SOUND_SHIFT
         parts.spectrum(self.gate, self.rows, centre, step, shift, self.features)

@@ -33,7 +33,7 @@ class HopStream:
         self.rate_mhz = rate_mhz
         self.hop_frames = hop_frames
         self.hop_ns = hop_frames * 10**12 // rate_mhz
-        # `time_ms` multiplies the two parts separately, because a large product would allocate.
+        # `time_ms` multiplies whole ms and leftover ns separately, since a big integer allocates.
         self._hop_ms, self._odd_ns = divmod(self.hop_ns, 1_000_000)
         # Adding a band's gain to the logarithm of its sum gives that of its true power.
         self.gains = [0] + [
@@ -52,7 +52,7 @@ class HopStream:
     if TYPE_CHECKING:  # Each subclass defines these, so a board needs no copy here.
 
         def feed(self, samples: Shorts, start: int, stop: int) -> int:
-            """Take whole frames from `samples[start:stop]`, no further than to new features.
+            """Take whole frames from `samples[start:stop]`, stopping once there are new features.
 
             Returns the position reached.
             """
@@ -69,6 +69,6 @@ class HopStream:
         return hops * self._hop_ms + (hops * self._odd_ns + 500_000) // 1_000_000
 
     def elapsed_ns(self) -> int:
-        """How long all the samples since the last reset last."""
+        """The duration of all the samples since the last reset."""
         frames = (self.hops_done + 1) * self.hop_frames - self.bank.state[bank_layout.HOP_LEFT]
         return frames * self.hop_ns // self.hop_frames

@@ -1,6 +1,6 @@
-"""Letting the stride follow how stable the results are."""
+"""Adapts the stride to how stable the results are. At stride n, every nth Eco-CMB band is on."""
 
-# The stride only ever doubles, so that a longer stride switches bands off and none on.
+# The stride grows by doubling, so that a longer stride switches bands off and none on.
 _MOST_DOUBLINGS = 3
 # A result with less confidence counts as doubtful. A higher figure keeps more bands on.
 _SURE_PERCENT = 60
@@ -12,8 +12,8 @@ class Regulator:
     def __init__(self, least_stride: int, most_stride: int, window_hops: int) -> None:
         self._least = least_stride
         self._top = len([n for n in range(_MOST_DOUBLINGS) if least_stride << n + 1 <= most_stride])
-        # A change of class brings a window of doubt that no band can settle, and a woken band
-        # counts only after a window. So each step waits for more than a window's evidence.
+        # The stride changes only after more than a window of results. Any change of class makes
+        # results doubtful for that long, and a band that is switched on takes as long to help.
         self._patience = window_hops + 1
         self.reset()
 

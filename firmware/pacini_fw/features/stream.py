@@ -1,4 +1,4 @@
-"""One sensor's way from samples to features."""
+"""Turns one sensor's samples into the features of a sliding window."""
 
 from array import array
 
@@ -18,8 +18,8 @@ _PROBE_FIELDS = 4  # A probe has a kind, a slot, a lane and another lane.
 class Stream(HopStream):
     """Turns one sensor's samples into `features`, which describe the newest whole window.
 
-    They are renewed after each hop. All bands start off. With `edges`, each channel's histogram of
-    its `pooled` first features follows the others.
+    They are renewed after each hop. All bands start off. With `edges`, `features` ends with a
+    histogram for each channel, made from that channel's first `pooled` features.
     """
 
     def __init__(

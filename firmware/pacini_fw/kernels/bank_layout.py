@@ -14,7 +14,7 @@ BATCH = BLOCK * BLOCKS
 # the next, and these fields follow.
 COUNT = BLOCK  # The block has this many samples. A hop's last block may be short.
 SHIFT = BLOCK + 1  # Steps and levels are shifted right by this many bits, so that none overflows.
-LEAST = BLOCK + 2  # SHIFT is right for the bands with LEAST <= |level| < MOST.
+LEAST = BLOCK + 2  # A band can use this SHIFT if LEAST <= |its LEVEL| < MOST.
 MOST = BLOCK + 3
 TRACE_OFFSET = BLOCK + 4  # The block's output starts this far into each trace.
 HALF = BLOCK + 5  # Adding this value, half of 2^SHIFT, makes the shift round to the nearest.

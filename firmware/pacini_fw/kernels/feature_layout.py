@@ -10,8 +10,8 @@ OTHER = 2
 OWN = 3
 GAIN = 4  # Adding this logarithm undoes the filter's gain, which makes BAND's sum a true power.
 OTHER_GAIN = 5
-FLOOR = 6  # Some kinds keep a noise floor here, with FLOOR_BITS fraction bits. It starts MISSING.
-AVERAGE = 7  # The same kinds keep a running average of the power over that floor here.
+FLOOR = 6  # `kinds.above_floor` keeps a noise floor here (FLOOR_BITS fraction bits), or MISSING.
+AVERAGE = 7  # It also keeps a running average of the power over that floor here.
 FEATURE_SIZE = 8
 
 FLOOR_BITS = 4

@@ -39,7 +39,7 @@ from .wide_sums import OCTAVE
 OPEN_RISE = 2 * OCTAVE  # The gate opens at 4 times the floor.
 STAY_RISE = 1623  # A hop under 3 times the floor is quiet.
 EVENT_RISE = 3 * OCTAVE  # An opening is an event only if it peaks above 8 times the floor.
-END_DROP = 5025  # An event begins and ends at 1/30 of its peak.
+END_DROP = 5025  # An event begins and ends where its power is 1/30 of its peak.
 
 
 def listen(

@@ -17,7 +17,7 @@ ROW_SIZE = 8
 UNIT = 9  # Adding this logarithm converts a power from counts to the base unit.
 
 # The gate's state follows the settings.
-NEWS = 10
+NEWS = 10  # This tells what the gate did in the last call of `gate.listen`, as listed below.
 HOPS = 11  # This many hops ended in the last call of `gate.listen`.
 FLOOR = 12  # The floor has FLOOR_BITS fraction bits, and is MISSING before the first hop.
 PEAK = 13  # This field holds the highest level since the gate opened.

@@ -44,7 +44,7 @@ SLOW_AVERAGE = 7  # This running average moves a quarter of the way to ABOVE_FLO
 MEAN_ABS = 8 | NEEDS_SUM  # The band's mean absolute value is divided by its RMS, and squared.
 PEAK = 9 | NEEDS_SUM  # The mean of the blocks' maxima is divided by the RMS, and squared.
 TROUGH = 10 | NEEDS_SUM  # The mean of the blocks' minima is divided by the RMS, and squared.
-ENVELOPE = 11 | NEEDS_SUM  # The band's log power is taken from the mean of its blocks' log powers.
+ENVELOPE = 11 | NEEDS_SUM  # This is the blocks' mean log power, minus the window's log power.
 CORRELATION = 12 | NEEDS_SUM | NEEDS_SECOND_SUM  # The value is Pearson's r, in 1/UNITY.
 POSITIVE = 13 | NEEDS_SUM  # The value is the share of the band's output above zero, in 1/UNITY.
 

@@ -9,7 +9,7 @@ from . import blocks, wide_sums
 from .bank_layout import BLOCK
 
 MEAN = 2  # The mean has MEAN_BITS fraction bits.
-WEIGHT = 3  # The weight counts the samples in a hop's mean, or the hops in a window's.
+WEIGHT = 3  # The mean covers this many samples (in a hop's sums) or hops (in a window's).
 SIZE = 4
 MEAN_BITS = 8
 

@@ -95,7 +95,7 @@ def search(
 
 
 def excess(distance: int, radius: int) -> int:
-    """The logarithm of `distance / radius`, rounded to be positive just if the ratio is over 1."""
+    """The logarithm of `distance / radius`, rounded so that it is positive exactly above 1."""
     log = wide_sums.log2(distance)
     log -= wide_sums.log2(radius)
     if distance > radius:

@@ -17,7 +17,7 @@ HOP = 16  # Times in this module count sixteenths of a hop.
 
 _PEAK_POWER = 20 * OCTAVE  # Linear powers are scaled so that the event's peak is 2^20.
 _MOST_POWER = 24 * OCTAVE  # Linear powers are capped at 2^24, so that their sums cannot overflow.
-_LEAST_POWER = 64  # Each part gets this added, so detail 42 dB under the peak is ignored.
+_LEAST_POWER = 64  # Adding this to each part's power hides detail 42 dB or more under the peak.
 _RINGING_HOPS = 4  # The filters may still ring for this many hops after an event.
 _MEAN_BITS = 4
 _PATH_LIMIT = 2048  # Under this limit, the squares of twelve channels' paths sum to less than 2^30.

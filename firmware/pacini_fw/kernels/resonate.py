@@ -8,7 +8,7 @@ from .bank_layout import RESONATOR_BITS, STEP_BIAS
 COARSER = 4  # A band-pass band has this many fewer fraction bits than a CMB band: 8, not 12.
 EXPONENT = 2 * COARSER + 1  # This exponent brings half of a block's power to a wide sum's units.
 ROUNDING = 1 << RESONATOR_BITS - 1
-PULL_ROUNDING = ROUNDING + (STEP_BIAS << RESONATOR_BITS)  # This also takes the bias off a step.
+PULL_ROUNDING = ROUNDING + (STEP_BIAS << RESONATOR_BITS)  # This also takes STEP_BIAS off a step.
 
 
 def resonate(first: int, last: int, bank: Words, sums: Words) -> int:

@@ -1,4 +1,4 @@
-"""The distance from a state that has its own spread in each feature."""
+"""The distance from a state's centre, with each feature scaled by its spread in that state."""
 
 from ..arrays import Shorts, Words
 from .nearest import FAR

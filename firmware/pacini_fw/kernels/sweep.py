@@ -7,7 +7,7 @@ from .bank_layout import KEEP_BITS, STEP_BIAS
 
 KERNEL = "portable"
 
-# Adding this constant rounds the product, and also takes the bias off the next step in advance.
+# Adding this constant rounds the product, and also takes STEP_BIAS off the next step in advance.
 ROUNDING = (1 << KEEP_BITS - 1) - (STEP_BIAS << KEEP_BITS)
 
 

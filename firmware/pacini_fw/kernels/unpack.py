@@ -30,13 +30,13 @@ def untag(burst: Shorts, words: int, state: Words, raw: Shorts, wrap: int) -> in
         at = 7 * word
         tag = burst[at >> 1] >> 8 * (at & 1) & 255
         sensor = tag >> 3
-        # A new time slot drops an unfinished frame, such as a starting gyroscope leaves.
+        # A new time slot drops any half frame, as occurs while the gyroscope is still starting.
         if tag & 6 != state[TIME_SLOT]:
             state[TIME_SLOT] = tag & 6
             state[SEEN] = 0
         if sensor < 3 and sensor & wanted != 0:
-            # The factor is 1 only for the accelerometer in a frame that also has the gyroscope. The
-            # mask compiles to less viper code than those two tests would.
+            # The accelerometer's values go 3 further on if the frame also has the gyroscope's. The
+            # mask tests both conditions, in less viper code than an `if` would take.
             to = state[FILLING] + 3 * (sensor >> 1 & wanted)
             half = at + 1 >> 1
             for axis in range(3):

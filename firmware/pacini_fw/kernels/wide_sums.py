@@ -1,4 +1,4 @@
-"""Long sums in two words, and base-2 logarithms to read them by.
+"""Floating-point sums held in two integers, and fixed-point base-2 logarithms.
 
 A wide sum takes two words from a `slot` of an array: a 29-bit mantissa and an exponent. Its value
 is mantissa * 2^(exponent - POINT), and is never negative. Logarithms count 1/1024 of an octave.
@@ -42,7 +42,7 @@ def fade(sums: Words, slot: int, parts: int) -> None:
 
 
 def log2(value: int) -> int:
-    """The logarithm of a positive value, to within one step. Zero counts as one."""
+    """The logarithm of a positive value, to within 1/1024 octave. Zero counts as one."""
     octaves = 14
     value += 1 if value == 0 else 0
     while value >= 1 << 19:

@@ -94,7 +94,7 @@ class I2cBus:
             sleep_ms(limits.POWER_UP_MS)
         try:
             self.native = busio.I2C(scl, sda, frequency=400_000)
-        # The pull-ups are missing, and so is the sensor that has them.
+        # busio found no pull-ups. They are on the sensor's module, so the sensor is missing.
         except RuntimeError as error:
             self.close()
             raise OSError(str(error))
@@ -135,7 +135,7 @@ def inputs_wake() -> bool:
 
 
 def light_sleep(ms: int) -> None:
-    """Sleep for up to `ms`. No deeper sleep than `time.sleep` leaves the pins in use."""
+    """Sleep for up to `ms`. It uses `time.sleep`, as any deeper sleep would release the pins."""
     sleep_ms(min(ms, limits.POLLING_MS))
 
 

@@ -33,7 +33,7 @@ def since_ms(start: "Any") -> int:
 # if every write is a whole USB packet, then any room that there is holds a whole packet too.
 PACKET = 64
 _SLICE = 4 * PACKET  # After writing this many bytes, the loop goes back to the sensors.
-_STALLED_MS = 600_000  # After a write has timed out, none is tried for this long or until input.
+_STALLED_MS = 600_000  # After a write times out, writing pauses this long or until input comes.
 POLLING_LIES = IS_ESP32  # An ESP32's stdout polls as writable even when a write would block.
 
 
@@ -80,7 +80,7 @@ class Serial:
 
         The data must be a whole number of packets.
         """
-        # The port of a sleeping computer polls as writable, so the computer is checked last.
+        # The port of a sleeping computer polls as writable, so `UsbHost` is asked as well.
         if not (any(self._output.ipoll(0)) and self._host.is_awake()):
             return at
         end = min(at + _SLICE, end)
@@ -120,7 +120,7 @@ class I2cBus:
         self.address = 0
 
     def open(self) -> None:
-        """Take the pins, and switch the wiring's `power` pin on for good."""
+        """Take the pins, and switch on any `power` pin, which then stays on."""
         wiring = self._wiring
         if wiring.get("power") is not None and not self.native:
             machine.Pin(wiring["power"], machine.Pin.OUT).value(1)
@@ -154,7 +154,7 @@ class I2cBus:
 _bell: "Any" = hasattr(micropython, "RingIO") and not POLLING_LIES and micropython.RingIO(1)
 _poller = _polling(_bell, select.POLLIN) if _bell else None
 _polled_pins: "list[int | str]" = []
-_held_in_sleep: "list[Any]" = []  # These outputs of an ESP32 would float in light sleep.
+_held_in_sleep: "list[Any]" = []  # `light_sleep` holds these ESP32 outputs, or they would float.
 # This is the address of GPIO 0's pad register on an RP2350, and zero on chips without erratum E9.
 STICKY_PADS = 0x40038004 if "RP2350" in getattr(sys.implementation, "_machine", "") else 0
 _INPUT_ENABLE = 1 << 6
@@ -193,7 +193,7 @@ def inputs_wake() -> bool:
 
 
 def nap(ms: int) -> None:
-    """Sleep for up to `ms`."""
+    """Sleep for up to `ms`. The interrupt of a `waking_input` ends the nap early."""
     if not _poller:
         time.sleep_ms(ms)
         return
@@ -206,7 +206,7 @@ def light_sleep(ms: int) -> None:
     if _bell and _bell.any():
         _bell.read()
     elif IS_ESP32:
-        # A hold outlasts a reset, so a pin held for good could say "healthy" after a crash.
+        # Pins are held only while asleep: a hold outlasts a crash, and could still show "healthy".
         try:
             for line in _held_in_sleep:
                 line.init(hold=True)
@@ -261,7 +261,7 @@ def start_watchdog(ms: int) -> "Callable[[], None]":
 
 
 def was_reset_by_watchdog() -> bool:
-    """Whether the watchdog caused the last reset. An RP2040 says so of `machine.reset` too."""
+    """Whether the watchdog caused the last reset. On an RP2040, `machine.reset` counts too."""
     return bool(machine.reset_cause() == machine.WDT_RESET)
 
 

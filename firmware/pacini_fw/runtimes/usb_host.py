@@ -34,7 +34,7 @@ class UsbHost:
         self._last_frame = -1  # This is the count at which the frames stopped, or -1.
 
     def is_awake(self) -> bool:
-        """Whether frames are coming. It waits for one only if they have fallen out of step."""
+        """Whether frames are coming. It waits for one only if their count drifts from the clock."""
         frame = self._frame()
         if not (frame or self._has_counted):
             return True

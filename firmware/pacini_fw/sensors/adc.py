@@ -30,7 +30,7 @@ _FIFO_DEPTH = 8
 _LEVEL_SHIFT = 8
 _GROUND = 0
 _SUPPLY = 15
-# The loudest sound stays at one rail for half a cycle, which at 20 Hz is 200 samples.
+# A clipped 20 Hz sound stays at one rail for 200 samples at 8 kHz. The rest is a margin.
 _STUCK_FRAMES = 512
 
 
@@ -41,7 +41,7 @@ class AnalogueMicrophone(Ring):
     easily drives it against that, and without one it rests at ground.
     """
 
-    warm_up_frames = _STUCK_FRAMES  # So a missing microphone fails before it is called plugged in.
+    warm_up_frames = _STUCK_FRAMES  # A missing microphone then fails before any "plugged" notice.
     zero = full_scale = 1 << 11
 
     def __init__(self, wiring: Wiring) -> None:

@@ -33,11 +33,11 @@ class WakingAdxl345(Adxl345):
         self._take_reference()
 
     def moved(self) -> bool:
-        """Whether it has moved since the last call, which lowers the pin."""
+        """Whether it has moved since the last call. Each call lowers the interrupt pin."""
         if not self.read_byte(_INT_SOURCE) & _ACTIVITY:
             return False
         self._take_reference()  # Otherwise a chip at rest at a new tilt would seem to keep moving.
-        # A sample may have latched against the old reference meanwhile.
+        # Clear any interrupt that the old reference raised meanwhile.
         self.read_byte(_INT_SOURCE)
         return True
 

@@ -31,7 +31,7 @@ class Driver:
     raw: Shorts
     first = 0
     wrap = 0xFFFF
-    # A value is `(raw - zero) >> spare_bits`. At `-full_scale` or `full_scale - 1` it is clipped.
+    # A value is `(raw - zero) >> spare_bits`. The sensor clips at about +-`full_scale`.
     zero = 0
     spare_bits = 0
     full_scale = 1 << 15
@@ -86,7 +86,7 @@ class ChipDriver(Driver):
     addresses: "tuple[int, ...]" = ()
     identity_register: int
     identities: "tuple[int, ...]"  # The identity register must hold one of these.
-    identity: "int | None" = None  # This is what the register holds, while the chip is started.
+    identity: "int | None" = None  # This is the identity that `start` found, until `stop`.
 
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)

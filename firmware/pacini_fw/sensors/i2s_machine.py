@@ -74,4 +74,4 @@ class I2sMicrophone(Driver):
 
 def _room() -> bytearray:
     """Heap to reserve while I2S is stopped, so that the next start finds room for its buffer."""
-    return bytearray(0 if _ESP32 else _IBUF_BYTES + 512)  # An ESP32's is outside the heap.
+    return bytearray(0 if _ESP32 else _IBUF_BYTES + 512)  # An ESP32 buffers off the heap.

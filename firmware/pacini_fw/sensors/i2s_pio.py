@@ -57,7 +57,7 @@ class PioMicrophone(Ring):
 
 
 def _gpio(pin: "int | str") -> int:
-    """A pin's number, which MicroPython does not tell."""
+    """A pin's GPIO number, found by search because a `Pin` has no attribute for it."""
     number = 0
     while Pin(number) is not Pin(pin):
         number += 1

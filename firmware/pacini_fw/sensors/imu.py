@@ -29,7 +29,7 @@ class ImuDriver(ChipDriver):
         return (place + 3 if self.gyroscope_first else place) % self.width
 
     def overrun(self) -> int:
-        """Empty the FIFO, whose oldest frame may have been torn, and return OVERRUN."""
+        """Empty the FIFO, whose oldest frame may be partly overwritten, and return OVERRUN."""
         self.empty_fifo()
         return OVERRUN
 

@@ -28,7 +28,7 @@ _FS = {2: 0x00, 4: 0x10, 8: 0x20, 16: 0x30}
 
 
 class Lis3dh(I2cDriver):
-    """Uses normal mode, since high resolution would narrow the band and the FIFO keeps 10 bits."""
+    """Uses normal mode: high-resolution mode has less bandwidth, and the FIFO has only 10 bits."""
 
     addresses = (0x18, 0x19)
     identity_register = _WHO_AM_I
@@ -42,7 +42,7 @@ class Lis3dh(I2cDriver):
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
         self.raw = shorts(self.capacity * self.width)
-        # A burst is as long as its buffer, and slicing one later would allocate.
+        # A read fills its whole buffer, so each length gets a view here: slicing later allocates.
         self._bursts = [memoryview(self.raw)[: self.width * n] for n in range(self.capacity)]
 
     def power_up(self) -> None:

@@ -45,7 +45,7 @@ class WakingLis3dh(Lis3dh):
         )
 
     def moved(self) -> bool:
-        """Whether it has moved since the last call, which lowers the pin."""
+        """Whether it has moved since the last call. Each call lowers the interrupt pin."""
         return bool(self.read_byte(_INT1_SRC) & _IA)
 
     def read_after_sleep(self) -> int:

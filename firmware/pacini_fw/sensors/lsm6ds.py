@@ -1,4 +1,4 @@
-"""ST's LSM6DS3TR-C and LSM6DS3, whose FIFOs follow a pattern, and LSM6DSOX, whose FIFO has tags.
+"""ST's LSM6DS3TR-C and LSM6DS3, whose FIFOs keep a fixed order, and LSM6DSOX, whose FIFO has tags.
 
 Names follow the LSM6DS3TR-C's datasheet (DocID030071 Rev 3) and its note AN5130 Rev 1, and for the
 other two ST's drivers lsm6ds3-pid and lsm6dsox-pid (v3.3.0).
@@ -48,7 +48,7 @@ _FS_G = {125: 0x02, 250: 0x00, 500: 0x04, 1000: 0x08, 2000: 0x0C}
 class Lsm6ds(ImuDriver):
     """Uses high-performance mode, in which the chip filters each sensor to half the rate or less.
 
-    A sensor that the model does not use is powered down. Single axes stay on.
+    A sensor that the model does not use is powered down. A sensor in use has all three axes on.
     """
 
     bus_class = runtime.I2cBus
@@ -61,7 +61,7 @@ class Lsm6ds(ImuDriver):
 
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
-        # The gyroscope starts in 70 ms, and the filters settle within 14 frames.
+        # The gyroscope starts in 70 ms (100 with a margin), and the filters settle in 14 frames.
         self.warm_up_frames = 14 + (self.rate_hz // 10 if self.gyroscope_axes else 0)
         # `raw` is a ring, so that half a frame of tagged words can wait there for the next burst.
         self.raw = shorts(256 * self.width // 3)
@@ -118,7 +118,7 @@ class Lsm6ds(ImuDriver):
         frames = ((status[1] & 0x0F) << 8 | status[0]) // self.width
         if not frames:
             return 0
-        # FIFO_PATTERN tells which value of a frame comes next.
+        # FIFO_PATTERN, in the last two bytes, is zero unless the FIFO starts in mid-frame.
         if frames > self.capacity or status[2] or status[3] & 0x03:
             return self.overrun()
         self.bus.read(_FIFO_DATA_OUT_L, self._bursts[frames])

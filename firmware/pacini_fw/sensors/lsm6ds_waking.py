@@ -49,11 +49,11 @@ _TRIES = const(6)
 
 
 class WakingLsm6ds(Lsm6ds):
-    """Only the accelerometer detects movement, so it stays on even for a gyroscope's model."""
+    """Only the accelerometer detects movement, so it is on even if the model does not use it."""
 
     def power_up(self) -> None:
         super().power_up()
-        # Run it at the gyroscope's rate and ±2 g, outside the FIFO.
+        # An accelerometer that only wakes runs at the gyroscope's rate and ±2 g, outside the FIFO.
         if not self.accelerometer_axes:
             self.bus.write(_CTRL1_XL, self.read_byte(_CTRL2_G) & 0xF0)
         self._value = bytearray(2)
@@ -62,7 +62,7 @@ class WakingLsm6ds(Lsm6ds):
         self.empty_fifo()
 
     def moved(self) -> bool:
-        """Whether it has moved since the last call, which lowers the pin."""
+        """Whether it has moved since the last call. Each call lowers the interrupt pin."""
         return bool(self.read_byte(_WAKE_UP_SRC) & _WU_IA)
 
     def read_after_sleep(self) -> int:
@@ -113,7 +113,7 @@ class WakingLsm6ds(Lsm6ds):
     def _newest_pattern(self) -> int:
         """Read the frames and return their number, or drop the oldest and return -1 for a retry."""
         status, width = self._status, self.width
-        # This many values remain of the oldest frame, which an overflow may have torn.
+        # This many values remain of the oldest frame, if an overflow overwrote part of it.
         torn = -((status[3] & 0x03) << 8 | status[2]) % width
         frames = (((status[1] & 0x0F) << 8 | status[0]) - torn) // width
         if not (status[1] & _OVER_RUN or torn or frames > self.capacity + _SPARE_FRAMES // 2):

@@ -58,7 +58,7 @@ class Mpu6050(ImuDriver):
 
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
-        # The gyroscope starts in 35 ms, and the filters then lag by up to three frames.
+        # The gyroscope starts in 35 ms and the filters lag by three frames. The rest is a margin.
         self.warm_up_frames = self.rate_hz // 10 + 4
         self.raw = shorts(self.capacity * self.width)
         self._bursts = bursts(self.raw, self.width, self.capacity)
@@ -96,7 +96,7 @@ class Mpu6050(ImuDriver):
         frames = values // self.width
         if frames:
             self.bus.read(_FIFO_R_W, self._bursts[frames])
-            # An overflow since the count would have dropped single bytes, and so torn the frames.
+            # An overflow since the count would have dropped single bytes, misaligning the frames.
             if self.read_byte(_INT_STATUS) & _FIFO_OFLOW:
                 return self.overrun()
             unpack.swap_bytes(self.raw, frames * self.width)

@@ -1,8 +1,8 @@
 """The MPU-6050 and the chips like the MPU-6500, set up to raise their INT pin when they move.
 
 The MPU-6050's registers follow InvenSense's Motion Driver (inv_mpu.c) and the register map as
-I2Cdevlib quotes it, and its step PS-MPU-6000A-00 Rev 3.4, section 6.2. The others follow
-InvenSense's driver in Linux (drivers/iio/imu/inv_mpu6050).
+I2Cdevlib quotes it, and its threshold's step follows PS-MPU-6000A-00 Rev 3.4, section 6.2. The
+others follow InvenSense's driver in Linux (drivers/iio/imu/inv_mpu6050).
 """
 
 from micropython import const
@@ -38,7 +38,7 @@ _TRIES = const(6)
 class WakingMpu6050(Mpu6050):
     """The chip detects movement on the model's axes, or on all three if the gyroscope is used.
 
-    Only the MPU-6050 has a high-pass filter. The others watch the step from sample to sample.
+    Only the MPU-6050 has a high-pass filter. The others compare each sample with the last.
     """
 
     _motion = _MOT_INT
@@ -66,14 +66,14 @@ class WakingMpu6050(Mpu6050):
         self.write_each((_INT_PIN_CFG, _LATCH_INT_EN), (_INT_ENABLE, self._motion))
 
     def moved(self) -> bool:
-        """Whether it has moved since the last call, which lowers the pin."""
+        """Whether it has moved since the last call. Each call lowers the interrupt pin."""
         self.read_byte(_INT_STATUS)
         moved, self._moved = self._moved, False
         return moved
 
     def read_byte(self, register: int) -> int:
         value = super().read_byte(register)
-        # Any read clears the bit, so note it here.
+        # Every read of INT_STATUS clears the motion bit, so it is remembered for `moved`.
         if register == _INT_STATUS and value & self._motion:
             self._moved = True
         return value
@@ -112,7 +112,7 @@ class WakingMpu6050(Mpu6050):
         return self._count[0] << 8 | self._count[1]
 
     def _take(self, frames: int) -> bool:
-        """Read that many frames into `raw`. Returns False if an overflow has torn them."""
+        """Read that many frames into `raw`. Returns False if an overflow misaligned them."""
         if not frames:
             return True
         self.bus.read(_FIFO_R_W, self._bursts[frames])
@@ -123,7 +123,7 @@ class WakingMpu6050(Mpu6050):
         return not (self._bytes() % size and self._bytes() % size)
 
     def _drop(self, frames: int, odd_bytes: int) -> None:
-        """Discard whole frames, and the odd bytes of the oldest one, which an overflow tore."""
+        """Discard whole frames, and the `odd_bytes` that an overflow left of the oldest one."""
         while frames > 0:
             self.bus.read(_FIFO_R_W, self._bursts[min(frames, self.capacity)])
             frames -= self.capacity

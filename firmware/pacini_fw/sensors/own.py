@@ -12,7 +12,7 @@ class OwnDriver(Driver):
         super().__init__(wiring)
         self.width, self.capacity = wiring["width"], wiring["capacity"]
         self.raw = shorts(self.capacity * self.width)
-        # The user's code could shorten an array, but not a view.
+        # The user's `read` gets a view, since it could shorten the array itself.
         self._values = memoryview(self.raw)
         self._code = UserCode(wiring)
 

@@ -12,7 +12,7 @@ _MOST_BUSY = 750  # One reading may take at most this many thousandths of a peri
 
 
 class Polled(Driver):
-    """The wiring's `poll` holds each property's name, its place in a frame and its digits a unit.
+    """The wiring's `poll` holds each property's name, place in a frame and raw steps per unit.
 
     A sample is `late` if it was read over half a period after its time. Samples that were missed
     altogether are interpolated between the readings on either side.

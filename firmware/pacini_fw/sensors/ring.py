@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _RING_BITS = 11  # The ring holds 2^11 bytes.
 
-# This holds the running ring of each DMA request, since two would each get half of the samples.
+# `start` stops any ring listed here for its DMA request, or each would get half of the samples.
 _filling: "dict[int, Ring]" = {}
 
 

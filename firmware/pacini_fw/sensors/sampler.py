@@ -1,4 +1,4 @@
-"""All of a board's sensors, delivering together or not at all."""
+"""Reads all of a board's sensors, and delivers samples only while every one of them works."""
 
 from .. import limits
 from ..runtimes import runtime
@@ -74,14 +74,14 @@ class Sampler:
         flowing = not self._broke and self._read()
         if not (steady and flowing) or self._has_slept:
             self._recover(steady, flowing)
-        # Emptying a ring is slow, so the sensors are read meanwhile.
+        # Delivering a ring's backlog is slow, so the sensors are read between its parts.
         while flowing and self._deliver():
             if not (flowing := self._read()):
                 self._recover(True, False)
         self.steady, self._may_drain = flowing, self.has_rings
 
     def drain(self) -> None:
-        """Move samples into the rings, or see the sensors through their start, while nobody polls.
+        """While nobody polls, move samples into the rings, or start the sensors and warm them up.
 
         A timer calls it, between any two bytecodes of the program or of this class.
         """
@@ -135,7 +135,7 @@ class Sampler:
         self._gap_ms = 0 if self.steady else None
 
     def pass_gap(self) -> None:
-        """Call `resume` with the break so far, though no sample has ended it."""
+        """Call `resume` with the length of the break so far, without waiting for its end."""
         if self._gap_ms:
             self._resume(self._gap_ms)
             self._gap_ms = 0

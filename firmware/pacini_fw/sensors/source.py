@@ -87,7 +87,7 @@ class Source:
         return 1000 * self._waiting // (self.channels * self.driver.rate_hz)
 
     def make_ring(self, ms: int, turn_ms: int) -> None:
-        """Make room for `ms` of samples, and hand over `turn_ms` at a time, as all sensors do."""
+        """Make room for `ms` of samples. Hand over `turn_ms` at a time, to keep sensors in step."""
         # Dividing by 900 and not 1000 allows for a sensor whose clock runs a tenth fast.
         frames = self.driver.rate_hz * ms // 900 + self.driver.capacity
         if frames * self.channels != self._room:

@@ -23,12 +23,12 @@ class UserCode:
         self.names: dict[str, Any] = {}  # These are the globals that the file defines.
         self._given: tuple[object, ...] = ()  # The file's `stop` gets the bus that its `start` got.
         try:
-            self._load()  # Compiling the file's libraries needs memory that the model will take.
+            self._load()  # Compile the file's libraries early, before the model fills the heap.
         except FAULTS:
             pass  # `start` tries again, and reports the fault.
 
     def start(self, native: bool) -> "Any":
-        """Return the result of the file's `start`. If `native`, that gets the runtime's own I2C."""
+        """Return the result of the file's `start`. With `native`, pass it the runtime's I2C."""
         bus = self.bus
         try:
             self._load()
