@@ -6,6 +6,8 @@ import re
 import pytest
 
 from pacini.compiler.export import export
+from pacini.device import checks
+from pacini.device.repl import BoardError
 from support import micropython
 
 PROGRAM = """
@@ -47,3 +49,30 @@ def test_each_frame_is_found_in_the_exported_source(model, tmp_path, call, funct
     assert found[0][0] == call.partition("(")[0]
     assert found[-1][0] == function and found[-1][1].startswith(text)
     assert [path.name for path in (tmp_path / "lib").rglob("*.py")] == ["__init__.py"]
+
+
+@pytest.mark.parametrize("is_blank", [False, True])
+def test_flash_writes_the_source_of_what_it_installed(pacini, model_file, tmp_path, is_blank):
+    given = () if is_blank else (model_file,)
+    flashed = pacini("flash", *given, "--port", f"virtual:{tmp_path}/board", "--source", tmp_path)
+    assert flashed.status == 0, flashed.err
+    program = PROGRAM.format(call="set_classifier('x')")
+    frames = FRAME.findall(micropython.run(program, tmp_path / "board"))
+    found = [
+        function_and_line((tmp_path / "pacini_source" / file).read_text(), int(number))[0]
+        for file, number, _ in frames
+    ]
+    assert found == [name for _, _, name in frames] and found[-1] == "choose"
+
+
+def test_a_fault_in_the_code_is_placed_and_not_blamed_on_the_pins():
+    traceback = '  File "engine.py", line 7, in classify\r\n'
+    traceback += "AttributeError: 'array' object has no attribute 'index'"
+    with pytest.raises(checks.CodeError) as caught, checks._blaming_the_code():
+        raise BoardError(traceback)
+    assert "in classify" in str(caught.value) and "pins" not in str(caught.value)
+
+
+def test_the_virtual_board_says_that_it_has_no_pins(pacini, model_file):
+    done = pacini("flash", model_file, "--port", "virtual", "--board", "pico")
+    assert done.refused("virtual board has no pins")

@@ -44,10 +44,14 @@ def flash(
     move_examples: Annotated[
         bool, typer.Option("--move-examples", help="Move unsuited examples to a file, unasked.")
     ] = False,
+    source: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write the source that the board runs.")
+    ] = None,
     as_json: opt.Json = False,
 ) -> None:
     """Compile a model, copy it to a board, test it there and restart the board."""
     model = modelfile.load(model_file) if model_file else None
+    from ..compiler.export import write_source
     from ..deploy.boards import find_board
     from ..deploy.deployment import DeployOptions
     from ..deploy.power import power_of
@@ -63,6 +67,8 @@ def flash(
     )
     done = flashing.flash_at(port, request)
     bundle, sensors = done.deployment.bundle, done.deployment.setup.sensors
+    if source:
+        write_source(bundle, source)
     power = power_of(done.deployment)
     note(*done.deployment.news)
     if not done.running:

@@ -1,5 +1,6 @@
 """What `flash` makes sure of on the board before it is done."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -19,6 +20,9 @@ _REPORT = "Update its MicroPython or CircuitPython, and report this if it remain
 # The trial start must do without this much heap, since no two starts lay the heap out alike.
 _SPARE_BYTES = 4096
 STARTING_S = 120
+_NO_PINS = re.compile("import name Pin|attribute 'Pin'")
+# CircuitPython's pins are attributes of its module `board`, so a wrong name is a missing attribute.
+_WRONG_PIN = re.compile("pin|'board'|'module' object has no attr", re.IGNORECASE)
 
 
 class CodeError(PaciniError):
@@ -145,9 +149,12 @@ def _blaming_the_code() -> Iterator[None]:
         if "memory" in error.cause.lower():
             raise _too_large() from None
         raised = f"raised {error.cause}"
-        if "pin" in error.cause.lower() or "'board'" in error.cause or "has no attr" in error.cause:
+        if _NO_PINS.search(error.cause):
+            remedy = "The virtual board has no pins, so leave --board and --pins out."
+            raise PaciniError(f"The board {raised}. {remedy}") from None
+        if _WRONG_PIN.search(error.cause):
             raise PaciniError(f"The board {raised}. Check its file's pins.") from None
-        raise CodeError(raised, f"The board {raised}. {_REPORT}") from None
+        raise CodeError(raised, f"The board {raised} ({error.place}). {_REPORT}") from None
 
 
 def _too_large() -> CodeError:

@@ -33,10 +33,11 @@ _WORK_S = 120
 
 
 class BoardError(PaciniError):
-    """An exception on the board; `cause` is the last line of its traceback."""
+    """An exception on the board. `cause` is its traceback's last line, and `place` the last frame."""
 
     def __init__(self, traceback: str) -> None:
-        self.cause = traceback.strip().splitlines()[-1]
+        *earlier, self.cause = traceback.strip().splitlines()
+        self.place = earlier[-1].strip() if earlier else ""
         super().__init__(f"The board raised {self.cause}. Reset it and try again.")
 
 
