@@ -1,6 +1,7 @@
 """Training an alarm on healthy recordings, and scoring it."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -273,3 +274,10 @@ def test_an_alarm_that_does_not_fit_its_examples_is_refused(trained):
     content["alarm"]["learned"] = [{"label": "a", "rows": [[1, 2, 3]]}]
     with pytest.raises(ValueError, match="does not fit"):
         library.Model.model_validate(content)
+
+
+def test_the_bound_on_false_alarms_is_never_rounded_down():
+    for hours in (0.00875, 0.02625, 0.93, 7):
+        found = FalseAlarms(hours=hours, windows=1)
+        said = re.search(r"under ([\d.]+) an hour", str(found))[1]
+        assert found.at_most_an_hour <= float(said) < 1.1 * found.at_most_an_hour

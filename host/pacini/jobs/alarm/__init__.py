@@ -24,10 +24,7 @@ class AlarmJob(Job[AlarmEvaluation]):
 
     name = "alarm"
     refused_options = ONLY_FOR_STATES
-    refusal_reason = (
-        "an alarm, which a single class also gives, has only the default features and nearest "
-        "neighbours"
-    )
+    refusal_reason = "this is an alarm, which has only the default features and nearest neighbours"
     ignores_numbers = True
 
     def check_data(self, takes: Sequence[Take], lessons: Sequence[Lesson]) -> None:

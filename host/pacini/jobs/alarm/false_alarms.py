@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 from itertools import pairwise, takewhile
 
 from ...scores import Facts
-from ...words import counted, duration, two_digits
+from ...words import counted, duration, in_digits, two_digits
 
 _CONFIDENCE = 0.95
 
@@ -86,6 +86,8 @@ class FalseAlarms:
                 "There is too little data to know the false alarms an hour: no healthy stretch "
                 "that was tested lasts long enough to raise one."
             )
+        # The bound is rounded up, since "under" must stay true.
+        bound = in_digits(most, significant=2, round_up=True)
         alarms = counted(self.count, "false alarm") if self.count else "No false alarm"
         seen = f"{alarms} in {duration(3600 * self.hours)} of healthy running"
         if self.count:
@@ -93,8 +95,8 @@ class FalseAlarms:
         if share := self.share_of_time:
             seen += f". The alarm stayed raised for {two_digits(100 * share)}% of that time"
         if self.is_enough:
-            return f"{seen}. Expect under {two_digits(most)} an hour."
+            return f"{seen}. Expect under {bound} an hour."
         return (
             f"{seen}. That is too little data to know the rate: it shows only that it is under "
-            f"{two_digits(most)} an hour. Three hours with none would show under one."
+            f"{bound} an hour. Three hours with none would show under one."
         )

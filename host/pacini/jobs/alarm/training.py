@@ -17,7 +17,7 @@ from ...training.healthy import MOST_DIMENSIONS
 from ...training.prune import pruned
 from ...training.taught import learned_states
 from ...training.windows import Windows
-from ...words import listed, short_name
+from ...words import counted, listed, short_name
 from ..results import Prepared
 from ..window_advice import on_windows
 from ..windows import Validation, WindowTraining, measure
@@ -68,7 +68,7 @@ class AlarmTraining(WindowTraining):
         if self.confusion and len(self.model.labels) > 1:
             lines += self.confusion.summary("held-out windows", self.coverage)
         if count := sum(len(one.rows) for one in self.spec.learned):
-            lines.append(f"Healthy states that a board had learned, and that it keeps: {count}.")
+            lines.append(f"It keeps {counted(count, 'healthy state')} that a board learned.")
         return [
             *lines,
             f"{self.false_alarms.flagged_share:.1%} of held-out windows were past the limit. The "
