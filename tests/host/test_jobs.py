@@ -87,3 +87,13 @@ def test_unusable_channels_are_refused_before_any_file_is_read_whole(
 def test_an_array_takes_a_second_unit_for_its_gyroscope():
     take = library.from_array([[1, 1]], 100, channels=["ax", "gx"], unit="g,deg/s")
     assert take.recordings[0].units == ("g", "deg/s")
+
+
+def test_the_library_takes_one_name_for_a_list_and_refuses_a_path(pump_alarm, tmp_path):
+    takes = library.load_recordings(write_pumps(tmp_path / "data", "spare"), rate_hz=200)
+    assert library.evaluate_alarm(pump_alarm, takes, healthy="spare").healthy == ["spare"]
+    (tmp_path / "taught.json").write_text("no JSON")
+    with pytest.raises(PaciniError, match=r"taught\.json is damaged"):
+        library.train(takes, examples=str(tmp_path / "taught.json"))
+    with pytest.raises(PaciniError, match="load_recordings"):
+        library.evaluate_alarm(pump_alarm, "data")

@@ -22,7 +22,7 @@ from ..recordings.clips import Clip, clips_of
 from ..recordings.for_model import read_clip
 from ..recordings.labelling import without_numbers
 from ..recordings.recording import ReadOptions, Take
-from .recordings import warn_of_short
+from .recordings import takes_of, warn_of_short
 
 
 class Prediction(NamedTuple):
@@ -87,6 +87,7 @@ def evaluate_alarm(
 
     A class is a fault unless the model was trained on it, or `healthy` names it.
     """
+    healthy = [healthy] if isinstance(healthy, str) else healthy
     options = EvaluateOptions(sensitivity=sensitivity, alarm_after_s=alarm_after_s, healthy=healthy)
     return alarm.JOB.evaluate(model, _clips(model, recordings, unit), options)
 
@@ -141,7 +142,7 @@ def export(
 
 def _clips(model: Model, recordings: Iterable[Take], unit: str) -> list[Clip]:
     inputs = runner.inputs_of(model.frontend)
-    takes = with_unit(recordings, unit)
+    takes = with_unit(takes_of(recordings), unit)
     if job_named(model.job).ignores_numbers:
         takes = without_numbers(takes)
     clips = clips_of(takes, inputs, model.frontend.hops)

@@ -3,7 +3,7 @@
 import math
 import warnings
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -45,6 +45,13 @@ def load_recordings(
     takes = read_folder(Path(folder), options, contexts)
     _warn_of(sorted(takes[0].passed_over) if takes else [])
     return with_unit(takes, unit)
+
+
+def takes_of(recordings: Iterable[Take]) -> list[Take]:
+    """A user's recordings as a list. A path in their place is an easy mistake, and is refused."""
+    if isinstance(recordings, str | Path):
+        raise PaciniError(f"Give recordings, as from load_recordings({str(recordings)!r}).")
+    return list(recordings)
 
 
 def warn_of_short(takes: Sequence[Take], clips: Sequence[Clip]) -> None:

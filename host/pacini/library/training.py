@@ -16,7 +16,7 @@ from ..recordings.recording import Take
 from ..report.page import write_report
 from ..scores import Confusion, Facts
 from ..training.options import TrainOptions
-from .recordings import warn_of_short
+from .recordings import takes_of, warn_of_short
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,17 @@ def train(
     *,
     board: str | None = None,
     sensor: str | None = None,
-    examples: Iterable[str | Path] = (),
+    examples: str | Path | Iterable[str | Path] = (),
 ) -> Trained:
     """Fit and validate a model. With `board` or `sensor`, it is one that fits them.
 
-    `examples` names files that `pacini examples pull` wrote, to learn from too. For example:
+    `examples` names one or more files that `pacini examples pull` wrote, to learn from too. For example:
 
         trained = train(load_recordings("data"), TrainOptions(alarm=True), board="pico")
     """
-    chosen, takes = find_board(board) if board else None, list(recordings)
-    lessons, renamed = load_all(map(Path, examples))
+    chosen, takes = find_board(board) if board else None, takes_of(recordings)
+    files = [examples] if isinstance(examples, str | Path) else examples
+    lessons, renamed = load_all(map(Path, files))
     done, footprint = train_for(chosen, takes, options or TrainOptions(), lessons, sensor)
     warn_of_short(takes, done.clips)
     return Trained(

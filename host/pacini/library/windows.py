@@ -16,7 +16,7 @@ from ..training.copies import find_copies, origins
 from ..training.folds import held_in_groups
 from ..training.inputs import choose_inputs, with_wanted_channels
 from ..training.options import TrainOptions
-from .recordings import warn_of_short
+from .recordings import takes_of, warn_of_short
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ def cut_windows(recordings: Iterable[Take], options: TrainOptions | None = None)
     options = options or TrainOptions()
     if options.events:
         raise PaciniError("Events have no windows. Leave `events` out, or call `pacini.train`.")
-    takes = with_wanted_channels(list(recordings), options)
+    takes = with_wanted_channels(takes_of(recordings), options)
     if not any(take.spans for take in takes):
         raise PaciniError("No recording has a label. Give at least one that has.")
     inputs, hops = choose_inputs(takes, options)
