@@ -10,42 +10,57 @@ import pacini
 import pacini_fw
 
 ON_THE_HOST = """
-from ..model import Weights
+from typing import TYPE_CHECKING
+
+from ..model import Model, Weights
 from .base import ClassifierKind
+
+if TYPE_CHECKING:
+    from ..training.task import Task
+    from ..training.windows import Windows
 
 
 class Lookup(ClassifierKind):
     name = "lookup"
     title = "lookup by one feature"
 
-    def fit(self, model, task, windows, settings):
+    def fit(self, model: Model, task: "Task", windows: "Windows", settings: None) -> Model:
         feature = model.neighbours.whitening.inputs[0]
         values, classes = windows.values[:, feature], range(len(model.labels))
-        means = [round(values[windows.classes == label].mean()) for label in classes]
-        return self.with_weights(model, Weights(inputs=[feature], tables={"means": means}))
+        means = tuple(round(values[windows.classes == label].mean()) for label in classes)
+        return self.with_weights(model, Weights(inputs=(feature,), tables={"means": means}))
 
 
 CLASSIFIER = Lookup()
 """
 
 ON_THE_BOARD = """
-from .trained import Classifier
+from ..arrays import Words
+from .trained import Classifier, Examples
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 class Lookup(Classifier):
-    def __init__(self, tables, examples):
+    def __init__(self, tables: "dict[str, Any]", examples: Examples) -> None:
         super().__init__(tables, examples)
         self._feature, self._means = tables["inputs"][0], tables["means"]
 
-    def classify(self, features):
-        gaps = [abs(features[self._feature] - mean) for mean in self._means]
+    def classify(self, features: Words) -> int:
+        value, means, best = features[self._feature], self._means, 0
+        for label in range(len(means)):
+            if abs(value - means[label]) < abs(value - means[best]):
+                best = label
         self.percent = 77
-        return gaps.index(min(gaps))
+        return best
 
 
 CLASSIFIER = Lookup
 """
 
+NAMES = "ClassifierName = Literal["
 COMMANDS = """
 import sys, pacini.cli
 for line in sys.argv[1:]:
@@ -64,7 +79,7 @@ def test_it_is_trained_validated_stored_and_run_on_a_board(fan, tmp_path):
     (tmp_path / "pacini/classifiers/lookup.py").write_text(ON_THE_HOST)
     (tmp_path / "pacini_fw/classify/lookup.py").write_text(ON_THE_BOARD)
     names = tmp_path / "pacini/model/definition.py"
-    names.write_text(names.read_text().replace('"knn", "tree"]', '"knn", "tree", "lookup"]'))
+    names.write_text(names.read_text().replace(NAMES, NAMES + '"lookup", '))
     for state in ("off", "fast"):
         shutil.copytree(fan / "test" / state, tmp_path / "data" / state)
 

@@ -100,7 +100,7 @@ def test_classifiers_on_extreme_signals(trained, request):
     )
     pacini.set_stride(20 if trained == "eco_model" else 1)
     pacini.teach("loud", 1)
-    for seed, name in enumerate(["knn", "forest", "tree"]):
+    for seed, name in enumerate(pacini.pipeline.classifiers.by_name):
         pacini.set_classifier(name)
         pacini.feed_counts(build.shorts(extreme_signal(seed, 700, 3)))
         assert 0 <= pacini.poll().percent <= 100
