@@ -7,7 +7,8 @@ import pytest
 
 from pacini.compiler.export import export
 from pacini.device import checks
-from pacini.device.repl import BoardError
+from pacini.device.ports import connect
+from pacini.device.repl import BoardError, borrowed
 from support import micropython
 
 PROGRAM = """
@@ -53,11 +54,11 @@ def test_each_frame_is_found_in_the_exported_source(model, tmp_path, call, funct
 
 @pytest.mark.parametrize("is_blank", [False, True])
 def test_flash_writes_the_source_of_what_it_installed(pacini, model_file, tmp_path, is_blank):
-    given = () if is_blank else (model_file,)
-    flashed = pacini("flash", *given, "--port", f"virtual:{tmp_path}/board", "--source", tmp_path)
+    port, given = f"virtual:{tmp_path}/board", () if is_blank else (model_file,)
+    flashed = pacini("flash", *given, "--port", port, "--source", tmp_path)
     assert flashed.status == 0, flashed.err
-    program = PROGRAM.format(call="set_classifier('x')")
-    frames = FRAME.findall(micropython.run(program, tmp_path / "board"))
+    with connect(port) as transport, borrowed(transport) as repl:
+        frames = FRAME.findall(repl.run(PROGRAM.format(call="set_classifier('x')")))
     found = [
         function_and_line((tmp_path / "pacini_source" / file).read_text(), int(number))[0]
         for file, number, _ in frames

@@ -33,7 +33,7 @@ _WORK_S = 120
 
 
 class BoardError(PaciniError):
-    """An exception on the board. `cause` is its traceback's last line, and `place` the last frame."""
+    """An exception on the board. `cause` ends its traceback, and `place` is the last frame."""
 
     def __init__(self, traceback: str) -> None:
         *earlier, self.cause = traceback.strip().splitlines()

@@ -55,7 +55,7 @@ def train(
 ) -> Trained:
     """Fit and validate a model. With `board` or `sensor`, it is one that fits them.
 
-    `examples` names one or more files that `pacini examples pull` wrote, to learn from too. For example:
+    `examples` names files from `pacini examples pull` to learn from too. For example:
 
         trained = train(load_recordings("data"), TrainOptions(alarm=True), board="pico")
     """
