@@ -37,16 +37,16 @@ class ClassifierKind:
     name: ClassifierName
     title: str  # Messages and the report call it this, as in "with the random forest active".
     jobs: tuple[JobName, ...] = ("states", "events")
-    # This is True where each context has bands of its own, and only the present one's are on.
+    # This is True if each context has its own bands, and only the current context's are on.
     follows_context = False
-    # This is True where the board leaves the generated code in flash until it is chosen.
+    # This is True if the board imports its generated code only once it is chosen, to save RAM.
     is_loaded_late = False
 
     def choose(self, task: "Task", windows: "Windows") -> Any:
-        """Try any settings of its own on the windows' folds. `fit` gets what this returns."""
+        """Choose any hyperparameters by cross-validation. `fit` gets the result as `settings`."""
 
     def choose_again(self, task: "Task", learned: "Windows", settings: Any) -> Any:
-        """The settings to use while one fold is held out, and only `learned` may be seen."""
+        """The settings for validating one fold. Override it to choose anew from `learned` alone."""
         return settings
 
     def fit(self, model: Model, task: "Task", windows: "Windows", settings: Any) -> Model:
@@ -78,7 +78,7 @@ class ClassifierKind:
         return frozenset(lane for lane in lanes if lane.band < 2 or lane.band % model.stride == 0)
 
     def work(self, model: Model) -> Work:
-        """What a window takes: the search for the nearest example, and a product a weight."""
+        """The arithmetic for one window: whitening, the nearest-example search and any weights."""
         knn, whitening = model.neighbours, model.neighbours.whitening
         # A distance is abandoned once it exceeds the best so far, which is halfway on average.
         searching = len(knn.examples) * whitening.dimensions / 2

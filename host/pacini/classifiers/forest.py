@@ -34,7 +34,8 @@ class RandomForest(ClassifierKind):
         whitening, classes = model.neighbours.whitening, len(set(windows.classes))
         columns = windows.values[:, whitening.inputs]
         if whitening.matrix:
-            # A tree cuts across one column at a time, and the discriminants let it cut diagonally.
+            # A split tests one column, so add the discriminants (the whitened axes that separate
+            # the classes), which mix features and so allow diagonal boundaries.
             columns = np.hstack([columns, whitened(whitening, windows.values)[:, : classes - 1]])
         forest = RandomForestClassifier(
             _TREES,

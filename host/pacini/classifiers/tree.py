@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class CostAwareTrees(ClassifierKind):
-    """A model holds a tree for each context. The settings are the search that chose each."""
+    """A model holds a tree for each context. The `settings` are a `Search` for each context."""
 
     name = "tree"
     title = "cost-aware tree"
@@ -48,8 +48,9 @@ class CostAwareTrees(ClassifierKind):
         # for, and it cannot learn from taught examples.
         if task.options.features != "default" or task.has_taught:
             return False
-        # With its few bands it calls fewer windows unknown, even those that it should. So it must
-        # also guess better, unless the leader leaves most of its right guesses without a label.
+        # The tree calls fewer windows unknown, even those that it should, which flatters its
+        # labels. So its best guesses must win by the margin too. Equal guesses are enough only if
+        # the leader calls half or more of its right guesses unknown.
         margin = tuning.TREE_MARGIN if leader.labels > leader.guesses / 2 else 0
         is_labelled_better = own.labels > leader.labels + tuning.TREE_MARGIN
         return is_labelled_better and own.guesses >= leader.guesses + margin

@@ -21,13 +21,15 @@ from ..recordings.recording import Span
 
 _SMOOTHING_S = 0.15
 _BACKGROUND_S = 4  # The background is measured anew for each stretch of about this length.
-_QUIET_SHARE = 0.3  # At least this share of a take is taken to be background.
+# At least this share of a take is assumed quiet, so this quantile is the background's power.
+_QUIET_SHARE = 0.3
 _LEAST_RISE = 0.7  # A burst is this many octaves of power, or 2 dB, above the background.
-# A burst rises this many times further than the background dips. With fewer, babble and street
-# noise count as words; with more, words a few dB above those noises are lost.
+# A burst must rise this many times further above the background than the power dips below it. With
+# a lower factor, babble and street noise count as words; with a higher one, faint words are lost.
 _CLEAR_DIPS = 6
-_ROUNDING_POWER = 1 / 12  # Rounding to counts adds this, so digital silence has a level too.
-_FADED = 1 / 30  # A burst begins and ends at this share of its power, as the gate's events do.
+# This is the power of rounding noise. Adding it keeps digital silence from having a power of zero.
+_ROUNDING_POWER = 1 / 12
+_FADED = 1 / 30  # A burst begins and ends at this share of its peak power, as the gate's events do.
 
 
 class Burst(NamedTuple):

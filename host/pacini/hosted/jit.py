@@ -12,7 +12,8 @@ from ..jit import compiled
 def compile_kernels() -> None:
     """Replace every kernel in this process with its compiled form, once."""
     modules = portable_kernels()
-    # numba notices a change to a function's own file only, so the cache is named after them all.
+    # numba's cache misses changes to a function that is called from another file, so the cache is
+    # named by a hash of every kernel's source.
     digest = hashlib.sha256("".join(map(inspect.getsource, modules)).encode()).hexdigest()
     jit = cache(partial(compiled, cache_name=digest[:16]))
     for module in modules:

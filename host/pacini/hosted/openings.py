@@ -19,7 +19,7 @@ from ..recordings.rests import ONE_EVENT_S
 from .bursts import Burst, bursts_in
 from .jit import compile_kernels
 
-# A cut that is weaker than the others by more than this, which is 10 dB, is no repetition of them.
+# A cut this many octaves (10 dB) weaker than a take's typical cut is not counted as a repetition.
 _REPETITION_OCTAVES = 3.3
 # A label that is shorter than this many hops only marks a moment, as one row of a table does.
 _MARK_HOPS = 1.5
@@ -140,7 +140,7 @@ def _within(cuts: Sequence[_Cut], whole: Occurrence) -> list[_Cut]:
 
 
 def _marked(mark: Occurrence, openings: Sequence[Opening]) -> Occurrence:
-    """A mark says where an event is, but not when it ends: the strongest opening nearby does."""
+    """Give a label that marks only a moment the start and end of the strongest opening nearby."""
     near = [o for o in openings if o.start_s - _NEAR_S < mark.start_s < o.end_s + _NEAR_S]
     if not near:
         return mark
@@ -149,7 +149,7 @@ def _marked(mark: Occurrence, openings: Sequence[Opening]) -> Occurrence:
 
 
 def _strong(cuts: Sequence[_Cut]) -> list[_Cut]:
-    """The cuts that are not far weaker than the median, which weighs each by its amplitude."""
+    """Drop cuts far weaker than the median, which is weighted by amplitude to discount noise."""
     if not cuts:
         return []
     peaks = np.sort([one.peak for one in cuts])

@@ -92,7 +92,7 @@ def context_for(model: Model, clip: Clip, detect: bool) -> str | None:
 
 
 def classify(pacini: Pacini, clip: Clip) -> Iterator[Result]:
-    """Yield each window's result, from fresh state. The pipeline then has its features."""
+    """Reset, and yield each window's result. At each yield, the pipeline holds its features."""
     return filter(None, _polls(pacini, clip))
 
 

@@ -31,16 +31,16 @@ class EvaluateOptions(runner.RunOptions):
 
 
 class Job(Generic[OwnScores]):
-    """One of the jobs. A subclass writes `fit` and `score`, and what else differs from states.
+    """A job. A subclass writes `fit` and `score`; the other defaults suit the job of states.
 
-    `train.prepare` calls the methods from `check_options` to `searched`, in that order.
+    A training calls the methods from `check_options` to `searched` before `fit`: see `jobs.train`.
     """
 
     name: JobName
-    # The job has no use for these options of training, for the reason that is given to the user.
+    # Setting any of these fields of TrainOptions is an error, which `refusal_reason` explains.
     refused_options: tuple[str, ...] = ()
     refusal_reason = ""
-    # This is True where `on1.csv` and `on2.csv` are two recordings of one class.
+    # This is True if `on1.csv` and `on2.csv` count as two recordings of the one class `on`.
     ignores_numbers = False
 
     def check_options(self, options: TrainOptions) -> None:

@@ -69,7 +69,7 @@ def train_for(
 
 
 def _preferring(board: Board, recorder: str, rates_hz: Sequence[float]) -> Board:
-    """Put the chip that made the recordings first, unless it lacks a rate that others have."""
+    """Prefer the sensor that made the recordings, unless only others offer one of `rates_hz`."""
     able = [name for name in board.sensors if {*rates_hz} & {*board.described(name).rates_hz}]
     is_for_another = recorder and able and recorder not in able
     return board.preferring(*able) if is_for_another else board.preferring(recorder)

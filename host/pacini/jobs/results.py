@@ -1,4 +1,4 @@
-"""What the steps of a job give. Each result has its own JSON, summary and advice."""
+"""The results of preparing, training and scoring, with their JSON, summaries and advice."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,9 +25,10 @@ class Prepared(Task):
     clips: list[Clip]
     lessons: list[Lesson]
     copies: list["Copy"]
-    renamed: list[str]  # These classes of the user's were given another name by the job.
-    is_job_implied: bool  # The user asked for no alarm, but there is only one class.
-    advice: list[str]  # This is what the recordings show before anything is fitted.
+    # These are the user's names for classes that were relabelled, as `noise` becomes `other`.
+    renamed: list[str]
+    is_job_implied: bool  # The job became an alarm without --alarm, as there is only one class.
+    advice: list[str]  # These are warnings about the recordings, such as of clipping.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +59,7 @@ class Training:
 
     @property
     def groups(self) -> dict[str, Confusion]:
-        """The same for each group of recordings that was held out whole."""
+        """The active classifier's verdicts on each group of recordings that was held out whole."""
         return {}
 
     @property
@@ -90,7 +91,7 @@ class Scores:
 
     @property
     def caveat(self) -> str:
-        """What must be read with the score if the model was trained on these files; else ""."""
+        """A warning that the model was trained on some of these files, or "" if it was not."""
         if not (paths := self.trained_on):
             return ""
         more = f" and {len(paths) - 1} more" if paths[1:] else ""

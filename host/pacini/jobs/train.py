@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-# `threadpool_limits` reaches only the libraries that are loaded already.
+# This is imported early, since `threadpool_limits` affects only libraries that are already loaded.
 import sklearn.cluster  # noqa: F401
 from threadpoolctl import threadpool_limits
 

@@ -13,7 +13,7 @@ from ..training.inputs import fitted_window_s
 from ..words import listed, short_name
 from .windows import WindowTraining
 
-# A labelled sound that is longer than this is a sentence, which is a state for as long as it lasts.
+# A labelled sound longer than this is taken for a state, such as speech, and not for one event.
 _LONGEST_WORD_S = 1.5
 
 
@@ -40,9 +40,10 @@ def on_windows(done: WindowTraining, for_mistakes: str) -> list[str]:
 
 
 def _on_events(done: WindowTraining) -> list[str]:
-    """Suggest --events where it suits: a window has no order in time, and repeats one event."""
+    """Suggest --events if the recordings look like one-off events, which windows handle badly."""
     covered, clips = done.coverage, done.clips
-    # Stretches that run on are no events, and for short ones the coverage gives this advice itself.
+    # Back-to-back stretches are not events. If most are too short for a window, `Coverage.advice`
+    # already suggests --events.
     if covered.runs_on or 2 * covered.short.total() > covered.stretches:
         return []
     stream = done.model.frontend.streams[0]
@@ -67,7 +68,7 @@ def _looks_eventful(clip: Clip, rate_hz: float) -> bool:
 
 
 def _on_groups(done: WindowTraining) -> list[str]:
-    """Where the recordings are in groups, name the classes and files that were not held out so."""
+    """If the recordings are in groups, warn of classes and files that were validated by file."""
     held = labels_in(compress(done.clips, done.measured.grouped))
     lone = labels_in(clip for clip in done.clips if clip.group) - held
     found = []

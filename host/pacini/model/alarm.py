@@ -1,4 +1,4 @@
-"""What a model needs to raise an alarm, and the settings that a user may lay over it."""
+"""What a model needs to raise an alarm, and the settings with which a user may override it."""
 
 from typing import Annotated, NamedTuple
 
@@ -9,7 +9,8 @@ from pacini_fw import limits
 from .frontend import Frontend, Value
 from .record import Record
 
-HEALTHY = "healthy"  # A board learns under this name, unless its model has just one class.
+# This is the class that a board learns as healthy, unless its model has just one class already.
+HEALTHY = "healthy"
 LEARNING_S = 600
 _AFTER_S = 5
 _AFTER_WINDOWS = 2.5  # The delay must outlast a knock, which spoils every window that overlaps it.

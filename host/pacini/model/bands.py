@@ -28,7 +28,7 @@ def _coefficients(stream: StreamSpec, band: int) -> list[float]:
 
 
 def band_hz(stream: StreamSpec, band: int) -> float:
-    """A CMB band's cut-off, or the angle of a band-pass band's poles. Band 0 has neither."""
+    """A CMB band's cut-off, or a band-pass band's pole frequency. Band 0 has neither."""
     if not is_band_pass(stream, band):
         return cutoff_hz(stream.keeps[band - 1], stream.rate_hz)
     keep, gain, pull = _coefficients(stream, band)

@@ -14,7 +14,7 @@ from .frontend import Frontend
 def basis_of(frontend: Frontend) -> list[Any]:
     """The basis of this front end's examples, as a list that a board can store.
 
-    It holds their kind, the milliseconds that they span, and [rate in mHz, channels] a sensor.
+    It is [kind, milliseconds spanned, *sensors], and each sensor is [rate in mHz, channel names].
     """
     sensors = []
     for stream in frontend.streams:

@@ -30,7 +30,7 @@ Digest = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
 
 
 class Leaf(Record):
-    """The end of a branch, which shares FULL_VOTE among the classes, by their numbers."""
+    """The end of a branch. `votes` maps class numbers to their parts of FULL_VOTE."""
 
     votes: dict[Index, Annotated[int, Field(gt=0, le=FULL_VOTE)]] = Field(min_length=1)
 
@@ -112,9 +112,10 @@ class NeighboursSpec(Record):
 
 
 class RangesSpec(Record):
-    """Outside all of its boxes a window is unknown: see the firmware's `nearest.outside`.
+    """The levels seen in training, as boxes. A window outside every box is unknown.
 
-    A box has a (low, high) for each of the features `levels`, shifted by `nearest.LEVEL_SHIFT`.
+    A box has a (low, high) for each of the features `levels`, shifted by `nearest.LEVEL_SHIFT`. All
+    levels may move together by up to `gain`: see the firmware's `nearest.outside`.
     """
 
     levels: tuple[Index, ...] = Field(min_length=1)
@@ -155,12 +156,14 @@ class ContextTree(Record):
     context: str = ""
     feature_set: TreeFeatures
     tree: Tree
-    ranges: RangesSpec | None = None  # A tree that reads no band has none, and knows no window.
+    # It is None if the tree reads no band; every window is then unknown.
+    ranges: RangesSpec | None = None
 
     def bears_gain(self, frontend: Frontend) -> bool:
-        """Whether its verdict should stand when all levels move together.
+        """Whether a window should stay known when all its levels rise or fall together.
 
-        Only `energy` reads the level, and a microphone's level depends on where it stands.
+        Feature sets other than `energy` ignore the overall level. For sound it should be ignored
+        anyway, since it depends on where the microphone stands.
         """
         lanes = frontend.lanes_for(features_of(self.tree))
         streams = (frontend.streams[lane.stream] for lane in lanes)
@@ -168,7 +171,7 @@ class ContextTree(Record):
 
 
 class Background(Record):
-    """What recognises the context: see the firmware's `classify.context`."""
+    """The detector of the context, which the firmware's `classify.context` runs."""
 
     bands: tuple[Index, ...]
     windows: int = Field(ge=1, le=1000)
@@ -211,7 +214,8 @@ class Model(Record):
     background: Background | None = None
     reference: NeighboursSpec | None = None  # See `taught_space`.
     alarm: AlarmSpec | None = None  # If there is one, every class is healthy.
-    # The class `other` of events is a mixture, so its limit lies this much further, as a logarithm.
+    # The class `other` of events varies more than the rest, so its limit lies this much beyond the
+    # radius, in 1/1024 octave of squared distance.
     other_excess: int = Field(default=0, ge=0, le=nearest.MOST_EXCESS)
     origin: Origin | None = None
     trained_on: tuple[Digest, ...] = ()  # See `recordings.digests`.
@@ -220,7 +224,7 @@ class Model(Record):
 
     @model_validator(mode="after")
     def _indexes_are_in_range(self) -> Self:
-        # Viper checks no bounds, so this is the only guard.
+        # The board's viper code checks no array bounds, so a bad index must be caught here.
         features, classes = len(self.frontend.feature_names()), len(self.labels)
         slant = min(classes - 1, len(self.neighbours.whitening.matrix))
         trees = [(tree, slant) for tree in self.forest] + [(one.tree, 0) for one in self.trees]
@@ -270,7 +274,7 @@ class Model(Record):
 
     @property
     def taught_space(self) -> NeighboursSpec:
-        """The trained examples in the features that taught examples have, to compare the two."""
+        """The trained examples in the default features, for comparison with taught examples."""
         return self.reference or self.neighbours
 
     @property

@@ -90,10 +90,11 @@ def lessons_in(stored: bytes) -> list[Lesson]:
 def names_among(
     held: Sequence[Lesson], incoming: Sequence[Lesson], taken: Collection[str] = ()
 ) -> dict[str, str]:
-    """New names for those incoming classes that need one, to join `held` and the classes `taken`.
+    """Map old to new names for incoming classes that clash with, or match, an existing class.
 
-    Every board's button counts from `class 1`, so such a name says nothing. An incoming class of
-    that kind is the same as a held class only if they share an example, and then takes its name.
+    Each board's button names its classes `class 1`, `class 2` and so on, so equal names prove
+    nothing. Such a class takes a `held` class's name if they share an example. Otherwise it gets a
+    free number if its name is held or `taken`.
     """
     owners = {tuple(example): one.label for one in held for example in one.examples}
     used = {*taken, *(one.label for one in held)}

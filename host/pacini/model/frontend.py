@@ -42,7 +42,7 @@ class Lane(NamedTuple):
 
 
 def first_of_each_channel(lanes: Iterable[Lane]) -> list[Lane]:
-    """Each channel's lowest lane but band 0, whose power holds the sensor's offset."""
+    """Each channel's first lane after band 0, which is skipped as it has the sensor's offset."""
     firsts: dict[tuple[int, int], Lane] = {}
     for lane in sorted(lanes):
         if lane.band:
@@ -89,7 +89,7 @@ class Feature(Record):
 
     @property
     def needs_sum(self) -> bool:
-        """Whether a probe must read its bands' output, which costs cycles for every sample."""
+        """Whether it needs an extra pass over its bands' output, which costs cycles a sample."""
         return bool(KINDS[self.kind] & kinds.NEEDS_SUM)
 
     @property
@@ -129,7 +129,8 @@ class StreamSpec(Record):
     )
     resonators: tuple[Resonator, ...] = Field(default=(), max_length=MOST_BANDS)
     features: tuple[Feature, ...] = ()
-    pooled: Index = 0  # So many features of each channel are counted into its Eco-CMB histogram.
+    # Each channel's Eco-CMB histogram is made from this many features, which are listed first.
+    pooled: Index = 0
     edges: tuple[tuple[Value, ...], ...] = ()
     gate: GateSpec | None = None  # A model of events has a gate in place of `features`.
 
@@ -242,7 +243,7 @@ class Frontend(Record):
         }
 
     def lanes(self) -> list[Lane]:
-        """Every lane of every stream, in the order of a mask."""
+        """Every lane of every stream, in the order of the firmware's on/off flags."""
         return [
             Lane(number, channel, band)
             for number, stream in enumerate(self.streams)

@@ -47,7 +47,7 @@ class GateSpec(Record):
         return (*shape, self.least, *times, row_size, self.unit)
 
     def feature_names(self, channels: Sequence[str], bands: int) -> list[str]:
-        """The names of the spectrum's features in so many bands, and then those of any path."""
+        """The names of an event's features: each band in each part of its time, then any path's."""
         spectrum, path = range(1, parts.SPECTRUM_PARTS + 1), range(1, parts.PATH_PARTS + 1)
         names = [f"band {band + 2} in part {part}" for band in range(bands) for part in spectrum]
         if self.has_path:

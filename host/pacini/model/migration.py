@@ -8,8 +8,8 @@ from .definition import Model, NeighboursSpec, RangesSpec, features_of
 from .frontend import Feature, Lane, first_of_each_channel
 from .renumbering import with_features
 
-# An example is the mean of many windows, so a range reaches 6 dB above the loudest example. It
-# reaches 12 dB where the classifier should bear a change of gain.
+# An example is a mean, and single windows can be louder, so a range reaches 6 dB above the loudest
+# example. That margin is 12 dB if the classifier should tolerate a change of gain.
 _HEADROOM = 2 * wide_sums.OCTAVE
 _WIDE_HEADROOM = 4 * wide_sums.OCTAVE
 
@@ -51,7 +51,8 @@ def _limits(model: Model) -> dict[tuple[int, int], tuple[float, float]]:
     knn = model.taught_space
     for number, column in zip(knn.whitening.inputs, _unwhitened(knn).T, strict=True):
         stream, feature = features[number]
-        # The default features have the narrowest CMB band's power, then steps to the widest's.
+        # The default features are band 1's power and each band's ratio to the one before. As they
+        # are logarithms, their sum is the power of the last and widest band.
         if feature.kind in ("power", "ratio"):
             powers.setdefault((stream, feature.channel), []).append(column)
     limits = {}

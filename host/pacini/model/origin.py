@@ -12,7 +12,7 @@ Levels = dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]]
 
 
 def levels_of(by_unit: dict[str, float]) -> Levels:
-    """Values in any known units, such as mg, in the units that their quantities are reckoned in."""
+    """Convert values keyed by any known unit, such as mg, to their base units, such as m/s2."""
     return {units.base(unit)[0]: value * units.base(unit)[1] for unit, value in by_unit.items()}
 
 

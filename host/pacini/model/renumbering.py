@@ -51,7 +51,7 @@ def with_features(model: Model, features: Sequence[Sequence[Feature]]) -> Model:
 
 
 def _keys(frontend: Frontend) -> list[tuple[int, Feature | int]]:
-    """A key for each feature that survives renumbering: its stream, and itself or its bin."""
+    """Identify each feature without its number: by its stream, and its Feature or histogram bin."""
     keys: list[tuple[int, Feature | int]] = []
     for number, stream in enumerate(frontend.streams):
         keys += [(number, feature) for feature in stream.features]

@@ -12,7 +12,7 @@ Tables = dict[str, Any]
 
 
 class Name(str):
-    """The name of a generated function, which a model's module holds as a name and not as text."""
+    """The name of a generated function, which is written into the model's module without quotes."""
 
 
 def packed(rows: Iterable[Sequence[int]]) -> "array[int]":

@@ -44,7 +44,7 @@ def names_rotation(name: str) -> bool:
 
 def normal(unit: str) -> str:
     """The one spelling that Pacini uses for a unit, such as `m/s2` for `m/s²`."""
-    # A stray byte makes a file Windows-1252, in which UTF-8's ² and ° have an Â before them.
+    # UTF-8 text that was read as Windows-1252 has an Â before each ² and °, so drop that too.
     unit = re.sub("[ Â]", "", unit).replace("²", "2").casefold()
     return next((name for name, forms in _SPELLINGS.items() if re.fullmatch(forms, unit)), unit)
 

@@ -1,4 +1,4 @@
-"""The classes in the two directions that part them best."""
+"""A scatter plot of the classes, along the two directions that separate them best."""
 
 from typing import NamedTuple
 
@@ -24,10 +24,10 @@ def class_map(done: WindowTraining) -> list[Cloud]:
     model = done.catalogue_model
     windows = done.windows.thinned(_MOST_DOTS // len(model.labels))
     values, whitening = with_histograms(model.frontend, windows.values), model.neighbours.whitening
-    # Neither Eco-CMB's examples nor an alarm's have directions that part the classes.
+    # Eco-CMB has no whitening, and an alarm's does not separate classes, so fit one for the chart.
     if not whitening.matrix or model.job == "alarm":
         whitening = fit_whitening(values, windows.classes, whitening.inputs)
-    # A tight budget may leave a single direction.
+    # A tight budget may leave only one dimension, so pad with a column of zeros.
     points = np.pad(whitened(whitening, values), ((0, 0), (0, 1)))[:, :2]
     x, y = around(points[:, 0]), around(points[:, 1], upright=True)
     clouds = []

@@ -25,7 +25,7 @@ Line = list[tuple[float, float]]
 
 
 class EventChart(NamedTuple):
-    """One chart. Each line has the number of its colour, and each cut its ends across the chart."""
+    """One chart. Each line is (colour number, points), and each cut is its left and right x."""
 
     title: str
     x: Axis
@@ -35,12 +35,13 @@ class EventChart(NamedTuple):
 
 
 def shows_path(done: EventTraining) -> bool:
-    """Whether the events are drawn by where they go, and not by how loud they are."""
+    """Whether to draw each channel's value over time, as for gestures, in place of the loudness."""
     assert done.model.frontend.gate
     if not done.model.frontend.gate.has_path:
         return False
     lengths = [len(one.opening.rows) for one in done.cuts.instances]
-    return bool(np.median(lengths) * done.model.frontend.hop_s >= 0.4)  # A knock is too brief.
+    # A knock is too brief to have a path worth drawing.
+    return bool(np.median(lengths) * done.model.frontend.hop_s >= 0.4)
 
 
 def overlays(done: EventTraining) -> Iterator[EventChart]:

@@ -35,7 +35,7 @@ def worst_recordings(validation: Validation, clips: Sequence[Clip]) -> list[Misr
     for source, confusion in validation.by_clip.items():
         if source >= 0:  # A taught example has no file.
             by_file[clips[source].path.absolute()] += confusion
-    # Names start at the data folder, so that a shared report tells nothing of the computer.
+    # Paths are relative to the data folder, so that a shared report reveals no private paths.
     folder = os.path.commonpath([clip.path.absolute().parent for clip in clips])
     found = []
     for path, confusion in by_file.items():

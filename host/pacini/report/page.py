@@ -110,8 +110,8 @@ def _is_report(path: Path) -> bool:
 def _files_by_text(
     clips: Sequence[Clip], pairs: Iterable[tuple[Path, str]]
 ) -> dict[str, list[str]]:
-    """The names of the files, by what is said of them."""
-    # Names start at the data folder, so that a shared report tells nothing of the computer.
+    """Group (path, message) pairs into the file names for each message."""
+    # Paths are relative to the data folder, so that a shared report reveals no private paths.
     paths = [*(clip.path for clip in clips), *(file.path for file in passed_over(clips))]
     folder = os.path.commonpath([path.absolute().parent for path in paths])
     found = defaultdict(list)

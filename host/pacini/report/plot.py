@@ -22,7 +22,7 @@ class Axis:
     logarithmic: bool = False
 
     def __call__(self, value: float) -> float:
-        """Its place in the chart; at the edge, if it is beyond the axis."""
+        """The value's coordinate in the chart, clamped to the ends of the axis."""
         warp = math.log if self.logarithmic else float
         low, high = warp(self.low), warp(self.high)
         share = min(max((warp(value) - low) / (high - low), 0), 1)

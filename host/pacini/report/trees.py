@@ -1,4 +1,4 @@
-"""The cost-aware trees: as questions in plain words, and their accuracy against their bands."""
+"""The report's view of the cost-aware trees: their questions, and accuracy against bands on."""
 
 import math
 from collections.abc import Iterator

@@ -18,7 +18,7 @@ class Trend(NamedTuple):
     y: Axis
     unit: str
     lines: list[tuple[int, list[tuple[float, float]]]]  # Each is a class and its points.
-    alarms: list[tuple[float, float]]  # Each is a start and an end across the chart.
+    alarms: list[tuple[float, float]]  # Each is the left and right x of a raised alarm.
 
 
 def trend(done: AlarmTraining) -> Trend:

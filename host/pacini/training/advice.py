@@ -11,7 +11,7 @@ from .clipping import is_clipped
 from .confounds import confounds
 from .copies import Copy
 
-# A class that is right less often than this is pointed out.
+# The user is warned of a class if less than this share of it comes out right.
 POOR_RECALL = 0.8
 
 

@@ -1,4 +1,4 @@
-"""Fitting what recognises the context, and how often it may wake the bands."""
+"""Fitting the detector that recognises the context, and how often it turns all bands on."""
 
 import math
 from array import array
@@ -18,9 +18,9 @@ _EXAMPLES_A_CONTEXT = 4
 
 
 def fit_background(model: Model, bands: list[int], windows: Windows) -> Background:
-    """What tells the windows' contexts apart, by the power features numbered `bands`.
+    """A detector of the windows' contexts, which reads the power features numbered `bands`.
 
-    That needs all those bands on, which is costly, so the board rests between its looks.
+    Having all those bands on is costly, so the board runs the detector only now and then.
     """
     frontend, shapes, contexts = model.frontend, [], []
     length = math.ceil(tuning.LISTENING_S / frontend.hop_s / frontend.hops)

@@ -11,13 +11,13 @@ from ..model.frontend import PULL_LIMIT, SOUND_RATE_HZ, Resonator
 
 BANDS = 16
 _ONE = 1 << bank_layout.RESONATOR_BITS
-# The most that a band's output may reach in a block: that of a CMB band, less rounding errors.
+# To avoid overflow, a band's output has the same limit as a CMB band's, less 200 for rounding.
 _MOST_OUTPUT = filters.SPAN_LIMIT + filters.LEVEL_LIMIT - 200
 _WIDENING = 1.02
 
 
 def centres_hz(rate_hz: float, bands: int = BANDS) -> list[float]:
-    """The bands' centres, log-spaced and rising. Sound starts as near 100 Hz as its rate allows."""
+    """The bands' centres, log-spaced and rising. For sound, the lowest is kept close to 100 Hz."""
     lowest = rate_hz / 80 if rate_hz < SOUND_RATE_HZ else max(min(100, rate_hz / 80), rate_hz / 320)
     return [float(hz) for hz in np.geomspace(lowest, 0.4 * rate_hz, bands)]
 
@@ -35,7 +35,7 @@ def resonators_at(rate_hz: float, centres: list[float]) -> tuple[Resonator, ...]
 
 def _design(angle: float, relative_width: float) -> Resonator:
     keep = math.exp(-angle * relative_width)
-    # The poles fix only the product of gain and pull. The split sets the size of the output.
+    # The poles fix only gain * pull. Take the largest gain at which the output cannot overflow.
     product = 1 + keep - 2 * math.sqrt(keep) * math.cos(angle)
     from_input, from_error, from_output = _swelling(keep, product)
     room = _MOST_OUTPUT - filters.RESONATOR_LEVEL_LIMIT * from_output
@@ -59,7 +59,8 @@ def response(band: Resonator, angle: float) -> complex:
 def _swelling(keep: float, product: float) -> tuple[float, float, float]:
     """The largest output that a band with a gain of one can reach within a block.
 
-    It is given for one unit of the input's span, and of each of the filter's two states, e and b.
+    The three results are for an input that spans 1, and for each of the filter's two state
+    variables, e and b, starting at 1.
     """
 
     def outputs(e: float, b: float, steps: list[float]) -> list[float]:

@@ -1,4 +1,4 @@
-"""Choosing the features that a budget buys, for the classifiers other than the tree."""
+"""Choosing features whose cost fits --budget, for the classifiers other than the tree."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,10 @@ def affordable_features(
     costs: dict[Lane, float],
     budget: float,
 ) -> list[int]:
-    """The numbers of the features, of those in `needs`, whose lanes a budget buys.
+    """The numbers of the features to use, such that their lanes cost at most `budget`.
 
-    Lanes are switched on greedily, by how much they add to Wilks' separation for their cost. Raises
-    PaciniError if the budget buys none.
+    `needs` has each feature's lanes. Lanes are added greedily, by how much they separate the
+    classes (Wilks' lambda) for their cost. Raises PaciniError if no feature fits.
     """
     numbers = list(needs)
     chosen = values[:, numbers].astype(float)
@@ -52,7 +52,10 @@ def affordable_features(
 
 
 def affordable_stride(frontend: Frontend, costs: dict[Lane, float], budget: float) -> int:
-    """The least stride whose lanes a budget buys. Raises PaciniError if there is none."""
+    """The least stride N that fits the budget, with bands 0, 1 and every Nth on.
+
+    Raises PaciniError if there is none.
+    """
     bands = min(stream.pooled for stream in frontend.streams) + 1
     for stride in range(1, bands + 1):
         on = {0, 1, *range(stride, bands + 1, stride)}

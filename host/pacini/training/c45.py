@@ -16,14 +16,14 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..jit import compiled
 
-# Every split is charged this share of the budget, or of a typical band's cost if that is more.
-# Otherwise a split on bands that are on would be free, and the tree would never buy a better band.
+# With counting="once", each split is also charged this share of the budget, or of a typical band's
+# cost if more. Otherwise splits on bands already on would be free, and always beat a better band.
 _SMALL_COST = 0.25
 
 
 @dataclass
 class Node:
-    """A split or, with no `children`, a leaf. `weights` has each class's weighted samples."""
+    """A split or, with no `children`, a leaf. `weights` is each class's weighted sample count."""
 
     rows: np.ndarray
     weights: np.ndarray
@@ -40,7 +40,7 @@ class Node:
 
 @dataclass(eq=False, repr=False)
 class CostAwareTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A tree that buys few bands, after Lauwereins, Badami, Meert and Verhelst (ESANN 2014).
+    """A tree that reads few bands, after Lauwereins, Badami, Meert and Verhelst (ESANN 2014).
 
     `needs` lists for each feature the bands that it reads, and `costs` prices the bands. By
     default each feature is its own band and costs one. With `counting="once"` a band is paid
@@ -78,7 +78,7 @@ class CostAwareTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         grower = _Grower(self, values, classes, reads, prices)
         self.root_ = grower.grow(self.budget, np.zeros(len(bands), bool))
         if self.counting == "once":
-            # A band that was bought for one branch is there for all: grow again knowing that.
+            # A band that one branch paid for is free to all, so regrow with only those bands.
             self.root_ = grower.grow(0, grower.bands_of(self.root_))
         used = grower.bands_of(self.root_)
         self.bands_: frozenset[Any] = frozenset(compress(bands, used))
@@ -151,10 +151,10 @@ class _Grower:
         return Node(rows, counts * self.class_weights, depth)
 
     def _offer(self, leaf: Node, affordable: np.ndarray, costs: np.ndarray) -> tuple[float, int]:
-        """The leaf's best feature, and what splitting on it is worth to the whole tree."""
+        """The worth of the leaf's best split (total gain per cost), and that split's feature."""
         if np.count_nonzero(leaf.weights) < 2 or leaf.depth >= self.tree.max_depth:
             return 0, -1
-        # The budget only shrinks, so features that it cannot buy now never need their cuts.
+        # The budget left only shrinks, so a feature that is too dear here never needs its cuts.
         if leaf.cuts is None:
             leaf.cuts = np.zeros((self.values.shape[1], 3))
             values = self.values[np.ix_(leaf.rows, affordable)].T.copy()
@@ -177,7 +177,7 @@ class _Grower:
         return leaf.children
 
     def _prune(self, node: Node) -> float:
-        """C4.5's pruning by a pessimistic estimate of the errors, which it returns."""
+        """Prune below `node` as C4.5 does, and return the pessimistic estimate of its errors."""
         total = node.weights.sum()
         errors = total - node.weights.max()
         as_leaf = float(total * betaincinv(errors + 1, total - errors, 1 - self.tree.confidence))
@@ -206,8 +206,8 @@ def _best_cuts(
 ) -> np.ndarray:
     """For each row of `values`, sorted by `order`: the best gain, its ratio and its threshold.
 
-    The gain is less the bits needed to name the threshold (Quinlan, 1996). That is the stopping
-    rule: where none is left, the node stays a leaf. `weights` has one weight for each class.
+    The bits needed to name the threshold are subtracted from the gain (Quinlan, 1996), so a node
+    stays a leaf if no gain remains. `weights` has one weight for each class.
     """
     cuts, count = np.zeros((len(values), 3)), len(classes)
     whole = np.bincount(classes, minlength=len(weights)) * weights

@@ -1,4 +1,4 @@
-"""Recognising recordings that ran into the end of a range."""
+"""Recognising recordings whose peaks were cut flat."""
 
 import numpy as np
 
@@ -6,7 +6,8 @@ from ..recordings.clips import Clip
 
 _LEAST_SHARE = 0.002
 _FEWEST_SAMPLES = 10
-_PILE = 3  # A pure tone also lingers at its peaks, but they are not this much commoner.
+# A clipped value is at least this many times as common as any near it. A sine's peak is not.
+_PILE = 3
 
 
 def is_clipped(clip: Clip) -> bool:
@@ -21,7 +22,7 @@ def piles_up(samples: np.ndarray) -> bool:
     fewest = max(_FEWEST_SAMPLES, _LEAST_SHARE * samples.size)
     for inward in (tally, tally[::-1]):
         beside = inward[1 : len(tally) // 4]
-        # With few values beside it, the extreme is only one of a quiet signal's steps.
+        # A quiet signal takes only a few values, so its extremes are common without any clipping.
         if np.count_nonzero(beside) > 2 and inward[0] >= max(fewest, _PILE * beside.max()):
             return True
     return False

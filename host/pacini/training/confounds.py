@@ -21,10 +21,10 @@ _MOST_FRAMES = 20_000
 
 
 class _Manner(NamedTuple):
-    """How a class's recordings typically are, for one sensor.
+    """Statistics of one sensor's recording, or their medians over a class's recordings.
 
-    `gravity` is the length of each three channels' mean, or NaN if motion swamps it. `motion` has
-    each channel's deviation, and then the deviation of its steps from sample to sample.
+    `gravity` is the length of the mean vector of each x, y, z triple, or NaN if motion swamps it.
+    `motion` has each channel's standard deviation, and then that of its sample-to-sample steps.
     """
 
     rate_hz: np.ndarray
@@ -86,7 +86,7 @@ def _by_unit(usual: dict[str, _Manner], factors: dict[str, float]) -> Iterator[s
 
 
 def _is_scaled(one: _Manner, other: _Manner, factor: float) -> bool:
-    """Gravity is the same in every class, so it decides. Without it, all the motion must agree."""
+    """Whether `other` is `factor` times `one`: in gravity if known, or else in all its motion."""
 
     def agree(small: np.ndarray, large: np.ndarray) -> Any:
         return np.isclose(factor * small, large, rtol=_TOLERANCE, atol=0)

@@ -4,8 +4,8 @@ A copy may be renamed, trimmed, joined to others or saved with other rounding, s
 samples alone. Two recordings of one steady machine can be much alike too, but each has noise of its
 own. So a block is a copy of another when they differ by far less than their noise.
 
-To spare comparing all blocks, only those at a signal's steepest places are looked up: trimming
-does not move those. Each match is then grown both ways.
+To avoid comparing all blocks, only those at *landmarks* are looked up. These are a signal's
+steepest places, which trimming does not move. Each match is then extended both ways.
 """
 
 from collections import defaultdict
@@ -24,9 +24,9 @@ from ..recordings.landmarks import BLOCK, landmarks, signal_of
 
 _BATCH = 128  # This many blocks are compared in one call of NumPy.
 _KEY = 16  # A block is looked up by this many of its first frames.
-# A copy may differ by this share of the noise. Separate recordings differ by 1.4 or more.
+# A copy differs by at most this share of the noise. For separate recordings, that is 1.4 or more.
 _NOISE_SHARE = 0.25
-_LEAST_S = 1.0  # A shorter match counts only if the two signals overlap for no longer than that.
+_LEAST_S = 1.0  # A shorter match counts only if it covers the whole overlap of the two signals.
 _MOST_LANDMARKS = 40_000  # The search's time grows faster than the number of landmarks.
 _MOST_ORIGINALS = 64  # A block is compared with at most this many earlier ones that look like it.
 
@@ -34,7 +34,7 @@ _Stretch = tuple[int, range]  # This is a clip's number, and some of its hops.
 
 
 class Copy(NamedTuple):
-    """Hops `first` to `last` of a clip, which the `original` clip has `shift` hops later."""
+    """Hops `first` to `last` of `clip` repeat those `shift` hops later in the clip `original`."""
 
     clip: int
     first: float
@@ -46,7 +46,7 @@ class Copy(NamedTuple):
 def find_copies(
     clips: Sequence[Clip], within: Sequence[Sequence[range]] | None = None
 ) -> list[Copy]:
-    """The stretches that repeat other samples. The clip earlier `by_length` is the original.
+    """The stretches that repeat other samples. Of two clips, the longer counts as the original.
 
     `within` has for each clip the stretches of hops that matter. A copy that lies wholly outside
     them is not looked for.
@@ -94,7 +94,7 @@ def _copies(
 ) -> Iterator[Copy]:
     hop_frames = clips[0].counts[sensor].shape[1]
     rate_hz = hop_frames / clips[0].hop_s
-    # The rests around events are generated alike, and so are left out.
+    # Leave out the padding around events: it is generated, and so would look like a copy.
     signals = {number: signal_of(clips[number].own_counts(sensor)) for number in by_length(clips)}
     size = min(max(min(map(len, signals.values())) // 2, _KEY), BLOCK)
     least = max(round(_LEAST_S * rate_hz), size)
@@ -178,7 +178,7 @@ def _frames_alike(one: np.ndarray, other: np.ndarray, size: int) -> int:
 
 
 def _noise(blocks: np.ndarray) -> Any:
-    """The deviation of what a block's past cannot predict: the geometric mean of its spectrum."""
+    """Each block's noise (its unpredictable part), from the geometric mean of its spectrum."""
     taper = np.hanning(blocks.shape[-1])
     spectra = np.abs(np.fft.rfft(taper * (blocks - blocks.mean(axis=-1, keepdims=True))))
     typical = np.exp(np.log(spectra[..., 1:] + 1e-9).mean(axis=-1) + np.euler_gamma / 2)

@@ -22,16 +22,17 @@ _ENVELOPE = ("envelope", "peak", "trough")
 class Addition(NamedTuple):
     """A group of features that validation may add to the default set."""
 
-    # This gives the accuracy that the group must gain, from how far validation may be out and from
-    # whether the signal is sound.
+    # This gives the accuracy that the group must gain to be added, from the validation's margin of
+    # error (`doubt`) and whether the signal is audio. Below zero, it is a loss that is tolerated.
     least_gain: Callable[[float, bool], float] = lambda doubt, is_sound: MARGIN + doubt
     only_after: str = ""  # The group is tried only if this one, whose bands it reads, was added.
 
 
 OPTIONAL = {
-    # Short recordings cannot show a small gain, so these stay unless such a gain is ruled out.
+    # These are band-pass ratios. Short recordings cannot prove a small gain, so the group is added
+    # unless a gain of MARGIN is ruled out.
     "additions": Addition(lambda doubt, is_sound: MARGIN - doubt),
-    # A wave's lopsidedness tells sources of sound apart, and in motion is mostly noise.
+    # These measure how often a wave is above zero, which helps for sound but seldom for motion.
     "signs": Addition(
         lambda doubt, is_sound: -MARGIN - doubt if is_sound else MARGIN + doubt, "additions"
     ),
@@ -42,9 +43,9 @@ OPTIONAL = {
 class Catalogue:
     """A frontend, and groups of its features by number.
 
-    The groups are `chosen` (by --features), `taught` (what examples have), those in OPTIONAL, one
-    for each of the tree's feature sets, and `levels` (which tell a dead or wild sensor where the
-    others hide it).
+    The groups are `chosen` (by --features), `taught` (those that taught examples hold), those in
+    OPTIONAL, one for each of the tree's feature sets, and `levels` (absolute powers, which reveal a
+    dead or wild sensor where ratios would not).
     """
 
     frontend: Frontend
@@ -83,7 +84,7 @@ def build_catalogue(inputs: list[Input], hops: int, options: TrainOptions) -> Ca
 
 
 def _keeps(rate_hz: float, feature_set: str, bands: int | None) -> tuple[int, ...]:
-    """The CMB bands' coefficients, with the highest cut-off first, as in the paper."""
+    """The CMB bands' coefficients, with the highest cut-off first, as in the Eco-CMB paper."""
     if feature_set == "default":
         cutoffs = np.geomspace(rate_hz / 2, rate_hz / 100, bands or TAUGHT_BANDS)
     else:
@@ -101,7 +102,7 @@ def _stream(wanted: Input, options: TrainOptions) -> tuple[StreamSpec, dict[str,
         keeps += taught_keeps
     taught = range(len(keeps) + 1 - TAUGHT_BANDS, len(keeps) + 1)
     narrow = bandpass.resonators(wanted.rate_hz, options.band_pass)
-    # The default set's additions have fewer and wider bands of their own, with no gaps between.
+    # The OPTIONAL groups get their own band-pass bank: fewer, wider bands over the same range.
     adding = options.features == "default" and options.band_pass and not options.lean
     resonators = narrow + bandpass.resonators(wanted.rate_hz, _ADDITIONS if adding else 0)
     passes = range(taught.stop, taught.stop + len(narrow))
@@ -129,7 +130,7 @@ def _stream(wanted: Input, options: TrainOptions) -> tuple[StreamSpec, dict[str,
 def _groups(channels: int, bands: _Bands, options: TrainOptions) -> dict[str, list[Feature]]:
     """One sensor's features, in the groups of a Catalogue. Offer a new kind to training here."""
     groups: dict[str, list[Feature]] = {name: [] for name in ("chosen", "taught", *OPTIONAL)}
-    # The first CMB band is nearly the steps between samples, and the last nearly the whole signal.
+    # The first CMB band is close to the sample-to-sample difference, the last to the whole signal.
     steps, total = bands.taught[0], bands.taught[-1]
     for channel in range(channels):
         groups["chosen"] += _chosen(channel, channels, bands.own, options)
@@ -161,13 +162,14 @@ def _chosen(channel: int, channels: int, bands: range, options: TrainOptions) ->
 
 
 def _default(channel: int, channels: int, bands: range) -> Iterator[Feature]:
-    """Taught examples are stored as these, in this order: a change needs a new kind of basis."""
+    """The default features. Boards store examples in this order, so a change needs a new basis."""
     yield _of("power", channel, bands[0])
     yield from (_of("ratio", channel, band, band - 1) for band in bands[1:])
     yield from (_of(kind, channel, bands[-1]) for kind in _ENVELOPE)
     for band in (bands[0], bands[-1]):
         yield _of("mean_abs", channel, band)
-        # Every pair of three axes, and no more than two pairs a channel for larger sensors.
+        # Use the next two channels only. That gives every pair of x, y, z, and limits larger
+        # sensors.
         for other in range(channel + 1, min(channel + 3, channels)):
             yield Feature(kind="correlation", channel=channel, band=band, other_channel=other)
 
@@ -182,7 +184,7 @@ def _levels(channel: int, own: range, taught: range, feature_set: str) -> Iterat
 
 
 def _for_tree(name: TreeFeatures, channel: int, bands: range, total: int) -> list[Feature]:
-    """The second paper's three sets, and energy above a tracked noise floor."""
+    """A feature set of the tree: one of its paper's three, or power above a noise floor."""
     if name == "energy":
         return [_of("power", channel, band) for band in bands]
     if name == "difference":

@@ -16,8 +16,8 @@ from .copies import Copy, by_length, origins
 from .windows import UNLABELLED, Windows, joined
 
 FOLDS = 5
-# A piece is what goes into one fold whole. It is a group or a recording, with -1 and 0; or it is a
-# recording with the numbers of one of its clips and of a stretch within that.
+# A piece is data that must stay together in one fold. It is (group or file, -1, 0) for a whole
+# group or file, and (file, clip number, stretch number) for a stretch of one.
 _Piece = tuple[str | Path, int, int]
 
 
@@ -84,7 +84,7 @@ def measure(
 
 
 def held_in_groups(clips: list[Clip], hops: int) -> list[bool]:
-    """Whether each clip is held out with its group. A class of one group must go by file."""
+    """Whether each clip is held out with its group. One of its classes must span two groups."""
     labels = [set(clip.labels(hops)) - {None} for clip in clips]
     groups = defaultdict(set)
     for clip, own in zip(clips, labels, strict=True):
@@ -99,7 +99,7 @@ def held_in_groups(clips: list[Clip], hops: int) -> list[bool]:
 def _plan(
     clip: Clip, source: int, origin: Path, hops: int, scarce: set[tuple[str, str]]
 ) -> list[_Piece | None]:
-    """The piece of each hop. A clip with a class that has no other recording is cut up."""
+    """Each hop's piece. A clip is cut into several only if it is a class's only recording."""
     own = {label for context, label in scarce if context == clip.context}
     if not own.intersection(clip.labels(hops)):
         return [(origin, -1, 0)] * clip.hops
@@ -122,9 +122,9 @@ def stretches(clip: Clip, hops: int, scarce: set[str]) -> list[range]:
 def _join_originals(
     plans: list[list[_Piece | None]], clips: list[Clip], copies: Sequence[Copy], hops: int
 ) -> None:
-    """Move each copied hop to its original's piece, or to none if it lies across two.
+    """Move each copied hop to its original's piece, or drop it if the original spans two.
 
-    Hops that are then too few for a window are in no piece, so a later copy may use them.
+    Runs left shorter than a window are dropped too, so that a later copy of them keeps its piece.
     """
     by_clip = defaultdict(list)
     for copy in copies:
@@ -144,7 +144,7 @@ def _join_originals(
 
 
 def _runs(plan: list[_Piece | None]) -> Iterator[tuple[_Piece | None, int, int]]:
-    """Yield (piece, first hop, last hop) for each run of hops that are in one piece."""
+    """Yield (piece, start, stop) for each run of hops that are in one piece."""
     first = 0
     for piece, run in groupby(plan):
         last = first + len(list(run))
@@ -174,6 +174,6 @@ def _dealt_evenly(shares: np.ndarray) -> np.ndarray:
 
 
 def _cut_in_order(shares: np.ndarray) -> np.ndarray:
-    """Give each piece a fold by how far through its main class its middle lies."""
+    """Assign folds in order: the first fifth of each class goes to fold 0, and so on."""
     middles = (shares.cumsum(axis=0) - shares / 2)[range(len(shares)), shares.argmax(axis=1)]
     return np.array(np.minimum(FOLDS * middles, FOLDS - 1), int)

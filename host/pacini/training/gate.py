@@ -48,7 +48,7 @@ def choose_event_input(takes: list[Take], options: TrainOptions) -> Input:
 
 
 def event_input(channels: tuple[Channel, ...], rate_hz: float, hop_s: float | None = None) -> Input:
-    """An input with a hop that the gate can hold, and a second's rest for the gate to close in."""
+    """An input whose hop fits the gate's buffer, with 1 s of padding so that the gate closes."""
     usual_s = 0.016 if rate_hz >= SOUND_RATE_HZ else 0.04
     frames = round((hop_s or usual_s) * rate_hz)
     if hop_s and not (2 <= frames <= bank_layout.BATCH and hop_s <= 0.1):

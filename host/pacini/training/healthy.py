@@ -19,7 +19,7 @@ from .whitening import in_integers, principal_axes, shrinkage_for, steps_a_devia
 from .windows import Windows, spread
 
 MOST_DIMENSIONS = 96
-_MOST_CLUSTERS = 8  # One class is cut into at most this many ways of running.
+_MOST_CLUSTERS = 8  # A class is cut into at most this many clusters, such as a pump's speeds.
 _FEWEST_WINDOWS = 8
 _CLUSTERED_WINDOWS = 5000
 # A cluster is steady running if it lasts as long as this many windows laid end to end.
@@ -42,7 +42,7 @@ def fit_healthy(frontend: Frontend, windows: Windows, inputs: Sequence[int]) -> 
         for cluster in _clusters(values[own], frontend.hops)
     ]
     centres = np.rint([values[cluster].mean(axis=0) for cluster in clusters])
-    # A start-up is healthy too, but its wide spread must not become that of steady running.
+    # A start-up is healthy too, but it varies widely, so only steady clusters set the covariance.
     steady = [cluster for cluster in clusters if _is_steady(cluster, windows, frontend.hops)]
     residues = np.vstack([values[cluster] - values[cluster].mean(axis=0) for cluster in steady])
     covariance = _covariance(residues, len(steady), frontend.hops) + _wander(frontend, inputs)
@@ -81,7 +81,7 @@ def knocks_among(windows: Windows, inputs: Sequence[int], longest: int) -> NDArr
 
 
 def lasting(distances: np.ndarray, windows: Windows, hops: int) -> np.ndarray:
-    """The windows' distances without what is as brief as a knock, which must not widen a limit."""
+    """The windows' distances, median-filtered so that a brief knock cannot widen a limit."""
     runs = (distances[run] for run in windows.runs())
     return np.concatenate([median_filter(run, 2 * hops + 1, mode="mirror") for run in runs])
 
@@ -94,7 +94,7 @@ def _running_median(values: np.ndarray, reach: int) -> np.ndarray:
 
 
 def _clusters(values: np.ndarray, hops: int) -> list[np.ndarray]:
-    """The positions of the windows in each of a class's ways of running. Brief ways are dropped."""
+    """Cluster one class's windows, and return each cluster's indexes. Tiny clusters are dropped."""
     fewest = max(_FEWEST_WINDOWS, 2 * hops)
     sample = spread(values, _CLUSTERED_WINDOWS)
     count = min(_MOST_CLUSTERS, len(sample) // (2 * fewest), len(np.unique(sample, axis=0)))
@@ -117,7 +117,7 @@ def _covariance(residues: np.ndarray, clusters: int, hops: int) -> np.ndarray:
 
 
 def _wander(frontend: Frontend, inputs: Sequence[int]) -> np.ndarray:
-    """The covariance of drifts that no short recording shows, in each feature and in the gain."""
+    """An allowance for drift that short recordings miss: in each feature, and in overall gain."""
     listed = frontend.listed_features()
     gain = [tuning.GAIN_DRIFT if listed[number][1].kind == "power" else 0 for number in inputs]
     return LEAST_SPREAD**2 * np.eye(len(inputs)) + np.outer(gain, gain)

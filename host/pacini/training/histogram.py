@@ -24,7 +24,7 @@ def fit_histograms(frontend: Frontend, values: NDArray[np.int32]) -> Frontend:
 
 
 def with_histograms(frontend: Frontend, values: NDArray[np.int32]) -> NDArray[np.int32]:
-    """What the firmware would have made of these windows, had it known the edges."""
+    """The windows with their histogram bins filled in, by the firmware's code and these edges."""
     values = values.copy()
     for stream, part in zip(frontend.streams, _by_stream(frontend, values), strict=True):
         edges, channels = array("i", frontend.arguments(stream)["edges"]), len(stream.channels)

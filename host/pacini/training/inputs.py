@@ -49,7 +49,8 @@ def fitted_window_s(takes: list[Take], rate_hz: float, hop_s: float | None) -> f
             by_class[label].append(lengths[-1])
     usual_s = _usual_window_s(rate_hz) - 0.5 / rate_hz
     short = [length for length in lengths if length < usual_s]
-    # A class of one or two short files was probably cut off by accident. With more, it was meant.
+    # These classes have only short files. With one or two, that is probably an accident; with more,
+    # the user meant it, and the window must fit them.
     lost = [found for found in by_class.values() if len(found) > 2 and max(found) < usual_s]
     if 2 * sum(short) <= sum(lengths) and not lost:
         return None
@@ -125,7 +126,7 @@ def _given_unit(takes: list[Take]) -> str:
 
 
 def common_rate(recordings: Sequence[Recording]) -> float:
-    """The slowest kind of recording sets the rate: resampling cannot add what it lacks."""
+    """The rate of the slowest recordings, since upsampling cannot add the detail that they lack."""
     rates = [recording.rate_hz for recording in recordings]
     slowest = [rate for rate in rates if rate <= min(rates) * (1 + RATE_TOLERANCE)]
     return max(round(median_low(slowest), 3), 0.001)

@@ -45,7 +45,7 @@ def neighbours_in(
 def fit_plain_neighbours(
     values: NDArray[np.int32], classes: np.ndarray, inputs: Sequence[int]
 ) -> NeighboursSpec:
-    """Keep training windows as they are, for plain distance, as the first paper does."""
+    """Keep training windows as examples, with no whitening, as the Eco-CMB paper does."""
     zeros = (0,) * len(inputs)
     groups = _by_class(values[:, inputs], classes)
     kept = {label: spread(group, MOST_EXAMPLES // len(groups)) for label, group in groups.items()}
@@ -62,14 +62,15 @@ def nearest_to(knn: NeighboursSpec, values: NDArray[np.int32]) -> Nearest:
 
 
 def radius_at(knn: NeighboursSpec, distance: float) -> NeighboursSpec:
-    """A copy whose limit lies at that distance, which is not squared."""
+    """A copy of `knn` in which a window beyond `distance` (not squared) is unknown."""
     return knn.model_copy(update={"radius": min(round(distance**2), nearest.FAR - 1)})
 
 
 def widened(knn: NeighboursSpec, classes: np.ndarray, hops: int) -> NeighboursSpec:
-    """A copy with a radius for new windows, which lie further from a mean than its own do.
+    """A copy with a wider radius, since new windows lie further out than the training windows.
 
-    For a mean of n separate windows, the squared distances are as n + 1 to n - 1.
+    If a mean is of n non-overlapping windows, a new window's squared distance from it is on average
+    (n + 1) / (n - 1) times theirs.
     """
     separate = max((np.median(np.unique(classes, return_counts=True)[1]) + hops - 1) / hops, 2)
     radius = round(knn.radius * (separate + 1) / (separate - 1))

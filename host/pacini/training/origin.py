@@ -14,8 +14,8 @@ from .clipping import piles_up
 from .windows import spread
 
 _MOTION = ("m/s2", "rad/s")
-_JUDGED_HOPS = 200  # At most this many are measured in each labelled stretch.
-# This share of a class's hops, and at least one, may hold a glitch or a bump that is not its own.
+_JUDGED_HOPS = 200  # At most this many hops of each labelled stretch are measured.
+# A class's peak ignores this share of its strongest hops, and at least one, as glitches or bumps.
 _STRAY_HOPS = 0.001
 
 
@@ -75,7 +75,7 @@ def _rounded_median(levels: list[float]) -> float:
 
 
 def _motion_channels(inputs: Sequence[Input]) -> Iterator[tuple[int, int, str, float]]:
-    """Yield each motion channel's sensor, place in a frame, base unit, and a count in that unit."""
+    """Yield (sensor, channel index, base unit, size of one count in it) for each motion channel."""
     for sensor, wanted in enumerate(inputs):
         for at, channel in enumerate(wanted.channels):
             quantity, size = units.base(channel.unit)

@@ -14,14 +14,14 @@ _GAIN = tuning.GAIN_OCTAVES * OCTAVE
 
 
 def tree_ranges(frontend: Frontend, tree: ContextTree, windows: Windows) -> RangesSpec | None:
-    """Ranges for every band that the tree has on, since it has no other measure of distance."""
+    """Ranges for every band that the tree reads. They are its only test for an unknown window."""
     lanes, powers = sorted(frontend.lanes_for(features_of(tree.tree))), frontend.powers()
     gain = _GAIN if tree.bears_gain(frontend) else 0
     return _fit([powers[lane] for lane in lanes], windows, gain=gain)
 
 
 def shared_ranges(model: Model, windows: Windows) -> RangesSpec | None:
-    """Ranges for the classifiers that also measure the distance to the examples."""
+    """Ranges for every classifier but the tree. They back up the distance to the examples."""
     frontend, powers = model.frontend, model.frontend.powers()
     lanes = frontend.lanes_for(model.shared_features()) & powers.keys()
     levels = [powers[lane] for lane in first_of_each_channel(lanes)]

@@ -11,7 +11,7 @@ from .windows import spread
 
 # Later recordings may be this many times stronger than those of training before they clip.
 HEADROOM = 8
-# A sample is a glitch if it is this many times larger than both its neighbours and nearly all else.
+# A sample is a glitch if it is this many times larger than its neighbours and the 99th percentile.
 _GLITCH = 100
 # Once a channel's deviation is this many counts, rounding no longer matters.
 _ENOUGH_COUNTS = 16
@@ -24,8 +24,8 @@ def scaled(channels: tuple[Channel, ...], recordings: Sequence[Recording]) -> tu
     peaks, deviations = np.max([_extent(part) for part in parts], axis=0)
     if whole and peaks.max() <= 32768:
         return channels
-    # One scale for all channels lets gravity move to any axis. A channel gets a finer one only if
-    # the shared scale would leave it too faint, as it does one in another unit.
+    # The channels share a scale, since tilting the sensor can move gravity to any axis. A channel
+    # gets a finer one only if it would otherwise be too faint, as when it is in another unit.
     shared, found = _bits(32767 / HEADROOM, peaks.max()), []
     for channel, peak, deviation in zip(channels, peaks, deviations, strict=True):
         wanted = min(_bits(2 * _ENOUGH_COUNTS, deviation), _bits(32767 / HEADROOM, peak))
@@ -52,5 +52,5 @@ def _extent(samples: np.ndarray) -> np.ndarray:
 
 
 def _bits(counts: float, value: float) -> int:
-    """The largest power of two that takes `value` no further than `counts`."""
+    """The largest n for which `value` * 2**n is at most `counts`."""
     return min(max(math.floor(math.log2(counts / float(value))), -100), 100) if value else 0

@@ -18,7 +18,7 @@ class Task:
     catalogue: Catalogue
     costs: tuple[tuple[float, ...], ...]  # There is one for each band of each stream.
     options: TrainOptions
-    # Examples that a board was taught have the default features and no others.
+    # This is True if training includes taught examples, which hold only the default features.
     has_taught: bool
 
     def lane_costs(self) -> dict[Lane, float]:

@@ -19,7 +19,7 @@ from .options import TrainOptions
 from .ranges import tree_ranges
 from .windows import Windows
 
-# Trees are tried at these budgets, which count in the cost of a typical band.
+# Trees are tried at these budgets, in multiples of a typical band's cost.
 _BUDGETS = (1, 2, 4, 8, 16)
 _BUDGET_FOR_FEATURE_SETS = 4
 _MOST_WINDOWS = 4000

@@ -9,19 +9,21 @@ from typing import NamedTuple
 # States. These were chosen on the textures of VibTac-12, the terrains of BorealTC and the speakers
 # of the Free Spoken Digit Dataset.
 
-# Validation is noisy, so whatever costs a board more must win by this much accuracy.
+# Validation is noisy, so an option that costs the board more must gain this much accuracy.
 MARGIN = 0.01
-# The tree reads few bands and so notices less that is strange, so it must win by more.
+# The tree reads few bands and so detects fewer unknown windows. It must gain this much instead.
 TREE_MARGIN = 0.02
 # Validation picks one of these numbers of examples to keep for each class.
 EXAMPLES_A_CLASS = (2, 4, 16)
-# With fewer separate windows than this, one of the many trees that are tried fits by luck.
+# With fewer non-overlapping windows than this, the best of the trees tried may have won by luck, so
+# the search is repeated inside each fold.
 FEW_WINDOWS = 100
 # A covariance is moved this far toward its diagonal, since some of its correlations are chance.
 SHRINKAGE = 0.2
-# With this many separate windows for each feature, a covariance is moved half of the way.
+# With this many independent samples for each feature, a covariance is moved halfway there.
 WINDOWS_A_FEATURE = 0.3
-# Directions that separate no trained class keep this weight, so that a taught class has room.
+# Whitening gives this weight to axes on which the trained classes do not differ, since a class
+# taught later may differ there.
 OTHER_WEIGHT = 0.3
 # A class's range of levels leaves out this share of its windows at each end, as dropouts or knocks.
 STRAY_WINDOWS = 0.01
@@ -32,31 +34,34 @@ GAIN_OCTAVES = 4
 
 # The cost-aware tree and its contexts. These were chosen on speech in the noises of NOIZEUS.
 
-# A band earns its place if it adds this much accuracy for each typical band's worth of its cost.
+# A larger tree is chosen if it gains this much accuracy for each typical band's cost that it adds.
 BAND_PRICE = 0.01
 # The board listens on all bands for this long to recognise its context.
 LISTENING_S = 0.8
-# It listens so seldom that this adds, on average, only this share to the cost of the tree's bands.
+# It listens seldom enough to add only this share to the average cost of the tree's bands.
 WAKING_SHARE = 0.6
 
 # Alarms. These were chosen on the textures and terrains, each taken in turn as the healthy class,
 # and on generated pumps that drift. None of those is a machine with a real fault.
 
-# The limit lies this many times as far out as nearly all held-out windows.
+# The alarm's limit is this many times the 99th percentile of the held-out windows' distances.
 ALARM_MARGIN = 1.5
-# It lies at most this many radii out, or a few odd recordings would hide faults in every direction.
+# The limit is at most this many times the radius that was fitted to the training windows. Otherwise
+# a few odd recordings would widen it enough to hide faults.
 ALARM_MOST_LIMIT = 2.25
-# A stretch this many radii out is a way of running that was recorded only once, and not a drift.
+# Held-out windows beyond this many radii do not widen the limit. They are taken for a healthy state
+# that was recorded only once, and not for drift.
 ANOTHER_STATE = 3
 # The radius is at least this many standard deviations, as the RMS over all directions.
 ALARM_LEAST_RADIUS = 1.3
-# However widely its own windows are scattered, the radius is at most this many times that least.
+# However widely the training windows scatter, the radius is at most this many times that minimum.
 ALARM_MOST_RADIUS = 2
-# All levels may drift together with this deviation, in 1/1024 octave. It puts the limit 4 dB away.
+# Healthy levels may drift together with this standard deviation, in 1/1024 octave (0.35 dB). A
+# change of gain then reaches the alarm's limit at about 4 dB.
 GAIN_DRIFT = 120
-# A window is a knock if it is this many times as far from its neighbours as the usual window is.
+# A window is a knock if it is this many times further from the running median than is usual.
 KNOCK_DISTANCE = 2
-# The usual window is the one at this quantile of those distances.
+# "Usual" there means this quantile of all the windows' distances from the running median.
 KNOCK_QUANTILE = 0.75
 
 # Events. These were chosen on the wand's gestures and on generated knocks, for motion; and for
@@ -66,16 +71,17 @@ KNOCK_QUANTILE = 0.75
 class EventTuning(NamedTuple):
     """The figures that differ between sounds and motions.
 
-    A distance is counted in the steps of 1/1024 octave by which every feature would have to move.
+    A limit of 650 is the distance that results if every feature is off by 650 steps, where a step
+    is 1/1024 octave.
     """
 
     # This takes the place of OTHER_WEIGHT. It is higher, because one event has many forms.
     other_weight: float
     # The limit lies beyond this share of the held-out events.
     known_share: float
-    # Later repetitions stray this far from a class's first three, so the limit must allow for it.
+    # This is the least limit with up to three events a class, since later ones will stray this far.
     limit_with_few: float
-    # Another room moves a sound this far, however many repetitions were recorded.
+    # This is the least limit with any number of events, since another room changes a sound so much.
     least_limit: float
 
 
@@ -86,18 +92,21 @@ EVENT_LEAST_SHRINKAGE = 0.1
 # many times as far out as that of the other classes.
 OTHER_KNOWN_SHARE = 0.98
 OTHER_MOST_LIMIT = 1.5
-# A taught example's distance counts this much more, since three repetitions show little variety.
+# When the limit is set, a held-out taught example's distance is multiplied by this, since a few
+# repetitions understate how much an event varies.
 TAUGHT_ROOM = 4 / 3
-# A class of motions is split into a form for each so many of its events, up to the most.
+# A gesture can be made in several ways, or forms. For whitening, a class is clustered into one form
+# for every EVENTS_A_FORM events, up to MOST_FORMS.
 EVENTS_A_FORM = 15
 MOST_FORMS = 4
 # Training also sees each knock at this share of its force.
 GENTLER = 0.4
-# Those gentler copies are this share of all rows when three events in five are knocks.
+# Whitening uses those gentler copies only if they are at least this share of all rows, as they are
+# when three events in five are knocks.
 MOSTLY_KNOCKS = 0.2
 # The gate ignores a motion whose power is this many times below the weakest class's usual peak.
 UNDER_THE_PEAK = 60
-# The gate gets another quiet time only if this share more of the events is then cut in one piece.
+# The gate's quiet time is changed only if this share more of the events then open it exactly once.
 CLEAR_GAIN = 0.05
 
 

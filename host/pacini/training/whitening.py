@@ -28,9 +28,10 @@ def fit_whitening(
     dimensions: int = MOST_DIMENSIONS,
     forms: np.ndarray | None = None,
 ) -> WhiteningSpec:
-    """The whitening of the columns `inputs`, from a row of features and a class a window.
+    """Fit a whitening of the columns `inputs`, given each window's features and class.
 
-    `forms` divide the classes further, and then only the spread within those is evened out.
+    `forms` gives each window a subclass. The covariance is then taken within those, not the
+    classes.
     """
     values = features[:, inputs].astype(float)
     groups = [values[classes == label] for label in np.unique(classes)]
@@ -52,7 +53,7 @@ def whitened(whitening: WhiteningSpec, features: NDArray[np.int32]) -> NDArray[n
 
 
 def shrinkage_for(features: int, separate: float) -> float:
-    """How far to shrink a covariance: with few `separate` samples, correlations are chance."""
+    """How far to shrink a covariance toward its diagonal, given `separate` independent samples."""
     wanted = tuning.WINDOWS_A_FEATURE * features
     return wanted / (wanted + separate)
 
@@ -86,7 +87,7 @@ def _signed(rows: np.ndarray) -> np.ndarray:
 
 
 def steps_a_deviation(matrix: np.ndarray, centred: np.ndarray) -> float:
-    """The integer steps in one unit of a matrix's output. These windows use half the range."""
+    """The scale from the matrix's output to integers; `centred` fills at most half the range."""
     extent = max(np.abs(centred @ matrix.T).max(), 1)
     return float(min(_STEPS_A_DEVIATION, nearest.MOST_COORDINATE / 2 / extent))
 
@@ -94,7 +95,7 @@ def steps_a_deviation(matrix: np.ndarray, centred: np.ndarray) -> float:
 def in_integers(
     inputs: Sequence[int], matrix: np.ndarray, centres: np.ndarray, centred: np.ndarray
 ) -> WhiteningSpec:
-    """The matrix in the firmware's integers. The `centred` windows fill a quarter of its range."""
+    """The matrix in integers, scaled so that `centred` uses at most 1/4 of the input range."""
     reach = np.abs(centred).max(axis=0) / (nearest.MOST_INPUT // 4)
     shifts = np.ceil(np.log2(np.maximum(reach, 1)))
     matrix = matrix * np.exp2(shifts) * steps_a_deviation(matrix, centred)

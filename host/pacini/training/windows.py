@@ -60,7 +60,7 @@ class Windows:
         return map(self.split, self.tested_folds())
 
     def runs(self) -> list[slice]:
-        """The stretches of windows that follow one another in one clip, class and fold."""
+        """The slices of consecutive windows that share a clip, a class and a fold."""
         changes = np.diff([self.sources, self.classes, self.folds]).any(axis=0)
         return [slice(*ends) for ends in pairwise([0, *np.flatnonzero(changes) + 1, len(self)])]
 

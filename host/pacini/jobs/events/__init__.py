@@ -32,7 +32,7 @@ class EventsJob(Job[EventEvaluation]):
     refusal_reason = "events have a gate and features of their own, and no window or tree"
 
     def for_training(self, takes: list[Take]) -> list[Take]:
-        # A long take is otherwise validated in stretches, and only a group is held out whole.
+        # With `--group-by file`, make each file a group, or a long one would be cut across folds.
         return [
             replace(take, group=str(take.path)) if take.is_grouped_by_file else take
             for take in with_others(takes)

@@ -26,8 +26,8 @@ from ...training.gate import hops_for, quiet_hops_for, usual_frontend
 # With a longer quiet time than this, a result would not come within a second of its event.
 _LONGEST_QUIET_S = 0.8
 _SHORTEST_QUIET_S = 0.2
-# Events that pause are cut into at least this many pieces on average. It is below two, because not
-# every such pause is long enough to close the usual gate.
+# Events count as having a pause inside, as a double knock does, only if the usual gate cuts them
+# into this many pieces on average. It is below two, since not every pause closes the gate.
 _PIECES_A_GROUP = 1.2
 
 
@@ -74,7 +74,7 @@ def _with_best_quiet(frontend: Frontend, clips: Sequence[Clip]) -> Frontend:
 
 
 def _with_groups_labelled(frontend: Frontend, clip: Clip) -> Clip:
-    """Label each group of a long take as one event, where its rhythm is knock, knock, pause."""
+    """Where a long take goes knock-knock, pause, knock-knock, label each group as one event."""
     if clip.own_seconds <= ONE_EVENT_S:
         return clip
     pieces, wholes = (
@@ -92,9 +92,10 @@ def _with_groups_labelled(frontend: Frontend, clip: Clip) -> Clip:
 
 
 def _are_groups(wholes: Sequence[Occurrence], pieces: Sequence[Occurrence]) -> bool:
-    """Whether the pieces that a short quiet time cuts form the wholes that a long one cuts.
+    """Whether the `pieces` (cut with a short quiet time) are parts of events, the `wholes`.
 
-    Events that merely came fast would merge into wholes of unlike lengths, with no clear pauses.
+    The wholes must be of similar length, with clear pauses between them. Separate events that
+    merely came fast would merge into wholes that are not.
     """
     if len(wholes) < 3 or len(pieces) < _PIECES_A_GROUP * len(wholes):
         return False
@@ -120,7 +121,7 @@ def _events(frontend: Frontend, clips: Sequence[Clip]) -> list[tuple[str, list[O
 
 
 def _evening_shifts(wanted: Input, clips: Sequence[Clip]) -> list[float]:
-    """The bits by which to weaken each channel, so that each three channels count alike.
+    """The bits by which to scale each channel down, so that each x, y, z triple has equal power.
 
     Known units already weigh an accelerometer against a gyroscope, and then none are needed.
     """

@@ -34,7 +34,7 @@ _FEW_EVENTS_A_CLASS = 3
 
 
 class Limits(NamedTuple):
-    """The limits of the events and of the class OTHER, counted as `tuning.EventTuning` says."""
+    """How far off an event, or one of OTHER, may be and still be known, in `_step_of` units."""
 
     events: float
     other: float
@@ -49,7 +49,7 @@ class Limits(NamedTuple):
 def _limits_for(
     folds: Sequence[tuple[Model, Windows]], cuts: Cuts, tuned: tuning.EventTuning
 ) -> Limits:
-    """The limits for each fold's model and its held-out events, varied copies included."""
+    """One pair of limits, from the distances of every fold's held-out events and varied copies."""
     of_events: list[float] = []
     of_other: list[float] = []
     for model, tested in folds:
@@ -67,9 +67,9 @@ def _limits_for(
 
 
 def _step_of(model: Model) -> float:
-    """The usual whitened distance that one step in every feature makes.
+    """The typical whitened distance that results if every feature is off by one.
 
-    Limits are counted in this because, unlike a fitted radius, it differs little between folds.
+    This is the unit of `Limits` because, unlike a fitted radius, it differs little between folds.
     """
     whitening = model.neighbours.whitening
     weights = np.array(whitening.matrix) / np.exp2(whitening.shifts) / 2**whitening.shift
@@ -77,7 +77,7 @@ def _step_of(model: Model) -> float:
 
 
 class EventFitter:
-    """Fits and validates models on `windows`, whose sources are numbers of the cuts' instances."""
+    """Fits and validates models on `windows`, whose `sources` are indexes into `cuts.instances`."""
 
     def __init__(self, task: Task, cuts: Cuts, windows: Windows) -> None:
         gate = task.catalogue.frontend.gate
@@ -103,7 +103,8 @@ class EventFitter:
     def _whitening(self, windows: Windows) -> WhiteningSpec:
         is_varied = np.isin(windows.sources, self._varied)
         if self._is_motion and is_varied.mean() < tuning.MOSTLY_KNOCKS:
-            # The gentler copies of a few knocks would make size count for less in gestures too.
+            # Leave out the gentler copies of a few knocks, or the whitening would learn to ignore
+            # an event's size, which gestures need.
             windows = windows.where(~is_varied)
         size, events = windows.values.shape[1], len(set(windows.sources))
         spare_dimensions = 10 if self._task.options.lean else 32
@@ -118,7 +119,7 @@ class EventFitter:
         )
         if not self._is_motion:
             return fit()
-        # People make one gesture in several ways, so a class with many events is split into forms.
+        # People make one gesture in several ways, so cluster a large class into subclasses (forms).
         points, forms = whitened(fit(), windows.values), tuning.MOST_FORMS * windows.classes
         for own in (windows.classes == label for label in np.unique(windows.classes)):
             count = min(len(set(windows.sources[own])) // tuning.EVENTS_A_FORM, tuning.MOST_FORMS)
@@ -127,7 +128,7 @@ class EventFitter:
         return fit(forms=forms)
 
     def validate(self, clips: Sequence[Clip]) -> tuple[Limits, dict[ClassifierName, EventScores]]:
-        """The limits that held-out events ask for, and each classifier's scores under them."""
+        """Set the limits from held-out events, and score each classifier under those limits."""
         splits = map(self._windows.split, each(self._windows.tested_folds(), "Validating"))
         # An instance's first row is the one that the gate really cut. The rest are variants of it.
         folds = [

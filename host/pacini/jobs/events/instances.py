@@ -33,7 +33,7 @@ _VARIANTS = (
 
 @dataclass(frozen=True)
 class Instance:
-    """An opening, and the class that it should get."""
+    """One opening of the gate, and the class that it should get."""
 
     opening: Opening
     label: str
@@ -67,7 +67,7 @@ class Cuts:
 
 
 def cut(frontend: Frontend, clips: Sequence[Clip], copies: Sequence[Copy]) -> Cuts:
-    """Run the gate over the clips. Whatever opens it outside a labelled event is of OTHER."""
+    """Run the gate over the clips. An opening outside a labelled event gets the class OTHER."""
     cuts, by_group = Cuts([], []), len({clip.group for clip in clips}) > 1
     # Each item is an opening, its label, its clip, and the recorded opening that it was made from.
     shown: list[tuple[Opening, str, int, Opening]] = []
@@ -117,13 +117,13 @@ def _matches(
 
 
 def _is_knock(opening: Opening, clip: Clip) -> bool:
-    """Whether the signal rings within each hop more than it moves from hop to hop."""
+    """Whether the event is a knock: it varies more within each hop than from hop to hop."""
     hops = clip.counts[0][opening.hops_in(clip)]
     return bool(hops.var(axis=1).mean() > hops.mean(axis=1).var(axis=0).mean())
 
 
 def _gentler(clip: Clip) -> Iterator[Clip]:
-    """A copy of a motion with less force, over the same hiss."""
+    """Yield a weaker copy of a motion, with noise added to keep the sensor's noise level."""
     counts, random = clip.counts[0], np.random.default_rng(clip.hops)
     rest, hiss = counts[0, 0].astype(float), np.quantile(counts.std(axis=1, ddof=1), 0.25, axis=0)
     noise = random.normal(0, hiss * np.sqrt(1 - tuning.GENTLER**2), counts.shape)

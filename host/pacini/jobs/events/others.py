@@ -14,8 +14,8 @@ from ...recordings.recording import Take
 from ...recordings.rests import levels_of
 
 _RUN_S = 0.1
-# A filler's amplitude is this many times lower than that of the other classes. It is no more,
-# since the sensor may be handled between events.
+# A filler (see `_fillers`) is at least this many times weaker in amplitude than the other classes.
+# The factor is small, since the sensor may be handled between events.
 _QUIETER = 1.5
 
 

@@ -32,13 +32,13 @@ class EventScores:
 
     outcomes: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     taken_for: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    unknown: int = 0  # So many of the missed events gave a result with no label.
+    unknown: int = 0  # This many of the missed events gave a result, but with no label.
     # These count, by class, the labelled stretches that must not fire, and those of them that did.
     others: Counter[str] = field(default_factory=Counter)
     fired: Counter[str] = field(default_factory=Counter)
-    false_events: int = 0  # These fired in such a stretch, or in unlabelled time.
+    false_events: int = 0  # These were reported in such a stretch, or in unlabelled time.
     hours: float = 0
-    brief_hours: float = 0  # So many of the hours were in files of one event each.
+    brief_hours: float = 0  # This many of the hours were in short files of one event each.
     mishaps: list[Mishap] = field(default_factory=list)
 
     def add(
@@ -151,7 +151,7 @@ class EventScores:
 
 
 def _as_labelled(clip: Clip, occurrences: Sequence[Occurrence]) -> list[Occurrence]:
-    """The stretches as the user labelled them, however often the gate opened within each."""
+    """Replace repetitions by the labelled stretch around them, so that each stretch counts once."""
 
     def whole(one: Occurrence) -> Occurrence:
         middle_s = (one.start_s + one.end_s) / 2

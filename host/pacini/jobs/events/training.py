@@ -28,7 +28,7 @@ from .scores import EventScores
 from .scoring import RepetitionTimes
 
 _FEW_EVENTS = 10
-# The user is told of a class for which the gate opened less often than this.
+# The user is warned if the gate opened for less than this share of a class's labelled events.
 _LEAST_SHARE_CUT = 0.9
 _ENOUGH_OTHER_S = 90
 _LONGEST_PAUSE_S = 10

@@ -36,10 +36,10 @@ class Design:
 
     added_groups: tuple[str, ...]  # These are names from `featuresets.OPTIONAL`.
     examples_a_class: int
-    settings: dict[ClassifierName, Any]  # Each classifier's `choose` gave its own.
+    settings: dict[ClassifierName, Any]  # These are the results of each one's `choose`.
 
     def for_fold(self, task: Task, learned: Windows) -> "Design":
-        """The design to validate while a fold is held out, and only `learned` may be seen."""
+        """The design for validating one fold, with settings that may be chosen from `learned`."""
         settings = {
             name: one.choose_again(task, learned, self.settings[name])
             for name, one in CLASSIFIERS.items()
@@ -63,7 +63,7 @@ def choose_design(task: Task, windows: Windows) -> Design:
             continue
         richer = replace(design, added_groups=(*design.added_groups, group))
         richer, richer_accuracy = _with_fewest_examples(task, windows, richer)
-        # The accuracy may be out by two standard errors.
+        # The accuracy's margin of error is taken as two standard errors.
         doubt = 2 * math.sqrt(accuracy * (1 - accuracy) / separate_windows)
         if richer_accuracy - accuracy > least_gain(doubt, is_sound):
             design, accuracy = richer, richer_accuracy
@@ -104,7 +104,7 @@ def validate(task: Task, design: Design, windows: Windows) -> dict[ClassifierNam
 
 
 def _score(model: Model, pipeline: Pipeline, windows: Windows, validation: Validation) -> None:
-    # A board lacks the features whose bands are off, and a budget's stride leaves many off.
+    # Mark the features whose bands are off as MISSING, as on a board. A stride leaves many off.
     frontend, classifiers = model.frontend, pipeline.classifiers
     on = set(compress(frontend.lanes(), b"".join(stream.bank.on for stream in pipeline.streams)))
     present = [lanes <= on for lanes in frontend.lanes_by_feature()]
@@ -116,7 +116,7 @@ def _score(model: Model, pipeline: Pipeline, windows: Windows, validation: Valid
 
 
 def _with_fewest_examples(task: Task, windows: Windows, design: Design) -> tuple[Design, float]:
-    """The design with more examples only where they clearly gain, and its validated accuracy."""
+    """The design and its accuracy, with more examples a class only if that gains MARGIN."""
     best = -1.0
     for count in tuning.EXAMPLES_A_CLASS:
         trial, truths, guesses = replace(design, examples_a_class=count), [], []
@@ -136,7 +136,7 @@ def _examples(task: Task, windows: Windows, design: Design) -> NeighboursSpec:
         return fit_plain_neighbours(values, classes, inputs)
     if (most := task.options.budget) is not None:
         if windows.is_recorded.all():
-            # The tree's bands are on offer too, since they may be all that the budget can buy.
+            # Offer the tree's bands too, since they may be the only ones that fit the budget.
             inputs += groups["energy"]
         by_feature = task.catalogue.frontend.lanes_by_feature()
         needs = {feature: by_feature[feature] for feature in inputs}
