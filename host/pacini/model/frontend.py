@@ -89,7 +89,7 @@ class Feature(Record):
 
     @property
     def needs_sum(self) -> bool:
-        """Whether it needs an extra pass over its bands' output, which costs cycles a sample."""
+        """Whether it needs its own sum of the bands' output, which costs cycles on each sample."""
         return bool(KINDS[self.kind] & kinds.NEEDS_SUM)
 
     @property
