@@ -41,7 +41,9 @@ def load(path: Path) -> Model:
             f"{path} has model format {version}, which is newer than this Pacini's {VERSION}. "
             "Upgrade Pacini, or train the model again with this one."
         )
-    if version not in (1, 2, VERSION) or document.get("sha256") != _digest(document.get("model")):
+    if version not in (1, 2, VERSION):
+        raise _unreadable(path, "it names no version of the format")
+    if document.get("sha256") != _digest(document.get("model")):
         raise _unreadable(path, "its content does not match its checksum")
     try:
         model = Model.model_validate(document.get("model"))
