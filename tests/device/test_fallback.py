@@ -41,6 +41,16 @@ def test_a_viper_forest_that_finds_no_memory_at_start_up_becomes_bytecode(
 
 
 @native
+def test_an_active_tree_passes_the_self_test_beside_a_bytecode_forest(
+    pacini, model, tmp_path, monkeypatch
+):
+    spoil(monkeypatch, "model_forest", lambda source: "viper" in source, "\nbytearray(1 << 24)")
+    modelfile.save(model.model_copy(update={"classifier": "tree"}), tmp_path / "tree.pacini")
+    done = pacini("flash", tmp_path / "tree.pacini", "--port", "virtual", "--json")
+    assert (done.json["kernel"], done.json["forest"]) == ("viper", "bytecode")
+
+
+@native
 def test_native_code_that_computes_wrongly_becomes_bytecode(
     pacini, model, model_file, tmp_path, monkeypatch
 ):

@@ -74,7 +74,7 @@ def self_test(repl: Repl, deployment: Deployment) -> Tested:
         kernel, capacity = repl.value("list(map(pacini.status().get, ('kernel', 'capacity')))")
         # A forest that is not active need not fit, unless a smaller form of it is left to try.
         needed = active_in(model).is_loaded_late or deployment.bundle.viper_forest
-        forest = needed or not model.forest or _loads_forest(repl)
+        forest = needed or not model.forest or _loads_forest(repl, model.classifier)
         answer = repl.value(f"checksum(pacini, {forest})")
     if answer != selftest.checksum(runner.start(model), forest):
         raise CodeError(
@@ -129,9 +129,10 @@ def check_sensors(repl: Repl, deployment: Deployment, staging: str | None = None
     return news
 
 
-def _loads_forest(repl: Repl) -> bool:
+def _loads_forest(repl: Repl, active: str) -> bool:
+    """Whether the forest fits. The checksum depends on the `active` classifier, so that stays."""
     try:
-        repl.run("pacini.set_classifier('forest')")
+        repl.run(f"pacini.set_classifier('forest'); pacini.set_classifier({active!a})")
     except BoardError as error:
         if "memory" not in error.cause.lower():
             raise
