@@ -90,7 +90,7 @@ pacini.run(fill)
 
 
 @pytest.mark.parametrize(
-    ("left", "said"), [(50_000, b"MemoryError"), (142_000, b"no memory to watch")]
+    ("left", "said"), [(50_000, b"MemoryError"), (164_000, b"no memory to watch")]
 )
 def test_too_little_heap_to_load_raises_the_alarm(micropython, pump_alarm, left, said):
     main = f"import gc\nhoard = bytearray(gc.mem_free() - {left})\n{START}pacini.run()"
