@@ -10,6 +10,7 @@ from benchmarks import kernels, live, peers
 from benchmarks.live import PROGRAMS
 from benchmarks.workloads import Workloads
 from pacini.cli.output import print_table
+from pacini.deploy.footprint import MisfitError
 
 SECTIONS = {
     "bands": kernels.bands,
@@ -48,8 +49,11 @@ def main() -> None:
         print(f"Measuring {name}", file=sys.stderr)
         if name in SECTIONS:
             figures |= SECTIONS[name](workloads)
-        else:
+            continue
+        try:
             figures |= live.measure(workloads, PROGRAMS[name], arguments.profile)
+        except MisfitError as error:
+            print(error, file=sys.stderr)
     if arguments.json:
         print(json.dumps(figures))
     else:
