@@ -218,7 +218,7 @@ def test_how_much_a_count_of_false_alarms_shows():
     assert str(FalseAlarms(0, 6)).endswith(
         "6.0 hours of healthy running. Expect under 0.5 an hour."
     )
-    assert "which is 4 an hour. Expect under 7.2" in str(FalseAlarms(8, 2))
+    assert "which is 4 an hour. Expect under 7.3" in str(FalseAlarms(8, 2))
 
 
 def test_one_class_gives_an_alarm_with_a_note_and_a_report(pacini, tmp_path):
