@@ -19,6 +19,8 @@ from .interpreter import find_interpreter
 FLASH_BYTES = 1408 * 1024  # A Pico has this much for its files.
 _HEAP = "heapsize=1M"  # This is more than a Pico has, since pointers are twice as wide.
 _BOOT = Path(__file__).with_name("scripts") / "virtual_boot.py"
+_LOADING_S = 1
+_MOST_GREETING_BYTES = 512  # Much more could fill the cable, which nobody reads yet.
 _BOOT_S = 10
 # A process hears Ctrl-C only from its controlling terminal, which is the first that its new
 # session opens. So a shell opens the pty, and then becomes the interpreter.
@@ -91,10 +93,10 @@ def _unless_hung_up() -> Iterator[None]:
             raise
 
 
-def _read(end: int) -> bytes:
+def _read(end: int, most: int = 4096) -> bytes:
     """Read from a pty. Once its other end has closed, macOS gives no bytes and Linux raises EIO."""
     with _unless_hung_up():
-        return os.read(end, 4096)
+        return os.read(end, most)
     return b""
 
 
@@ -115,7 +117,7 @@ class _Board:
         if b"Traceback" in greeting[:20] and how == "power":
             self._stop()
             raise PaciniError(f"{self._image} is damaged. Delete it to get a blank board.")
-        os.write(self._cable, greeting)
+        os.write(self._cable, greeting + self._await_loading(greeting))
         if how == "raw":
             os.write(self._console, b"\x01")
 
@@ -162,6 +164,21 @@ class _Board:
             return _read(self._console)
         finally:
             os.close(terminal)  # So the pty closes when the interpreter exits, on every system.
+
+    def _await_loading(self, greeting: bytes) -> bytes:
+        """Wait briefly for Pacini's first line or for a prompt, and return what was printed.
+
+        A Ctrl-C while the unix port loads code can leave it holding a lock, and hung for good.
+        """
+        printed, deadline = b"", time.monotonic() + _LOADING_S
+        while not any(sign in greeting + printed for sign in (b'"ready"', b">>> ")):
+            if time.monotonic() > deadline or len(printed) > _MOST_GREETING_BYTES:
+                break
+            if select.select([self._console], [], [], 0.02)[0]:
+                if not (more := _read(self._console, _MOST_GREETING_BYTES)):
+                    break
+                printed += more
+        return printed
 
     def _stop(self) -> None:
         self._process.kill()
