@@ -101,7 +101,7 @@ def train(
     from ..deploy.costs import read_costs
     from ..deploy.wiring import describe
     from ..jobs.for_board import train_for
-    from ..jobs.train import read_takes
+    from ..jobs.train import read_for_training
     from ..model import examples as example_files
     from ..recordings.recording import ReadOptions
     from ..report.page import write_report
@@ -133,7 +133,7 @@ def train(
     lessons, renamed = example_files.load_all(examples or ())
     chosen = find_board(board) if board else None
     reading = ReadOptions(rate, options.columns, label_column, window_per_line, group_by)
-    takes = read_takes(data, reading, contexts, options)
+    takes = read_for_training(data, reading, contexts, options)
     done, footprint = train_for(chosen, takes, options, lessons, sensor)
     modelfile.save(done.model, model_file)
 

@@ -30,7 +30,7 @@ from .results import Prepared, Training
 MOST_CONTEXTS = 32
 
 
-def read_takes(
+def read_for_training(
     data: Path, reading: ReadOptions, contexts: bool, options: TrainOptions
 ) -> list[Take]:
     """Read a folder for a training. Channels that it cannot use are refused from a few rows."""
