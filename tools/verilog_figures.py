@@ -24,12 +24,11 @@ from pacini.recordings.folder import read_folder
 from pacini.recordings.recording import ReadOptions
 from pacini.scores import Confusion
 from pacini.training.options import TrainOptions
-from pacini.verilog import vectors
-from pacini.verilog.constants import KEEP_ALL
 from pacini.verilog.design import BankDesign, Setting, designs_of
 from pacini.verilog.reference import classify_sums, firmware_sums
-from pacini.verilog.simulate import simulate
-from pacini.verilog.sources import bank_source
+from pacini.verilog.sources import bank_source, noise
+from pacini_fw.kernels.filters import KEEP_ALL
+from verilog_simulation import simulate
 
 Rows = Iterator[tuple[object, ...]]
 
@@ -72,7 +71,7 @@ def clocks(data: Path) -> Rows:
         for bands in (2, 32):
             design = _one_channel((MOST_ADDERS,) * bands, hop_frames)
             settings = [Setting.at_reset(design)] * 3
-            ends = simulate(design, vectors.noise(design)[:3], settings, read_sums=False).hop_ends
+            ends = simulate(design, noise(design)[:3], settings, read_sums=False).hop_ends
             row.append(f"{(ends[2] - ends[1]) / hop_frames:.2f}")
         yield hop_frames, *row
 

@@ -11,8 +11,8 @@ from pacini.model.frontend import Channel
 from pacini.recordings.folder import read_folder
 from pacini.recordings.recording import ReadOptions
 from pacini.training.options import TrainOptions
-from pacini.verilog.constants import KEEP_ALL
 from pacini.verilog.design import BankDesign, Setting
+from pacini_fw.kernels.filters import KEEP_ALL
 from support.build import as_counts
 from support.extremes import extreme_signal
 

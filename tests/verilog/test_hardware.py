@@ -8,10 +8,10 @@ import pytest
 
 from pacini.hosted import runner
 from pacini.recordings.for_model import read_clip
-from pacini.verilog.constants import KEEP_ALL
 from pacini.verilog.design import Setting, designs_of
 from pacini.verilog.reference import classify_sums, firmware_sums
-from pacini.verilog.simulate import simulate
+from pacini_fw.kernels.filters import KEEP_ALL
+from verilog_simulation import simulate
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,14 @@ from amaranth.hdl import Const, Module, Mux, Signal, Value, signed
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from pacini_fw.kernels import wide_sums
+from pacini_fw.kernels.bank_layout import KEEP_BITS
+from pacini_fw.kernels.filters import FRACTION, KEEP_ALL, LEVEL_LIMIT, SPAN_LIMIT
+
 from .arithmetic import first_above, rounded, square, times
 from .beat import BEAT, MOST_SHIFT, SHIFT, Phase
-from .constants import FRACTION, KEEP_ALL, KEEP_BITS, LEVEL_LIMIT, MANTISSA_BITS, SPAN_LIMIT
 
+MANTISSA_BITS = wide_sums.FULL.bit_length() - 1
 SUM = data.StructLayout({"mantissa": MANTISSA_BITS, "exponent": 6})
 _SCALED = signed((SPAN_LIMIT + LEVEL_LIMIT).bit_length() + 1)
 _LIMIT_BITS = (LEVEL_LIMIT - 1).bit_length()

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pacini_fw.kernels.filters import KEEP_ALL
+
 from ..classifiers import active_in
 from ..errors import PaciniError
 from ..model import Model
 from ..model.frontend import Channel
-from .constants import KEEP_ALL
 
 Counts = NDArray[np.int16]  # The axes are hop, frame and channel.
 Sums = NDArray[np.int32]  # The axes are hop, module, and then mantissa or exponent.
@@ -67,8 +68,7 @@ def designs_of(model: Model) -> list[BankDesign]:
             )
         keeps = (KEEP_ALL, *stream.keeps[: max(band for _, band in used)])
         modules = tuple(sorted(used))
-        designs.append(
-            BankDesign(stream.channels, keeps, stream.hop_frames, modules, "eco" in kinds)
-        )
+        is_eco = "eco" in kinds
+        designs.append(BankDesign(stream.channels, keeps, stream.hop_frames, modules, is_eco))
         first += len(stream.feature_names())
     return designs

@@ -5,8 +5,9 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.fifo import SyncFIFOBuffered
 from amaranth.lib.wiring import In, Out
 
+from pacini_fw.kernels.bank_layout import BLOCK
+
 from .beat import SAMPLE
-from .constants import BLOCK
 
 
 class Intake(wiring.Component):

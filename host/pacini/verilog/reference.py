@@ -13,7 +13,6 @@ from pacini_fw.kernels import bank_layout, batch, wide_sums
 from pacini_fw.result import Result
 
 from ..hosted.jit import compile_kernels
-from .constants import BLOCK
 from .design import BankDesign, Counts, Setting, Sums
 
 
@@ -38,10 +37,10 @@ def firmware_sums(design: BankDesign, counts: Counts, settings: Sequence[Setting
                     bank.switch(band, band in wanted)
             bank.list_bands()
             slots = words(bank.lanes * wide_sums.SIZE)
-            for start in range(0, design.hop_frames, BLOCK):
-                block = samples[hop, start : start + BLOCK]
+            for start in range(0, design.hop_frames, bank_layout.BLOCK):
+                block = samples[hop, start : start + bank_layout.BLOCK]
                 if setting.hold:
-                    block = block[fresh[hop, start : start + BLOCK]]
+                    block = block[fresh[hop, start : start + bank_layout.BLOCK]]
                 bank.state[bank_layout.HOP_LEFT] = len(block)
                 batch.advance(array("h", block.tobytes()), 0, len(block), bank.state, slots)
             by_band = np.reshape(slots, (-1, wide_sums.SIZE))

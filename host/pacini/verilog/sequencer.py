@@ -4,9 +4,10 @@ from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from pacini_fw.kernels.filters import FRACTION, SPAN_LIMIT
+
 from .arithmetic import first_above
 from .beat import BEAT, SAMPLE, Phase
-from .constants import FRACTION, SPAN_LIMIT
 from .intake import Intake
 
 # A block whose span, in counts, reaches the nth of these limits needs a shift of more than n.

@@ -4,11 +4,14 @@ import json
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
+import numpy as np
 from amaranth.back import verilog
 
 from .accelerator import STATUS, SUMS, Accelerator, writes_for
 from .design import BankDesign, Counts, Setting
 from .reference import firmware_sums
+
+HOPS = 5  # An exported test bench plays this many hops.
 
 
 def sources(
@@ -47,6 +50,21 @@ def sources(
 def bank_source(name: str, design: BankDesign) -> str:
     """The Verilog module `name`, under a comment that lists its channels and modules."""
     return f"{_legend(design)}\n{verilog.convert(Accelerator(design), name=name, emit_src=False)}"
+
+
+def tour(design: BankDesign, hops: int) -> list[Setting]:
+    """A setting for each hop. Together they turn modules off and on, and exercise HOLD."""
+    everything = Setting.at_reset(design)
+    alternate = Setting(tuple(n % 2 == 0 for n in range(len(design.modules))))
+    return [everything, alternate, everything, Setting(everything.on, hold=True), everything][:hops]
+
+
+def noise(design: BankDesign) -> Counts:
+    """Noise to play in place of a recording. Its quietest hop repeats samples, to exercise HOLD."""
+    shape = HOPS, design.hop_frames, len(design.channels)
+    loud = np.random.default_rng(0).integers(-(1 << 15), 1 << 15, shape, np.int16)
+    fading: Counts = loud >> np.array([0, 4, 9, 14, 2], np.int16).reshape(HOPS, 1, 1)
+    return fading
 
 
 def _legend(design: BankDesign) -> str:

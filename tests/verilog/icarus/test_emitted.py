@@ -9,10 +9,10 @@ from vcd.reader import TokenKind, tokenize
 
 from pacini.model import modelfile
 from pacini.model.frontend import Channel
-from pacini.verilog.constants import KEEP_ALL
 from pacini.verilog.design import Setting, designs_of
 from pacini.verilog.export import export, write_all
 from pacini.verilog.sources import sources
+from pacini_fw.kernels.filters import KEEP_ALL
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -8,8 +8,8 @@ import numpy as np
 from amaranth.hdl import Cat
 from amaranth.sim import Simulator, SimulatorContext
 
-from .accelerator import STATUS, SUMS, Accelerator, writes_for
-from .design import BankDesign, Counts, Setting, Sums
+from pacini.verilog.accelerator import STATUS, SUMS, Accelerator, writes_for
+from pacini.verilog.design import BankDesign, Counts, Setting, Sums
 
 
 @dataclass
