@@ -91,7 +91,10 @@ def assert_refused(source, cause, folder):
         ("y += 1", "`y` may be read before"),
         ("if x: y = 1\nx = y", "`y` may be read before"),
         ("for i in range(x): x += 1\nx = i", "`i` may be read before"),
-        ("while x:\n    if x > 1: continue\n    x = y = y - 1", "`y` may be read before"),
+        ("for x in range(3): w[0] += 1\nw[1] = x", "after its `for` loop"),
+        ("while w[0]:\n    for x in range(x): w[0] -= 1", "after its `for` loop"),
+        ("while x:\n    continue", "not a statement"),
+        ("while x:\n    if x > 1: break\n    x = y = y - 1", "`y` may be read before"),
     ],
 )
 def test_a_body(lines, cause, tmp_path):
@@ -111,6 +114,9 @@ def test_a_body(lines, cause, tmp_path):
         ("def f(int: int) -> int: return 1  # <", "hides int"),
         ("def f(x: int) -> None: return x  # <", "does not match `-> None`"),
         ("def f(x: int) -> int:  # <\n    if x: return 1", "may reach its end"),
+        ("def f(x: int) -> int:  # <\n    while x: return 1", "may reach its end"),
+        ("def f(x: int) -> None:\n    while x: x = 0  # <\n    else: x = 1", "has an `else`"),
+        ("def f() -> None:\n    for i in range(3): x = i  # <\n    else: x = 1", "has an `else`"),
         ("@staticmethod\ndef f(x: int) -> int: return x  # <", "decorator"),
         ("def f() -> int: return g()  # <\ndef g() -> int: return f()", "recursive"),
     ],
@@ -119,10 +125,8 @@ def test_a_definition(source, cause, tmp_path):
     assert_refused(source, cause, tmp_path)
 
 
-@pytest.mark.parametrize(
-    "body", [[f"v{n} = 1" for n in range(130)], ["while x:", *["    w[x] += x * x"] * 200]]
-)
-def test_a_function_too_large_for_thumb_instructions(body, tmp_path):
+def test_a_function_with_too_many_variables_for_thumb_instructions(tmp_path):
+    body = [f"v{n} = 1" for n in range(130)]
     module = programs.module_from(
         "\n".join(programs.indented(PLAIN, [*body, "return x"])), tmp_path
     )

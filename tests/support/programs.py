@@ -157,7 +157,7 @@ class Function:
     def body(self, head, depth, in_loop):
         lines = self.block(depth, in_loop)
         if self.dice.random() < 0.4:
-            jump = self.dice.choice([self.leave(), *["break", "continue"] * 2 * in_loop])
+            jump = self.dice.choice([self.leave(), *["break"] * 4 * in_loop])
             at = self.dice.choice([0, len(lines)])
             lines[at:at] = indented(f"if {self.condition(1)}:", [jump])
         return indented(head, lines)
@@ -170,26 +170,25 @@ class Function:
         return self.body(head, depth, in_loop) + self.otherwise(depth, in_loop)
 
     def for_loop(self, depth, in_loop):
-        """Its index is a variable of its own, or one that lives on."""
+        """Its index is a variable of its own, which its body may change."""
         self.loops += 1
         bound, outside = self.variable(), self.variables
-        index = self.dice.choice([f"i{self.loops}", self.variable()])
+        index = f"i{self.loops}"
         start = self.dice.choice([f"{self.variable()} & 3", -2, "s"])
         bounds = self.dice.choice(
             [self.small(1), bound, f"{start}, {bound}", f"{start}, 7, 2", f"{bound}, {start}, -3"]
         )
-        self.variables = list(dict.fromkeys([*outside, index]))
+        self.variables = [*outside, index]
         loop = self.body(f"for {index} in range({bounds}):", depth, True)
         self.variables = outside
-        return [f"{bound} &= 7", *loop, *self.otherwise(depth, in_loop)]
+        return [f"{bound} &= 7", *loop]
 
     def while_loop(self, depth, in_loop):
         self.loops += 1
         left = f"n{self.loops}"
         head = f"while {left}{self.dice.choice(['', ' > 1', f' and {self.condition(1)}'])}:"
         head, *body = self.body(head, depth, True)
-        loop = [f"{left} = {self.small(1)}", head, f"    {left} -= 1", *body]
-        return loop + self.otherwise(depth, in_loop)
+        return [f"{left} = {self.small(1)}", head, f"    {left} -= 1", *body]
 
     def arguments(self):
         """At times the same array twice."""

@@ -9,11 +9,12 @@ for itself and as viper or Thumb code for a board, so they keep to what all of t
 - besides its own variables, a kernel uses only integer constants and other kernels, and never
   recurses;
 - statements are assignments, `if`, `while`, `for` over a `range` with a constant step, `break`,
-  `continue`, `return` and calls. A `range` with a start must have no call in its arguments;
+  `return` and calls. A loop has no `else`, and a `range` with a start has no call in it;
 - operators are `+ - * // & | << >>` and `x if c else y`. Write `0 - x` for `-x`, and spell out
   `>>=` and `//=` on an array's item;
 - comparisons, `and` and `or` appear only in conditions, and comparisons are not chained;
-- a variable is assigned on every path that leads to a use of it.
+- a variable is assigned on every path that leads to a use of it. The index of a `for` loop has no
+  value once its loop has ended.
 
 The host refuses to compile a kernel that breaks one of those rules. Three more rules depend on
 the values, so the tests check them on extreme signals:

@@ -12,17 +12,6 @@ def folded_module(module: ModuleType) -> ast.Module:
         if isinstance(function, ast.FunctionDef):
             folder = _Folder(module, variables(function))
             function.body = [folder.visit(line) for line in function.body]
-    return _without_unused_imports(tree)
-
-
-def _without_unused_imports(tree: ast.Module) -> ast.Module:
-    """Drop the imports that folding made useless, since each would take memory on a board."""
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    for line in list(tree.body):
-        if isinstance(line, ast.ImportFrom):
-            line.names = [alias for alias in line.names if (alias.asname or alias.name) in used]
-            if not line.names:
-                tree.body.remove(line)
     return tree
 
 

@@ -12,7 +12,6 @@ from functools import cache, cached_property
 from types import ModuleType
 from typing import NoReturn, TypeVar
 
-from .flow import Flow
 from .fold import constant_value, folded_module, look_up, variables
 
 MOST_ARGUMENTS = 7
@@ -21,6 +20,7 @@ _MOST_BITS = 30
 _OPERATORS = ast.Add | ast.Sub | ast.Mult | ast.FloorDiv | ast.BitAnd | ast.BitOr
 _SHIFTS = ast.LShift | ast.RShift
 _COMPARISONS = ast.Eq | ast.NotEq | ast.Lt | ast.LtE | ast.Gt | ast.GtE
+_LEFT = "<left>"  # This made-up variable gets a value at each `return` or `break`.
 _Node = TypeVar("_Node")
 
 
@@ -53,12 +53,6 @@ class Kernel:
         """Each parameter's declared type, by its name."""
         return {a.arg: _spelling(a.annotation) for a in self.function.args.args}
 
-    @property
-    def statements(self) -> list[ast.stmt]:
-        """The kernel's body, without its docstring."""
-        body = self.function.body
-        return body if ast.get_docstring(self.function) is None else body[1:]
-
     def callee(self, call: ast.Call) -> "Kernel | None":
         """The kernel that `call` invokes, or None if it invokes something else."""
         return kernel_for(look_up(call.func, self.module, self.variables), self.module)
@@ -66,8 +60,10 @@ class Kernel:
 
 @cache
 def kernels_in(module: ModuleType) -> tuple[Kernel, ...]:
-    """A module's kernels, with constants folded in. Copy a syntax tree before changing it."""
+    """A module's kernels, with constants folded in and no docstrings. Copy one to change it."""
     functions = [node for node in folded_module(module).body if isinstance(node, ast.FunctionDef)]
+    for function in filter(ast.get_docstring, functions):
+        del function.body[0]
     return tuple(Kernel(module, function) for function in functions)
 
 
@@ -96,6 +92,10 @@ def _calls(node: ast.AST) -> Iterator[ast.Call]:
     return (part for part in ast.walk(node) if isinstance(part, ast.Call))
 
 
+def _indexes(node: ast.AST) -> set[str]:
+    return {ast.unparse(part.target) for part in ast.walk(node) if isinstance(part, ast.For)}
+
+
 @cache
 def _callees(kernel: Kernel) -> list[Kernel]:
     return [callee for call in _calls(kernel.function) if (callee := kernel.callee(call))]
@@ -116,17 +116,14 @@ class _Checker:
         self._kernel, self._function = kernel, kernel.function
         self._arrays = {name: kind for name, kind in kernel.parameters.items() if kind in ITEM_BITS}
         self._result = _spelling(kernel.function.returns)
+        # These variables have a value on every path to the line that is being checked.
+        self._known = set(kernel.parameters)
 
     def check(self) -> None:
-        function = self._function
         self._signature()
-        self._block(self._kernel.statements)
-        flow = Flow(function)
-        for read in sorted(flow.first_reads, key=lambda read: (read.lineno, read.col_offset)):
-            if read.id not in self._kernel.parameters:
-                self._refuse(read, "may be read before it has a value")
-        if self._result == "int" and flow.reaches_end:
-            self._refuse(function, "may reach its end without returning a number")
+        self._block(self._function.body)
+        if self._result == "int" and _LEFT not in self._known:
+            self._refuse(self._function, "may reach its end without returning a number")
 
     def _refuse(self, node: ast.stmt | ast.expr | ast.arg, cause: str) -> NoReturn:
         text = node.name if isinstance(node, ast.FunctionDef) else ast.unparse(node).split("\n")[0]
@@ -158,30 +155,44 @@ class _Checker:
                 case ast.AugAssign(ast.Subscript(), ast.RShift() | ast.FloorDiv()):
                     self._refuse(statement, "would lose the sign in viper: write a[i] = a[i] op x")
                 case ast.AugAssign(target, operator, value):
-                    self._target(target)
+                    self._number(target)
                     self._operation(statement, operator, value)
-                case ast.If(test, body, otherwise) | ast.While(test, body, otherwise):
+                case ast.If(test, body, otherwise):
                     self._condition(test)
-                    self._block(body + otherwise)
-                case ast.For(ast.Name() as index, ast.Call(ast.Name("range")) as call, body, rest):
-                    self._target(index)
+                    self._known = self._known_after(body) & self._known_after(otherwise)
+                case ast.While(test, body, []):
+                    self._known -= _indexes(statement)
+                    self._condition(test)
+                    self._known_after(body)
+                case ast.For(ast.Name() as index, ast.Call(ast.Name("range")) as call, body, []):
                     self._range(call)
-                    self._block(body + rest)
-                case ast.For():
-                    self._refuse(statement, "must take one variable through a range()")
+                    self._known -= _indexes(statement)
+                    self._known_after([ast.Assign([index], ast.Constant(0)), *body])
+                case ast.While() | ast.For():
+                    self._refuse(statement, "has an `else`, or takes no variable through a range()")
                 case ast.Return(value) if bool(value) != (self._result == "int"):
                     self._refuse(statement, f"does not match `-> {self._result}`")
-                case ast.Return(value) if value:
-                    self._number(value)
+                case ast.Return() | ast.Break():
+                    if isinstance(statement, ast.Return) and statement.value:
+                        self._number(statement.value)
+                    # This path goes no further, so it cannot lead to a read of an unset variable.
+                    self._known |= {_LEFT, *self._kernel.variables}
                 case ast.Expr(ast.Call() as call):
                     self._call(call)
-                case ast.Return() | ast.Break() | ast.Continue():
-                    pass
                 case _:
                     self._refuse(statement, "is not a statement that a kernel may have")
 
+    def _known_after(self, statements: list[ast.stmt]) -> set[str]:
+        """Check statements that may not run, and return which variables have values if they do."""
+        before = set(self._known)
+        self._block(statements)
+        after, self._known = self._known, before
+        return after
+
     def _target(self, target: ast.expr) -> None:
-        if not isinstance(target, ast.Name | ast.Subscript):
+        if isinstance(target, ast.Name):
+            self._known.add(target.id)
+        elif not isinstance(target, ast.Subscript):
             self._refuse(target, "is not one variable or one item of an array")
         self._number(target)
 
@@ -215,7 +226,8 @@ class _Checker:
             case ast.Name(name) if name in self._arrays:
                 self._refuse(node, "is an array, which may only be indexed or passed on")
             case ast.Name(name) if name in self._kernel.variables:
-                pass
+                if name not in self._known:
+                    self._refuse(node, "may be read before it has a value, or after its `for` loop")
             case ast.Constant() | ast.Name() | ast.Attribute():
                 self._refuse(node, "is neither a variable nor an integer constant")
             case ast.Subscript(array, index):

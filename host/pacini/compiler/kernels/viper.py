@@ -13,10 +13,7 @@ from .subset import ITEM_BITS, check
 def viper_source(module: ModuleType, word_bits: int) -> str:
     """A kernel module as viper for a machine of `word_bits`. Raises SubsetError."""
     check(module)
-    tree = folded_module(module)
-    for function in tree.body:
-        if isinstance(function, ast.FunctionDef):
-            _Translator(function, word_bits).translate()
+    tree = _Translator(word_bits).visit(folded_module(module))
     return ast.unparse(ast.fix_missing_locations(tree))
 
 
@@ -52,13 +49,11 @@ class _Unroller(ast.NodeTransformer):
 
 
 class _Translator(ast.NodeTransformer):
-    def __init__(self, function: ast.FunctionDef, word_bits: int) -> None:
-        self._function = function
+    def __init__(self, word_bits: int) -> None:
         self._word_bits = word_bits
         self._item_bits: dict[str, int] = {}
 
-    def translate(self) -> None:
-        function = self._function
+    def visit_FunctionDef(self, function: ast.FunctionDef) -> ast.FunctionDef:
         for argument in function.args.args:
             if isinstance(kind := argument.annotation, ast.Name) and kind.id in ITEM_BITS:
                 self._item_bits[argument.arg] = ITEM_BITS[kind.id]
@@ -67,6 +62,7 @@ class _Translator(ast.NodeTransformer):
         function.decorator_list = [ast.Attribute(ast.Name("micropython"), "viper")]
         if isinstance(function.returns, ast.Constant):  # Viper rejects `-> None`.
             function.returns = None
+        return function
 
     def visit_Expr(self, node: ast.Expr) -> ast.Expr:
         self.generic_visit(node.value)  # A call whose result is unused needs no cast.

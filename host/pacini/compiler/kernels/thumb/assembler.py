@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
-CONDITIONS = {
+_CONDITIONS = {
     "eq": 0, "ne": 1, "cs": 2, "cc": 3, "mi": 4, "pl": 5, "ge": 10, "lt": 11, "gt": 12, "le": 13,
 }  # fmt: skip
-BRANCH_REACH = 1024  # A plain branch reaches this many halfwords either way.
 MOST_STACK_STEP = 508  # One `sub sp` reserves at most this many bytes.
 NEAR_WORDS = 32  # A load or store with a constant offset reaches this many words from a pointer.
+_BRANCH = re.compile(rf"b(?P<kind>|l|{'|'.join(_CONDITIONS)}) (?P<label>\S+)")
 _SPECIAL = {"lr": "r14", "pc": "r15"}
 _ALU = {"ands": 0, "eors": 1, "lsls": 2, "lsrs": 3, "asrs": 4, "negs": 9, "orrs": 12, "muls": 13}
 
@@ -92,68 +92,31 @@ _FORMS: dict[str, Callable[..., int]] = {
 _FORMS |= {f"{name} rr": _fields(0x4000 | code << 6, _D, _N) for name, code in _ALU.items()}
 
 
-@dataclass
-class _Branch:
-    kind: str  # The kind is what follows the `b` of the mnemonic: nothing, "l" or a condition.
-    target: str
-    far: bool = False  # It is encoded as the opposite condition, which skips a plain branch.
-
-    @property
-    def size(self) -> int:
-        return 2 if self.far or self.kind == "l" else 1
-
-    def encode(self, at: int, target: int) -> list[int]:
-        hop = target - at - 2
-        if self.kind == "l":
-            return [0xF000 | hop >> 11 & 0x7FF, 0xF800 | hop & 0x7FF]
-        if self.far:
-            return [
-                0xD000 | (CONDITIONS[self.kind] ^ 1) << 8,
-                *_Branch("", self.target).encode(at + 1, target),
-            ]
-        if self.kind:
-            return [0xD000 | CONDITIONS[self.kind] << 8 | hop & 0xFF]
-        if not -BRANCH_REACH <= hop < BRANCH_REACH:
-            raise ValueError(f"{self.target} is out of reach")
-        return [0xE000 | hop & 0x7FF]
-
-
 def assemble(text: str) -> tuple[list[int], dict[str, int]]:
     """Return the code's halfwords, and the index of each label among them. `;` starts a comment."""
     lines = [line for whole in text.splitlines() if (line := whole.partition(";")[0].strip())]
-    items = [line[:-1] if line.endswith(":") else _instruction(line) for line in lines]
-    # Widening one branch can put another out of reach, so the code is laid out until all reach.
-    while True:
-        places, labels, at = [], {}, 0
-        for item in items:
-            places.append(at)
-            if isinstance(item, str):
-                labels[item] = at
-            else:
-                at += item.size if isinstance(item, _Branch) else 1
-        too_short = [
-            item
-            for item, at in zip(items, places, strict=True)
-            if isinstance(item, _Branch) and item.kind in CONDITIONS and not item.far
-            if not -128 <= labels[item.target] - at - 2 < 128
-        ]
-        if not too_short:
-            break
-        for branch in too_short:
-            branch.far = True
-    code = []
-    for item, at in zip(items, places, strict=True):
-        if isinstance(item, _Branch):
-            code += item.encode(at, labels[item.target])
-        elif isinstance(item, int):
-            code.append(item)
-    return code, labels
+    branches = {n: found for n, found in enumerate(map(_BRANCH.fullmatch, lines)) if found}
+    codes = [[] if line.endswith(":") else [_instruction(line)] for line in lines]
+    # Widening one branch can put another out of reach, so the code is laid out until none moves.
+    places: list[int] = []
+    while places != (places := list(accumulate(map(len, codes), initial=0))):
+        labels = {line[:-1]: places[n] for n, line in enumerate(lines) if line.endswith(":")}
+        for n, branch in branches.items():
+            codes[n] = _branch(branch["kind"], labels[branch["label"]] - places[n] - 2)
+    return [halfword for code in codes for halfword in code], labels
 
 
-def most_halfwords(text: str) -> int:
-    """An upper bound on the size of assembly without comments, which counts each branch as far."""
-    instructions = (line for line in text.splitlines() if not line.endswith(":"))
-    return sum(2 if line.startswith("b") else 1 for line in instructions)
+def _branch(kind: str, hop: int) -> list[int]:
+    """The shortest code that branches `hop` halfwords. `kind` follows the `b` of the mnemonic."""
+    if kind in _CONDITIONS:
+        if -128 <= hop < 128:
+            return [0xD000 | _CONDITIONS[kind] << 8 | hop & 0xFF]
+        far = _branch("", hop - 1)  # The opposite condition skips over a longer branch.
+        return [0xD000 | (_CONDITIONS[kind] ^ 1) << 8 | len(far) - 1, *far]
+    if not kind and -1024 <= hop < 1024:
+        return [0xE000 | hop & 0x7FF]
+    # Only `bl` reaches further. It overwrites lr, which every function has saved on its entry.
+    return [0xF000 | hop >> 11 & 0x7FF, 0xF800 | hop & 0x7FF]
 
 
 def constant(register: str, value: int) -> list[str]:
@@ -168,10 +131,9 @@ def constant(register: str, value: int) -> list[str]:
     return [*constant(register, value >> zeros), f"lsls {register}, {register}, #{zeros}"]
 
 
-def _instruction(line: str) -> int | _Branch:
-    name, _, rest = line.partition(" ")
-    if name[0] == "b" and name[1:] in ("", "l", *CONDITIONS):
-        return _Branch(name[1:], rest)
+def _instruction(line: str) -> int:
+    """An instruction's halfword. A branch gets a placeholder until its label's place is known."""
+    name, _, rest = ("nop" if _BRANCH.fullmatch(line) else line).partition(" ")
     operands = [_SPECIAL.get(word, word) for word in re.findall(r"#?\w+", rest)]
     kinds = "".join(word if word == "sp" else word[0] for word in operands)
     form = _FORMS.get(name) or _FORMS[f"{name} {kinds}"]

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from itertools import count
 
 from ..subset import Kernel, SubsetError
-from .assembler import BRANCH_REACH, MOST_STACK_STEP, NEAR_WORDS, constant, most_halfwords
+from .assembler import MOST_STACK_STEP, NEAR_WORDS, constant
 from .frame import Frame
-from .lower import Loop, holds, lowered
+from .lower import holds, lowered
 
 _OPERATIONS = {
     ast.Add: "adds", ast.Sub: "subs", ast.Mult: "muls", ast.BitAnd: "ands", ast.BitOr: "orrs",
@@ -28,10 +28,9 @@ def function_assembly(kernel: Kernel) -> str:
     # The frame's size depends on how many values are spilled at once, so a first pass counts them.
     spills = _Generator(kernel, function, 0).most_spilled
     generator = _Generator(kernel, function, spills)
-    text = "\n".join(generator.lines)
-    if generator.frame.size > MOST_STACK_STEP or most_halfwords(text) > BRANCH_REACH:
+    if generator.frame.size > MOST_STACK_STEP:
         raise SubsetError(kernel.name, function.lineno, "it is too large for Thumb: split it")
-    return text
+    return "\n".join(generator.lines)
 
 
 def _immediate(node: ast.expr, below: int) -> int | None:
@@ -54,7 +53,7 @@ class _Generator:
         self.frame = Frame(function, spills)
         self._labels = (f"{kernel.name}.{number}" for number in count())
         self._shorts = {name for name, kind in kernel.parameters.items() if kind == "Shorts"}
-        self._loops: list[dict[type[ast.stmt], str]] = []  # Each maps its jumps to their labels.
+        self._loop_ends: list[str] = []  # A `break` jumps to the last of these labels.
         self._spilled = self.most_spilled = 0
         self.lines = [f"{kernel.name}:", *self.frame.enter()]
         self._block(function.body)
@@ -90,10 +89,10 @@ class _Generator:
                         register = self._store(target, register)
                 case ast.If(test, body, otherwise):
                     self._choose(test, body, otherwise)
-                case Loop():
-                    self._loop(statement)
-                case ast.Continue() | ast.Break():
-                    self._emit(f"b {self._loops[-1][type(statement)]}")
+                case ast.While(test, body):
+                    self._loop(test, body)
+                case ast.Break():
+                    self._emit(f"b {self._loop_ends[-1]}")
                 case ast.Return(value):
                     self._return(value)
                 case ast.Expr(value):
@@ -106,19 +105,14 @@ class _Generator:
         self._move("r0", self._value(value or ast.Constant(0)))
         self._emit(*self.frame.leave())
 
-    def _loop(self, loop: Loop) -> None:
-        top, again, run_out, done = (next(self._labels) for _ in range(4))
-        self._jump(loop.test, False, run_out)
+    def _loop(self, test: ast.expr, body: list[ast.stmt]) -> None:
+        top, end = next(self._labels), next(self._labels)
+        self._loop_ends.append(end)
+        self._jump(test, False, end)
         self._emit(f"{top}:")
-        self._loops.append({ast.Continue: again, ast.Break: done})
-        self._block(loop.body)
-        self._loops.pop()
-        self._emit(f"{again}:")
-        self._block(loop.step)
-        self._jump(loop.test, True, top)
-        self._emit(f"{run_out}:")
-        self._block(loop.orelse)
-        self._emit(f"{done}:")
+        self._block(body)
+        self._jump(test, True, top)
+        self._emit(f"{self._loop_ends.pop()}:")
 
     def _choose(self, test: ast.expr, body: list[ast.stmt], otherwise: list[ast.stmt]) -> None:
         skip, done = next(self._labels), next(self._labels)

@@ -3,8 +3,6 @@
 import ast
 from collections import Counter
 
-from .lower import Loop
-
 _REGISTERS = ("r2", "r3", "r4", "r5", "r6", "r7")
 _LOOP_WEIGHT = 6  # A use of a variable within a loop counts as this many uses outside it.
 
@@ -41,11 +39,8 @@ class Frame:
 
     def enter(self) -> list[str]:
         """The instructions that start the function: they save registers and load its arguments."""
-        loads = [
-            f"ldr {self.registers[n]}, {self.home(n)}"
-            for n in self.parameters
-            if n in self.registers
-        ]
+        held = [name for name in self.parameters if name in self.registers]
+        loads = [f"ldr {self.registers[name]}, {self.home(name)}" for name in held]
         return [f"push {{{self._saved('lr')}}}", *self._adjust("sub"), *loads]
 
     def leave(self) -> list[str]:
@@ -65,5 +60,5 @@ def _weighed(nodes: list[ast.stmt] | list[ast.AST], weight: int) -> Counter[str]
         if isinstance(node, ast.Name):
             uses[node.id] += weight
         inner = list(node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node))
-        uses += _weighed(inner, weight * _LOOP_WEIGHT if isinstance(node, Loop) else weight)
+        uses += _weighed(inner, weight * _LOOP_WEIGHT if isinstance(node, ast.While) else weight)
     return uses

@@ -13,11 +13,6 @@ from . import division, loops
 from .assembler import assemble
 from .codegen import function_assembly
 
-_BY_HAND = {
-    "sweep.sweep": loops.sweep,
-    "resonate.resonate": loops.resonator,
-    "nearest.dot": loops.dot,
-}
 _CALL = re.compile(r"\bbl (\S+)")
 _POINTERS = {"Words": "ptr32", "Shorts": "ptr16", "int": "int"}
 
@@ -59,12 +54,7 @@ def linked(modules: Iterable[ModuleType], wanted: Collection[str] | None = None)
 @cache
 def _assembly(module: ModuleType) -> dict[str, str]:
     check(module)
-    return {
-        kernel.name: by_hand(kernel.name)
-        if (by_hand := _BY_HAND.get(kernel.name))
-        else function_assembly(kernel)
-        for kernel in kernels_in(module)
-    }
+    return {k.name: loops.BY_HAND.get(k.name) or function_assembly(k) for k in kernels_in(module)}
 
 
 @cache
@@ -75,23 +65,19 @@ def program(wanted: frozenset[str] | None = None) -> Program:
 
 def as_data(halfwords: Iterable[int]) -> list[str]:
     """The body of an `asm_thumb` function that holds this code."""
-    return [
-        f"    data(2, {line.rstrip(',')})"
-        for line in textwrap.wrap(", ".join(map(hex, halfwords)), 200)
-    ]
+    lines = textwrap.wrap(", ".join(map(hex, halfwords)), 200)
+    return [f"    data(2, {line.rstrip(',')})" for line in lines]
 
 
 def program_source(program: Program) -> str:
     """The module `kernels/thumb`, whose function `run_kernel` holds a program."""
-    return "\n".join(
-        [
-            "from array import array",
-            f"kernel_arguments = array('i', bytes({4 * MOST_ARGUMENTS}))",
-            "@micropython.asm_thumb",
-            "def run_kernel(r0, r1):",
-            *as_data(program.halfwords),
-        ]
-    )
+    head = [
+        "from array import array",
+        f"kernel_arguments = array('i', bytes({4 * MOST_ARGUMENTS}))",
+        "@micropython.asm_thumb",
+        "def run_kernel(r0, r1):",
+    ]
+    return "\n".join(head + as_data(program.halfwords))
 
 
 def module_source(module: ModuleType, wanted: Collection[str], program: Program) -> str:

@@ -17,7 +17,8 @@ def _over_bands(name: str, band: str, *, r12: int, lr: int, exponent: int) -> st
 
     `band` starts with the band's record in r3, the bank's array in r7, and the constants `r12` and
     `lr` in those registers. It jumps to `.unsuited` if the band needs another shift. Otherwise it
-    ends with the block's power in r1, the shift in r2, and r3 as it was.
+    ends with the block's power in r1, the shift in r2, and r3 as it was. It must stay within the
+    2 kB that a plain branch reaches, because the assembler's longer branch would overwrite lr.
     """
     return f"""
         {name}:
@@ -119,9 +120,7 @@ _SHIFT_SUITS = f"""
 """
 
 
-def sweep(name: str) -> str:
-    """The assembly of the kernel `sweep`, under the label `name`."""
-
+def _sweep(name: str) -> str:
     def sample(step: str, trace: str = "") -> str:
         """Filter the step in the register `step`, with h in r0, the power in r1 and keep in r2."""
         return f"""
@@ -183,8 +182,7 @@ def sweep(name: str) -> str:
     return _over_bands(name, band, r12=ROUNDING, lr=-layout.STEP_BIAS, exponent=1)
 
 
-def resonator(name: str) -> str:
-    """The assembly of the kernel `resonate`, under the label `name`."""
+def _resonate(name: str) -> str:
     # In the terms of `resonate`: r0 holds b, r1 the power, r2 e, r3 keep, r5 gain and r6 pull.
     sample = f"""
             mov r4, r0
@@ -272,8 +270,8 @@ def resonator(name: str) -> str:
     )
 
 
-def dot(name: str) -> str:
-    """The assembly of the kernel `dot`. Its index runs up to zero, which saves a comparison."""
+def _dot(name: str) -> str:
+    """The loop's index runs up to zero, which saves a comparison."""
     return f"""
         {name}:
             push {{r2, r3, r4, r5, lr}}
@@ -298,3 +296,7 @@ def dot(name: str) -> str:
         {name}.done:
             pop {{r2, r3, r4, r5, pc}}
     """
+
+
+_WRITERS = {"sweep.sweep": _sweep, "resonate.resonate": _resonate, "nearest.dot": _dot}
+BY_HAND = {name: write(name) for name, write in _WRITERS.items()}

@@ -4,29 +4,16 @@ import ast
 from copy import deepcopy
 from itertools import count
 
-from ..flow import Flow
 from ..fold import assigned, constant_value
 from ..subset import Kernel
 
 DIVIDE = "division.divide"
 
 
-class Loop(ast.stmt):
-    """A `while` loop with a `step` that runs after each pass, as in C's `for`."""
-
-    _fields = __match_args__ = ("test", "body", "step", "orelse")
-
-    def __init__(
-        self, test: ast.expr, body: list[ast.stmt], step: list[ast.stmt], orelse: list[ast.stmt]
-    ) -> None:
-        self.test, self.body, self.step, self.orelse = test, body, step, orelse
-
-
 def lowered(kernel: Kernel) -> ast.FunctionDef:
-    """A copy of the kernel without `for`, `while`, `+=` or `//`, whose calls name Thumb labels."""
+    """A copy of the kernel without `for`, `+=` or `//`, whose calls name Thumb labels."""
     function = deepcopy(kernel.function)
-    function.body = deepcopy(kernel.statements)
-    _Lowering(kernel, Flow(function)).generic_visit(function)
+    _Lowering(kernel).generic_visit(function)
     return function
 
 
@@ -44,14 +31,10 @@ def _read(name: str) -> ast.Name:
 
 
 class _Lowering(ast.NodeTransformer):
-    def __init__(self, kernel: Kernel, flow: Flow) -> None:
-        self._kernel, self._flow = kernel, flow
+    def __init__(self, kernel: Kernel) -> None:
+        self._kernel = kernel
         # The angle brackets keep these names apart from any variable of the kernel.
         self._temporaries = (f"<{number}>" for number in count())
-
-    def visit_While(self, node: ast.While) -> Loop:
-        self.generic_visit(node)
-        return Loop(node.test, node.body, [], node.orelse)
 
     def visit_For(self, node: ast.For) -> list[ast.stmt]:
         assert isinstance(node.iter, ast.Call)
@@ -59,22 +42,20 @@ class _Lowering(ast.NodeTransformer):
         zero, one = ast.Constant(0), ast.Constant(1)
         start, stop, step = [zero, *bounds, one] if len(bounds) == 1 else [*bounds, one][:3]
         index, changed = ast.unparse(node.target), assigned(node.body)
-        body, orelse = self._block(node.body), self._block(node.orelse)
-        lead = []
+        body, lead = self._block(node.body), []
         steady = isinstance(stop, ast.Name) and stop.id not in changed | {index}
         if not steady and not isinstance(stop, ast.Constant):
             limit = next(self._temporaries)
             lead, stop = [_assign(limit, stop)], _read(limit)
-        # A counter ends one step past the last index. So a temporary does the counting if the index
-        # is read after the loop, or is changed within it.
+        # If the loop's body changes the index, a temporary must do the counting.
         counter = index
-        if node in self._flow.outliving or index in changed:
+        if index in changed:
             counter = next(self._temporaries)
             body.insert(0, _assign(index, _read(counter)))
         rising = ast.literal_eval(step) > 0
         test = ast.Compare(_read(counter), [ast.Lt() if rising else ast.Gt()], [stop])
         advance = _assign(counter, ast.BinOp(_read(counter), ast.Add(), step))
-        return [*lead, _assign(counter, start), Loop(test, body, [advance], orelse)]
+        return [*lead, _assign(counter, start), ast.While(test, [*body, advance], [])]
 
     def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
         lead, target = [], node.target

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from ....model import Leaf, Tree
-from .assembler import BRANCH_REACH, NEAR_WORDS, assemble, constant, most_halfwords
+from .assembler import NEAR_WORDS, assemble, constant
 from .link import as_data
 
 
@@ -23,7 +23,7 @@ def module_source(functions: Mapping[str, Sequence[Tree]], classes: int) -> str:
 def _function(trees: Sequence[Tree], classes: int) -> Iterator[str]:
     labels = (f"node{number}" for number in count())
 
-    def branch(node: Tree, done: str, is_long: bool) -> Iterator[str]:
+    def branch(node: Tree, done: str) -> Iterator[str]:
         if isinstance(node, Leaf):
             for label, votes in node.votes.items():
                 place, reach = _item("r1", label)
@@ -32,20 +32,17 @@ def _function(trees: Sequence[Tree], classes: int) -> Iterator[str]:
             return
         place, reach = _item("r2" if node.discriminant else "r0", node.feature)
         yield from (*reach, f"ldr r3, {place}", *constant("r4", node.threshold), "cmp r3, r4")
-        low, high = next(labels), next(labels)
-        # Only `bl` reaches across a long tree. It overwrites lr, which `asm_thumb` has saved.
-        yield from (f"ble {low}", f"bl {high}", f"{low}:") if is_long else (f"bgt {high}",)
-        yield from (*branch(node.low, done, is_long), f"{'bl' if is_long else 'b'} {done}")
-        yield from (f"{high}:", *branch(node.high, done, is_long))
+        high = next(labels)
+        yield from (f"bgt {high}", *branch(node.low, done), f"b {done}")
+        yield from (f"{high}:", *branch(node.high, done))
 
     yield "movs r3, #0"
     for label in range(classes):
         place, reach = _item("r1", label)
         yield from (*reach, f"str r3, {place}")
     for tree in trees:
-        short = list(branch(tree, done := next(labels), False))
-        is_long = most_halfwords("\n".join(short)) > BRANCH_REACH
-        yield from (*(branch(tree, done, True) if is_long else short), f"{done}:")
+        done = next(labels)
+        yield from (*branch(tree, done), f"{done}:")
 
 
 def _item(array: str, index: int) -> tuple[str, list[str]]:
