@@ -17,7 +17,7 @@ from .recording import FEWEST_FRAMES, ReadOptions, Recording, UnusableError
 from .tables import names, timing
 from .tables.assembly import recording_of
 from .tables.cells import Column, Table
-from .tables.shapes import MOST_COLUMNS, MOST_WINDOW_COLUMNS, WINDOW_REMEDY
+from .tables.shapes import MOST_COLUMNS, WINDOW_REMEDY, most_columns
 
 _MOST_ROWS_OF_CHANNELS = 6  # An IMU has six axes. More rows than that may be windows.
 _RATE_NAME = re.compile(r"fs|sr|(sampl(e|ing)_?)?rate|sampling_?freq(uency)?", re.IGNORECASE)
@@ -31,7 +31,7 @@ def read_npy(path: Path, options: ReadOptions) -> Recording:
     else:
         parts = _columns_of(path, array, options, notes)
         columns = [_column(path, at, part, "") for at, part in enumerate(parts)]
-    return recording_of(Table(path, columns, "row", 0, notes=tuple(notes)), options)
+    return recording_of(Table(path, columns, "row", 0, notes=notes), options)
 
 
 def read_mat(path: Path, options: ReadOptions) -> Recording:
@@ -59,7 +59,7 @@ def read_mat(path: Path, options: ReadOptions) -> Recording:
             heading = _heading(name, part) + (str(number) if len(parts) > 1 else "")
             columns.append(_column(path, len(columns), part, heading if len(used) > 1 else ""))
     rate_hz = rates[chosen[0]] if chosen else None
-    return recording_of(Table(path, columns, "row", rate_hz=rate_hz, notes=tuple(notes)), options)
+    return recording_of(Table(path, columns, "row", rate_hz=rate_hz, notes=notes), options)
 
 
 def _mapped(path: Path) -> tuple[np.ndarray, list[str]]:
@@ -101,8 +101,7 @@ def _columns_of(
             )
         array = array.T
         notes.append("it has more columns than rows, so each row was taken as a channel.")
-    most = MOST_WINDOW_COLUMNS if windows else MOST_COLUMNS
-    if not array.size or array.ndim > 2 or array.size > most * len(array):
+    if not array.size or array.ndim > 2 or array.size > most_columns(options) * len(array):
         raise PaciniError(
             f"{path} has the shape {array.shape}. Save a row for each sample and a column for "
             f"each channel, {MOST_COLUMNS} at most; or, for windows by samples by axes, give "

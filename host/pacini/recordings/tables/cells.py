@@ -109,9 +109,9 @@ def empty_column(at: int, rows: int) -> Column:
     return Column(at, np.empty(rows, np.int8))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
-    """The columns of a file, before their roles are known."""
+    """A file's columns. The steps of `assembly` give them their roles, and add to the notes."""
 
     path: Path
     columns: list[Column]
@@ -121,17 +121,20 @@ class Table:
     skips: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
     stamps: Column | None = None  # A serial monitor may have put a time of day before each line.
     rate_hz: float | None = None  # This is set only if the file states its rate.
-    notes: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
+    channels: list[Column] = field(default_factory=list)
+    clocks: list[Column] = field(default_factory=list)
+    label: Column | None = None
+    group: Column | None = None
 
     @property
     def rows(self) -> int:
         """The number of rows."""
         return len(self.columns[0].values)
 
-    @property
-    def headed(self) -> bool:
-        """Whether any column has a heading."""
-        return any(column.name for column in self.columns)
+    def leave_out(self, column: Column, why: str) -> None:
+        """Note that a column is not used. `why` continues a sentence that starts with its title."""
+        self.notes.append(f"{column.title} {why}, and was left out.")
 
     def place(self, row: int) -> str:
         """Where a row is in the file, as messages say it: "line 12"."""

@@ -4,28 +4,28 @@ import numpy as np
 
 from ...errors import PaciniError
 from ..recording import FEWEST_FRAMES, UnusableError
-from . import shapes, spacing, thresholds, timing
+from . import spacing, thresholds, timing
 from .cells import Column, Table
-from .columns import Roles
 
 _MOST_TIME = 1e19  # Times need a higher limit than samples, since they may be ns since 1970.
+_UNITS = {1.0: "seconds", 1e-3: "milliseconds", 1e-6: "microseconds", 1e-9: "nanoseconds"}
 
 
-def choose_clock(table: Table, roles: Roles, rate_hz: float | None) -> Column | None:
+def choose_clock(table: Table, rate_hz: float | None) -> Column | None:
     """The best column of times, if any is usable. Rows that are out of order are sorted by it."""
     if table.rate_hz:
         return None
-    for clock in sorted(roles.clocks, key=lambda c: not (c.clock or _stated_unit(c))):
+    for clock in sorted(table.clocks, key=lambda c: not _stated_unit(c)):
         if clock.clock:
             clock.values = timing.unwrapped(clock.values)
-        if _is_coarse(clock) or (rate_hz and _has_holes(clock)):
+        if _is_coarse(clock) or (rate_hz and clock.faults(_MOST_TIME).any()):
             continue
         if timing.advances(-clock.head):
             _reorder(table, clock, slice(None, None, -1))
-            roles.notes.append("its newest row came first, so it was read from the end.")
+            table.notes.append("its newest row came first, so it was read from the end.")
         if (order := timing.order_of_swapped(clock.values)) is not None:
             _reorder(table, clock, order)
-            roles.notes.append("some neighbouring rows were out of order, and were sorted by time.")
+            table.notes.append("some neighbouring rows were out of order, and were sorted by time.")
         if timing.advances(clock.head):
             table.check(clock, "Mend the {}, or give --rate HZ.", _MOST_TIME)
             return clock
@@ -33,31 +33,14 @@ def choose_clock(table: Table, roles: Roles, rate_hz: float | None) -> Column | 
 
 
 def spaced(
-    table: Table,
-    roles: Roles,
-    clock: Column | None,
-    samples: np.ndarray,
-    rate_hz: float | None,
-    cuts: np.ndarray,
+    table: Table, clock: Column | None, samples: np.ndarray, rate_hz: float | None, cuts: np.ndarray
 ) -> spacing.Spaced:
     """The samples at an even rate, split at their gaps and before the rows `cuts`."""
-    if clock:
-        unit = 1.0 if clock.clock else _stated_unit(clock)
-        if not unit and not rate_hz and _is_edge_impulses_sound(clock, roles):
-            unit = 1e-3
-        where = f"{table.path}, {table.place(1)}"
-        seconds, notes, is_overruled = timing.in_seconds(clock.values, unit, rate_hz, where)
-        blocks = shapes.even_block_starts(table)
-        try:
-            found = spacing.evenly_spaced(table, seconds, samples, np.union1d(cuts, blocks))
-            if not rate_hz or abs(found.rate_hz / rate_hz - 1) < thresholds.RATE_SLACK:
-                notes += found.notes + _notes_on_pieces(table, blocks)
-                return found._replace(notes=notes, is_overruled=is_overruled)
-        except spacing.ErraticError:
-            if not rate_hz:
-                raise
-    unused = clock or next(iter(roles.clocks), None)
-    why, starts = "no time column", shapes.block_starts(table)
+    if clock and (found := _by_clock(table, clock, samples, rate_hz, cuts)):
+        return found
+    unused = clock or next(iter(table.clocks), None)
+    why = "no time column"
+    starts, on_short_blocks = _block_starts(table, is_timed=False)
     if unused:
         why = f"the times in {unused.title} {'are erratic' if clock else _fault_of(unused)}"
         if unused.clock == "minutes":
@@ -70,14 +53,87 @@ def spaced(
             table.check(unused, "Mend the {}, or give --rate HZ.", _MOST_TIME)
         raise PaciniError(f"{table.path}: {why}. Give its sample rate with --rate HZ.")
     notes = [f"{why}, and were left out."] if unused and not table.rate_hz else []
-    notes += _notes_on_pieces(table, starts) or shapes.notes_on_short_blocks(table)
+    notes += _notes_on_pieces(table, starts) or on_short_blocks
     return spacing.at_rate(samples, rate_hz, np.union1d(starts, cuts))._replace(notes=notes)
 
 
-def _fault_of(clock: Column) -> str:
-    if _has_holes(clock):
-        return "have holes"
-    return "are too coarse" if _is_coarse(clock) else "do not advance"
+def _by_clock(
+    table: Table, clock: Column, samples: np.ndarray, rate_hz: float | None, cuts: np.ndarray
+) -> spacing.Spaced | None:
+    """Space the samples by their times. Gives None if the times are poor and there is a rate."""
+    where = f"{table.path}, {table.place(1)}"
+    times = np.subtract(clock.values, clock.values[0], dtype=float)
+    if not timing.advances(head := times[: thresholds.JUDGED_ROWS]):
+        raise PaciniError(f"{where}: the first time dwarfs this and all after it. Mend that one.")
+    step, stated, is_overruled = _usual_step(head), _stated_unit(clock), False
+    if not rate_hz:
+        stated = stated or (1e-3 if _is_edge_impulses_sound(table, clock) else None)
+        unit, notes = (stated, []) if stated else _guessed_unit(float(clock.values[0]), step, where)
+        times *= unit
+    elif unit := _fitting_unit(step, stated, rate_hz):
+        note = "the times fit --rate only in another unit than their own, and were read so."
+        notes = [] if stated in (None, unit) else [note]
+        times *= unit
+    else:
+        they = f"give {1 / (step * stated):.4g} Hz" if stated else f"step by {step:.4g}"
+        notes, is_overruled = [f"the times {they}, but --rate was used."], bool(stated)
+        times /= step * rate_hz
+
+    blocks, _ = _block_starts(table, is_timed=True)
+    try:
+        found = spacing.evenly_spaced(table, times, samples, np.union1d(cuts, blocks))
+    except PaciniError:
+        if rate_hz:
+            return None
+        raise
+    notes += found.notes + _notes_on_pieces(table, blocks)
+    fits = not rate_hz or abs(found.rate_hz / rate_hz - 1) < thresholds.RATE_SLACK
+    return found._replace(notes=notes, is_overruled=is_overruled) if fits else None
+
+
+def _fitting_unit(step: float, stated: float | None, rate_hz: float) -> float:
+    """The unit in which the times nearly give `rate_hz`, or 0 if there is none."""
+    sizes = filter(None, (stated, *_UNITS, timing.DAY_S))
+    return next((s for s in sizes if abs(step * s * rate_hz - 1) < thresholds.UNIT_SLACK), 0)
+
+
+def _guessed_unit(first: float, step: float, where: str) -> tuple[float, list[str]]:
+    for size in _UNITS:
+        if 1e9 < first * size < 4e9 and 1e-5 < step * size <= 1:  # The times count from 1970.
+            return size, []
+    if 36_526 < first < 73_051 and step * timing.DAY_S < 1.01:  # These days are 2000 to 2099.
+        return timing.DAY_S, ["the times were taken as a spreadsheet's dates, which count days."]
+    for size, (least, most) in ((1.0, thresholds.STEPS_IN_SECONDS), (1e-3, thresholds.STEPS_IN_MS)):
+        if least < step < most and step != 1:  # Steps of 1 may only count the rows.
+            note = f"the times have no unit, and were taken as {_UNITS[size]}."
+            return size, [f"{note} If not, give --rate HZ."]
+    raise PaciniError(
+        f"{where}: the time steps by {step:.6g}, in no stated unit. "
+        "Give --rate HZ, or put the unit in the heading, as in `time (us)`."
+    )
+
+
+def _usual_step(times: np.ndarray) -> float:
+    """The mean step, leaving out gaps and restarts."""
+    steps = np.diff(times)
+    long_step = np.quantile(steps[steps > 0], thresholds.LONG_STEP_QUANTILE)
+    return float(np.abs(steps[np.abs(steps) <= thresholds.OUTLYING_STEPS * long_step].mean()))
+
+
+def _block_starts(table: Table, is_timed: bool) -> tuple[np.ndarray, list[str]]:
+    """The rows that start a gesture after blank lines or text, and a note if blocks are joined."""
+    rows, lines = np.unique(table.skips, return_counts=True)
+    is_double_spaced = 2 * len(rows) > table.rows
+    usual_lines = np.median(lines) if is_double_spaced else 0
+    starts = rows[(lines > usual_lines) & (rows > 0) & (rows < table.rows)]
+    lengths = np.diff(starts, prepend=0, append=table.rows)
+    # The weights make this the length of the block that a typical row is in.
+    usual = int(np.quantile(lengths, 0.5, weights=lengths, method="inverted_cdf"))
+    if len(starts) and usual < thresholds.SHORTEST_BLOCK:
+        return starts[:0], [f"its blocks of about {usual} rows were joined, as too short alone."]
+    # Times that run on across the breaks are believed, unless three blocks are of similar length.
+    alike = np.count_nonzero(np.abs(np.log2(lengths / usual)) <= 1)
+    return starts[:0] if is_timed and alike < 3 else starts, []
 
 
 def _reorder(table: Table, clock: Column, rows: slice | np.ndarray) -> None:
@@ -85,9 +141,9 @@ def _reorder(table: Table, clock: Column, rows: slice | np.ndarray) -> None:
         column.keep(rows)
 
 
-def _is_edge_impulses_sound(clock: Column, roles: Roles) -> bool:
+def _is_edge_impulses_sound(table: Table, clock: Column) -> bool:
     """Whether this is Edge Impulse's sound, whose times in ms would make 16 kHz look like 16 Hz."""
-    names = [column.name.casefold() for column in (clock, *roles.channels)]
+    names = [column.name.casefold() for column in (clock, *table.channels)]
     return names == ["timestamp", "audio"] and 1e-3 < float(np.median(np.diff(clock.head))) < 1
 
 
@@ -99,11 +155,14 @@ def _notes_on_pieces(table: Table, starts: np.ndarray) -> list[str]:
 
 
 def _stated_unit(clock: Column) -> float | None:
-    return timing.stated_unit(clock.name, clock.unit)
+    return 1.0 if clock.clock else timing.stated_unit(clock.name, clock.unit)
 
 
-def _has_holes(clock: Column) -> bool:
-    return bool(clock.faults(_MOST_TIME).any())
+def _fault_of(clock: Column) -> str:
+    """Why a column's times give no rate, to follow the words "the times"."""
+    if clock.faults(_MOST_TIME).any():
+        return "have holes"
+    return "are too coarse" if _is_coarse(clock) else "do not advance"
 
 
 def _is_coarse(clock: Column) -> bool:

@@ -1,73 +1,54 @@
-"""What a table's columns are: channels, times, labels, or something to leave out."""
-
-from dataclasses import dataclass, field
+"""What a table's columns are: channels, times, labels, groups, or something to leave out."""
 
 import numpy as np
 
 from ...errors import PaciniError
 from ...model import units
-from ..recording import ReadOptions, UnusableError
-from . import marks, names, thresholds, timing
+from ..recording import GROUP_BY_PATH, NO_LABEL_COLUMN, ReadOptions, UnusableError
+from . import names, thresholds, timing
 from .cells import Column, Table
 
 
-@dataclass
-class Roles:
-    """The columns that are used, and notes on the rest."""
-
-    channels: list[Column] = field(default_factory=list)
-    clocks: list[Column] = field(default_factory=list)
-    label: Column | None = None
-    group: Column | None = None
-    notes: list[str] = field(default_factory=list)
-
-    def leave_out(self, column: Column, why: str) -> None:
-        """Note that a column is not used. `why` continues a sentence that starts with its title."""
-        self.notes.append(f"{column.title} {why}, and was left out.")
-
-
-def roles_of(table: Table, options: ReadOptions) -> Roles:
+def give_roles(table: Table, options: ReadOptions) -> None:
     """Give each column the first role that fits it."""
-    roles = Roles(
-        label=marks.label_column(table, options.label_column),
-        group=marks.group_column(table, options.group_by),
-    )
-    for column in (c for c in table.columns if c not in (roles.label, roles.group)):
+    table.label = _label_column(table, options.label_column)
+    if options.group_by not in GROUP_BY_PATH:
+        table.group = _chosen(table, options.group_by, "--group-by")
+    for column in (c for c in table.columns if c not in (table.label, table.group)):
         is_wanted = options.wants(column.name)
-        may_be_first_clock = not roles.clocks and not (roles.channels and column.name)
+        may_be_first_clock = not table.clocks and not (table.channels and column.name)
         if names.is_label(column.name):
-            roles.leave_out(column, "holds labels that are not used")
+            table.leave_out(column, "holds labels that are not used")
         elif column.clock or timing.is_time_column(column.name, column.unit, column.head):
-            roles.clocks.append(column)
+            table.clocks.append(column)
         elif np.isnan(column.values).all() and not is_wanted:
             if column.name or column.codes is not None:
-                roles.leave_out(column, "holds no numbers")
-                if not roles.label and 2 < len(column.words) < thresholds.MOST_LABELS:
-                    roles.notes[-1] += f" If it holds labels, give --label-column {column.at + 1}."
+                table.leave_out(column, "holds no numbers")
+                if not table.label and 2 < len(column.words) < thresholds.MOST_LABELS:
+                    table.notes[-1] += f" If it holds labels, give --label-column {column.at + 1}."
         elif is_wanted or table.rate_hz or len(table.columns) == 1:
-            roles.channels.append(column)
+            table.channels.append(column)
         elif _counts_rows(column):
-            roles.leave_out(column, "counts the rows")
+            table.leave_out(column, "counts the rows")
         elif may_be_first_clock and _rises(column):
-            _take_as_time(roles, column)
+            _take_as_time(table, column)
         elif names.is_time_part(column.name) and (column.head >= 0).all():
-            roles.leave_out(column, "holds a part of the time")
+            table.leave_out(column, "holds a part of the time")
         elif names.is_identity(column.name) and _seldom_changes(column):
-            roles.leave_out(column, "tells who or what was recorded")
+            table.leave_out(column, "tells who or what was recorded")
         else:
-            roles.channels.append(column)
-    if table.stamps and not roles.clocks:
-        roles.clocks.append(table.stamps)
-    if not roles.channels:
+            table.channels.append(column)
+    if table.stamps and not table.clocks:
+        table.clocks.append(table.stamps)
+    if not table.channels:
         raise UnusableError(
             table.path, "has no column of samples. Give it one of plain numbers for each channel."
         )
-    return roles
 
 
-def settle_channels(table: Table, roles: Roles, options: ReadOptions) -> None:
+def settle_channels(table: Table, options: ReadOptions) -> None:
     """Name each channel. Drop a faulty extra column, such as a GPS's, and refuse other faults."""
-    channels = roles.channels
+    channels = table.channels
     unheaded = [channel for channel in channels if not channel.name]
     faults = {channel: channel.faults().mean() for channel in channels}
     sides = {c: "is partly empty or text" for c in channels if faults[c] and _is_side(c, faults)}
@@ -76,7 +57,7 @@ def settle_channels(table: Table, roles: Roles, options: ReadOptions) -> None:
     for number, channel in enumerate(channels, 1):
         name = channel.name or f"column{number}"
         if channel in sides and not options.wants(name):
-            roles.leave_out(channel, sides[channel])
+            table.leave_out(channel, sides[channel])
         else:
             channel.name = name
             sides.pop(channel, None)
@@ -92,22 +73,61 @@ def settle_channels(table: Table, roles: Roles, options: ReadOptions) -> None:
                 f"{table.path}, {table.place(0)}: {channel.text(0)} looks like the time of the "
                 "start, not a sample. Remove the lines above the samples."
             )
-    roles.channels = [channel for channel in channels if not faults[channel]]
-    roles.notes += (
+    table.channels = [channel for channel in channels if not faults[channel]]
+    table.notes += (
         f"{channel.name} holds whole numbers that seldom change. "
         f"If they are labels, give --label-column {channel.at + 1}."
-        for channel in roles.channels
-        if not (roles.label or options.columns) and _may_be_labels(channel, roles.channels)
+        for channel in table.channels
+        if not (table.label or options.columns) and _may_be_labels(channel, table.channels)
     )
 
 
-def _take_as_time(roles: Roles, column: Column) -> None:
+def may_mark(at: int, name: str, options: ReadOptions) -> bool:
+    """Whether a column may hold labels or groups, and so must be read as text."""
+    asked = {_name_in(options.label_column), _name_in(options.group_by)} - {""}
+    return names.is_label(name) or not asked.isdisjoint((name.casefold(), str(at + 1)))
+
+
+def _label_column(table: Table, asked: str) -> Column | None:
+    """The column of labels that was `asked` for, or else the one whose heading is likeliest."""
+    if asked:
+        return None if asked == NO_LABEL_COLUMN else _chosen(table, asked, "--label-column")
+    found = [column for column in table.columns if names.is_label(column.name)]
+    flags = [column for column in found if np.isin(column.head, (0, 1)).all()]
+    if len(found) == len(flags) > 1 and np.all(sum(flag.head for flag in flags) == 1):
+        raise PaciniError(
+            f"{table.path} has a column for each class ({flags[0].name}, {flags[1].name}). "
+            "Save the labels in one column, or name one with --label-column."
+        )
+    # Between equally likely headings, a column of words is preferred to one of numbers.
+    return min(found, key=lambda c: (names.label_rank(c.name), c.codes is None), default=None)
+
+
+def _name_in(asked: str) -> str:
+    return units.split_heading(asked.strip())[0].casefold()
+
+
+def _chosen(table: Table, asked: str, option: str) -> Column:
+    """The column that has `asked` as its heading, or else as its position from 1."""
+    name = _name_in(asked)
+    found = [column for column in table.columns if column.name.casefold() == name]
+    found += [column for column in table.columns if str(column.at + 1) == name]
+    if not found:
+        headings = ", ".join(column.name for column in table.columns[:20] if column.name)
+        raise PaciniError(
+            f"{table.path} has no column {asked!r}. Give {option} a position from 1 to "
+            f"{len(table.columns)}{f', or one of: {headings}' if headings else ''}."
+        )
+    return found[0]
+
+
+def _take_as_time(table: Table, column: Column) -> None:
     """Use the column as the time. Drop steady, unnamed columns before it, which are IDs."""
-    for earlier in [c for c in roles.channels if not c.name and _seldom_changes(c)]:
-        roles.channels.remove(earlier)
-        roles.leave_out(earlier, "tells who or what was recorded")
-    roles.clocks.append(column)
-    roles.notes.append(f"{column.title} keeps rising, and was taken for the time.")
+    for earlier in [c for c in table.channels if not c.name and _seldom_changes(c)]:
+        table.channels.remove(earlier)
+        table.leave_out(earlier, "tells who or what was recorded")
+    table.clocks.append(column)
+    table.notes.append(f"{column.title} keeps rising, and was taken for the time.")
 
 
 def _counts_rows(column: Column) -> bool:

@@ -1,15 +1,21 @@
 """Telling a table's headings from the titles, banners and comments around them."""
 
 import re
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
+from ...errors import PaciniError
 from ...model import units
+from . import thresholds
 from .dialect import COMMENT, NUMBER, Dialect, cells_of, trimmed
 from .names import has_axis, is_label, is_time
 
 _MARK = re.compile(r"^ *(; *headers *,|#+|//|%|;(?=.*,))", re.IGNORECASE)
 
 
-def find_headings(head: list[str], dialect: Dialect) -> tuple[str, ...]:
+def find_headings(head: list[str], dialect: Dialect) -> list[str]:
     """The cells of the likeliest line of headings, joined to any row of units below it."""
     above = [line for line in head[: dialect.first_line] if re.search(r"\w", line)]
     rows = [_cells(line, dialect) for line in above]
@@ -29,22 +35,56 @@ def find_headings(head: list[str], dialect: Dialect) -> tuple[str, ...]:
         if familiar or not any(map(NUMBER.fullmatch, row)):
             ranked.append((fits, min(familiar, 2), not COMMENT.match(line), not wordy, at))
     if not ranked:
-        return ()
+        return []
     at = max(ranked)[-1]
     names = rows[at]
     if at + 1 < len(rows) and _is_units(rows[at + 1], names):
         below = [cell.strip("()[]-") for cell in rows[at + 1]] + [""] * len(names)
         pairs = zip(map(units.split_heading, names), below, strict=False)
         names = [f"{name} ({unit or stated})" for (name, stated), unit in pairs]
-    return tuple(names)
+    return names
+
+
+def aligned(path: Path, headings: list[str], head: list[str], dialect: Dialect) -> list[str]:
+    """Match too few headings to their columns, or refuse if it is unclear which have none."""
+    if not 0 < len(headings) < dialect.filled:
+        return headings
+    lines = head[dialect.first_line :]
+    rows = (cells_of(line, dialect.separator) for line in lines if not COMMENT.match(line))
+    cells = pd.DataFrame(row[: dialect.filled] for row in rows if len(row) >= dialect.filled)
+    spare = [cells[at] for at in cells.columns[len(headings) :]]
+    spare = [column for column in spare if column.str.fullmatch(NUMBER).any()]
+    is_shifted = not cells.empty and (has_axis(headings[0]) or _ends_in_labels(headings, cells))
+    if not spare and not is_shifted:
+        return headings
+    first = pd.to_numeric(cells[0], errors="coerce").dropna().to_numpy()
+    is_timed = is_time(units.split_heading(headings[0])[0])
+    if len(first) and (first % 1 == 0).all() and (np.diff(first) > 0).all():
+        if (np.diff(first) == 1).all():
+            return ["row", *headings]  # R writes row numbers with no heading.
+        if not is_timed:
+            return ["", *headings]  # A logger put its own clock before the board's columns.
+    changes = ((column != column.shift()).sum() - 1 for column in spare)
+    is_steady = all(thresholds.ROWS_A_CHANGE * count < len(cells) for count in changes)
+    if is_steady or (is_timed and len(spare) == 1 and len(headings) > 2):
+        return headings
+    raise PaciniError(
+        f"{path}, line {dialect.first_line + 1}: {dialect.filled} cells under {len(headings)} "
+        f"headings ({', '.join(headings)}). Give each column a heading."
+    )
+
+
+def _ends_in_labels(headings: list[str], cells: pd.DataFrame) -> bool:
+    """Whether the last heading names labels, but stands above values too varied to be labels."""
+    return is_label(headings[-1]) and cells[len(headings) - 1].nunique() > len(cells) / 2
 
 
 def _cells(line: str, dialect: Dialect) -> list[str]:
     line = _MARK.sub("", line).strip(" ")
     if dialect.separator != " " or '"' in line:
         return trimmed(cells_of(line, dialect.separator))
-    aligned = re.split(r"\s{2,}", line)
-    return aligned if len(aligned) == dialect.filled else re.split(r"\s+(?![\s(\[])", line)
+    padded = re.split(r"\s{2,}", line)
+    return padded if len(padded) == dialect.filled else re.split(r"\s+(?![\s(\[])", line)
 
 
 def _is_familiar(heading: str) -> bool:

@@ -26,7 +26,7 @@ class Printout:
         self._is_ended = bool(_STATEMENT.fullmatch(line))
         names = _NAME.findall(line)
         is_named = len(names) == _count_values(line)
-        self.names = tuple(names) if is_named else ()
+        self.names = names if is_named else []
         is_titled = len(names) == 1 and not is_named and _NAME.match(line.lstrip())
         self._title = names[0] if is_titled else ""  # In `Accel: 0.1,9.8` the title is `Accel`.
         # Two common kinds of line, such as `Accel: 1,2,3` and `Gyro: 4,5,6`, mean two sensors.

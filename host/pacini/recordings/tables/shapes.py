@@ -10,28 +10,32 @@ from ...model.frontend import MOST_CHANNELS
 from ..recording import ReadOptions
 from . import names, thresholds
 from .cells import Column, Table
-from .columns import Roles
 
 MOST_COLUMNS = 1000
-MOST_WINDOW_COLUMNS = 50_000
+_MOST_WINDOW_COLUMNS = 50_000
 WINDOW_REMEDY = (
     "If each line is a window, as NanoEdge AI Studio and Neuton take them, give --rate HZ and "
     "--window-per-line with the number of axes, such as 3."
 )
 
 
-def refuse_windows(table: Table, roles: Roles, options: ReadOptions) -> None:
+def most_columns(options: ReadOptions) -> int:
+    """How many columns a file may have."""
+    return _MOST_WINDOW_COLUMNS if options.window_per_line else MOST_COLUMNS
+
+
+def refuse_windows(table: Table, options: ReadOptions) -> None:
     """Refuse many numbered or unheaded columns, which are likelier a window than channels."""
-    count = len(roles.channels)
-    if table.headed:
-        stems = Counter(names.stem(channel.name) for channel in roles.channels)
+    count = len(table.channels)
+    if any(column.name for column in table.columns):
+        stems = Counter(names.stem(channel.name) for channel in table.channels)
         del stems[None]
         frames = [n for n in stems.values() if n >= thresholds.FEWEST_NUMBERED]
-        of_one_axis = MOST_CHANNELS if roles.clocks else thresholds.WINDOW_OF_ONE_AXIS
+        of_one_axis = MOST_CHANNELS if table.clocks else thresholds.WINDOW_OF_ONE_AXIS
         is_wide = sum(frames) >= (thresholds.WINDOW_OF_AXES if len(frames) > 1 else of_one_axis)
-        is_meant = any(options.wants(channel.name) for channel in roles.channels)
+        is_meant = any(options.wants(channel.name) for channel in table.channels)
     else:
-        is_wide = count > MOST_CHANNELS if roles.clocks else count >= thresholds.SHORTEST_WINDOW
+        is_wide = count > MOST_CHANNELS if table.clocks else count >= thresholds.SHORTEST_WINDOW
         is_meant = options.wants(f"column{count}")
     if is_wide and not is_meant:
         raise PaciniError(
@@ -40,56 +44,56 @@ def refuse_windows(table: Table, roles: Roles, options: ReadOptions) -> None:
         )
 
 
-def axes_of(table: Table, roles: Roles, count: int) -> dict[str, list[Column]]:
+def axes_of(table: Table, count: int) -> dict[str, list[Column]]:
     """Each axis's name and its columns in order of time, where each line holds a window."""
     by_stem: dict[str | None, list[Column]] = {}
-    for column in roles.channels:
+    for column in table.channels:
         by_stem.setdefault(names.stem(column.name), []).append(column)
     numbered = {stem: columns for stem, columns in by_stem.items() if stem and len(columns) > 1}
     if numbered and len(set(map(len, numbered.values()))) == 1:
         if len(numbered) == count:
-            for column in set(roles.channels).difference(*numbered.values()):
-                roles.leave_out(column, "is no part of the window")
+            for column in set(table.channels).difference(*numbered.values()):
+                table.leave_out(column, "is no part of the window")
             return numbered
         if len(numbered) > 1:
             raise PaciniError(
                 f"{table.path} is headed as {len(numbered)} axes, not {count}. "
                 f"Give --window-per-line {len(numbered)}."
             )
-    if len(roles.channels) % count or len(roles.channels) < thresholds.FEWEST_WINDOW_FRAMES * count:
+    if len(table.channels) % count or len(table.channels) < thresholds.FEWEST_WINDOW_FRAMES * count:
         raise PaciniError(
-            f"{table.path} has {len(roles.channels)} values on each {table.row_word}, which "
+            f"{table.path} has {len(table.channels)} values on each {table.row_word}, which "
             f"are no window of {count} axes. Check --window-per-line, and name any column of "
             "labels with --label-column."
         )
-    whole = [column for column in roles.channels if (column.head % 1 == 0).all()]
-    if table.rows >= thresholds.FEWEST_ROWS and whole in (roles.channels[:1], roles.channels[-1:]):
+    whole = [column for column in table.channels if (column.head % 1 == 0).all()]
+    if table.rows >= thresholds.FEWEST_ROWS and whole in (table.channels[:1], table.channels[-1:]):
         raise PaciniError(
             f"{table.path}: {whole[0].title} alone holds whole numbers, and so is no sample. "
             f"If it holds labels, give --label-column {whole[0].at + 1}; if not, remove it."
         )
-    return {f"column{at + 1}": roles.channels[at::count] for at in range(count)}
+    return {f"column{at + 1}": table.channels[at::count] for at in range(count)}
 
 
-def refuse_alternation(table: Table, roles: Roles) -> None:
+def refuse_alternation(table: Table) -> None:
     """Refuse a table in which a column names devices or axes that take turns."""
     for column in table.columns:
-        if column in (*roles.clocks, roles.label) or table.rows < thresholds.FEWEST_ROWS:
+        if column in (*table.clocks, table.label) or table.rows < thresholds.FEWEST_ROWS:
             continue
-        if sources := _sources_in_turn(column, roles):
+        if sources := _sources_in_turn(column, table):
             raise alternation(table.path, sources, column.title)
 
 
-def refuse_unmarked_turns(table: Table, roles: Roles) -> None:
+def refuse_unmarked_turns(table: Table) -> None:
     """Refuse axes or devices that take turns with no column to name them, if their means differ."""
     rows = min(table.rows, thresholds.TURN_ROWS)
-    if roles.clocks:
-        count = round(rows / len(roles.clocks[0].run_starts(rows)))
+    if table.clocks:
+        count = round(rows / len(table.clocks[0].run_starts(rows)))
     else:
-        count = 3 if len(roles.channels) == 1 else 1
+        count = 3 if len(table.channels) == 1 else 1
     if not 1 < count <= thresholds.MOST_SOURCES or table.rows < thresholds.FEWEST_ROWS * count:
         return
-    for column in roles.channels:
+    for column in table.channels:
         turns = [column.values[at:rows:count].astype(float) for at in range(count)]
         deviation, apart = max(map(np.std, turns)), np.ptp(list(map(np.mean, turns)))
         if 0 < thresholds.LEVELS_APART * deviation < apart:
@@ -109,7 +113,7 @@ def alternation(path: Path, sources: list[str], sign: str) -> PaciniError:
     )
 
 
-def _sources_in_turn(column: Column, roles: Roles) -> list[str]:
+def _sources_in_turn(column: Column, table: Table) -> list[str]:
     """The column's values, such as device names, if it shows rows that alternate; else none."""
     values = column.values[: thresholds.TURN_ROWS]
     if len(np.unique(values)) > thresholds.MOST_SOURCES or (values % 1 > 0).any():
@@ -122,13 +126,13 @@ def _sources_in_turn(column: Column, roles: Roles) -> list[str]:
     if not 1 < count <= most or "" in sources:
         return []
     is_text = column.codes is not None
-    if names.is_source(column.name) and (is_text or len(roles.channels) > 1):
+    if names.is_source(column.name) and (is_text or len(table.channels) > 1):
         return sources if len(turns) > len(values) / thresholds.LONGEST_NAMED_TURN else []
     if len(turns) < len(values) / thresholds.LONGEST_TURN or sources[0].startswith("0x"):
         return []
     is_cyclic = bool((turns[count:] == turns[:-count]).mean() > thresholds.CYCLIC_SHARE)
     rows = np.repeat(turns == sources[0], np.diff(starts, append=len(values)))
-    others = (c.values[: len(values)].astype(float) for c in roles.channels if c is not column)
+    others = (c.values[: len(values)].astype(float) for c in table.channels if c is not column)
     is_apart = any(0 < 2 * _roughness(other[rows]) < _roughness(other) for other in others)
     # One sign is not enough: a packet counter also cycles, and a status column is also text.
     return sources if [is_text, is_cyclic, is_apart].count(True) >= 2 else []
@@ -136,38 +140,3 @@ def _sources_in_turn(column: Column, roles: Roles) -> list[str]:
 
 def _roughness(values: np.ndarray) -> float:
     return float(np.abs(np.diff(values)).mean()) if len(values) > 1 else 0
-
-
-def block_starts(table: Table) -> np.ndarray:
-    """The rows that follow a blank line or a line of text, where those set gestures apart."""
-    starts, lengths = _blocks(table)
-    return starts if _usual(lengths) >= thresholds.SHORTEST_BLOCK else starts[:0]
-
-
-def even_block_starts(table: Table) -> np.ndarray:
-    """As `block_starts`, for a table with times: it needs three blocks of similar length."""
-    starts, lengths = block_starts(table), _blocks(table)[1]
-    alike = np.abs(np.log2(lengths / _usual(lengths))) <= 1
-    return starts if np.count_nonzero(alike) >= 3 else starts[:0]
-
-
-def notes_on_short_blocks(table: Table) -> list[str]:
-    """A note if blocks between blank lines were joined, being too short to be gestures."""
-    starts, lengths = _blocks(table)
-    note = f"its blocks of about {_usual(lengths)} rows were joined, as too short alone."
-    return [note] if len(starts) else []
-
-
-def _usual(lengths: np.ndarray) -> int:
-    """The length of the block that a typical row is in."""
-    ordered = np.sort(lengths)
-    return int(ordered[np.searchsorted(ordered.cumsum(), ordered.sum() / 2)])
-
-
-def _blocks(table: Table) -> tuple[np.ndarray, np.ndarray]:
-    """The rows at which a new block starts after skipped lines, and the length of every block."""
-    rows, lines = np.unique(table.skips, return_counts=True)
-    is_double_spaced = 2 * len(rows) > table.rows
-    spacing = np.median(lines) if is_double_spaced else 0
-    starts = rows[(lines > spacing) & (rows > 0) & (rows < table.rows)]
-    return starts, np.diff(starts, prepend=0, append=table.rows)

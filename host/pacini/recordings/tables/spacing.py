@@ -19,10 +19,6 @@ _BLOCK = 1 << 17  # Rows are handled this many at a time, so that a long table i
 _MARGIN = 64  # Blocks overlap by this many steps, which is beyond a spline's or filter's reach.
 
 
-class ErraticError(PaciniError):
-    """The times are too erratic to give a rate."""
-
-
 class Spaced(NamedTuple):
     """A table's samples at an even rate, and the times at which its rows lie among them."""
 
@@ -30,9 +26,9 @@ class Spaced(NamedTuple):
     samples: np.ndarray
     gaps: tuple[Gap, ...]
     notes: list[str]
-    time_of: Callable[[np.ndarray], np.ndarray]  # It maps row numbers to seconds.
+    time_of: Callable[[np.ndarray], np.ndarray]  # This function maps row numbers to seconds.
     end_s: float
-    is_overruled: bool = False  # This becomes `Recording.is_overruled`.
+    is_overruled: bool = False  # The times state their unit, but --rate disagreed and won.
 
 
 def at_rate(samples: np.ndarray, rate_hz: float, starts: np.ndarray) -> Spaced:
@@ -54,7 +50,7 @@ def evenly_spaced(
     edges = np.union1d([0, len(seconds)], np.r_[breaks, cuts]).astype(int)
     longest_piece = seconds[slice(*edges[np.diff(edges).argmax() :][:2])]
     if len(breaks) > MOST_GAPS or longest_piece[-1] <= longest_piece[0]:
-        raise ErraticError(
+        raise PaciniError(
             f"{table.path}, {table.place(breaks[0] if len(breaks) else 0)}: the times are too "
             f"erratic to follow (the limit is {MOST_GAPS} gaps). Give --rate HZ."
         )

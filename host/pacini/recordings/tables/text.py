@@ -5,7 +5,6 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 from zipfile import BadZipFile
@@ -20,12 +19,14 @@ from ..recording import ReadOptions, Recording, UnusableError
 from . import thresholds
 from .assembly import recording_of
 from .cells import Column, Table, empty_column
-from .dialect import COMMENT, MISSING, NUMBER, Dialect, cells_of, trimmed
-from .layout import find_layout
-from .marks import may_mark
-from .printouts import stamps_in
+from .columns import may_mark
+from .dialect import COMMENT, MISSING, NUMBER, Dialect, cells_of, find_dialect, trimmed
+from .headings import aligned, find_headings
+from .printouts import Printout, stamps_in
+from .shapes import alternation, most_columns
 
 _BLOCK = 1 << 20  # A block has this many characters, and the rest of its last line.
+_FILE_NAME = re.compile(r"[^\s,;]+\.(?:wav|flac|mp3|ogg|csv|tsv|txt|npy|mat|json|cbor)\b", re.I)
 
 
 def is_table(head: str) -> bool:
@@ -40,7 +41,7 @@ def read_table(path: Path, options: ReadOptions) -> Recording:
     """Read a CSV file or one of its relatives."""
     start = head_of(path).rpartition("\n")[0] if options.start_only else None
     with open_text(path) if start is None else io.StringIO(start + "\n") as file:
-        table = table_of(path, file, options)
+        table = _table_of(path, file, options)
     return recording_of(table, options)
 
 
@@ -55,22 +56,28 @@ def read_workbook(path: Path, options: ReadOptions) -> Recording:
         raise UnusableError(path, "is not a whole .xlsx workbook. Save it again.") from None
     name = max(sheets, key=lambda name: len(sheets[name]))
     text = sheets[name].to_csv(sep="\t", header=False, index=False, lineterminator="\n")
-    table = replace(table_of(path, io.StringIO(text), options), row_word="row")
+    table = _table_of(path, io.StringIO(text), options)
+    table.row_word = "row"
     if others := [repr(other) for other in sheets if other != name and len(sheets[other])]:
-        note = f"only the sheet {name!r} was read, and not {', '.join(others)}."
-        table = replace(table, notes=(*table.notes, note))
+        table.notes.append(f"only the sheet {name!r} was read, and not {', '.join(others)}.")
     return recording_of(table, options)
 
 
-def table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
+def _table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
     """The columns of the open text `file`. Messages name it as `path`."""
     head = next(_blocks(file))[0].split("\n", thresholds.HEAD_LINES)[: thresholds.HEAD_LINES]
-    layout = find_layout(path, head, options)
-    printout, dialect = layout.printout, layout.dialect
+    _refuse_list_of_files(path, head)
+    printout = Printout(head)
+    if len(printout.sources) > 1:
+        raise alternation(path, printout.sources, "the text before their numbers")
+    head = printout.plain("\n".join(head)).split("\n")
+    dialect = find_dialect(path, head, most_columns(options))
+    headings = aligned(path, printout.names or find_headings(head, dialect), head, dialect)
+
     room = 1 + sum(block.count("\n") for block, _ in _blocks(file))
     # One extra column catches any text that lies beyond the usual width of a row.
-    columns = [empty_column(at, room) for at in range(layout.width + 1)]
-    for column, heading in zip(columns, layout.headings, strict=False):
+    columns = [empty_column(at, room) for at in range(max(dialect.width, len(headings)) + 1)]
+    for column, heading in zip(columns, headings, strict=False):
         column.name, column.unit = units.split_heading(heading)
     for column in columns:
         column.is_spelled = may_mark(column.at, column.name, options)
@@ -100,12 +107,13 @@ def table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
     if prose:
         more = f", as were {len(prose) - 1} more" if len(prose) > 1 else ""
         notes.append(f"line {prose[0]} holds no numbers, and was left out{more}.")
-    if layout.is_titled and not layout.headings:
+    if not headings and re.search(r"[^\W\d]", "".join(head[: dialect.first_line])):
         notes.append("the text above the numbers was taken for a title, not for headings.")
     if columns[-1].codes is None:
         columns.pop()
-    table = Table(path, columns, "line", dialect.first_line + 1, np.concatenate(skips))
-    return replace(table, stamps=stamps if printout.is_stamped else None, notes=tuple(notes))
+    table = Table(path, columns, "line", dialect.first_line + 1, np.concatenate(skips), notes=notes)
+    table.stamps = stamps if printout.is_stamped else None
+    return table
 
 
 def _blocks(file: TextIO) -> Iterator[tuple[str, bool]]:
@@ -156,6 +164,15 @@ def _parse(
             "Mend or remove that line."
         )
     return table.dropna(how="all")
+
+
+def _refuse_list_of_files(path: Path, head: list[str]) -> None:
+    """Refuse a table that names another file on most lines, as a data set's `metadata.csv` does."""
+    lines = [line for line in head if line.strip() and not COMMENT.match(line)]
+    if 2 * len({tuple(_FILE_NAME.findall(line)) for line in lines} - {()}) > len(lines):
+        raise UnusableError(
+            path, "lists other files, and is no recording. Put each class's files in a subfolder."
+        )
 
 
 def _refuse_commented_labels(path: Path, text: str, dialect: Dialect) -> None:

@@ -26,11 +26,11 @@ SHORTEST_WINDOW = 16  # A line of this many values with no headings is taken for
 FEWEST_NUMBERED = 8  # This many headings such as x1, x2 and x3 are taken for one axis's frames.
 WINDOW_OF_AXES = 24  # This many numbered headings make a window if they name several axes.
 WINDOW_OF_ONE_AXIS = 33  # One axis needs more, because ch1 to ch32 may be real channels.
-FEWEST_WINDOW_FRAMES = 4
+FEWEST_WINDOW_FRAMES = 4  # --window-per-line is refused if it gives windows of fewer frames.
 SHORTEST_BLOCK = 16  # Blank lines separate gestures only if the blocks have this many rows.
 
 # Devices or axes that take turns. Looser figures refuse good tables, and tighter ones mix signals.
-MOST_SOURCES = 12
+MOST_SOURCES = 12  # A column with more different values than this does not name devices.
 FEWEST_ROUNDS = 4  # Each source must have had about this many turns.
 LONGEST_NAMED_TURN = 100  # A column such as `device` marks turns if they last under this many rows.
 LONGEST_TURN = 4  # Any other column marks turns only if they last up to this many rows.

@@ -1,11 +1,10 @@
-"""Recognising a time column, and turning it into seconds."""
+"""Recognising a column of times, and reading times of day."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from ...errors import PaciniError
 from ...model import units
 from . import thresholds
 from .names import is_time, words
@@ -14,10 +13,9 @@ from .thresholds import JUDGED_ROWS
 Clock = Literal["seconds", "minutes"]  # "minutes" is for `10:05`, which may also be hours.
 # These words name a time only if the values agree, since some also name a temperature.
 _MAYBE_TIME_WORDS = {"t", "ts", "temps", "tempo", "tick", "epoch"}
-_UNITS = {1.0: "seconds", 1e-3: "milliseconds", 1e-6: "microseconds", 1e-9: "nanoseconds"}
 _CLOCK = r"(?:(\d+):)?(\d+):(\d\d?)(?:[.,:](\d+))?"
-_HOUR_S, _DAY_S = 3600, 86_400
-_LONG_UNITS = {"minutes": 60, "h": _HOUR_S, "hr": _HOUR_S, "hours": _HOUR_S, "days": _DAY_S}
+_HOUR_S, DAY_S = 3600, 86_400
+_LONG_UNITS = {"minutes": 60, "h": _HOUR_S, "hr": _HOUR_S, "hours": _HOUR_S, "days": DAY_S}
 
 
 def is_time_column(name: str, unit: str, values: np.ndarray) -> bool:
@@ -90,8 +88,8 @@ def unwrapped(seconds: np.ndarray) -> np.ndarray:
         return seconds
     falls, added = seconds[rows - 1] - seconds[rows], np.zeros(len(seconds))
     added[rows] = np.select(
-        [falls <= _HOUR_S, abs(falls - _DAY_S / 2) < 60, falls > _DAY_S / 2],
-        [_HOUR_S, _DAY_S / 2, _DAY_S],
+        [falls <= _HOUR_S, abs(falls - DAY_S / 2) < 60, falls > DAY_S / 2],
+        [_HOUR_S, DAY_S / 2, DAY_S],
     )
     return np.asarray(seconds + np.cumsum(added, out=added))
 
@@ -101,59 +99,3 @@ def stated_unit(name: str, unit: str) -> float | None:
     long_units = _LONG_UNITS if is_time(name) or name == "t" else {}
     spelled = filter(None, map(units.normal, [unit, *words(name)]))
     return next(filter(None, (long_units.get(w) or units.factor(w, "s") for w in spelled)), None)
-
-
-class Seconds(NamedTuple):
-    """A time column, counted from its first row."""
-
-    values: np.ndarray
-    notes: list[str]
-    is_overruled: bool  # The column states its unit, but --rate disagreed and was used.
-
-
-def in_seconds(times: np.ndarray, unit: float | None, rate_hz: float | None, where: str) -> Seconds:
-    """Convert times whose stated unit is `unit` seconds. `rate_hz` overrules that unit."""
-    elapsed = np.subtract(times, times[0], dtype=float)
-    if not advances(elapsed[:JUDGED_ROWS]):
-        raise PaciniError(f"{where}: the first time dwarfs this and all after it. Mend that one.")
-    step = _usual_step(elapsed[:JUDGED_ROWS])
-    if not rate_hz:
-        size, notes = (unit, []) if unit else _guessed_unit(float(times[0]), step, where)
-    elif size := _fitting_unit(step, unit, rate_hz):
-        notes = ["the times fit --rate only in another unit than their own, and were read so."]
-        notes = [] if unit in (None, size) else notes
-    else:
-        elapsed /= step * rate_hz
-        found = f"give {1 / (step * unit):.4g} Hz" if unit else f"step by {step:.4g}"
-        return Seconds(elapsed, [f"the times {found}, but --rate was used."], bool(unit))
-    elapsed *= size
-    return Seconds(elapsed, notes, is_overruled=False)
-
-
-def _fitting_unit(step: float, stated: float | None, rate_hz: float) -> float:
-    """The unit in which the times nearly give `rate_hz`, or 0 if there is none."""
-    sizes = filter(None, (stated, *_UNITS, _DAY_S))
-    return next((s for s in sizes if abs(step * s * rate_hz - 1) < thresholds.UNIT_SLACK), 0)
-
-
-def _guessed_unit(first: float, step: float, where: str) -> tuple[float, list[str]]:
-    for size in _UNITS:
-        if 1e9 < first * size < 4e9 and 1e-5 < step * size <= 1:  # The times count from 1970.
-            return size, []
-    if 36_526 < first < 73_051 and step * _DAY_S < 1.01:  # These days are 2000 to 2099.
-        return _DAY_S, ["the times were taken as a spreadsheet's dates, which count days."]
-    for size, (least, most) in ((1.0, thresholds.STEPS_IN_SECONDS), (1e-3, thresholds.STEPS_IN_MS)):
-        if least < step < most and step != 1:  # Steps of 1 may only count the rows.
-            note = f"the times have no unit, and were taken as {_UNITS[size]}."
-            return size, [f"{note} If not, give --rate HZ."]
-    raise PaciniError(
-        f"{where}: the time steps by {step:.6g}, in no stated unit. "
-        "Give --rate HZ, or put the unit in the heading, as in `time (us)`."
-    )
-
-
-def _usual_step(times: np.ndarray) -> float:
-    """The mean step, leaving out gaps and restarts."""
-    steps = np.diff(times)
-    long_step = np.quantile(steps[steps > 0], thresholds.LONG_STEP_QUANTILE)
-    return float(np.abs(steps[np.abs(steps) <= thresholds.OUTLYING_STEPS * long_step].mean()))
