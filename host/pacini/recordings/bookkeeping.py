@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 
 from .recording import Recording, Take
-from .sound import is_sound
 from .tables.names import is_axis
 
 # A signal falls at about half of its steps, and a counter or a state at hardly any.
@@ -48,7 +47,7 @@ def _signals(recording: Recording) -> list[str]:
     found = []
     head = recording.samples[:_JUDGED_FRAMES].T
     for name, unit, values in zip(recording.channels, recording.units, head, strict=True):
-        is_named = unit or is_axis(name, recording.channels) or is_sound(recording)
+        is_named = unit or is_axis(name, recording.channels) or recording.is_sound
         if is_named or (values % 1).any() or (np.diff(values) < 0).mean() > _LEAST_FALLING_SHARE:
             found.append(name.casefold())
     return found

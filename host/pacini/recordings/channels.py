@@ -10,7 +10,7 @@ from ..errors import PaciniError
 from ..model import units
 from ..model.frontend import Channel
 from .recording import Recording, Take
-from .sound import MONO, is_sound, mixed_down
+from .sound import MONO, mixed_down
 
 # A board calls an accelerometer's axes x, y and z, which loggers head accX, aY or accel_z.
 _ACCELERATION = re.compile(r"^a(?:cc(?:el(?:eration|erometer)?)?)?[ _.-]?([xyz])$")
@@ -18,7 +18,7 @@ _ACCELERATION = re.compile(r"^a(?:cc(?:el(?:eration|erometer)?)?)?[ _.-]?([xyz])
 
 def with_sound_alike(takes: list[Take], columns: Sequence[str]) -> list[Take]:
     """Mix all sound down to one channel, if the files differ in channels or `columns` asks."""
-    counts = {len(r.channels) for take in takes for r in take.recordings if is_sound(r)}
+    counts = {len(r.channels) for take in takes for r in take.recordings if r.is_sound}
     if len(counts) < 2 and MONO not in map(str.casefold, columns):
         return takes
     return [replace(take, recordings=tuple(map(mixed_down, take.recordings))) for take in takes]
@@ -34,7 +34,7 @@ def with_unit(takes: Iterable[Take], unit: str) -> list[Take]:
     def given(recording: Recording) -> Recording:
         pairs = zip(recording.channels, recording.units, strict=True)
         own = tuple(stated or (turning if units.names_rotation(n) else "") for n, stated in pairs)
-        return recording if is_sound(recording) else replace(recording, given_unit=unit, units=own)
+        return recording if recording.is_sound else replace(recording, given_unit=unit, units=own)
 
     return [replace(take, recordings=tuple(map(given, take.recordings))) for take in takes]
 
@@ -104,7 +104,7 @@ def _select(recording: Recording, columns: list[int], channels: tuple[Channel, .
             )
         factors.append(factor)
     samples = recording.samples
-    if len(columns) < samples.shape[1] and not (recording.named or is_sound(recording)):
+    if len(columns) < samples.shape[1] and not (recording.named or recording.is_sound):
         notes.append(
             f"it has no headings, and {len(columns)} of its {samples.shape[1]} columns of numbers "
             "were used, by position. If one holds labels, name it with --label-column."

@@ -15,18 +15,20 @@ from .tracks import is_track
 
 FORMS = "CSV, .xlsx, WAV, FLAC, MP3, Ogg, .npy, .mat or Edge Impulse"
 _TEXTS = (".csv", ".tsv", ".txt")
-_SOUNDS = (".wav", ".flac", ".mp3", ".ogg")
 # Each suffix has a reader, and the size in MB of the largest file that it accepts.
 _READERS = {
     **dict.fromkeys(_TEXTS, (read_table, 512)),
     **dict.fromkeys((".json", ".cbor"), (read_edge_impulse, 128)),
-    **dict.fromkeys(_SOUNDS, (read_sound, 2048)),
+    **dict.fromkeys((".wav", ".flac", ".mp3", ".ogg"), (read_sound, 2048)),
     ".npy": (read_npy, 512),
     ".mat": (read_mat, 512),
     ".xlsx": (read_workbook, 32),
 }
-# A file of these kinds is taken for a copy if another sound or table has the same stem.
-_SECOND_CHOICES = (".mp3", ".ogg", ".cbor", ".mat", ".xlsx")
+# A file is taken for a copy if a file with the same stem has one of the suffixes listed for it.
+_COPY_OF = {
+    **dict.fromkeys((".mp3", ".ogg"), (".wav", ".flac")),
+    **dict.fromkeys((".cbor", ".mat", ".xlsx"), (*_TEXTS, ".json", ".npy")),
+}
 
 _TO_WAV = "Convert it to WAV, as with `ffmpeg -i FILE out.wav`."
 _TO_CSV = "Export it as CSV, with a column for each channel."
@@ -85,27 +87,15 @@ def read_start(path: Path, options: ReadOptions) -> Recording | None:
         return None
 
 
-def is_sound_file(path: Path) -> bool:
-    """Whether the suffix is that of a sound file."""
-    return path.suffix.lower() in _SOUNDS
-
-
 def recordings_among(namesakes: list[Path]) -> list[Path]:
     """Of files that share a stem, those that are not notes, settings, label tracks or copies."""
-    readable = [path for path in namesakes if not _other_format(path)]
-    texts = [path for path in readable if path.suffix.lower() == ".txt"]
-    found = [
-        path
-        for path in readable
-        if path not in texts and (path.suffix.lower() != ".json" or is_edge_impulse(path))
-    ]
-    found += [path for path in texts if is_table(head_of(path)) and not is_track(path, bool(found))]
-    firsts = {is_sound_file(path) for path in found if path.suffix.lower() not in _SECOND_CHOICES}
-    return [
-        path
-        for path in found
-        if path.suffix.lower() not in _SECOND_CHOICES or is_sound_file(path) not in firsts
-    ]
+    suffixes = {path: path.suffix.lower() for path in namesakes if not _other_format(path)}
+    others = (path for path in suffixes if suffixes[path] != ".txt")
+    found = [path for path in others if suffixes[path] != ".json" or is_edge_impulse(path)]
+    texts = (path for path in suffixes if suffixes[path] == ".txt" and is_table(head_of(path)))
+    found += [path for path in texts if not is_track(path, beside_recording=bool(found))]
+    kinds = {suffixes[path] for path in found}
+    return [path for path in found if kinds.isdisjoint(_COPY_OF.get(suffixes[path], ()))]
 
 
 def why_no_recording(path: Path) -> str:

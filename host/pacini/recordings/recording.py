@@ -66,6 +66,7 @@ class Recording:
     labels: tuple[Span, ...] = ()
     groups: tuple[Span, ...] = ()  # These come from --group-by's column. Each new one starts a gap.
     is_overruled: bool = False  # The file's times state their unit, but --rate disagreed and won.
+    is_sound: bool = False  # The samples come from a sound file, whose channels may be mixed down.
 
     @property
     def seconds(self) -> float:
@@ -93,7 +94,7 @@ class Take:
     notes: tuple[str, ...] = ()  # These are the recordings' notes, and any about the labels.
     group: str = ""  # Validation holds out a group, such as one speaker's takes, all together.
     passed_over: frozenset[PassedOver] = frozenset()  # These files of its folder were not used.
-    # These two are only noted here and applied later, since the job may not yet be known.
+    # The job may not be known while files are read, so the next two fields leave choices to it.
     is_grouped_by_file: bool = False  # The user gave `--group-by file`.
     # The label comes from the file's name, in a folder where some files' names have digits.
     is_numbered: bool = False

@@ -44,7 +44,9 @@ def read_sound(path: Path, _: ReadOptions) -> Recording:
     samples *= FULL_SCALE
     count, unit = samples.shape[1], units.normal(stated[1]) if stated else ""
     names = (MONO,) if count == 1 else tuple(f"{MONO}{n + 1}" for n in range(count))
-    return Recording(path, rate_hz, samples, names, (unit,) * count, named=False, notes=notes)
+    return Recording(
+        path, rate_hz, samples, names, (unit,) * count, named=False, notes=notes, is_sound=True
+    )
 
 
 def _with_true_size(path: Path) -> tuple[BinaryIO, tuple[str, ...]]:
@@ -77,12 +79,12 @@ def _with_true_size(path: Path) -> tuple[BinaryIO, tuple[str, ...]]:
 
 def is_sound(recording: Recording) -> bool:
     """Whether the recording came from a sound file."""
-    return not recording.named and recording.channels[0].startswith(MONO)
+    return recording.is_sound
 
 
 def mixed_down(recording: Recording) -> Recording:
     """The mean of a sound's channels. A recording of anything else is returned as it is."""
-    if not is_sound(recording) or len(recording.channels) == 1:
+    if not recording.is_sound or len(recording.channels) == 1:
         return recording
     return replace(
         recording,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import PaciniError
-from .formats import is_sound_file, read_recording, recordings_among
+from .formats import read_recording, recordings_among
 from .recording import Gap, ReadOptions, Recording, Span, Take
 
 _TOUCH_S = 1e-7  # Times that differ by less than this differ only by rounding.
@@ -43,7 +43,7 @@ def read_together(paths: list[Path], options: ReadOptions) -> Take:
     recordings = tuple(read_recording(path, options) for path in paths)
     seen: dict[object, Path] = {}
     for recording in recordings:
-        sensor = is_sound_file(recording.path) or frozenset(map(str.casefold, recording.channels))
+        sensor = recording.is_sound or frozenset(map(str.casefold, recording.channels))
         if seen.setdefault(sensor, recording.path) != recording.path:
             raise PaciniError(
                 f"{seen[sensor]} and {recording.path.name} have one name, but are not of two "
