@@ -1,4 +1,4 @@
-"""Folders on drives and in homes that do not always behave."""
+"""Removing a folder from any kind of drive, and finding a folder for Pacini's cache."""
 
 import atexit
 import os
@@ -16,7 +16,7 @@ def remove_folder(folder: Path) -> None:
     # On a FAT drive macOS deletes a file's `._` twin with it, and rmtree then misses the twin.
     shutil.rmtree(folder, ignore_errors=True)
     if folder.exists():
-        shutil.rmtree(folder)  # This time it raises the error that says why.
+        shutil.rmtree(folder)  # This second try raises the error that tells why the first failed.
 
 
 def usual_cache() -> Path:
@@ -26,7 +26,7 @@ def usual_cache() -> Path:
 
 @cache
 def writable_cache() -> Path:
-    """`usual_cache`; or, where the home is read-only, a folder that lasts for this run."""
+    """The usual cache if it can be written to, or else a folder that lasts for this run."""
     with suppress(OSError):
         usual_cache().mkdir(parents=True, exist_ok=True)
     if os.access(usual_cache(), os.W_OK):

@@ -42,7 +42,7 @@ class Coverage:
         )
 
     def facts(self) -> dict[str, object]:
-        """Its keys for `--json`."""
+        """The counts as `--json` gives them."""
         return {"stretches": self.stretches, "short_stretches": self.short.total()}
 
     def advice(self) -> list[str]:

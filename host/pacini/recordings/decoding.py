@@ -5,7 +5,8 @@ from typing import TextIO
 
 from charset_normalizer import from_bytes
 
-_ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}  # The first fit wins.
+# The first encoding that fits is used. The library's own ranking misreads a short text such as °C.
+_ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 
 
 def open_text(path: Path) -> TextIO:

@@ -13,7 +13,7 @@ from ..model import MOST_CLASSES
 from ..progress import each
 from .clips import labels_in
 from .formats import read_recording, read_start
-from .labelling import Labeller, Read, grouped_alike, spelled_alike
+from .labelling import Labeller, Read, grouped_alike, spelled_alike, without_numbers
 from .listing import Files, Listing, list_folder
 from .recording import FEWEST_FRAMES, PassedOver, ReadOptions, Take, UnusableError
 from .tables.names import words
@@ -52,6 +52,7 @@ def read_folder(
             takes.append(labeller.labelled(files, take))
     listing.refuse_empty_folders([take.path for take in takes])
 
+    takes = without_numbers(takes) if options.ignores_numbers else takes
     passed_over = frozenset(listing.passed_over)
     takes = [replace(take, passed_over=passed_over) for take in spelled_alike(takes)]
     _refuse_many_classes(folder, takes)
@@ -78,14 +79,12 @@ def _check_starts(
 
 
 def _with_own_rates(read: Read, options: ReadOptions) -> Read:
-    """Where --rate contradicted a file's times, reread it without --rate; unless it did for all.
+    """Reread without --rate the files whose times it contradicted, unless that is all of them.
 
     If the rate suits some files, the user gave it for those, and the others keep their own times.
     """
-    overruled = [any(r.is_overruled for r in take.recordings) for _, take in read]
-    if all(overruled):
+    if all(any(r.is_overruled for r in take.recordings) for _, take in read):
         return read
-
     own, found = replace(options, rate_hz=None), []
     for files, take in read:
         again = [read_recording(r.path, own) if r.is_overruled else r for r in take.recordings]

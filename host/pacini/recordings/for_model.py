@@ -14,7 +14,7 @@ from .takes import read_takes
 def read_clip(
     path: Path, inputs: Sequence[Input], hops: int, options: ReadOptions | None, unit: str = ""
 ) -> list[Clip]:
-    """A clip for each piece between the file's gaps."""
+    """Read one file, giving a clip for each piece between its gaps."""
     takes = read_takes(path, _for(inputs, options), len(inputs))
     return clips_of(with_unit(takes, unit), inputs, hops)
 

@@ -51,7 +51,7 @@ class Labeller:
         spans, notes, is_by_folder = self._spans(files, take)
         # The first folder that does not name the class names the group.
         group = next(iter(files.folders[1:] if is_by_folder else files.folders), "")
-        take = replace(
+        return replace(
             take,
             spans=spans,
             context=files.context,
@@ -60,7 +60,6 @@ class Labeller:
             is_grouped_by_file=self._options.group_by == "file",
             is_numbered=self._is_numbered and not files.listed,
         )
-        return _without_number(take) if self._options.ignores_numbers else take
 
     def _spans(self, files: Files, take: Take) -> tuple[tuple[Span, ...], tuple[str, ...], bool]:
         """A take's labelled stretches, notes on them, and whether its top folder is its class."""
@@ -98,19 +97,15 @@ class Labeller:
 
 def without_numbers(takes: list[Take]) -> list[Take]:
     """Label both `on1.csv` and `on2.csv` as `on`, and a bare `take1.csv` as healthy."""
-    if not any(take.is_numbered for take in takes):
-        return takes
-    return spelled_alike(list(map(_without_number, takes)))
-
-
-def _without_number(take: Take) -> Take:
-    if not take.is_numbered:
-        return take
-    label = " ".join(_LETTERS.findall(take.spans[0].label))
-    label = HEALTHY if _NO_NAME.fullmatch(label) else label
-    note = f"it was taken as {label!r}. To tell states apart, give each a subfolder."
-    names = {span.label: label for span in take.spans}
-    return replace(take.relabelled(names, note), is_numbered=False)
+    found = []
+    for take in takes:
+        if take.is_numbered:
+            label = " ".join(_LETTERS.findall(take.spans[0].label))
+            label = HEALTHY if _NO_NAME.fullmatch(label) else label
+            note = f"it was taken as {label!r}. To tell states apart, give each a subfolder."
+            take = take.relabelled({span.label: label for span in take.spans}, note)
+        found.append(replace(take, is_numbered=False))
+    return spelled_alike(found) if any(take.is_numbered for take in takes) else takes
 
 
 def spelled_alike(takes: list[Take]) -> list[Take]:

@@ -1,11 +1,11 @@
 // Streams the frames in, and compares every hop's sums with the firmware's.
 module `BENCH;
   localparam FRAMES = `HOPS * `HOP_FRAMES, WORDS = 2 * `MODULES;
-  localparam PATIENCE = 16 * `HOP_FRAMES + 100;  // clocks to wait for a hop
+  localparam PATIENCE = 16 * `HOP_FRAMES + 100;  // A hop must end within this many clocks.
   localparam [15:0] STATUS = `STATUS, SUMS = `SUMS;
 
   reg [16*`CHANNELS-1:0] frames[0:FRAMES-1];
-  reg [47:0] writes[0:`HOPS*`WRITES-1];  // each hop's setting, as address and word
+  reg [47:0] writes[0:`HOPS*`WRITES-1];  // These addresses and words are each hop's setting.
   reg [31:0] sums[0:`HOPS*WORDS-1];
 
   reg clk = 0, rst = 1, streaming = 0, write = 0;
@@ -65,7 +65,7 @@ module `BENCH;
           wrong = wrong + 1;
         end
       end
-      prepare(hop + 2);  // the next hop has its setting already
+      prepare(hop + 2);  // Hop + 1 has already latched its setting.
       put({STATUS, 32'd1});
     end
     if (wrong) $fatal(1, "FAIL: %0d words differ", wrong);
