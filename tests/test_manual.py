@@ -12,9 +12,9 @@ import typer
 
 import pacini as library
 from pacini.cli import app
-from pacini.cli.monitor import clips_to_replay
 from pacini.deploy.boards import find_board
 from pacini.device.flash import Request, flash
+from pacini.device.following import clips_for
 from pacini.device.link import Link
 from pacini.device.ports import connect
 from pacini.device.repl import borrowed
@@ -142,7 +142,7 @@ def assert_it_leaves_the_console_working(program, pacini):
             heard, read = bytearray(), transport.serial.read
             transport.serial.read = lambda size: heard.extend(data := read(size)) or data
             link = Link(transport.serial)
-            (clip,) = clips_to_replay(link.greet(), Path(rattling), ReadOptions())
+            (clip,) = clips_for(link.greet(), Path(rattling), ReadOptions(), "")
             results = list(link.replay(clip))
         said = heard.count(b"Tighten the screws")
         assert said == [result["label"] for result in results].count("rattling") > 0

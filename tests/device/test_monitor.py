@@ -86,7 +86,8 @@ class Chatty:
 def test_asking_a_listening_board_drops_no_result(monkeypatch):
     monkeypatch.setattr("pacini.cli.monitor.state.REFRESH_S", 0)
     link, state = Link(Chatty()), BoardState({})
-    news = islice(link.live(lambda: state.refresh(link)), 9)
+    link.errand = lambda: state.refresh(link)
+    news = islice(link.live(), 9)
     assert [result["t"] for result in news] == list(range(1, 10))
     assert (state.status, state.levels) == ({"ok": "status"}, {"ok": "levels"})
 

@@ -8,7 +8,7 @@ import typer
 
 from .. import __version__
 from ..errors import PaciniError
-from . import check, demo, evaluate, export, flash, inspect, learn, monitor, record, teach, train
+from . import check, demo, evaluate, export, flash, inspect, monitor, record, teach, train
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -25,7 +25,7 @@ for command in (
     flash.verify,
     monitor.monitor,
     teach.teach,
-    learn.learn,
+    teach.learn,
 ):
     app.command()(command)
 app.add_typer(teach.examples_app, name="examples")

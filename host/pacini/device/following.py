@@ -13,9 +13,7 @@ from ..model.frontend import Channel
 from ..recordings.clips import Clip, Input
 from ..recordings.for_model import read_clip
 from ..recordings.recording import ReadOptions
-from .link import Errand, Link, Message, is_of_events
-
-_QUIET_S = 1
+from .link import Link, Message, is_of_events
 
 
 def clips_for(status: Message, replay: Path | None, reading: ReadOptions, unit: str) -> list[Clip]:
@@ -33,19 +31,20 @@ def clips_for(status: Message, replay: Path | None, reading: ReadOptions, unit: 
     return read_clip(replay, inputs, status["streams"][0]["hops"], reading, unit)
 
 
-def replayed(
-    link: Link, clips: list[Clip], errand: Errand, seconds: float | None
-) -> Generator[Message, None, None]:
-    """The results and notices that the clips cause, timed from the start of their file."""
+def follow(link: Link, clips: list[Clip], seconds: float | None) -> Generator[Message, None, None]:
+    """The results and notices that the clips cause, timed as in their file; or else live ones."""
+    if not clips:
+        yield from _sensed(link, seconds)
+        return
     try:
-        news = (later(one, c.start_s) for c in clips for one in link.replay(c, errand=errand))
+        news = (later(one, clip.start_s) for clip in clips for one in link.replay(clip))
         yield from _lasting(news, seconds or math.inf)
     finally:  # A replay that is cut short would leave the board's sensors off.
         with suppress(PaciniError, OSError):
             link.ask("replay off")
 
 
-def sensed(link: Link, errand: Errand, seconds: float | None) -> Iterator[Message]:
+def _sensed(link: Link, seconds: float | None) -> Iterator[Message]:
     """Notices of any faults that the board already has, then its results and notices, live."""
     status = link.status
     wrong = [{"event": "unplugged", **sensor} for sensor in status["sensors"] if sensor["problem"]]
@@ -53,8 +52,7 @@ def sensed(link: Link, errand: Errand, seconds: float | None) -> Iterator[Messag
         wrong.append(status["alarm"]["raised"])
     elif status["not_healthy"]:
         wrong.append({"event": "not healthy", "why": status["not_healthy"]})
-    # The empty messages let the time be checked while the board is silent.
-    news = chain(wrong, link.live(lambda: chain(errand(), [{}]), _QUIET_S))
+    news = chain(wrong, link.live(quiet_s=1))  # Its empty messages let the time be checked.
     if seconds and is_of_events(status):
         # A board that waits for events gives no results to tell the time by.
         deadline = time.monotonic() + seconds

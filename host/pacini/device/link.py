@@ -3,7 +3,7 @@
 import base64
 import json
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -15,14 +15,10 @@ from ..errors import PaciniError
 from ..recordings.clips import Clip
 
 Message = dict[str, Any]
-# An errand is a callback that may send commands of its own, such as `monitor`'s for the levels. A
-# Link calls it between commands. It yields the results and notices that arrive meanwhile.
-Errand = Callable[[], Iterable[Message]]
 
 ANSWER_S = 60
 _GREETING_S = 2
 _PATIENCE_S = 20
-_QUIET_S = 5
 _GLANCE_S = 0.005
 _PROMPTS = (b">>> ", b"\x04>")  # A program that ends in the raw REPL leaves the second prompt.
 # Base64 takes four characters for three bytes, and 16 of a line are left for the command.
@@ -44,6 +40,9 @@ class Link:
         self._unread = bytearray()
         self._chatter = ""  # This is the last line that was not JSON, such as an exception.
         self.status: Message = {}  # This is the board's answer to `greet`.
+        self._kept: list[Message] = []  # `ask` keeps results here, for `live` or `replay` to yield.
+        # `live` and `replay` call this between their own commands, so that it may `ask` too.
+        self.errand: Callable[[], None] = lambda: None
 
     def greet(self, patience_s: float = _PATIENCE_S) -> Message:
         """Get the board's status. A board at its REPL is restarted, and a busy one is awaited."""
@@ -103,43 +102,31 @@ class Link:
         """Have the board use the named context's tree; with None, it recognises the context."""
         self.ask("context " + ("auto" if name is None else json.dumps(name, ensure_ascii=False)))
 
-    def live(self, errand: Errand = tuple, quiet_s: float = _QUIET_S) -> Iterator[Message]:
-        """Yield results and notices for as long as the board answers."""
-        while True:
-            yield from errand()
-            try:
-                message = next(self.messages(quiet_s))
-            except SilenceError:  # A board may report only changes, so see whether it is alive.
-                yield from self.exchange("levels")
-                continue
-            if _is_news(message):
-                yield message
-
-    def ask(self, command: str) -> Message:
-        """The answer to a command. Results that come before it are passed over."""
-        exchange = self.exchange(command)
-        while True:
-            try:
-                next(exchange)
-            except StopIteration as end:
-                answer: Message = end.value
-                return answer
-
-    def exchange(self, command: str) -> Generator[Message, None, Message]:
-        """Yields the results that come before a command's answer, and returns the answer."""
+    def ask(self, command: str, keep_news: bool = False) -> Message:
+        """The answer to a command. Results and notices before it are dropped, unless kept."""
         self._serial.write(command.encode() + b"\r")
         for message in self.messages(ANSWER_S):
             if "error" in message:
                 raise PaciniError(f"The board refused `{command[:30]}`: {message['error']}.")
             if message.get("ok") == command.split()[0]:
                 break
-            if _is_news(message):
-                yield message
+            if keep_news and _is_news(message):
+                self._kept.append(message)
         return message
 
-    def replay(
-        self, clip: Clip, first: str | None = None, errand: Errand = tuple, last: str | None = None
-    ) -> Iterator[Message]:
+    def live(self, quiet_s: float = 5) -> Iterator[Message]:
+        """Yield results and notices for ever, and an empty message after each `quiet_s` of none."""
+        while True:
+            while kept := self._catch_up():
+                yield from kept
+            try:
+                if _is_news(message := next(self.messages(quiet_s))):
+                    yield message
+            except SilenceError:  # A board may report only changes, so see whether it is alive.
+                self.ask("levels", keep_news=True)
+                self._kept.append({})
+
+    def replay(self, clip: Clip, first: str = "", last: str = "") -> Iterator[Message]:
         """Feed the board a clip, from fresh state, and yield its results and notices.
 
         The command `first` is sent before the samples, and `last` after them.
@@ -152,13 +139,18 @@ class Link:
             for at in range(0, len(frames), step):
                 chunk = frames[at : at + step].astype("<i2")
                 text = base64.b64encode(chunk.tobytes()).decode()
-                answer = yield from self.exchange(f"data {sensor} {text}")
-                if answer["counts"] != chunk.size:
+                if self.ask(f"data {sensor} {text}", keep_news=True)["counts"] != chunk.size:
                     raise PaciniError("Samples were lost on the way to the board. Try again.")
-            yield from errand()
+            yield from self._catch_up()
         if last:
-            yield from self.exchange(last)
+            self.ask(last, keep_news=True)
+        yield from self._catch_up()
         self.ask("replay off")
+
+    def _catch_up(self) -> list[Message]:
+        self.errand()
+        kept, self._kept = self._kept, []
+        return kept
 
     def messages(self, within_s: float) -> Iterator[Message]:
         """Yield messages as they come. Raises SilenceError when the time is up."""

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable
-from itertools import chain
 
 from pacini_fw import limits
 
@@ -62,7 +61,8 @@ def learn(link: Link, seconds: float | None, clips: list[Clip], tell: OnNotice) 
 
 def stop_learning(link: Link, tell: OnNotice) -> Message:
     """End the learning that is under way. Returns the `learned` notice."""
-    return _outcome("learned", chain(link.exchange("learn stop"), link.live()), tell)
+    link.ask("learn stop", keep_news=True)
+    return _outcome("learned", link.live(), tell)
 
 
 def _from_sensors(link: Link, command: str) -> Iterable[Message]:

@@ -5,20 +5,16 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
+from rich.live import Live
 
-from ...recordings.recording import ReadOptions
 from .. import options as opt
 from ..messages import print_message
 from ..output import note_changes
 from .log import open_log
-
-if TYPE_CHECKING:
-    from ...device.link import Message
-    from ...recordings.clips import Clip
 
 _LONGEST_PAUSE_S = 2  # A board gives up a replay that falls silent for much longer.
 
@@ -41,8 +37,6 @@ def monitor(
     as_json: opt.Json = False,
 ) -> None:
     """Show a board's results as they come, until Ctrl-C."""
-    from rich.live import Live
-
     from ...device import following, ports
     from .clipping import Clipping
     from .state import BoardState
@@ -52,48 +46,37 @@ def monitor(
         if context:
             link.set_context(None if context == "auto" else context)
         reading = opt.reading(rate, label_column, window_per_line)
-        clips = clips_to_replay(link.status, replay, reading, unit)
+        note_changes(clips := following.clips_for(link.status, replay, reading, unit))
         state, console = BoardState(link.status), Console()
         write_log = stack.enter_context(open_log(log)) if log else None
         # In a replay it is the host that clips samples, and it has said so already.
         clipping = None if clips else stack.enter_context(closing(Clipping(link)))
-        live = None
-        if sys.stdout.isatty() and console.is_interactive and not (plain or as_json):
-            live = stack.enter_context(Live(view(state), console=console, auto_refresh=False))
+        is_live = sys.stdout.isatty() and console.is_interactive and not (plain or as_json)
+        if is_live:
+            screen = Live(console=console, auto_refresh=False, get_renderable=lambda: view(state))
+            stack.enter_context(screen)
 
-        def redraw() -> Iterator["Message"]:
-            if live:
-                yield from state.refresh(link)
-                live.update(view(state), refresh=True)
+        def look_at_board() -> None:
+            if is_live:
+                state.refresh(link)
+                screen.refresh()
             elif clipping:
-                yield from clipping.refresh()
+                clipping.refresh()
 
-        news: Iterator[Message]
-        if clips:
-            news = stack.enter_context(closing(following.replayed(link, clips, redraw, seconds)))
-        else:
-            news = following.sensed(link, redraw, seconds)
-        for message in _paced(news) if live and clips else news:
+        link.errand = look_at_board
+        news = stack.enter_context(closing(following.follow(link, clips, seconds)))
+        for message in _paced(news) if is_live and clips else news:
             if write_log and "event" not in message:
                 write_log(message)
-            if live:
+            if is_live:
                 state.hear(message)
-                live.update(view(state))
+            elif clipping and clipping.total and "event" not in message:
+                print_message(message | {"clipped": clipping.total}, as_json)
             else:
-                print_message(clipping.added_to(message) if clipping else message, as_json)
+                print_message(message, as_json)
 
 
-def clips_to_replay(
-    status: "Message", replay: Path | None, reading: ReadOptions, unit: str = ""
-) -> list["Clip"]:
-    """Read any file that is to be replayed to a board, and note how it was changed to suit it."""
-    from ...device.following import clips_for
-
-    note_changes(clips := clips_for(status, replay, reading, unit))
-    return clips
-
-
-def _paced(messages: Iterable["Message"]) -> Iterator["Message"]:
+def _paced(messages: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """Pass a replay's results on no faster than they were recorded, so that the eye can follow."""
     last_t, shown_at = None, 0.0
     for message in messages:

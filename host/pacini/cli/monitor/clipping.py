@@ -1,7 +1,6 @@
 """Telling the user that a board's sensors clip, which otherwise shows only as unknown windows."""
 
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 
 from ...device.link import Link, Message
@@ -23,14 +22,13 @@ class Clipping:
         self._hear(link.status, _GROWTH)
         self._asked_at = time.monotonic()
 
-    def refresh(self) -> Iterator[Message]:
-        """Ask the board for its clipped count, if due. Yields results that come meanwhile."""
+    def refresh(self) -> None:
+        """Ask the board every so often how many samples it has clipped."""
         if time.monotonic() - self._asked_at < ASK_EVERY_S:
             return
         # `levels` is cheap for the board. `status`, which names the sensor, is not.
-        levels = yield from self._link.exchange("levels")
-        if levels["clipped"] != self.total:
-            self._hear((yield from self._link.exchange("status")), _GROWTH)
+        if self._link.ask("levels", keep_news=True)["clipped"] != self.total:
+            self._hear(self._link.ask("status", keep_news=True), _GROWTH)
         self._asked_at = time.monotonic()
 
     def close(self) -> None:
@@ -41,11 +39,6 @@ class Clipping:
             self._hear(status := self._link.ask("status"), growth=1)
             for sensor in (one for one in status["sensors"] if one.get("late")):
                 print_notice(sensor | {"event": "late", "samples": sensor["late"]})
-
-    def added_to(self, message: Message) -> Message:
-        """Add `clipped` to a result, once any sample has clipped. A notice stays as it is."""
-        is_wanted = self.total and "event" not in message
-        return message | {"clipped": self.total} if is_wanted else message
 
     def _hear(self, status: Message, growth: int) -> None:
         self.total = sum(sensor["clipped"] for sensor in status["sensors"])

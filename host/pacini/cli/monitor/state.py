@@ -2,7 +2,6 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator
 
 from ...device.link import Link, Message, is_of_events
 from ..messages import notice_text
@@ -46,11 +45,10 @@ class BoardState:
         if any(message.get(key) != last.get(key) for key in ("context", "bands_on")):
             self._is_status_stale = True
 
-    def refresh(self, link: Link) -> Iterator[Message]:
-        """Ask for the status and levels if due. Yields results and notices that come meanwhile."""
+    def refresh(self, link: Link) -> None:
+        """Ask the board for its levels every so often, and for its status if that has changed."""
+        if self._is_status_stale:
+            self.status = link.ask("status", keep_news=True)
         if self._is_status_stale or time.monotonic() - self._asked_at >= REFRESH_S:
-            if self._is_status_stale:
-                self._is_status_stale = False
-                self.status = yield from link.exchange("status")
-            self.levels = yield from link.exchange("levels")
-            self._asked_at = time.monotonic()
+            self.levels = link.ask("levels", keep_news=True)
+            self._asked_at, self._is_status_stale = time.monotonic(), False
