@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from emulator import Accelerometer, AnalogMicrophone, Button, Pico, mounted
-from pacini.device.diagnosis.probe import look_at_bus
+from pacini.device.diagnosis.i2c import state_of
 from pacini.device.ports import connect
-from pacini.device.repl import borrowed
+from pacini.device.repl import borrowed, script
 from support import live
 
 AT_REST = np.random.default_rng(0).normal((0, 0, 1), 0.004, (400, 3))
@@ -71,7 +71,8 @@ def test_a_bare_pin_floats_and_a_grounded_one_is_held_low(request, runtime, sda,
         connect(port) as transport,
         borrowed(transport) as repl,
     ):
-        assert look_at_bus(repl, runtime, sda, scl, None).lines == ("floating", "held low")
+        repl.run(script(f"probe_on_{runtime}"))
+        assert (state_of(repl, sda), state_of(repl, scl)) == ("floating", "held low")
 
 
 def test_circuitpython(circuitpython, check, tmp_path):

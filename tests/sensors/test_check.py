@@ -17,8 +17,7 @@ from pacini.compiler import mpy
 from pacini.deploy.sensors import SENSORS
 from pacini.device import facts
 from pacini.device.diagnosis import examination
-from pacini.device.diagnosis.probe import Heard
-from pacini.device.diagnosis.signals import judge_signal
+from pacini.device.diagnosis.signals import Heard, judge_signal
 from pacini.device.ports import connect
 from pacini_fw import __version__
 from support.breadboard import SCL, SDA, breadboard

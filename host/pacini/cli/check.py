@@ -4,7 +4,6 @@ import platform
 import re
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import typer
 
@@ -13,12 +12,7 @@ from ..words import counted
 from . import options as opt
 from .output import print_json, printable, say
 
-if TYPE_CHECKING:
-    from ..device.diagnosis.findings import Finding
-
 _WIDTH = 100
-_INDENT = " " * 17
-_MARKS = {"ok": "ok", "note": "note", "fault": "FAULT"}
 # These match folders that are named after the user, and ports named after a chip's serial number.
 _USERS_FOLDER = re.compile(r"(/home|/Users|(/run)?/media|[A-Za-z]:\\Users)[/\\][^/\\\s]+")
 _NUMBERED_PORT = re.compile(r"(by-id/|usbmodem|usbserial|\bid:)[^\s,]*[^\s,.:]")
@@ -34,10 +28,10 @@ def check(
 ) -> None:
     """Diagnose a board, its wiring and its sensors. Keep it still meanwhile."""
     from ..deploy.boards import find_board
-    from ..device.diagnosis.examination import CheckOptions, examine
+    from ..device.diagnosis.examination import examine
     from ..device.diagnosis.findings import Finding
 
-    options = CheckOptions(find_board(board) if board else None, pins, sensor, drive)
+    named = find_board(board) if board else None
     host = {
         "pacini": __version__,
         "python": platform.python_version(),
@@ -46,10 +40,10 @@ def check(
     if not as_json:
         say("Pacini {pacini}, Python {python}, {system}".format(**host))
     findings: list[Finding] = []
-    for found in examine(port, options):
+    for found in examine(port, named, pins, sensor, drive):
         findings.append(Finding(found.verdict, *map(_shareable, found[1:])))
         if not as_json:
-            _print(findings[-1])
+            _print(*findings[-1])
     faults = sum(one.verdict == "fault" for one in findings)
     if as_json:
         print_json(host | {"faults": faults, "findings": [one._asdict() for one in findings]})
@@ -67,11 +61,9 @@ def _shareable(text: str) -> str:
     return printable(text).encode("ascii", "backslashreplace").decode()
 
 
-def _print(finding: "Finding") -> None:
-    lead = f"{_MARKS[finding.verdict]:5} {finding.subject:10} "
-    for first, text in ((lead, finding.text), (_INDENT + "-> ", finding.remedy)):
-        rest = " " * len(first)
-        for line in textwrap.wrap(
-            text, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
-        ):
+def _print(verdict: str, subject: str, text: str, remedy: str) -> None:
+    mark = "FAULT" if verdict == "fault" else verdict
+    for lead, words in ((f"{mark:5} {subject:10} ", text), (f"{'->':>19} ", remedy)):
+        wrapper = textwrap.TextWrapper(_WIDTH, lead, " " * len(lead), break_on_hyphens=False)
+        for line in wrapper.wrap(words):
             say(line)

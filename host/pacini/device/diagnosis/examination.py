@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from pacini_fw import __version__
@@ -15,55 +15,47 @@ from ...errors import PaciniError
 from .. import bare_firmware, checks, detect
 from ..facts import facts_of
 from ..ports import stopped
-from ..repl import BoardError, Repl
-from . import firmware, probe
+from ..repl import BoardError, Repl, script
+from . import firmware
 from .findings import Finding, fault, note, ok, refusal
-from .i2c import judge_bus, judge_identities
-from .signals import judge_signal
+from .i2c import I2cLines, examine_bus, judge_identities
+from .signals import examine_signal
 
 _RUNTIMES = {"micropython": "MicroPython", "circuitpython": "CircuitPython"}
 _LEAST_HEAP = 0.75  # Less than this share of the board file's heap gets a note.
 _FLASH_AGAIN = "Flash its model again, which keeps its examples."
 
 
-@dataclass(frozen=True)
-class CheckOptions:
-    """What the user asked of `check`."""
-
-    board: Board | None = None
-    pins: str | None = None
-    sensor: str | None = None
-    drive: Path | None = None
-
-
-def examine(port: str, options: CheckOptions) -> Iterator[Finding]:
+def examine(
+    port: str, board: Board | None, pins: str | None, sensor: str | None, drive: Path | None
+) -> Iterator[Finding]:
     """Yield findings as they are made. Afterwards the board runs its own program again."""
     try:
         with stopped(port) as repl:
-            yield from _Examination(repl, options).findings()
+            yield from _Examination(repl).findings(board, pins, sensor, drive)
     except PaciniError as error:
         yield refusal(error).about("board")
 
 
 class _Examination:
-    def __init__(self, repl: Repl, options: CheckOptions) -> None:
-        self._repl, self._options = repl, options
-        self._facts = facts_of(repl)
-        self._held = firmware.held_by(repl)
+    def __init__(self, repl: Repl) -> None:
+        self._repl, self._facts, self._held = repl, facts_of(repl), firmware.held_by(repl)
         self._staging: str | None = None  # Firmware that is installed only for the check lies here.
         self._has_firmware = False
         self._answering: list[str] = []  # These chips have given their identity.
         self._has_other_sensor = self._needs_a_chip = False
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(
+        self, named: Board | None, pins: str | None, sensor: str | None, drive: Path | None
+    ) -> Iterator[Finding]:
         runtime = self._judge_runtime()
         yield runtime.about("runtime")
-        yield from (finding.about("board") for finding in self._choose_board())
+        yield from (finding.about("board") for finding in self._choose_board(named, pins, sensor))
         yield self._judge_heap().about("heap")
-        self._choose_sensors()
+        self._choose_sensors(sensor)
         with ExitStack() as stack:
             if runtime.verdict == "ok":
-                yield from self._step("firmware", self._provide_firmware(stack))
+                yield from self._step("firmware", self._provide_firmware(stack, drive))
             else:
                 yield note("Signals and the self-test need a later runtime.").about("firmware")
             yield from self._sensors()
@@ -92,8 +84,9 @@ class _Examination:
             return fault(f"{text} {refused.text}", refused.remedy)
         return ok(text)
 
-    def _choose_board(self) -> Iterator[Finding]:
-        named, pins = self._options.board, self._options.pins
+    def _choose_board(
+        self, named: Board | None, pins: str | None, sensor: str | None
+    ) -> Iterator[Finding]:
         # Pretend that the runtime is new enough, so that an old one still has its pins checked.
         facts = replace(self._facts, version=(99,))
         try:
@@ -103,14 +96,14 @@ class _Examination:
             board, named = facts.board(), None
         self._board = with_pins(board, pins)
         if not (named or pins) and (pins := _pins_as_flashed(self._held, board)):
-            # The pins may belong to a driver file that is not known here.
+            # `with_pins` refuses pins that belong to a driver file which is not known here.
             with suppress(PaciniError):
                 self._board = with_pins(board, pins)
                 yield note(f"Its model was flashed with {pins}, so those are checked.")
         self._is_known = bool(named or identify(facts.runtime, facts.machine))
         if self._is_known:
             yield ok(f"{board.title}.")
-        elif self._board.sensors or self._options.sensor == "none":
+        elif self._board.sensors or sensor == "none":
             yield note("Pacini has no file for this board.")
         else:
             yield fault(
@@ -118,11 +111,10 @@ class _Examination:
                 "Give them as in --pins sda=6,scl=7, or name a board file with --board.",
             )
 
-    def _choose_sensors(self) -> None:
+    def _choose_sensors(self, text: str | None) -> None:
         """Choose the sensors to try. Those that the user or the model names must work."""
-        text, board = self._options.sensor, self._board
-        named = wiring.sensor_names(text, board)
-        if named is None:
+        board = self._board
+        if (named := wiring.sensor_names(text, board)) is None:
             self._tried = list(board.sensors)
             self._expected = [one["driver"] for one in self._held.wirings]
             return
@@ -133,7 +125,7 @@ class _Examination:
 
     def _judge_heap(self) -> Finding:
         free_kb, board = self._facts.heap_bytes // 1000, self._board
-        # An ESP32's heap grows on demand.
+        # An ESP32, which alone has `native_kb`, grows its heap on demand, so it is not judged.
         if self._is_known and not board.native_kb and free_kb < _LEAST_HEAP * board.heap_kb:
             return note(
                 f"{free_kb} kB free, where its board file expects {board.heap_kb} kB.",
@@ -141,8 +133,8 @@ class _Examination:
             )
         return ok(f"{free_kb} kB free.")
 
-    def _provide_firmware(self, stack: ExitStack) -> Iterator[Finding]:
-        held, place = self._held, (self._repl, self._facts, self._board, self._options.drive)
+    def _provide_firmware(self, stack: ExitStack, drive: Path | None) -> Iterator[Finding]:
+        held, place = self._held, (self._repl, self._facts, self._board, drive)
         if not (held.release or held.problem):
             bare_firmware.install_if_missing(*place)
             yield ok(f"Pacini {__version__} was not there, and is now installed.")
@@ -174,9 +166,9 @@ class _Examination:
             yield from self._step("i2c", self._bus(bus, names))
         for name in others if self._has_firmware else ():
             if name in self._answering or name not in chips:
-                yield from self._step(name, self._signal(name))
+                yield from self._step(name, examine_signal(self._repl, board, name))
 
-    def _bus(self, bus: probe.I2cLines, names: list[str]) -> Iterator[Finding]:
+    def _bus(self, bus: I2cLines, names: list[str]) -> Iterator[Finding]:
         """Look for the sensors in `names` on one I2C bus. Others that answer are reported too."""
         board, chips = self._board, detect.chips_of(self._board)
         own = [name for name in names if name not in chips]
@@ -186,15 +178,14 @@ class _Examination:
             needed = any(name in self._expected for name in names)
         else:
             needed = bool(own) or not (self._has_other_sensor or self._answering)
-        seen = probe.look_at_bus(self._repl, board.runtime, *bus)
-        yield from judge_bus(seen, needed)
-        if not seen.addresses:
+        self._repl.run(script(f"probe_on_{board.runtime}"))
+        if not (addresses := (yield from examine_bus(self._repl, bus, needed))):
             return
         checks.start_afresh(self._repl, self._staging)
         on_bus = {name: board.sensors[name] for name in _buses(board, list(board.sensors))[bus]}
         answers = detect.answers(self._repl, board.model_copy(update={"sensors": on_bus}))
         # Only its own driver can tell whether the user's own chip is there.
-        yield from judge_identities(board, seen.addresses, answers, needed and not own)
+        yield from judge_identities(board, addresses, answers, needed and not own)
         found = [answer.sensor for answer in answers if answer.chip]
         self._answering += found
         for name in names if found else ():
@@ -205,12 +196,8 @@ class _Examination:
                     "flashed again.",
                 ).about(name)
 
-    def _signal(self, name: str) -> Iterator[Finding]:
-        heard = probe.listen(self._repl, self._board, name)
-        yield from judge_signal(self._board.described(name), self._board.sensors[name], heard)
-
     def _microphone(self, name: str) -> Iterator[Finding]:
-        findings = list(self._signal(name))
+        findings = list(examine_signal(self._repl, self._board, name))
         faults = [one for one in findings if one.verdict == "fault"]
         if faults and name not in self._expected:
             text = f"Taken as not fitted. {faults[-1].text}"
@@ -222,7 +209,9 @@ class _Examination:
     def _button(self) -> Iterator[Finding]:
         if not (panel := self._board.panel):
             return
-        if probe.is_pressed(self._repl, self._board.runtime, panel):
+        self._repl.run(script(f"probe_on_{self._board.runtime}"))
+        level = self._repl.value(f"level({panel.button!a}, {not panel.pressed_level})")
+        if level == panel.pressed_level:
             yield fault(
                 f"Pin {panel.button} reads as pressed.",
                 "Let go of it. A button with four legs joins them in pairs: turn it a quarter. If "
@@ -244,13 +233,13 @@ class _Examination:
             )
 
 
-def _buses(board: Board, names: list[str]) -> dict[probe.I2cLines, list[str]]:
+def _buses(board: Board, names: list[str]) -> dict[I2cLines, list[str]]:
     """Those of the named sensors that are on I2C, grouped by the pins of their bus."""
-    buses: dict[probe.I2cLines, list[str]] = {}
+    buses: dict[I2cLines, list[str]] = {}
     for name in names:
         pins = dict(board.sensors[name].taken())
         if board.described(name).bus is I2cPins:
-            lines = probe.I2cLines(pins["sda"], pins["scl"], pins.get("power"))
+            lines = I2cLines(pins["sda"], pins["scl"], pins.get("power"))
             buses.setdefault(lines, []).append(name)
     return buses
 

@@ -1,22 +1,47 @@
-"""Judging an I2C bus, and the identities of the chips on it."""
+"""Examining an I2C bus, and the identities of the chips on it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from pacini_fw import limits
 
 from ...deploy.boards import Board
+from ...deploy.pins import Pin
 from ..detect import Answer, chips_of
+from ..repl import Repl
 from .findings import Finding, fault, note, ok
-from .probe import BusSeen
 
 _PULL_UPS = "4.7 kOhm from SDA and from SCL to 3.3 V"
 _OWN_DRIVER = "For another chip, see docs/guides/own-sensor.md."
 
 
-def judge_bus(bus: BusSeen, needed: bool) -> Iterator[Finding]:
-    """Judge the lines and the scan. An empty bus is a fault only if a chip is `needed`."""
-    where = f"SDA {bus.sda}, SCL {bus.scl}"
-    lines = {"SDA": bus.lines[0], "SCL": bus.lines[1]}
+class I2cLines(NamedTuple):
+    """The pins of one I2C bus."""
+
+    sda: Pin
+    scl: Pin
+    power: Pin | None
+
+
+def state_of(repl: Repl, pin: Pin) -> Literal["pulled up", "floating", "held low"]:
+    """What holds a line. The board must have run its probe script."""
+    # An external pull-up is found by whether the line rises by itself. Reading it against the
+    # board's pull-down would fail on an nRF52, where the two are about equally strong.
+    if not repl.value(f"level({pin!a}, True)"):
+        return "held low"
+    return "pulled up" if repl.value(f"rises({pin!a})") else "floating"
+
+
+def examine_bus(repl: Repl, bus: I2cLines, needed: bool) -> Generator[Finding, None, list[int]]:
+    """Judge the lines, and return the addresses that answer. Silence is a fault if `needed`."""
+    sda, scl, power = bus
+    if power is not None:  # The pin is kept in a variable, or CircuitPython would release it.
+        repl.run(f"_supply = drive_high({power!a}); time.sleep({limits.POWER_UP_MS / 1000})")
+    where, addresses = f"SDA {sda}, SCL {scl}", []
+    lines = {"SDA": state_of(repl, sda), "SCL": state_of(repl, scl)}
     low = [name for name, state in lines.items() if state == "held low"]
     floating = [name for name, state in lines.items() if state == "floating"]
+    # A low line is not scanned, since every address would seem to answer, or would time out.
     if len(low) == 2:
         yield fault(
             f"{where}: both lines are held low.",
@@ -28,19 +53,18 @@ def judge_bus(bus: BusSeen, needed: bool) -> Iterator[Finding]:
             "Unplug the board for a moment, since a chip may be stuck in mid-transfer. If it "
             f"remains, look for a short from {low[0]} to ground.",
         )
-    elif bus.addresses:
-        yield ok(f"{where}: {_listed(bus.addresses)} answered.")
+    elif addresses := repl.value(f"scan({sda!a}, {scl!a})"):
+        yield ok(f"{where}: {_listed(addresses)} answered.")
         if floating:
             yield fault(
                 f"There is no pull-up on {' or '.join(floating)}. The board's own are too weak "
                 "for 400 kHz.",
                 f"Fit {_PULL_UPS}.",
             )
-    elif bus.addresses_if_swapped:
+    elif swapped := repl.value(f"scan({scl!a}, {sda!a})"):
         yield fault(
-            f"SDA and SCL are swapped: {_listed(bus.addresses_if_swapped)} answered only with "
-            f"SDA {bus.scl}, SCL {bus.sda}.",
-            f"Swap the two wires, or give --pins sda={bus.scl},scl={bus.sda}.",
+            f"SDA and SCL are swapped: {_listed(swapped)} answered only with SDA {scl}, SCL {sda}.",
+            f"Swap the two wires, or give --pins sda={scl},scl={sda}.",
         )
     elif len(floating) == 2 and not needed:
         yield note(f"{where}: nothing is fitted.")
@@ -62,6 +86,7 @@ def judge_bus(bus: BusSeen, needed: bool) -> Iterator[Finding]:
             "Check the sensor's ground and supply. If it has a CS pin, tie that to 3.3 V, or it "
             "speaks SPI.",
         )
+    return addresses
 
 
 def judge_identities(

@@ -1,15 +1,21 @@
-"""Judging a second of samples from a still sensor: its rate, noise, gravity, bias or sound."""
+"""Examining a second of samples from a still sensor: its rate, noise, gravity, bias or sound."""
 
+import base64
 import math
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...compiler.bundle import PACKAGE
+from ...deploy import wiring
+from ...deploy.boards import Board
 from ...deploy.pins import Pins
 from ...deploy.sensors.description import Description
 from ...model import units
+from ...model.frontend import Channel
+from ..repl import Repl
 from .findings import Finding, fault, note, ok
-from .probe import Heard
 
 # These limits are not fitted to data. A tighter one finds more faults, and blames more good chips.
 _GRAVITY_TOLERANCE = 0.3  # This is in g. A good chip's offset may reach a quarter of a g.
@@ -24,6 +30,27 @@ _FULL_SCALE = 32768  # Sound is in 16-bit counts.
 _STILL = "Lay the board still, away from fans and motors, and check again."
 
 
+class Heard(NamedTuple):
+    """About a second of one sensor's samples."""
+
+    channels: tuple[Channel, ...]
+    set_hz: int
+    status: dict[str, Any]  # The firmware's `Source.status` gives this.
+    frames: np.ndarray  # The values are in the channels' units.
+
+
+def examine_signal(repl: Repl, board: Board, name: str) -> Iterator[Finding]:
+    """Run all channels of the named sensor at its usual rate. The board needs the firmware."""
+    wanted = wiring.native_input(name, None, 1, board)
+    (wired,) = wiring.wire([wanted], board, [name])
+    repl.run(f"from {PACKAGE}.service import listen")
+    status, data = repl.value(f"listen({wired!a})")
+    counts = np.frombuffer(base64.b64decode(data), "<i2").reshape(-1, len(wanted.channels))
+    frames = counts / [2.0**channel.scale_bits for channel in wanted.channels]
+    heard = Heard(wanted.channels, wired["rate_hz"], status, frames)
+    yield from judge_signal(wired.sensor, board.sensors[name], heard)
+
+
 def judge_signal(sensor: Description, pins: Pins, heard: Heard) -> Iterator[Finding]:
     """All that there is to say of what was heard from a sensor on these pins."""
     if heard.status["problem"] or not len(heard.frames):
@@ -34,8 +61,11 @@ def judge_signal(sensor: Description, pins: Pins, heard: Heard) -> Iterator[Find
         yield _judge_sound(sensor, pins, heard)
         return
     for unit in dict.fromkeys(channel.unit for channel in heard.channels):
-        yield _judge_mean(heard.in_unit(unit))
-        yield from _judge_noise(sensor, pins, heard.in_unit(unit))
+        channels = tuple(channel for channel in heard.channels if channel.unit == unit)
+        frames = heard.frames[:, [channel.unit == unit for channel in heard.channels]]
+        part = heard._replace(channels=channels, frames=frames)
+        yield _judge_mean(part)
+        yield from _judge_noise(sensor, pins, part)
 
 
 def _dead(pins: Pins, problem: str) -> Finding:
@@ -78,22 +108,18 @@ def _judge_mean(heard: Heard) -> Finding:
     if len(heard.channels) == 3 and (to_g := unit and units.factor(unit, "g")):
         gravity = float(np.linalg.norm(means)) * to_g
         text = f"Gravity {gravity:.2f} g: {each}."
-        if abs(gravity - 1) <= _GRAVITY_TOLERANCE:
-            return ok(text)
-        return fault(
-            f"{text} It should be near 1 g.",
-            f"{_STILL} Half or twice 1 g means a chip or driver with another scale. Otherwise "
-            "the chip is damaged.",
-        )
-    if to_deg_s := unit and units.factor(unit, "deg/s"):
+        if abs(gravity - 1) > _GRAVITY_TOLERANCE:
+            scale = "Half or twice 1 g means a chip or driver with another scale."
+            remedy = f"{_STILL} {scale} Otherwise the chip is damaged."
+            return fault(f"{text} It should be near 1 g.", remedy)
+    elif to_deg_s := unit and units.factor(unit, "deg/s"):
         text = f"Gyroscope bias: {each}."
-        if np.abs(means).max() * to_deg_s <= _MOST_BIAS_DEG_S:
-            return ok(text)
-        return fault(
-            f"{text} It should be within {_MOST_BIAS_DEG_S} deg/s.",
-            f"{_STILL} If it remains, replace the sensor, or use only --columns x,y,z.",
-        )
-    return ok(f"Mean: {each}.")
+        if np.abs(means).max() * to_deg_s > _MOST_BIAS_DEG_S:
+            remedy = f"{_STILL} If it remains, replace the sensor, or use only --columns x,y,z."
+            return fault(f"{text} It should be within {_MOST_BIAS_DEG_S} deg/s.", remedy)
+    else:
+        text = f"Mean: {each}."
+    return ok(text)
 
 
 def _judge_noise(sensor: Description, pins: Pins, heard: Heard) -> Iterator[Finding]:
@@ -107,7 +133,8 @@ def _judge_noise(sensor: Description, pins: Pins, heard: Heard) -> Iterator[Find
     else:
         yield ok(text)
 
-    # A coarse sensor at rest may rightly give one value for ever.
+    # A coarse sensor at rest may rightly give one value for ever. So a constant axis counts as
+    # stuck only if another axis moves, or if the chip's own noise should exceed its step.
     steps = np.concatenate([np.diff(np.unique(axis)) for axis in frames.T])
     is_shaken = len(steps) > 0 and noise.max() >= _LIVELY_STEPS * steps.min()
     if is_shaken or (expected or 0) >= digit:

@@ -10,15 +10,12 @@ from digitalio import DigitalInOut, Pull
 
 import board
 
-# This holds the pins that power a chip, so that garbage collection does not release them.
-_supplies: "list[DigitalInOut]" = []
 
-
-def switch_on(pin: str) -> None:
-    """Power a chip from this pin, until the next soft reset."""
-    _supplies.append(DigitalInOut(getattr(board, pin)))
-    _supplies[-1].switch_to_output(True)
-    time.sleep(0.1)
+def drive_high(pin: str) -> DigitalInOut:
+    """Power a chip from this pin."""
+    supply = DigitalInOut(getattr(board, pin))
+    supply.switch_to_output(True)
+    return supply
 
 
 def level(pin: str, pulled_up: bool) -> int:

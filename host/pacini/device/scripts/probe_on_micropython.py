@@ -5,10 +5,9 @@ import time
 from machine import Pin, SoftI2C
 
 
-def switch_on(pin: "int | str") -> None:
+def drive_high(pin: "int | str") -> None:
     """Power a chip from this pin."""
     Pin(pin, Pin.OUT).value(1)
-    time.sleep_ms(100)
 
 
 def level(pin: "int | str", pulled_up: bool) -> int:
