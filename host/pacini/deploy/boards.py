@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import pydantic
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
@@ -15,9 +15,9 @@ from ..compiler.target import Architecture, Runtime, Target
 from ..errors import PaciniError, first_problem
 from ..model.record import Record
 from .chips import chip_in
-from .extending import Tables, extended, with_every_chip
+from .extending import Tables, extended, on_shared_bus, own_drivers
 from .gpio import Gpio
-from .own import OwnPins, description_of, is_own, with_own_buses, with_own_drivers
+from .own import OwnPins, description_of
 from .pins import I2cPins, PanelPins, Pins
 from .pins_option import pins_as_tables
 from .sensors import SENSORS
@@ -26,6 +26,8 @@ from .sensors.description import Description
 _TABLES: dict[str, Any] = {name: (sensor.pins | None, None) for name, sensor in SENSORS.items()}
 _SensorTables = pydantic.create_model("SensorTables", __base__=Record, **_TABLES)
 _OWN_TABLES = pydantic.TypeAdapter(dict[str, OwnPins])
+# Tables are merged before the Board checks them, so this first checks that they are tables at all.
+_Outline = pydantic.create_model("Outline", i2c=(Tables, {}), sensors=(dict[str, Tables], {}))
 
 
 class Board(Record):
@@ -52,19 +54,18 @@ class Board(Record):
 
     @model_validator(mode="before")
     @classmethod
-    def _with_every_chip(cls, tables: Any) -> Any:
-        return with_own_buses(with_every_chip(tables)) if isinstance(tables, dict) else tables
+    def _on_shared_bus(cls, tables: Tables) -> Tables:
+        _Outline.model_validate(tables)
+        return on_shared_bus(tables)
 
     @field_validator("sensors", mode="before")
     @classmethod
-    def _as_described(cls, tables: object) -> dict[str, Pins]:
-        own = {}
-        if isinstance(tables, dict):
-            own = {name: table for name, table in tables.items() if is_own(name, table)}
-            tables = {name: table for name, table in tables.items() if name not in own}
-        found = dict(_SensorTables.model_validate(tables))
+    def _as_described(cls, tables: Tables) -> dict[str, Pins]:
+        own = own_drivers(tables)
+        known = {name: table for name, table in tables.items() if name not in own}
+        found = dict(_SensorTables.model_validate(known))
         # The user's own drivers come first. Within a kind, the file's own order decides.
-        order = sorted(cast(Tables, tables), key=lambda name: SENSORS[name].kind)
+        order = sorted(known, key=lambda name: SENSORS[name].kind)
         return _OWN_TABLES.validate_python(own) | {name: found[name] for name in order}
 
     @model_validator(mode="after")
@@ -153,8 +154,7 @@ def with_pins(board: Board, text: str | None) -> Board:
     """The board with the keys of --pins, such as `sda=6,scl=7`, in place of its own."""
     if not text:
         return board
-    keys = [key for key, field in Board.model_fields.items() if not field.exclude]
-    changes, named = pins_as_tables(text, board.as_stated(), keys)
+    changes, named = pins_as_tables(text, board.as_stated(), Board.model_fields.keys() - {"named"})
     with _blaming(f"--pins {text} does not suit the {board.title}"):
         return _changed(board, changes, named)
 
@@ -182,7 +182,10 @@ def _tables_of(name: str) -> Tables:
             f"There is no board {name!r}. Give a TOML file or one of: {', '.join(board_names())}."
         )
     tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    tables = with_own_drivers(tables, Path(name).parent)
+    _Outline.model_validate(tables)
+    for table in tables.get("sensors", {}).values():
+        if isinstance(table.get("driver"), str):
+            table["driver"] = str(Path(name).parent / table["driver"])
     if (base := tables.pop("extends", None)) is None:
         return tables
     if str(base).lower() not in board_names():

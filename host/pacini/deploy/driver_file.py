@@ -2,9 +2,8 @@
 
 import ast
 import re
-import tokenize
-from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +18,13 @@ _MOST_CHANNELS = 16
 _MOST_VALUES = 8192
 _MOST_BYTES = 16_000  # The board must hold the file's text and compile it.
 _FUNCTIONS = {"start": ("bus", "settings"), "read": ("bus", "values"), "stop": ("bus",)}
+_EXAMPLES = {
+    "USES_I2C": "False",
+    "POLL": '("acceleration", "gyro")',
+    "CHANNELS": '{"x": (0.125, "mg")}, or POLL = ("acceleration",) to poll an object',
+    "RATES_HZ": "(50, 25)",
+    "BUFFER_FRAMES": "32",
+}
 
 
 class DriverChannel(NamedTuple):
@@ -43,105 +49,110 @@ PROPERTIES = {
 }
 
 
-@dataclass(frozen=True)
 class DriverFile:
-    """A driver file's text and constants. docs/guides/own-sensor.md explains them."""
+    """A driver file's text and constants. docs/guides/own-sensor.md explains them.
 
-    name: str
-    source: str
-    channels: tuple[DriverChannel, ...]
-    rates_hz: tuple[int, ...]  # The usual rate comes first.
-    buffer_frames: int  # This is zero for a polled sensor.
-    poll: tuple[str, ...]  # A polled sensor is read through these properties.
-    uses_i2c: bool
-
-
-def read_driver_file(path: Path) -> DriverFile:
-    """Read a driver file. If it is unfit, raise PaciniError with the line and a remedy."""
-    module = _Module(path)
-    module.check_function("start")
-    if "stop" in module.statements:
-        module.check_function("stop")
-    uses_i2c = module.constant("USES_I2C", _flag, "False", default=True)
-    if "POLL" in module.statements:
-        for name in ("CHANNELS", "BUFFER_FRAMES"):
-            if name in module.statements:
-                raise module.refusal(name, f"a polled sensor has no {name}. Remove it, or POLL")
-        poll = module.constant("POLL", _properties, '("acceleration", "gyro")')
-        rates_hz = module.constant("RATES_HZ", _polled_rates, "(50, 25)", _POLLED_RATES_HZ)
-        channels = tuple(channel for name in poll for channel in PROPERTIES[name].channels)
-        return DriverFile(path.name, module.source, channels, rates_hz, 0, poll, uses_i2c)
-    channels = module.constant("CHANNELS", _channels, '{"x": (0.125, "mg")}')
-    rates_hz = module.constant("RATES_HZ", _rates, "(200, 400)")
-    frames = module.constant("BUFFER_FRAMES", lambda value: _frames(value, len(channels)), "32")
-    module.check_function("read")
-    return DriverFile(path.name, module.source, channels, rates_hz, frames, (), uses_i2c)
-
-
-class _Module:
-    """A file's `source`, and the last of its top-level `statements` to define each name."""
+    For an unfit file, it raises PaciniError with the line and a remedy.
+    """
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        try:
-            if path.stat().st_size > _MOST_BYTES:
-                raise PaciniError(
-                    f"{path} is over {_MOST_BYTES} bytes. Move most of it to a module in the "
-                    "board's lib/, and import that."
-                )
-            with tokenize.open(path) as file:
-                self.source = file.read()
-            tree = ast.parse(self.source)
-            # This finds errors that parsing misses, such as a stray `return`.
-            compile(tree, path.name, "exec")
-        except OSError as error:
-            raise PaciniError(
-                f"Cannot read the driver {path}: {error.strerror}. Give its path from the "
-                "board file's folder."
-            ) from None
-        except SyntaxError as error:
-            raise PaciniError(f"{path}, line {error.lineno or 1}: {error.msg}. Mend it.") from None
-        except (ValueError, RecursionError, MemoryError):
-            raise PaciniError(f"{path} is not Python in UTF-8. Give the driver's source.") from None
-        self.statements = {name: one for one in tree.body for name in _defined_by(one)}
+        self._path, self.name = path, path.name
+        self.source, tree = _parsed(path)
+        # A name's last definition at the top level is the one that counts.
+        self._defined = {name: one for one in tree.body for name in _defined_by(one)}
+        self._check_function("start")
+        if "stop" in self._defined:
+            self._check_function("stop")
+        self.uses_i2c: bool = self._constant("USES_I2C", default=True)
+        self._require("USES_I2C", isinstance(self.uses_i2c, bool), "must be True or False")
+        self.poll = self._polled_properties() if "POLL" in self._defined else ()
+        polled = tuple(channel for name in self.poll for channel in PROPERTIES[name].channels)
+        self.channels = polled or self._channels()
+        self.rates_hz = self._rates()  # The usual rate comes first.
+        self.buffer_frames: int = 0 if self.poll else self._constant("BUFFER_FRAMES")
+        if not self.poll:
+            most = _MOST_VALUES // len(self.channels)
+            is_fit = type(self.buffer_frames) is int and 2 <= self.buffer_frames <= most
+            self._require("BUFFER_FRAMES", is_fit, f"must be a whole number from 2 to {most}")
+            self._check_function("read")
 
-    def refusal(self, name: str, problem: str) -> PaciniError:
-        return PaciniError(f"{self._path}, line {self.statements[name].lineno}: {problem}.")
+    def _polled_properties(self) -> tuple[str, ...]:
+        for name in ("CHANNELS", "BUFFER_FRAMES"):
+            if name in self._defined:
+                raise self._refusal(name, f"a polled sensor has no {name}. Remove it, or POLL")
+        listed = _as_list(self._constant("POLL"))
+        is_fit = listed and all(name in list(PROPERTIES) for name in listed)
+        self._require("POLL", is_fit, f"must name {' or '.join(PROPERTIES)}, or both")
+        return tuple(name for name in PROPERTIES if name in listed)
 
-    def constant(
-        self, name: str, checked: Callable[[Any], Any], example: str, default: object = None
-    ) -> Any:
-        """The named literal, passed through `checked`, which raises ValueError if it is unfit."""
-        remedy = f"Write it like {name} = {example}"
-        if name not in self.statements:
-            if default is None:
-                if name == "CHANNELS":
-                    remedy += ', or POLL = ("acceleration",) to poll an object'
-                raise PaciniError(f"{self._path} has no {name} at its top level. {remedy}.")
-            return default
-        found = self.statements[name]
-        is_assigned = isinstance(found, ast.Assign | ast.AnnAssign)
-        try:
-            value = ast.literal_eval(getattr(found, "value", found) if is_assigned else found)
-        except (ValueError, TypeError, SyntaxError):
+    def _rates(self) -> tuple[int, ...]:
+        rates = _as_list(self._constant("RATES_HZ", _POLLED_RATES_HZ if self.poll else None))
+        is_fit = rates and all(type(r) is int and _LEAST_HZ <= r <= _MOST_HZ for r in rates)
+        self._require("RATES_HZ", is_fit, f"must hold whole numbers from {_LEAST_HZ} to {_MOST_HZ}")
+        too_fast = (
+            f"has {max(rates)} Hz, and polling holds {_MOST_POLLED_HZ} Hz at most: a faster sensor "
+            "needs a driver that reads its FIFO"
+        )
+        self._require("RATES_HZ", not self.poll or max(rates) <= _MOST_POLLED_HZ, too_fast)
+        return tuple(dict.fromkeys(rates))
+
+    def _channels(self) -> tuple[DriverChannel, ...]:
+        table = self._constant("CHANNELS")
+        is_fit = isinstance(table, dict) and 1 <= len(table) <= _MOST_CHANNELS
+        self._require("CHANNELS", is_fit, f"must be a dict of 1 to {_MOST_CHANNELS} channels")
+        for problem in map(_problem_with_channel, table, table.values()):
+            self._require("CHANNELS", not problem, problem)
+        are_distinct = len(set(map(str.casefold, table))) == len(table)
+        self._require("CHANNELS", are_distinct, "has names that differ only in their case")
+        return tuple(DriverChannel(n, step, units.normal(u)) for n, (step, u) in table.items())
+
+    def _constant(self, name: str, default: object = None) -> Any:
+        """The literal that the file assigns to `name`. With no `default`, there must be one."""
+        remedy = f"Write it like {name} = {_EXAMPLES[name]}"
+        if found := self._defined.get(name):
+            with suppress(ValueError, TypeError, SyntaxError):
+                if isinstance(found, ast.Assign | ast.AnnAssign) and found.value:
+                    return ast.literal_eval(found.value)
             problem = "must be written out, with no names or arithmetic: the file is not run here"
-            raise self.refusal(name, f"{name} {problem}. {remedy}") from None
-        try:
-            return checked(value)
-        except ValueError as error:
-            raise self.refusal(name, f"{name} {error}. {remedy}") from None
+            raise self._refusal(name, f"{name} {problem}. {remedy}")
+        if default is None:
+            raise PaciniError(f"{self._path} has no {name} at its top level. {remedy}.")
+        return default
 
-    def check_function(self, name: str) -> None:
+    def _require(self, name: str, is_fit: object, problem: str) -> None:
+        if not is_fit:
+            raise self._refusal(name, f"{name} {problem}. Write it like {name} = {_EXAMPLES[name]}")
+
+    def _check_function(self, name: str) -> None:
         wanted = _FUNCTIONS[name]
         remedy = f"Define it as `def {name}({', '.join(wanted)}):`"
-        found = self.statements.get(name)
-        if not found:
+        if not (found := self._defined.get(name)):
             raise PaciniError(f"{self._path} has no function {name} at its top level. {remedy}.")
         if isinstance(found, ast.FunctionDef):
             most = len(found.args.posonlyargs + found.args.args)
             if most - len(found.args.defaults) <= len(wanted) <= most:
                 return
-        raise self.refusal(name, f"{name} cannot be called as Pacini calls it. {remedy}")
+        raise self._refusal(name, f"{name} cannot be called as Pacini calls it. {remedy}")
+
+    def _refusal(self, name: str, problem: str) -> PaciniError:
+        return PaciniError(f"{self._path}, line {self._defined[name].lineno}: {problem}.")
+
+
+def _parsed(path: Path) -> tuple[str, ast.Module]:
+    try:
+        if path.stat().st_size > _MOST_BYTES:
+            remedy = "Move most of it to a module in the board's lib/, and import that."
+            raise PaciniError(f"{path} is over {_MOST_BYTES} bytes. {remedy}")
+        source = decode_source(path.read_bytes())
+        compile(source, path.name, "exec")  # Parsing alone misses errors such as a stray `return`.
+        return source, ast.parse(source)
+    except OSError as error:
+        remedy = "Give its path from the board file's folder."
+        raise PaciniError(f"Cannot read the driver {path}: {error.strerror}. {remedy}") from None
+    except SyntaxError as error:
+        raise PaciniError(f"{path}, line {error.lineno or 1}: {error.msg}. Mend it.") from None
+    except (ValueError, RecursionError, MemoryError):
+        raise PaciniError(f"{path} is not Python in UTF-8. Give the driver's source.") from None
 
 
 def _defined_by(statement: ast.stmt) -> list[str]:
@@ -155,62 +166,21 @@ def _defined_by(statement: ast.stmt) -> list[str]:
     return []
 
 
-def _flag(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError("must be True or False")
-    return value
+def _as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, tuple | list) else [value]
 
 
-def _properties(value: object) -> tuple[str, ...]:
-    listed = value if isinstance(value, tuple | list) else [value]
-    if not listed or any(name not in list(PROPERTIES) for name in listed):
-        raise ValueError(f"must name {' or '.join(PROPERTIES)}, or both")
-    return tuple(name for name in PROPERTIES if name in listed)
-
-
-def _rates(value: Any) -> tuple[int, ...]:
-    listed = value if isinstance(value, tuple | list) else [value]
-    if not listed or any(type(r) is not int or not _LEAST_HZ <= r <= _MOST_HZ for r in listed):
-        raise ValueError(f"must hold whole numbers from {_LEAST_HZ} to {_MOST_HZ}")
-    return tuple(dict.fromkeys(listed))
-
-
-def _polled_rates(value: object) -> tuple[int, ...]:
-    if max(rates := _rates(value)) > _MOST_POLLED_HZ:
-        raise ValueError(
-            f"has {max(rates)} Hz, and polling holds {_MOST_POLLED_HZ} Hz at most: a faster sensor "
-            "needs a driver that reads its FIFO"
-        )
-    return rates
-
-
-def _frames(value: object, width: int) -> int:
-    if type(value) is not int or not 2 <= value <= _MOST_VALUES // width:
-        raise ValueError(f"must be a whole number from 2 to {_MOST_VALUES // width}")
-    return value
-
-
-def _channels(value: object) -> tuple[DriverChannel, ...]:
-    if not isinstance(value, dict) or not 1 <= len(value) <= _MOST_CHANNELS:
-        raise ValueError(f"must be a dict of 1 to {_MOST_CHANNELS} channels")
-    channels = tuple(_channel(name, scale) for name, scale in value.items())
-    if len({channel.name.casefold() for channel in channels}) < len(channels):
-        raise ValueError("has names that differ only in their case")
-    return channels
-
-
-def _channel(name: object, scale: object) -> DriverChannel:
-    """Check a channel. Its name and unit become a CSV heading, which must read back the same."""
+def _problem_with_channel(name: object, scale: object) -> str:
+    """A channel's name and unit become a CSV heading, so they must read back the same."""
     if not isinstance(name, str) or not re.fullmatch(r"[^\W\d]\w{0,31}", name):
-        raise ValueError(f"has the name {name!r}, which is not one word that starts with a letter")
+        return f"has the name {name!r}, which is not one word that starts with a letter"
     tests = names.is_time, names.is_time_part, names.is_label, names.is_source, names.is_identity
     if any(test(name) for test in tests):
-        raise ValueError(f"has the name {name!r}, which recordings keep for times and labels")
+        return f"has the name {name!r}, which recordings keep for times and labels"
     match scale:
         case (int(step) | float(step), str(unit)) if 1e-12 <= step <= 1e12:
             if not re.fullmatch(r"(?!\d+$)[\w/%°^*. -]{0,16}", unit):
-                raise ValueError(f"gives {name} the unit {unit!r}, which cannot go in a heading")
-            if units.normal(unit) in units.SOUND_UNITS:
-                raise ValueError(f"has the unit {unit!r}, which is a microphone's: say counts")
-            return DriverChannel(name, step, units.normal(unit))
-    raise ValueError(f"must give {name} the size of one digit, above zero, and its unit")
+                return f"gives {name} the unit {unit!r}, which cannot go in a heading"
+            is_sound = units.normal(unit) in units.SOUND_UNITS
+            return f"has the unit {unit!r}, which is a microphone's: say counts" if is_sound else ""
+    return f"must give {name} the size of one digit, above zero, and its unit"

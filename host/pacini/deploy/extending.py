@@ -1,7 +1,10 @@
 """Board files that build on others. These functions work on TOML's tables, before any checks."""
 
+import re
+from pathlib import Path
 from typing import Any
 
+from .driver_file import DriverFile
 from .pins import I2cPins, PanelPins
 from .sensors import SENSORS
 
@@ -17,63 +20,56 @@ def extended(base: Tables, own: Tables) -> Tables:
     The panel (the button and outputs) is never dropped for an interrupt pin, since only the button
     can reach a sleeping board; nor at all if it has an alarm pin. Such a clash is refused later.
     """
-    taken = _pins_in(own)
-    base = _without_stale_interrupts(base, own)
+    taken, changed = _pins_in(own), own.get("sensors", {})
 
-    def kept(parts: Tables, changed: Any, taken: list[tuple[str, Any]]) -> Tables:
-        named = changed if isinstance(changed, dict) else {}
+    def kept(parts: Tables, named: Tables, taken: list[tuple[str, Any]]) -> Tables:
         return {
             name: part
             for name, part in parts.items()
             if name in named or not _clashes(part, taken) or "alarm" in part
         }
 
-    sensors = kept(base.get("sensors", {}), own.get("sensors"), taken)
+    sensors = {name: dict(table) for name, table in base.get("sensors", {}).items()}
+    for name in sensors.keys() & MOTION_CHIPS:
+        table, key = sensors[name], SENSORS[name].bus.pin_keys[0]
+        is_built_in = table.get(key) not in (None, base.get("i2c", {}).get(key))
+        # To move a built-in chip to other pins means a second chip, whose interrupt is not wired.
+        is_second = is_built_in and changed.get(name, {}).get(key, table[key]) != table[key]
+        # If only the interrupt's pin is taken for something else, the chip itself can stay.
+        if is_second or _clashes({"interrupt": table.get("interrupt")}, taken):
+            table.pop("interrupt", None)
     parts = kept(base, own, [(key, pin) for key, pin in taken if key != "interrupt"])
-    result: Tables = merged(parts | {"sensors": sensors}, own)
+    result: Tables = merged(parts | {"sensors": kept(sensors, changed, taken)}, own)
     return result
 
 
-def shared_bus(tables: Tables) -> Tables:
-    """The pins of `[i2c]`, or else of the first I2C chip that has pins, or else an empty table."""
-    chips = (t for n, t in tables.get("sensors", {}).items() if n in I2C_CHIPS)
-    first = next((table for table in chips if isinstance(table, dict) and "sda" in table), {})
-    bus = tables.get("i2c") or {key: first[key] for key in I2cPins.model_fields if key in first}
-    return bus if isinstance(bus, dict) else {}
+def on_shared_bus(tables: Tables) -> Tables:
+    """The tables with the board's I2C bus given to each I2C sensor that has no pins of its own.
 
-
-def with_every_chip(tables: Tables) -> Tables:
-    """The tables with every I2C chip on the shared bus, since any of them may be fitted there."""
-    sensors = tables.get("sensors", {})
-    if not isinstance(sensors, dict) or not (bus := shared_bus(tables)):
-        return tables
-    chips = {n: t for n, t in sensors.items() if n in I2C_CHIPS and isinstance(t, dict)}
-    wired = {name: table if "sda" in table else bus | table for name, table in chips.items()}
-    # The sensors that the file names come first, since they are the likeliest to be there.
-    named = {name: wired.get(name, table) for name, table in sensors.items()}
-    others = {name: bus for name in I2C_CHIPS if name not in named}
-    return tables | {"sensors": named | others, "named": [n for n in sensors if n in MOTION_CHIPS]}
-
-
-def _without_stale_interrupts(base: Tables, own: Tables) -> Tables:
-    """`base` without the chips' interrupt pins that `own` makes wrong.
-
-    That is so if `own` uses the pin for something else. It is also so if `own` moves a built-in
-    chip to other pins, since it then means a second chip, whose interrupt is not wired.
+    Every known chip gets a table on that bus, since any of them may be fitted there.
     """
-    changed, taken = own.get("sensors"), _pins_in(own)
-    sensors = dict(base.get("sensors", {}))
-    for name, table in sensors.items():
-        if name not in MOTION_CHIPS or "interrupt" not in table:
-            continue
-        change = changed.get(name) if isinstance(changed, dict) else None
-        first_key = SENSORS[name].bus.pin_keys[0]
-        pin = table.get(first_key)
-        is_built_in = pin not in (None, base.get("i2c", {}).get(first_key))
-        is_moved = isinstance(change, dict) and change.get(first_key, pin) != pin
-        if (is_built_in and is_moved) or _clashes({"interrupt": table["interrupt"]}, taken):
-            sensors[name] = {key: value for key, value in table.items() if key != "interrupt"}
-    return base | {"sensors": sensors}
+    sensors, shared = tables.get("sensors", {}), {}
+    # Without an `[i2c]` table, the bus is that of the first chip that has pins.
+    first = next((t for name, t in sensors.items() if name in I2C_CHIPS and "sda" in t), {})
+    bus = tables.get("i2c") or {key: first[key] for key in I2cPins.model_fields if key in first}
+    if bus:
+        shared = {name: bus for name in I2C_CHIPS if "sda" not in sensors.get(name, {})}
+        tables = tables | {"named": [name for name in sensors if name in MOTION_CHIPS]}
+    for name, table in own_drivers(sensors).items():
+        if isinstance(table["driver"], str) and DriverFile(Path(table["driver"])).uses_i2c:
+            shared[name] = {"bus": 0} | ({} if "sda" in table or "scl" in table else bus)
+    # The sensors that the file names stay first, since they are the likeliest to be there.
+    return tables | {"sensors": merged(shared, sensors)} if shared else tables
+
+
+def own_drivers(sensors: Tables) -> Tables:
+    """The sensors' tables that name a driver file. Raises ValueError for an unfit name."""
+    own = {name: table for name, table in sensors.items() if "driver" in table}
+    for name in own:
+        if name in (*SENSORS, "none") or not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
+            remedy = "Choose a word in lower case that is not one of Pacini's sensors"
+            raise ValueError(f"{name!r} cannot name a sensor with a driver file. {remedy}")
+    return own
 
 
 def merged(base: Any, own: Any) -> Any:

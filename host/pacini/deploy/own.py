@@ -2,8 +2,6 @@
 
 import json
 import math
-import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -13,11 +11,9 @@ from pydantic import ConfigDict, NonNegativeInt, PrivateAttr, model_validator
 from ..model import units
 from ..model.frontend import Channel
 from ..recordings.clips import Input
-from .driver_file import PROPERTIES, DriverFile, read_driver_file
-from .extending import shared_bus
+from .driver_file import PROPERTIES, DriverFile
 from .mismatch import mismatch
 from .pins import Bus, I2cPins, Pin, Pins
-from .sensors import SENSORS
 from .sensors.accelerometer import place_of
 from .sensors.description import Description
 
@@ -53,7 +49,7 @@ class OwnPins(Bus):
             json.dumps(self.settings, allow_nan=False)
         except (TypeError, ValueError):
             raise ValueError("a setting cannot be a date, a time, inf or nan") from None
-        self._file = read_driver_file(Path(self.driver))
+        self._file = DriverFile(Path(self.driver))
         if self.file.uses_i2c and None in (self.sda, self.scl):
             raise ValueError(f"give sda and scl, or put USES_I2C = False in {self.file.name}")
         return self
@@ -67,45 +63,6 @@ class OwnPins(Bus):
     def settings(self) -> dict[str, Any]:
         """The settings that the driver's `start` gets. The board adds `rate_hz` to them."""
         return self.model_dump(exclude={"driver"}, exclude_none=True)
-
-
-def is_own(name: str, table: object) -> bool:
-    """Whether a sensor's table names a driver file. Raises ValueError for an unfit name."""
-    if not (isinstance(table, dict) and "driver" in table):
-        return False
-    if name in (*SENSORS, "none") or not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
-        raise ValueError(
-            f"{name!r} cannot name a sensor with a driver file. Choose a word in lower case that "
-            "is not one of Pacini's sensors"
-        )
-    return True
-
-
-def with_own_drivers(tables: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """A board file's tables, with `folder` put before each driver's path."""
-    return _changed(tables, lambda table: {"driver": str(folder / table["driver"])})
-
-
-def with_own_buses(tables: dict[str, Any]) -> dict[str, Any]:
-    """A board file's tables, where each I2C driver file with no pins gets the shared bus's."""
-
-    def bus(table: dict[str, Any]) -> dict[str, Any]:
-        if not read_driver_file(Path(table["driver"])).uses_i2c:
-            return {}
-        is_wired = "sda" in table or "scl" in table
-        return {"bus": 0} | ({} if is_wired else shared_bus(tables)) | table
-
-    return _changed(tables, bus)
-
-
-def _changed(
-    tables: dict[str, Any], changes: Callable[[dict[str, Any]], dict[str, Any]]
-) -> dict[str, Any]:
-    sensors = tables.get("sensors")
-    if not isinstance(sensors, dict):
-        return tables
-    own = {n: t for n, t in sensors.items() if is_own(n, t) and isinstance(t["driver"], str)}
-    return tables | {"sensors": sensors | {n: t | changes(t) for n, t in own.items()}}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,13 +116,12 @@ class OwnDescription(Description):
     def for_driver(self, pins: Pins, rate_hz: int, places: list[int]) -> dict[str, Any]:
         """The driver's settings. They hold the file's text, so `record` need not install it."""
         assert isinstance(pins, OwnPins)
-        file = self.file
         return {
             "module": "polled" if self.is_polled else "own",
-            "file": file.name,
-            "source": file.source,
+            "file": self.file.name,
+            "source": self.file.source,
             "settings": pins.settings,
-            "width": len(file.channels),
+            "width": len(self.file.channels),
             "capacity": _gap_frames(rate_hz) if self.is_polled else self.buffer_frames,
             **({"poll": self._polled(places)} if self.is_polled else {}),
             **{key: getattr(pins, key) for key in self.bus.model_fields},
@@ -174,7 +130,7 @@ class OwnDescription(Description):
     def _polled(self, places: list[int]) -> tuple[tuple[str, int, float], ...]:
         """Each property that is needed: its name, first index in a frame and raw steps a unit."""
         found = []
-        for number in sorted({place // 3 for place in places}) if self.is_polled else ():
+        for number in sorted({place // 3 for place in places}):
             name = self.file.poll[number]
             given, ((_, step, unit), *_) = PROPERTIES[name]
             found.append((name, 3 * number, units.base(given)[1] / units.base(unit)[1] / step))
