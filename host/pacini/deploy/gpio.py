@@ -3,10 +3,10 @@
 import re
 from typing import Literal
 
-from pydantic import NonNegativeInt, field_validator
+from pydantic import NonNegativeInt
 
 from ..model.record import Record
-from .chips import CHIPS, Chip
+from .chips import CHIPS
 from .pins import Bus, Pin, Pins
 
 # Plain outputs like these may be on a radio chip's pins, which have no pulls or interrupts.
@@ -16,18 +16,11 @@ _SWITCH_KEYS = ("led", "alarm", "buzzer", "power")
 class Gpio(Record):
     """What is known of a board's pins. Whatever it leaves out is not checked."""
 
-    chip: str | None = None
+    chip: Literal[*CHIPS] | None = None  # type: ignore[valid-type]
     reserved: tuple[NonNegativeInt, ...] = ()  # The board uses these pins itself.
     # These are the runtime's names for pins. With the prefix GP, the name GP4 means GPIO 4.
     names: dict[str, NonNegativeInt | Literal["radio"]] | None = None
     prefixes: tuple[str, ...] = ()
-
-    @field_validator("chip")
-    @classmethod
-    def _is_known(cls, chip: str | None) -> str | None:
-        if chip is not None and chip not in CHIPS:
-            raise ValueError(f"give one of {', '.join(CHIPS)}")
-        return chip
 
     def resolved(self, pin: Pin) -> Pin:
         """A pin's GPIO number, or the pin as it was given if that number is not known."""
@@ -51,8 +44,18 @@ class Gpio(Record):
     def _problem_with(self, key: str, pin: Pin, is_input: bool) -> str | None:
         if isinstance(pin, str):
             return self._problem_with_name(key, pin)
-        if self.chip and (problem := _problem_on(CHIPS[self.chip], key, pin, is_input)):
-            return problem
+        if self.chip:
+            chip = CHIPS[self.chip]
+            if pin not in chip.pins:
+                return f"the {chip.label} has no such pin"
+            if pin in chip.flash_pins:
+                return f"the {chip.label} uses it for its flash"
+            if pin in chip.serial_pins:
+                return f"the {chip.label} uses it for its serial port"
+            if pin in chip.input_only_pins and not is_input:
+                return f"on the {chip.label} it is only an input"
+            if key == "pin" and pin not in chip.analogue_pins:
+                return f"on the {chip.label}, Pacini cannot read an analogue microphone there"
         if pin in self.reserved:
             return "the board keeps it for itself (see gpio.reserved in docs/reference/boards.md)"
         return None
@@ -60,24 +63,8 @@ class Gpio(Record):
     def _problem_with_name(self, key: str, name: str) -> str | None:
         if not name.isidentifier():
             return "a pin is a whole number from 0 up, or a name"
-        if self.names is None:
-            return None
-        if name not in self.names:
+        if self.names is not None and name not in self.names:
             return "the board has no pin of that name (see gpio.names in docs/reference/boards.md)"
-        if self.names[name] == "radio" and key not in _SWITCH_KEYS:
+        if self.names and self.names[name] == "radio" and key not in _SWITCH_KEYS:
             return "it is on the radio chip, and can serve only as a plain output"
         return None
-
-
-def _problem_on(chip: Chip, key: str, pin: int, is_input: bool) -> str | None:
-    if pin not in chip.pins:
-        return f"the {chip.label} has no such pin"
-    if pin in chip.flash_pins:
-        return f"the {chip.label} uses it for its flash"
-    if pin in chip.serial_pins:
-        return f"the {chip.label} uses it for its serial port"
-    if pin in chip.input_only_pins and not is_input:
-        return f"on the {chip.label} it is only an input"
-    if key == "pin" and pin not in chip.analogue_pins:
-        return f"on the {chip.label}, Pacini cannot read an analogue microphone there"
-    return None

@@ -13,7 +13,7 @@ _CHIP_SETTINGS = {
     key for one in SENSORS.values() for key in one.pins.model_fields.keys() - one.bus.model_fields
 }
 _PART_KEYS = {*PanelPins.model_fields}.union(*(one.pins.model_fields for one in SENSORS.values()))
-_TABLES = ("panel", "i2c", "gpio", "sensors")
+_DEPTHS = {"panel": 2, "i2c": 2, "gpio": 2, "sensors": 3}  # `sensors.i2s.bus` has three parts.
 
 
 def pins_as_tables(
@@ -34,7 +34,7 @@ def pins_as_tables(
         setting = int(value) if value.isdecimal() else value
         if value and len(path) == 1 and path[0] in _PART_KEYS:
             loose[path[0]] = setting
-        elif value and path[0] in board_keys and len(path) == _depth_of(path[0]):
+        elif value and path[0] in board_keys and len(path) == _DEPTHS.get(path[0], 1):
             table: Tables = {path[-1]: setting}
             for name in reversed(path[:-1]):
                 table = {name: table}
@@ -46,13 +46,6 @@ def pins_as_tables(
             )
     named = [name for name in stated.get("sensors", {}) if name in MOTION_CHIPS]
     return merged(_spread(loose, stated.get("i2c", {}), board), stated), named
-
-
-def _depth_of(first_key: str) -> int:
-    """How many parts a key with this start has: 2 for `i2c.sda`, 3 for `sensors.i2s.bus`."""
-    if first_key == "sensors":
-        return 3
-    return 2 if first_key in _TABLES else 1
 
 
 def _spread(given: Tables, stated_i2c: Tables, board: Tables) -> Tables:
@@ -71,8 +64,11 @@ def _spread(given: Tables, stated_i2c: Tables, board: Tables) -> Tables:
     chips = [name for name in fitted | sensors if name in on_i2c or name in MOTION_CHIPS]
     chips += I2C_CHIPS if i2c or on_i2c or "i2c" in board else []
     for key in sorted(given.keys() & _CHIP_SETTINGS):
-        if not (takers := _chips_that_take(key, given[key], chips)):
+        having = [n for n in chips if n in SENSORS and key in SENSORS[n].pins.model_fields]
+        if not having:
             raise PaciniError(f"--pins {key}= needs a board with an I2C sensor, or sda and scl.")
+        # If no chip allows the value, all that have the key get it, so that they refuse it.
+        takers = [n for n in having if given[key] in SENSORS[n].ranges.get(key, ())] or having
         for name in chips:
             sensors[name] = sensors.get(name, {}) | ({key: given[key]} if name in takers else {})
     tables = {
@@ -99,9 +95,3 @@ def _buses_that_take(key: str, given: Tables, fitted: Tables) -> list[str]:
     of_one_bus = (names for names in map(having, given) if len({_BUSES[n] for n in names}) == 1)
     meant = {name for names in of_one_bus for name in are_fitted(names)}
     return [name for name in having(key) if name in meant] or are_fitted(having(key))
-
-
-def _chips_that_take(key: str, value: object, chips: list[str]) -> list[str]:
-    """The chips that allow this value; or else all that have the key, so that they refuse it."""
-    having = [name for name in chips if name in SENSORS and key in SENSORS[name].pins.model_fields]
-    return [name for name in having if value in SENSORS[name].ranges.get(key, ())] or having

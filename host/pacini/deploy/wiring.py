@@ -13,6 +13,7 @@ from .boards import Board
 from .mismatch import mismatch
 from .sensors import SENSORS
 from .sensors.description import Description
+from .sensors.microphone import is_sound
 
 _MOST_GAIN = 1 << 14  # A 16-bit sample times a gain must stay within the kernels' 30 bits.
 # Recordings within this share of a sensor's rate are resampled to that rate, even if it is higher.
@@ -130,15 +131,16 @@ def sensor_for(wanted: Input, board: Board, chosen: list[str] | None = None) -> 
     need = f"The model needs {names} at {wanted.rate_hz:g} Hz"
     sensor = next((one for one in map(board.described, offered) if one.could_supply(wanted)), None)
     if not sensor:
+        listed = " and ".join(", ".join(offered).rsplit(", ", 1))
         raise mismatch(
-            f"{need}, which the {board.title}'s {_listed(offered)} cannot supply",
+            f"{need}, which the {board.title}'s {listed} cannot supply",
             "use a chip with a gyroscope or train with --columns x,y,z"
             if any(units.names_rotation(channel.name) for channel in wanted.channels)
             else "train with --columns for an accelerometer's axes or for one channel of sound",
         )
-    if not chosen and (doubt := sensor.doubt(wanted)):
-        reason, condition = doubt
-        raise mismatch(f"{need}, which {reason}", f"give --sensor {sensor.name} if {condition}")
+    if not chosen and sensor.kind == "microphone" and not is_sound(wanted.channels[0]):
+        cause = f"{need}, which is too fast for an accelerometer and not known to be sound"
+        raise mismatch(cause, f"give --sensor {sensor.name} if it is sound in 16-bit counts")
     return sensor
 
 
@@ -159,10 +161,6 @@ def rate_for(
     is_own = recorder == sensor.name if recorder else seems_own
     keeps_its_rate = is_own and sensor.own_clock and off <= sensor.rate_tolerance
     return wanted.rate_hz if keeps_its_rate else nearest
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def _wire(wanted: Input, sensor: Description, board: Board) -> Wiring:

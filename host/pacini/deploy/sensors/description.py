@@ -113,10 +113,6 @@ class Description(ABC):
     def could_supply(self, wanted: "Input") -> bool:
         """Whether a model's input may have come from a sensor of this kind."""
 
-    def doubt(self, wanted: "Input") -> tuple[str, str] | None:
-        """If the user must confirm this sensor with --sensor: why, and in what case to do so."""
-        return None
-
     @abstractmethod
     def source_of(self, channel: Channel, pins: Pins) -> tuple[int, float]:
         """The channel's place in a frame, and the size of one digit in the channel's unit.

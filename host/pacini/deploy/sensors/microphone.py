@@ -33,19 +33,11 @@ class MicrophoneDescription(Description):
         fits = len(wanted.channels) == 1 and wanted.rate_hz >= SOUND_RATE_HZ
         return fits and wanted.channels[0].unit in ("", "wav", self.unit)
 
-    def doubt(self, wanted: "Input") -> tuple[str, str] | None:
-        if _is_sound(wanted.channels[0]):
-            return None
-        return (
-            "is too fast for an accelerometer and not known to be sound",
-            "it is sound in 16-bit counts",
-        )
-
     def source_of(self, channel: Channel, pins: Pins) -> tuple[int, float]:
         return 0, self.counts_a_digit
 
 
-def _is_sound(channel: Channel) -> bool:
+def is_sound(channel: Channel) -> bool:
     """Whether the channel has a unit of sound, or has no unit and is named like sound."""
     if channel.unit:
         return channel.unit in ("wav", *units.SOUND_UNITS)
