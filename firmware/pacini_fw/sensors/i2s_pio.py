@@ -7,14 +7,10 @@ through the heap while a flash write keeps interrupts off.
 import rp2
 from machine import Pin
 
-from .driver import OVERRUN
+from .driver import OVERRUN, Wiring
 from .i2s_program import CYCLES_A_FRAME, left_slot
 from .inmp441 import WARM_UP_FRAMES, DataLine
 from .ring import Ring
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _MACHINES_A_BLOCK = 4
 _MACHINE = 3  # The last state machine of a block is the least likely to be in use.
@@ -27,12 +23,12 @@ class PioMicrophone(Ring):
 
     warm_up_frames = WARM_UP_FRAMES
 
-    def __init__(self, wiring: "dict[str, Any]") -> None:
+    def __init__(self, wiring: Wiring) -> None:
         request = _DREQ_PIO0_RX0 + _MACHINE + _DREQS_A_BLOCK * wiring["bus"]
         super().__init__(wiring, request)
         self._line = DataLine(self)
 
-    def prepare(self) -> "Any":
+    def prepare(self) -> rp2.StateMachine:
         wiring = self.wiring
         if _gpio(wiring["ws"]) != _gpio(wiring["sck"]) + 1:
             raise ValueError("ws must be the pin after sck")

@@ -3,12 +3,8 @@
 from ..arrays import Shorts
 from .driver import OVERRUN, ChipDriver, Wiring
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
-
-def bursts(values: Shorts, step: int, most: int) -> "list[Any]":
+def bursts(values: Shorts, step: int, most: int) -> "list[memoryview]":
     """Views of the first 0 to `most` steps of `values`, since slicing during a read allocates."""
     return [memoryview(values)[: step * count] for count in range(most + 1)]
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _RING_BITS = 11  # The ring holds 2^11 bytes.
 
-# `start` stops any ring listed here for its DMA request, or each would get half of the samples.
+# Two rings on one DMA request would each get half of the samples, so `start` stops the older one.
 _filling: "dict[int, Ring]" = {}
 
 
