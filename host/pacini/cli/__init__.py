@@ -31,19 +31,14 @@ for command in (
 app.add_typer(teach.examples_app, name="examples")
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"pacini {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
+@app.callback(invoke_without_command=True)
 def _pacini(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Teach a MicroPython or CircuitPython board to tell vibrations and sounds apart."""
+    if version:
+        print(f"pacini {__version__}")
+        raise typer.Exit
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,19 +12,8 @@ from ..errors import PaciniError
 from ..model import modelfile
 from ..model.alarm import AlarmSettings
 from . import options as opt
-from .output import (
-    bundle_facts,
-    footprint_facts,
-    note,
-    power_facts,
-    print_json,
-    print_table,
-    say,
-    sensor_facts,
-)
-
-if TYPE_CHECKING:
-    from ..deploy.pins import Pins
+from . import output as out
+from .output import note, print_json, print_table, say
 
 
 def export(
@@ -88,23 +77,19 @@ def export(
         sensor, None, smooth, regulate, alarm, battery=battery, look_s=look_every, choices=choices
     )
     done = deploy_anyhow(model, chosen, options, note)
-    for text in rate_news(done.setup.sensors, model) + noise_news(done) + done.news:
-        note(text)
+    sensors, power = done.setup.sensors, power_of(done)
+    note(*rate_news(sensors, model), *noise_news(done), *done.news)
     main = output / done.bundle.main_name
     if not write(done.bundle, output):
         note(f"{main} is not Pacini's, and was kept.")
     if as_json:
-        print_json(
-            bundle_facts(done.bundle)
-            | footprint_facts(done.footprint)
-            | sensor_facts(done.setup.sensors)
-            | power_facts(power_of(done))
-        )
+        facts = out.bundle_facts(done.bundle) | out.footprint_facts(done.footprint)
+        print_json(facts | out.sensor_facts(sensors) | out.power_facts(power))
         return
     say(str(done.footprint))
-    say(describe(done.setup.sensors))
-    if done.setup.sensors:
-        say(str(power_of(done)))
+    say(describe(sensors))
+    if sensors:
+        say(str(power))
     paths = as_typed([str(output / "lib"), str(main)], os.name)
     if chosen.runtime == "circuitpython":
         say(f"Wrote {output}. Copy {paths} to the CIRCUITPY drive.")
@@ -134,20 +119,15 @@ def boards(
         return
     for name, one in found.items():
         say(f"{name}: {one.title}, {one.runtime}")
-        parts = [
-            (part, pins) for part, pins in (*one.sensors.items(), ("panel", one.panel)) if pins
-        ]
-        rows = [
-            ("", part, ", ".join(f"{key} {value}" for key, value in _shown(pins)))
-            for part, pins in parts
-        ]
-        print_table((), rows)
+        parts = (*one.sensors.items(), ("panel", one.panel))
+        print_table((), [("", part, _in_words(dict(pins))) for part, pins in parts if pins])
     say("Sensors take 3.3 V and ground. Tie an INMP441's L/R to ground. A button goes to ground,")
     say("or to 3.3 V where its pressed_level is 1.")
 
 
-def _shown(pins: "Pins") -> list[tuple[str, object]]:
-    """The keys that have a value, apart from the settings of a pin that is not wired."""
-    unset = {key for key, value in pins if value is None}
+def _in_words(table: dict[str, object]) -> str:
+    """A part's keys and values, without the pins that are not wired or the settings of those."""
+    unset = {key for key, value in table.items() if value is None}
     unset |= {"wake_mg"} if "interrupt" in unset else set()
-    return [(key, value) for key, value in pins if key.removesuffix("_level") not in unset]
+    shown = (key for key in table if key.removesuffix("_level") not in unset)
+    return ", ".join(f"{key} {table[key]}" for key in shown)

@@ -30,8 +30,7 @@ def inspect(
     if names and (start := read_start(file, reading)):
         only(start, names)  # This refuses a wrong name before a long file is read.
     found = only(read_recording(file, reading), names)
-    for text in found.notes:
-        note(f"{file}: {text}")
+    note(*(f"{file}: {text}" for text in found.notes))
     figures = _figures(found.samples)
     labels: dict[str, float] = defaultdict(float)
     for start_s, end_s, label in found.labels:

@@ -61,11 +61,11 @@ def record(
         finally:
             saved = recording.save(folder, note)
             for one in () if as_json else saved:
-                say(f"Wrote {one.path}: {one.seconds:.1f} s at {one.rate_hz:g} Hz.")
+                say("Wrote {path}: {seconds:.1f} s at {rate_hz:g} Hz.".format_map(one))
     if not saved:
         raise PaciniError("No sample came, so nothing was saved.")
     if as_json:
-        print_json({"files": [one._asdict() | {"path": str(one.path)} for one in saved]})
+        print_json({"files": saved})
 
 
 class _Meters:

@@ -15,10 +15,10 @@ from .sensors.accelerometer import AccelerometerDescription
 from .wiring import Wiring
 
 _MG = units.base("mg")[1]
-# A sensor needs this long to start. All but accelerometers get an I2S microphone's time.
+# An accelerometer starts quickly. Any other sensor is given as long as an I2S microphone needs.
 _ACCELEROMETER_START_S, _SLOWEST_START_S = 0.1, 0.6
-# This estimates a faint event's peak on one axis from the gate's lowest threshold. The faintest
-# class peaks at 7.7 times that, or 4.5 on each of three axes. It is halved as a margin.
+# The faintest class of events peaks at 7.7 times the gate's lowest threshold, or at 4.5 times on
+# each of three axes. Half of that, for a margin, is taken as a faint event's peak on one axis.
 _PEAK_OVER_GATE = 2.2
 _LEAD_HOPS = 2  # The gate needs this many hops from before a movement, to measure the background.
 
@@ -70,8 +70,7 @@ def threshold_mg(wiring: Wiring) -> float:
     """The movement that raises a chip's interrupt: `wake_mg`, rounded up to the chip's step."""
     assert isinstance(wiring.sensor, AccelerometerDescription)
     step = wiring.sensor.wake_step_mg[wiring["range_g"]]
-    steps: int = math.ceil(wiring["wake_mg"] / step)
-    return step * steps
+    return step * math.ceil(float(wiring["wake_mg"]) / step)
 
 
 def _check_looks(model: Model, setup: Setup, look_s: float) -> None:

@@ -12,7 +12,7 @@ from ..model import units
 from ..recordings.tables import names
 
 _MOST_POLLED_HZ = 100
-_LEAST_HZ, _MOST_HZ = 5, 48_000  # The firmware takes 0.3 s without a sample for a fault.
+_LEAST_HZ, _MOST_HZ = 5, 48_000  # To the firmware, 0.3 s without a sample is a fault.
 _POLLED_RATES_HZ = (50, 10, 25, 100)
 _MOST_CHANNELS = 16
 _MOST_VALUES = 8192

@@ -33,7 +33,7 @@ def extended(base: Tables, own: Tables) -> Tables:
     for name in sensors.keys() & MOTION_CHIPS:
         table, key = sensors[name], SENSORS[name].bus.pin_keys[0]
         is_built_in = table.get(key) not in (None, base.get("i2c", {}).get(key))
-        # To move a built-in chip to other pins means a second chip, whose interrupt is not wired.
+        # Other pins for a built-in chip stand for a second chip, whose interrupt is not wired.
         is_second = is_built_in and changed.get(name, {}).get(key, table[key]) != table[key]
         # If only the interrupt's pin is taken for something else, the chip itself can stay.
         if is_second or _clashes({"interrupt": table.get("interrupt")}, taken):
@@ -50,7 +50,7 @@ def on_shared_bus(tables: Tables) -> Tables:
     """
     sensors, shared = tables.get("sensors", {}), {}
     # Without an `[i2c]` table, the bus is that of the first chip that has pins.
-    first = next((t for name, t in sensors.items() if name in I2C_CHIPS and "sda" in t), {})
+    first: Tables = next((t for n, t in sensors.items() if n in I2C_CHIPS and "sda" in t), {})
     bus = tables.get("i2c") or {key: first[key] for key in I2cPins.model_fields if key in first}
     if bus:
         shared = {name: bus for name in I2C_CHIPS if "sda" not in sensors.get(name, {})}

@@ -1,6 +1,5 @@
 """The share of time that a board is awake, and the current that the datasheets give for that."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from pacini_fw import limits
@@ -22,8 +21,7 @@ class Draw(NamedTuple):
     current_ma: float | None  # This includes the sensors. It is None if a figure is missing.
 
 
-@dataclass(frozen=True)
-class Power:
+class Power(NamedTuple):
     """What a deployment is expected to draw."""
 
     running: Draw

@@ -73,7 +73,7 @@ def native_input(
     """
     sensor = board.described(name) if board else SENSORS[name]
     channels = sensor.scaled_channels(board.sensors[name]) if board else sensor.channels
-    if not rate_hz or len(sensor.rates_hz) == 1:  # --rate is not for a sensor with no choice.
+    if not rate_hz or len(sensor.rates_hz) == 1:  # A sensor with only one rate ignores --rate.
         rate_hz = sensor.usual_hz
     if rate_hz not in sensor.rates_hz:
         rates = ", ".join(map(str, sensor.rates_hz))

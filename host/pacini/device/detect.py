@@ -38,15 +38,9 @@ class Answer(NamedTuple):
 
 
 def chips_of(board: Board) -> dict[str, AccelerometerDescription]:
-    """The board's sensors that have an identity register."""
-    described = {name: board.described(name) for name in board.sensors}
-    return {
-        name: sensor
-        for name, sensor in described.items()
-        if isinstance(sensor, AccelerometerDescription)
-        and sensor.bus is I2cPins
-        and sensor.addresses
-    }
+    """The board's I2C sensors that can be recognised by an identity register."""
+    on_i2c = (one for one in map(board.described, board.sensors) if one.bus is I2cPins)
+    return {c.name: c for c in on_i2c if isinstance(c, AccelerometerDescription) and c.addresses}
 
 
 def answers(repl: Repl, board: Board) -> list[Answer]:

@@ -24,12 +24,13 @@ def find_interpreter() -> Path:
     on_path = shutil.which("micropython")
     if on_path and _version(on_path) >= OLDEST:
         return Path(on_path)
-    return _found_in(usual_cache() / "micropython") or _installed(writable_cache() / "micropython")
+    if not _is_complete(prefix := usual_cache() / "micropython"):
+        _install_once(prefix := writable_cache() / "micropython")
+    return prefix / "bin/micropython"
 
 
-def _found_in(prefix: Path) -> Path | None:
-    program = prefix / "bin" / "micropython"
-    return program if os.access(prefix / "complete", os.F_OK) and program.exists() else None
+def _is_complete(prefix: Path) -> bool:
+    return all(os.access(prefix / name, os.F_OK) for name in ("complete", "bin/micropython"))
 
 
 def _version(program: str) -> tuple[int, ...]:
@@ -38,12 +39,12 @@ def _version(program: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", answer.stdout)[:2]))
 
 
-def _installed(prefix: Path) -> Path:
+def _install_once(prefix: Path) -> None:
     import fcntl
 
     with prefix.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not _found_in(prefix):
+        if not _is_complete(prefix):
             print(f"Installing MicroPython from conda-forge in {prefix}", file=sys.stderr)
             shutil.rmtree(prefix, ignore_errors=True)
             try:
@@ -56,7 +57,6 @@ def _installed(prefix: Path) -> Path:
                     "in ports/unix of its source."
                 ) from None
             (prefix / "complete").touch()
-    return prefix / "bin" / "micropython"
 
 
 async def _install(prefix: Path) -> None:

@@ -4,7 +4,6 @@ import base64
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,9 +42,9 @@ class Track:
         self.frames += len(self.chunks[-1])
 
     def rate_hz(self, quick: bool = False) -> float:
-        """The measured rate of a sensor with its own clock, after 1 s; else the nominal rate.
+        """The rate as measured, if the sensor has its own clock and has run for a second.
 
-        The `quick` measure uses only the first and the last chunk's times.
+        Otherwise it is the nominal rate. The `quick` measure uses only the first and last times.
         """
         times = self.times_ms
         if len(times) < 2 or times[-1] - times[0] < 1000 or not self.has_own_clock:
@@ -54,14 +53,6 @@ class Track:
             return 1000 * (self.frames - len(self.chunks[0])) / (times[-1] - times[0])
         frames_so_far = np.cumsum([len(chunk) for chunk in self.chunks])
         return round(1000 * float(np.polyfit(times, frames_so_far, 1)[0]), 2)
-
-
-class Saved(NamedTuple):
-    """A file that a recording was written to."""
-
-    path: Path
-    seconds: float
-    rate_hz: float
 
 
 class Capture:
@@ -118,9 +109,9 @@ class Capture:
                 self.pieces[-1][message["sensor"]].add(message["ms"], message["data"])
             watch(message)
 
-    def save(self, folder: Path, tell: Callable[[str], None]) -> list[Saved]:
-        """Write the longest piece, and each other that would hold a window, as takes."""
-        pieces, saved = self.pieces, []
+    def save(self, folder: Path, tell: Callable[[str], None]) -> list[dict[str, object]]:
+        """Write the longest piece, and each other that would hold a window. Lists the files."""
+        pieces, saved = self.pieces, list[dict[str, object]]()
         longest = max(pieces, key=_seconds_of)
         kept = [one for one in pieces if _seconds_of(one) >= _SHORTEST_PIECE_S or one is longest]
         if (count := len(pieces)) > 1:
@@ -129,7 +120,8 @@ class Capture:
             parts = [(one.wanted.channels, one.rate_hz(), np.vstack(one.chunks)) for one in piece]
             paths = write_take(folder, parts, recorder_of(self.wirings, self.board))
             for path, (_, rate_hz, frames) in zip(paths, parts, strict=True):
-                saved.append(Saved(path, len(frames) / rate_hz, rate_hz))
+                seconds = len(frames) / rate_hz
+                saved.append({"path": str(path), "seconds": seconds, "rate_hz": rate_hz})
         return saved
 
 

@@ -99,9 +99,7 @@ def drop_unsuited(repl: Repl, everything: bool) -> None:
     """Remove from the board the lessons that its model cannot use, or else `everything`."""
     _load(repl)
     repl.run(f"_suited = [] if {everything} else teacher.lessons()")
-    _change(
-        repl, "teacher.store.drop([one for one in teacher.store.lessons if one not in _suited])"
-    )
+    _change(repl, "teacher.store.drop([x for x in teacher.store.lessons if x not in _suited])")
 
 
 def push(repl: Repl, lessons: Sequence[Lesson]) -> tuple[int, dict[str, str]]:

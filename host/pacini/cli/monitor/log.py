@@ -31,27 +31,25 @@ def open_log(path: Path) -> Iterator[Callable[[Mapping[str, Any]], None]]:
             file.flush()
         if not (columns := _columns_of(path)):
             raise PaciniError(f"{path} exists and is not a whole log. Give --log another name.")
-        rows = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        rows = csv.DictWriter(file, columns, extrasaction="ignore", quoting=csv.QUOTE_NONNUMERIC)
 
         def write(result: Mapping[str, Any]) -> None:
+            names = {key: _text(result.get(key)) for key in ("label", "best", "context")}
             now = datetime.now().isoformat(" ", "milliseconds")
-            label, best, context = (_text(result.get(key)) for key in ("label", "best", "context"))
-            row = now, result["t"], label, best, result["confidence"], context, result["bands_on"]
             alarm = int(result["alarm"]) if "alarm" in result else None
-            more = result.get("anomaly"), alarm, result.get("start"), result.get("end")
-            rows.writerow((row + more)[:columns])
+            rows.writerow({**result, **names, "time": now, "alarm": alarm})
             file.flush()
 
         yield write
 
 
-def _columns_of(path: Path) -> int:
-    """How many columns a log has; or zero if the file is no log, or its last line is cut off."""
+def _columns_of(path: Path) -> list[str]:
+    """The columns of a log. There are none if the file is no log, or its last line is cut off."""
     with path.open("rb") as file:
         heading = file.readline(100).decode("utf-8-sig", "replace").rstrip()
         file.seek(-1, os.SEEK_END)
         is_log = heading in (_HEADING, _FIRST_HEADING) and file.read() == b"\n"
-        return len(heading.split(",")) if is_log else 0
+        return heading.split(",") if is_log else []
 
 
 def _text(name: str | None) -> str:

@@ -1,4 +1,4 @@
-"""Going over a board, part by part. After a fault in one part, the others still get a turn."""
+"""Examining a board part by part. After a fault in one part, the others are still examined."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -172,6 +172,7 @@ class _Examination:
         """Look for the sensors in `names` on one I2C bus. Others that answer are reported too."""
         board, chips = self._board, detect.chips_of(self._board)
         own = [name for name in names if name not in chips]
+        # An empty bus is a fault if a chip was asked for, or if the board has no other sensor.
         if self._needs_a_chip:
             needed = not self._answering
         elif self._expected:

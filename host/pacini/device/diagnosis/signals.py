@@ -52,7 +52,7 @@ def examine_signal(repl: Repl, board: Board, name: str) -> Iterator[Finding]:
 
 
 def judge_signal(sensor: Description, pins: Pins, heard: Heard) -> Iterator[Finding]:
-    """All that there is to say of what was heard from a sensor on these pins."""
+    """Judge the rate, and then a microphone's sound or any other sensor's mean and noise."""
     if heard.status["problem"] or not len(heard.frames):
         yield _dead(pins, heard.status["problem"] or "no samples came")
         return

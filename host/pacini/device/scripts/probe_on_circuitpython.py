@@ -1,4 +1,4 @@
-"""Looks at pins and an I2C bus, with no Pacini on the board. MicroPython's twin is beside it."""
+"""`check` runs this on CircuitPython to look at pins and I2C. The board needs no Pacini."""
 
 # The stubs give `__exit__` too few parameters.
 # mypy: disable-error-code="call-arg"

@@ -1,4 +1,4 @@
-"""Looks at pins and an I2C bus, with no Pacini on the board. CircuitPython's twin is beside it."""
+"""`check` runs this on MicroPython to look at pins and I2C. The board needs no Pacini."""
 
 import time
 
