@@ -7,15 +7,20 @@ from pathlib import Path
 from .channels import with_unit
 from .clips import Clip, Input, clips_of
 from .folder import read_folder
+from .formats import recordings_among
+from .listing import namesakes_in
 from .recording import ReadOptions
-from .takes import read_takes
+from .takes import read_together, split_at_gaps
 
 
 def read_clip(
     path: Path, inputs: Sequence[Input], hops: int, options: ReadOptions | None, unit: str = ""
 ) -> list[Clip]:
     """Read one file, giving a clip for each piece between its gaps."""
-    takes = read_takes(path, _for(inputs, options), len(inputs))
+    paths = [path]
+    if len(inputs) > 1 and path.is_file():  # The other sensors' files have the same stem.
+        paths += [p for p in recordings_among(namesakes_in(path.parent)[path.stem]) if p != path]
+    takes = split_at_gaps(read_together(paths, _for(inputs, options)))
     return clips_of(with_unit(takes, unit), inputs, hops)
 
 

@@ -1,6 +1,7 @@
 """Finding the recordings in a data folder, with the folders and label files that go with them."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,8 +11,9 @@ from ..errors import PaciniError
 from .edge_impulse import LABELS_FILE, Listed, listed_labels
 from .formats import FORMS, recordings_among, why_no_recording
 from .recording import PassedOver
-from .takes import namesakes_in, visible_in
 
+_HIDDEN = (".", "__MACOSX", "~$", "$RECYCLE.BIN", "System Volume Information")
+_HIDDEN_ON_WINDOWS = ("Thumbs.db", "desktop.ini")
 _SPLITS = ({"training", "testing"}, {"train", "test"}, {"training"})
 _THIRD_PARTS = {"val", "valid", "validation"}
 
@@ -22,8 +24,7 @@ class Files(NamedTuple):
     recordings: list[Path]
     track: Path | None
     context: str
-    # These are the subfolders from the data or context folder to the take.
-    folders: tuple[str, ...]
+    folders: tuple[str, ...]  # These subfolders lead from the data or context folder to the take.
     is_flat: bool  # This is true if the data folder, or the context's, has no subfolders.
     listed: Listed | None  # This is the take's entry in Edge Impulse's list of labels.
 
@@ -117,8 +118,22 @@ def _contexts(folder: Path, listing: Listing) -> dict[str, Path]:
     return {name_of(path.name, path): path for path in _subfolders(folder)}
 
 
+def namesakes_in(folder: Path) -> dict[str, list[Path]]:
+    """A folder's visible files, by stem."""
+    files = defaultdict(list)
+    for path in _visible_in(folder):
+        if not path.is_dir():
+            files[path.stem].append(path)
+    return files
+
+
+def _visible_in(folder: Path) -> list[Path]:
+    hidden = _HIDDEN + _HIDDEN_ON_WINDOWS
+    return sorted(path for path in folder.iterdir() if not path.name.startswith(hidden))
+
+
 def _subfolders(folder: Path) -> list[Path]:
-    return [path for path in visible_in(folder) if path.is_dir()]
+    return [path for path in _visible_in(folder) if path.is_dir()]
 
 
 def _files_below(

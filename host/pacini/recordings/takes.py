@@ -1,41 +1,15 @@
 """Putting together the files of one take, and splitting it at their gaps."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import PaciniError
-from .formats import read_recording, recordings_among
+from .formats import read_recording
 from .recording import Gap, ReadOptions, Recording, Span, Take
 
 _TOUCH_S = 1e-7  # Times that differ by less than this differ only by rounding.
-_HIDDEN = (".", "__MACOSX", "~$", "$RECYCLE.BIN", "System Volume Information")
-_HIDDEN_ON_WINDOWS = ("Thumbs.db", "desktop.ini")
-
-
-def read_takes(path: Path, options: ReadOptions, sensors: int = 1) -> list[Take]:
-    """A take for each piece of a file. With several `sensors`, files of its stem are read too."""
-    paths = [path]
-    if sensors > 1 and path.is_file():
-        paths += [p for p in recordings_among(namesakes_in(path.parent)[path.stem]) if p != path]
-    return split_at_gaps(read_together(paths, options))
-
-
-def namesakes_in(folder: Path) -> dict[str, list[Path]]:
-    """A folder's visible files, by stem."""
-    files = defaultdict(list)
-    for path in visible_in(folder):
-        if not path.is_dir():
-            files[path.stem].append(path)
-    return files
-
-
-def visible_in(folder: Path) -> list[Path]:
-    """A folder's entries in order of name, without those that operating systems hide there."""
-    hidden = _HIDDEN + _HIDDEN_ON_WINDOWS
-    return sorted(path for path in folder.iterdir() if not path.name.startswith(hidden))
 
 
 def read_together(paths: list[Path], options: ReadOptions) -> Take:

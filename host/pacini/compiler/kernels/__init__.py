@@ -8,7 +8,7 @@ from pacini_fw import kernels
 
 
 def portable_kernels() -> list[ModuleType]:
-    """Every module of `pacini_fw.kernels` but the hand-written viper ones, imported."""
+    """Import and return every kernel module, apart from those that are written in viper."""
     return [
         importlib.import_module(f"{kernels.__name__}.{found.name}")
         for found in pkgutil.iter_modules(kernels.__path__)

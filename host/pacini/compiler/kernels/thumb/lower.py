@@ -39,8 +39,8 @@ class _Lowering(ast.NodeTransformer):
     def visit_For(self, node: ast.For) -> list[ast.stmt]:
         assert isinstance(node.iter, ast.Call)
         bounds = [self.visit(bound) for bound in node.iter.args]
-        zero, one = ast.Constant(0), ast.Constant(1)
-        start, stop, step = [zero, *bounds, one] if len(bounds) == 1 else [*bounds, one][:3]
+        bounds = [ast.Constant(0), *bounds] if len(bounds) == 1 else bounds
+        start, stop, step, *_ = *bounds, ast.Constant(1)
         index, changed = ast.unparse(node.target), assigned(node.body)
         body, lead = self._block(node.body), []
         steady = isinstance(stop, ast.Name) and stop.id not in changed | {index}
