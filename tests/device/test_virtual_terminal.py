@@ -1,4 +1,4 @@
-"""The virtual board where a terminal ends with its session's leader, as it does on macOS."""
+"""The virtual board's terminal: when it takes input, and how it ends on macOS."""
 
 import os
 import select
@@ -10,6 +10,7 @@ import pytest
 
 from pacini.device import virtual
 from pacini.device.ports import connect
+from pacini.device.repl import Repl
 
 
 @pytest.fixture
@@ -56,3 +57,17 @@ def test_it_comes_back_from_every_soft_reset_and_leaks_no_terminal(revoking, tmp
             serial.write(b"\x04")
             assert b"soft reboot" in serial.read_until(b">>> ")
     assert len(open_files) == 1
+
+
+def test_ctrl_c_waits_until_the_program_has_loaded(tmp_path, monkeypatch):
+    """One that came during an import would hang the unix port now and then."""
+    monkeypatch.setattr(virtual, "_LOADING_S", 10)
+    slow = b"import time\ntime.sleep(0.5)\nloaded = 42\nprint('\"ready\"')\ntime.sleep(99)"
+    with connect(f"virtual:{tmp_path}") as transport:
+        (repl := Repl(transport)).enter()
+        repl.write("main.py", slow)
+    with connect(f"virtual:{tmp_path}") as transport:
+        transport.serial.write(b"\x03")
+        transport.read_until(1, b">>> ")
+        transport.serial.write(b"globals().get('loaded')\r")
+        assert b"42" in transport.read_until(1, b">>> ")

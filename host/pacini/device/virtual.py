@@ -19,9 +19,9 @@ from .interpreter import find_interpreter
 FLASH_BYTES = 1408 * 1024  # A Pico has this much for its files.
 _HEAP = "heapsize=1M"  # This is more than a Pico has, since pointers are twice as wide.
 _BOOT = Path(__file__).with_name("scripts") / "virtual_boot.py"
-_LOADING_S = 1
-_MOST_GREETING_BYTES = 512  # Much more could fill the cable, which nobody reads yet.
 _BOOT_S = 10
+_LOADING_S = 1  # After its first output, a board gets this long to load its program.
+_MOST_GREETING_BYTES = 512  # Much more could fill the cable, which nobody reads yet.
 # A process hears Ctrl-C only from its controlling terminal, which is the first that its new
 # session opens. So a shell opens the pty, and then becomes the interpreter.
 _ON_TERMINAL = 'exec "$@" <>"$0" >&0 2>&0'
@@ -117,7 +117,7 @@ class _Board:
         if b"Traceback" in greeting[:20] and how == "power":
             self._stop()
             raise PaciniError(f"{self._image} is damaged. Delete it to get a blank board.")
-        os.write(self._cable, greeting + self._await_loading(greeting))
+        os.write(self._cable, greeting)
         if how == "raw":
             os.write(self._console, b"\x01")
 
@@ -146,7 +146,7 @@ class _Board:
         self._stop()
 
     def _start(self, how: str) -> bytes:
-        """Start the interpreter on a new pty. Returns its first output; empty if it failed."""
+        """Start the interpreter on a new pty. Returns its greeting; empty if it failed."""
         self._console, terminal = _raw_pty()
         try:
             _hear_ctrl_c(terminal)
@@ -156,28 +156,24 @@ class _Board:
                 env={},
                 start_new_session=True,
             )
-            # Until the interpreter prints something it has no handler, and Ctrl-C would kill it.
-            deadline = time.monotonic() + _BOOT_S
-            while not select.select([self._console], [], [], 0.02)[0]:
-                if self._process.poll() is not None or time.monotonic() > deadline:
-                    return b""
-            return _read(self._console)
+            return self._greeting()
         finally:
             os.close(terminal)  # So the pty closes when the interpreter exits, on every system.
 
-    def _await_loading(self, greeting: bytes) -> bytes:
+    def _greeting(self) -> bytes:
         """Wait briefly for Pacini's first line or for a prompt, and return what was printed.
 
-        A Ctrl-C while the unix port loads code can leave it holding a lock, and hung for good.
+        Input is held back meanwhile. Ctrl-C kills an interpreter that has printed nothing yet, and
+        can leave one that is loading code with a lock held, and hung for good.
         """
-        printed, deadline = b"", time.monotonic() + _LOADING_S
-        while not any(sign in greeting + printed for sign in (b'"ready"', b">>> ")):
-            if time.monotonic() > deadline or len(printed) > _MOST_GREETING_BYTES:
-                break
-            if select.select([self._console], [], [], 0.02)[0]:
-                if not (more := _read(self._console, _MOST_GREETING_BYTES)):
-                    break
+        printed, deadline = b"", time.monotonic() + _BOOT_S
+        while time.monotonic() < deadline and len(printed) < _MOST_GREETING_BYTES:
+            is_readable = select.select([self._console], [], [], 0.02)[0]
+            if is_readable and (more := _read(self._console, _MOST_GREETING_BYTES)):
                 printed += more
+                deadline = min(deadline, time.monotonic() + _LOADING_S)
+            if b'"ready"' in printed or b">>> " in printed or self._process.poll() is not None:
+                break
         return printed
 
     def _stop(self) -> None:
