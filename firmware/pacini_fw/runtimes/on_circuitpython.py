@@ -87,9 +87,9 @@ class I2cBus:
 
     def open(self) -> None:
         """Take the pins, and switch any `power` pin on. Raises OSError without pull-ups."""
-        scl, sda = _pin(self._wiring["scl"]), _pin(self._wiring["sda"])
+        scl, sda = getattr(board, self._wiring["scl"]), getattr(board, self._wiring["sda"])
         if self._wiring.get("power"):
-            self._power = digitalio.DigitalInOut(_pin(self._wiring["power"]))
+            self._power = digitalio.DigitalInOut(getattr(board, self._wiring["power"]))
             self._power.switch_to_output(True)
             sleep_ms(limits.POWER_UP_MS)
         try:
@@ -124,7 +124,7 @@ class I2cBus:
 
 def waking_input(pin: str, level: int) -> "Callable[[], bool]":
     """A function that tells whether `pin` is at `level`. It cannot end a sleep, so poll it."""
-    line = digitalio.DigitalInOut(_pin(pin))
+    line = digitalio.DigitalInOut(getattr(board, pin))
     line.switch_to_input(digitalio.Pull.DOWN if level else digitalio.Pull.UP)
     return lambda: line.value == level
 
@@ -158,10 +158,6 @@ def was_reset_by_watchdog() -> bool:
 
 def output(pin: str) -> "Callable[[bool], object]":
     """A function that drives `pin` high or low. It starts low."""
-    line = digitalio.DigitalInOut(_pin(pin))
+    line = digitalio.DigitalInOut(getattr(board, pin))
     line.switch_to_output()
     return lambda on: setattr(line, "value", on)
-
-
-def _pin(name: str) -> "Any":
-    return getattr(board, name)

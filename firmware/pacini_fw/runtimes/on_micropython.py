@@ -18,6 +18,7 @@ TICKS_MASK = 0x3FFFFFFF  # This masks a difference of ticks. Those in ms wrap af
 FINE_TICKS_A_SECOND = 1_000_000
 HAS_TIMERS = hasattr(machine, "Timer")
 IS_ESP32 = sys.platform == "esp32"
+_RP2_CAN_SLEEP = sys.platform == "rp2" and sys.implementation.version[:2] >= limits.OLDEST_FOR_SLEEP
 
 ticks_ms: "Callable[[], Any]" = time.ticks_ms
 fine_ticks: "Callable[[], Any]" = time.ticks_us
@@ -214,9 +215,9 @@ def light_sleep(ms: int) -> None:
         finally:
             for line in _held_in_sleep:
                 line.init(hold=False)
-    elif sys.platform == "rp2":
+    elif _RP2_CAN_SLEEP:
         machine.lightsleep(min(ms, limits.POLLING_MS) if _polled_pins else ms)
-    else:  # On other ports, light sleep may stop the ticks or stop USB for good.
+    else:  # Elsewhere, light sleep may stop the ticks or stop USB for good.
         nap(min(ms, limits.POLLING_MS))
 
 

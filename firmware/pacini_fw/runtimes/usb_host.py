@@ -35,7 +35,7 @@ class UsbHost:
 
     def is_awake(self) -> bool:
         """Whether frames are coming. It waits for one only if their count drifts from the clock."""
-        frame = self._frame()
+        frame = self._frame() if self._register else 0
         if not (frame or self._has_counted):
             return True
         lag = time.ticks_ms() - frame & _FRAME_MASK  # type: ignore[operator]
@@ -50,6 +50,4 @@ class UsbHost:
         return has_come
 
     def _frame(self) -> int:
-        if not self._register:
-            return 0
         return int(machine.mem32[self._register]) >> self._shift & _FRAME_MASK

@@ -34,10 +34,9 @@ class Battery:
         self._look_ms: int = settings["look_ms"]
         self._moving: tuple[str, ...] = settings["moving"]
         self._is_trusted: bool = settings["is_trusted"]
-        self._deeply = runtime.light_sleep
+        self._complaints: list[str] = []
         if sys.platform == "rp2" and sys.implementation.version[:2] < limits.OLDEST_FOR_SLEEP:
-            self._deeply = _nap_briefly
-            self._complain("light sleep needs MicroPython 1.26 or later")
+            self._complain_once("light sleep needs MicroPython 1.26 or later")
         self._needs_clocks: bool = settings["needs_clocks"]
         self._has_moved: Callable[[], bool] | None = None
         if settings["interrupt"] is not None:
@@ -46,7 +45,7 @@ class Battery:
             self._has_moved = _motion_pin[0]
         if self._look_ms or self._has_moved:
             pacini.pipeline.settling_hops = limits.SETTLING_HOPS
-        self._is_wired = self._has_complained = False
+        self._is_wired = False
         self._moved_at = self._pressed_at = self._looked_at = runtime.ticks_ms()
 
     def sleep(self, ms: int) -> None:
@@ -66,7 +65,7 @@ class Battery:
 
     def _await_burst(self, ms: int) -> None:
         began = runtime.ticks_ms()
-        self._deeply(ms)
+        runtime.light_sleep(ms)
         # A program's own timers can end a sleep early, so sleep again for the time that is left.
         if (ms := ms - runtime.since_ms(began)) > 1:
             self._sleep_until_called(ms, None, False)
@@ -170,20 +169,12 @@ class Battery:
                 return
             if has_moved and has_moved():
                 return
-            self._deeply(min(left_ms, longest_ms))
+            runtime.light_sleep(min(left_ms, longest_ms))
             if heartbeat and skips_windows:  # No window was due, so none is late.
                 heartbeat.beat()
                 heartbeat.attend()
 
     def _complain_once(self, problem: str) -> None:
-        if not self._has_complained:
-            self._has_complained = True
-            self._complain(problem)
-
-    def _complain(self, problem: str) -> None:
-        self._pacini.report({"event": "cannot sleep", "problem": problem})
-
-
-def _nap_briefly(ms: int) -> None:
-    """Stand in for light sleep. It is kept short, because no command or pin ends a nap."""
-    runtime.nap(min(ms, 100))
+        if problem not in self._complaints:
+            self._complaints.append(problem)
+            self._pacini.report({"event": "cannot sleep", "problem": problem})

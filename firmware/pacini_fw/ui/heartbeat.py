@@ -30,7 +30,9 @@ class Heartbeat:
             self.beat()  # A replay has its own timeout, so it need not be watched here.
         self.listen()
         if self.has_watchdog and not self.is_late():
-            self._feed_watchdog()
+            # The watchdog starts at its first feed, so loading or joining a network may take long.
+            self._feed = self._feed or runtime.start_watchdog(WATCHDOG_MS)
+            self._feed()
 
     def listen(self) -> None:
         """Beat if a window was judged since the last call."""
@@ -65,8 +67,3 @@ class Heartbeat:
         grace_ms = max(grace_ms, self._pacini.buffer_ms or 0)
         settling_ms = pipeline.streams[0].time_ms(pipeline.settling_hops)
         return _START_MS + self._window_ms + settling_ms + grace_ms
-
-    def _feed_watchdog(self) -> None:
-        # The watchdog starts at its first feed, so loading or joining a network may take any time.
-        self._feed = self._feed or runtime.start_watchdog(WATCHDOG_MS)
-        self._feed()
