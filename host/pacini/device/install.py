@@ -72,8 +72,7 @@ class Installer:
         try:
             for name in staged.keys() - wanted.keys():
                 repl.run(f"remove({f'{folder}/{name}'!a})")
-            for parent in {f"{folder}/{name}".rpartition("/")[0] for name in needed}:
-                repl.run(f"make_folder({parent!a})")
+            repl.run("make_folder(STAGED)")
             with bar("Copying", sum(len(bundle.files[name]) for name in needed)) as advance:
                 for name in needed:
                     if name in sent:

@@ -33,16 +33,13 @@ def digest(path: str) -> str:
     return binascii.hexlify(sha.digest()).decode()
 
 
-def digests(folder: str, prefix: str = "") -> "dict[str, str]":
-    """The digest of each file under a folder, by its path there."""
-    found = {}
-    for name in os.listdir(folder) if mode(folder) & _FOLDER else ():
-        path = folder + "/" + name
-        if mode(path) & _FOLDER:
-            found.update(digests(path, prefix + name + "/"))
-        elif not name.startswith("."):  # macOS leaves hidden files on a board that is a drive.
-            found[prefix + name] = digest(path)
-    return found
+def digests(folder: str) -> "dict[str, str]":
+    """The digest of each file in a folder, by its name. A subfolder has an empty digest."""
+    return {
+        name: "" if mode(folder + "/" + name) & _FOLDER else digest(folder + "/" + name)
+        for name in (os.listdir(folder) if mode(folder) & _FOLDER else ())
+        if not name.startswith(".")  # macOS leaves hidden files on a board that is a drive.
+    }
 
 
 def make_folder(path: str) -> None:
