@@ -10,7 +10,7 @@ from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.device.checks import CodeError
 from pacini.device.fallback import Fallback
 from pacini.device.link import Link
-from pacini.device.ports import connect
+from pacini.device.ports import connect, stopped
 from pacini.errors import PaciniError
 from pacini.model import modelfile
 from support import micropython
@@ -74,6 +74,34 @@ def test_a_program_that_loads_but_does_not_start_leaves_the_old_one_running(
     assert pacini("flash", eco_file, *port).refused("does not fit")
     with connect(port[1]) as transport:
         assert Link(transport.serial).greet()["model"] == model.fingerprint()
+
+
+NEEDY = """
+import gc
+from pacini_fw.engine import Console
+def run(console, usual=Console.run):
+    gc.collect()
+    free = gc.mem_free()
+    with open('/free', 'w') as file: file.write(str(free))
+    if free < %d: raise MemoryError
+    usual(console)
+Console.run = run
+"""
+
+
+def test_a_program_that_would_start_with_nothing_to_spare_does_not_pass(
+    pacini, model_file, tmp_path, monkeypatch
+):
+    def flash(needed_bytes):
+        with monkeypatch.context() as patch:
+            spoil(patch, "model", lambda _: True, NEEDY % needed_bytes)
+            done = pacini("flash", model_file, "--port", f"virtual:{tmp_path}")
+        return done.out + done.err
+
+    assert "not fit" not in flash(0)
+    with stopped(f"virtual:{tmp_path}") as repl:
+        free_after_a_restart = repl.value("int(open('/free').read())")
+    assert "not fit the board's memory" in flash(free_after_a_restart - 2000)
 
 
 def plan_for(model, board, **changes):

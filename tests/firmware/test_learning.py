@@ -149,6 +149,16 @@ def test_a_flipped_bit_cannot_bring_back_what_was_undone(board, tmp_path):
     assert after.flagged(pump(9, gain=3)) == 1
 
 
+def test_a_replay_leaves_a_learning_its_checkpoint(board):
+    board.pacini.learn(7200)
+    board.feel(pump(610))
+    board.pacini.set_replay(True)
+    board.feel(pump(5, wobble=3))
+    board.pacini.set_replay(False)
+    assert board.pacini.status()["alarm"]["learning_s"] == pytest.approx(6590, abs=2)
+    assert board.after_a_power_cut().pacini.status()["taught"] == {"healthy": 1}
+
+
 def test_a_checkpoint_that_fails_is_reported(board, monkeypatch):
     def full(_):
         raise OSError(28)

@@ -172,6 +172,16 @@ def test_the_watchdog_restarts_a_stuck_program(watched):
     board.pico.run_until(lambda: board.starts == 2, 11)
 
 
+def test_the_watchdog_ends_a_healthy_signal_that_outlasts_a_soft_reset(watched):
+    """mpremote sends these keys at once, and the reset stops the timer but leaves the pins."""
+    board = watched(START + POLL % "50", choices=WATCHDOG)
+    for keys in (b"\x03", b"\x01", b"\x04"):
+        board.pico.usb.write(keys)
+        board.pico.run_for(0.1)
+    assert b"soft reboot" in board.pico.usb.received
+    board.until(healthy=False, within_s=9)
+
+
 def test_the_watchdog_lets_a_board_sleep_between_looks(watched):
     board = watched(choices=WATCHDOG, look_s=60)
     board.pico.run_for(70)
