@@ -48,6 +48,22 @@ def test_a_blank_board_that_is_set_up_anew_is_not_meant_to_watch(pacini, tmp_pat
         assert not on_board(wired.port, f"{MODEL}['watch']['is_required']")
 
 
+def test_options_that_are_not_kept_are_named(pacini, tmp_path):
+    with breadboard(tmp_path) as wired:
+        flash = "flash", "--port", wired.port, "--board", wired.board_file
+        options = "--sensor", "mpu6050", "--smooth", 3, "--look-every", 60
+        for _ in range(2):
+            done = pacini(*flash, *options)
+            assert done.status == 0 and "does not keep" not in done.out, done.err
+        lost = "--sensor mpu6050, --smooth 3, --battery, --look-every 60"
+        assert f"It had {lost}, which this flash does not keep." in pacini(*flash).out
+
+
+@pytest.mark.parametrize("pins", ["alarm=16", "sda=4,scl=5"])
+def test_the_virtual_board_takes_no_pins(pacini, pins):
+    assert pacini("flash", "--port", "virtual", "--pins", pins).refused("has no pins")
+
+
 @pytest.fixture(scope="module")
 def hammer_file(tmp_path_factory):
     """A model whose recordings peak at 11 g, so that it is given a range of 16 g."""
@@ -108,6 +124,27 @@ def test_the_settings_of_an_export_are_kept(pacini, pump_alarm_file, drive):
     pacini("export", pump_alarm_file, "-o", drive, "--board", "pico-circuitpython", *SETTINGS)
     assert pacini("flash", pump_alarm_file, "--drive", drive).out.count("It keeps --") == 3
     assert "'after_ms': 0" in (drive / "lib/pacini_fw/model.py").read_text()
+
+
+def test_a_fail_safe_pin_gets_a_watchdog_on_circuitpython(pacini, pump_alarm_file, drive):
+    def flash(*options):
+        said = pacini("flash", pump_alarm_file, "--drive", drive, *options).out
+        return said, "'watchdog': True" in (drive / "lib/pacini_fw/model.py").read_text()
+
+    said, has_watchdog = flash("--pins", "alarm=GP16")
+    assert "watchdog" not in said and not has_watchdog
+    said, has_watchdog = flash("--pins", "alarm_level=0")
+    assert "gets a watchdog" in said and has_watchdog
+    said, has_watchdog = flash("--no-watchdog")
+    assert "a program that hangs" in said and not has_watchdog
+
+
+def test_a_watchdog_that_could_not_be_paused_is_not_started(pacini, drive):
+    bluefruit = "Adafruit Circuit Playground Bluefruit with nRF52840"
+    (drive / "boot_out.txt").write_text(BANNER.replace("Raspberry Pi Pico with rp2040", bluefruit))
+    flash = "flash", "--drive", drive, "--pins", "alarm=A1,alarm_level=0"
+    assert pacini(*flash, "--watchdog").refused("cannot pause a watchdog")
+    assert "a program that hangs" in pacini(*flash).out
 
 
 def test_a_drive_of_the_last_release_keeps_its_pins(pacini, pump_alarm_file, drive):

@@ -109,8 +109,7 @@ def test_flashing_again_keeps_the_pins_and_the_lock_and_says_so(pacini, pump_ala
         wanted = {"alarm": 16, "alarm_level": 0, "button": 14, "locked": True}
         assert panel_of(wired).items() >= wanted.items()
         anew = pacini(*flash, "--board", wired.board_file, "--allow-learning").out
-        assert "had alarm=16, and with this --board it has none" in anew
-        assert "had alarm_level=0, and with this --board it has 1" in anew
+        assert "had --pins alarm=16, --pins alarm_level=0, which this flash does not keep" in anew
         assert panel_of(wired).items() >= {"alarm": None, "locked": False}.items()
 
 

@@ -1,4 +1,4 @@
-"""Refusing a setup that would meet a known fault of MicroPython, or a limit of the chip."""
+"""Keeping a setup clear of the runtimes' known faults, and of the chips' limits."""
 
 from pacini_fw import limits
 
@@ -28,6 +28,21 @@ def check_hazards(model: Model, board: Board, setup: Setup, target: Target | Non
             "again. --watchdog needs an RP2040, an RP2350, or an ESP32, S3 or C3; a board file "
             "names its chip as gpio.chip."
         )
+
+
+def choose_watchdog(
+    board: Board, can_watch: bool, wish: bool | None, had_one: bool = False
+) -> tuple[bool, list[str]]:
+    """Whether to run a watchdog, and notes for the user. `wish` is None if no option says."""
+    if wish is None and had_one:
+        return True, ["It keeps its watchdog. --no-watchdog turns that off."]
+    # CircuitPython has no timers, so only a reset can take "healthy" off the pin once it is stuck.
+    is_fail_safe = can_watch and board.panel and not board.panel.alarm_level
+    if wish or not (is_fail_safe and board.runtime == "circuitpython"):
+        return bool(wish), []
+    if wish is None and board.gpio.chip:
+        return True, ["It gets a watchdog, to guard its alarm pin. --no-watchdog turns that off."]
+    return False, ["It has no watchdog, so a program that hangs can leave its alarm pin healthy."]
 
 
 def _check_version(model: Model, board: Board, setup: Setup, target: Target) -> None:

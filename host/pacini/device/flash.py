@@ -11,6 +11,7 @@ from ..deploy.blank import model_or_blank
 from ..deploy.boards import Board
 from ..deploy.choices import Choices
 from ..deploy.deployment import Deployment, DeployOptions, deploy
+from ..deploy.hazards import choose_watchdog
 from ..deploy.noise import noise_news
 from ..deploy.wiring import leaves_chip_open
 from ..errors import PaciniError
@@ -61,6 +62,8 @@ class Flashed:
 
 def flash_at(port: str, request: Request) -> Flashed:
     """Flash the board on a port. If no board is found, only copy the model to any named drive."""
+    if request.pins and port.partition(":")[0] == "virtual":
+        raise PaciniError("The virtual board has no pins. Leave --pins out.")
     try:
         with connect(port) as transport:
             return flash(transport, request)
@@ -138,18 +141,15 @@ def _plan(
     options, before = request.options, previous.choices
     described = request.board or before.board()
     board = facts.wired(described, request.pins, needs_pins=options.sensor != "none")
-    watchdog = before.watchdog if request.watchdog is None else request.watchdog
-    locked = before.locked if request.locked is None else request.locked
-    choices = Choices.of(board if described or request.pins else None, watchdog, locked)
+    news, found = list[str](), list[str]()
     if described and not request.board:
-        news = [f"It keeps the wiring that it had{_outputs(board)}. --board sets it anew."]
-    else:
-        news = _changed_outputs((before.tables or {}).get("panel", {}), board)
-    if choices.watchdog and request.watchdog is None:
-        news.append("It keeps its watchdog. --no-watchdog turns that off.")
-    if choices.locked and request.locked is None:
+        news.append(f"It keeps the wiring that it had{_outputs(board)}. --board sets it anew.")
+    can_watch = not request.model or request.model.can_watch
+    watchdog, about_watchdog = choose_watchdog(board, can_watch, request.watchdog, before.watchdog)
+    locked = before.locked if request.locked is None else request.locked
+    if locked and request.locked is None:
         news.append("Its learning stays locked. --allow-learning unlocks it.")
-    found = list[str]()
+    choices = Choices.of(board if described or request.pins else None, watchdog, locked)
     if repl and _needs_a_chip(board, request):
         board, found = detect.fitted(repl, board)
     model = model_or_blank(request.model, board, options)
@@ -160,16 +160,7 @@ def _plan(
         # On a board with no sensors, --sensor only says whose recordings will be replayed to it.
         options = replace(options, sensor=None)
     plan = Fallback(partial(deploy, model, board, options), facts.target(board))
-    return plan, news + keeping + found
-
-
-def _changed_outputs(panel_before: dict[str, object], board: Board) -> list[str]:
-    now = {key: value for key, value in board.panel or () if value is not None}
-    return [
-        f"It had {key}={old}, and with this --board it has {now.get(key, 'none')}."
-        for key in ("alarm", "alarm_level", "buzzer")
-        if (old := panel_before.get(key)) not in (None, now.get(key))
-    ]
+    return plan, news + about_watchdog + keeping + previous.losses(plan.deployment.setup) + found
 
 
 def _outputs(board: Board) -> str:

@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pacini_fw import __version__
-
 from ..compiler.bundle import PACKAGE, RECORD
+from ..compiler.model.source import Setup
 from ..deploy.boards import Board, with_pins
 from ..deploy.choices import Choices
 from ..deploy.sensors import SENSORS
@@ -21,10 +20,11 @@ from .repl import BoardError, Repl
 # Empty tables describe no valid board, so with these choices `flash` asks the user for --board.
 _UNUSABLE = Choices(tables={})
 _OPTIONS = "--sensitivity", "--alarm-after", "--learn"  # AlarmSettings has them in this order.
+_KEYS = "id", "job", "sensors", "panel", "sensitivity", "battery", "smooth", "regulate"
 # This runs on the board. It picks a few tables, since the others are large or hold functions.
 _READ_MODEL = f"""
 from {PACKAGE}.model import MODEL
-_tables = {{key: MODEL.get(key) for key in ('id', 'sensors', 'panel', 'sensitivity')}}
+_tables = {{key: MODEL.get(key) for key in {_KEYS}}}
 if MODEL.get('watch'):
     _tables['watch'] = {{key: MODEL['watch'][key] for key in ('after_ms', 'learning_s')}}
 """
@@ -47,6 +47,11 @@ class Previous(NamedTuple):
         ]
         olds = ",".join(f"{key}={old}" for key, old, _ in changed)
         return olds, ",".join(f"{key}={new}" for key, _, new in changed)
+
+    def losses(self, setup: Setup) -> list[str]:
+        """A note that names the options which the board ran with, and which `setup` lacks."""
+        lost = [one for one in _options_in(self.tables) if one not in _options_in(vars(setup))]
+        return [f"It had {', '.join(lost)}, which this flash does not keep."] if lost else []
 
     def settings_for(
         self, model: Model, given: AlarmSettings, is_set_up_anew: bool
@@ -88,38 +93,51 @@ class Previous(NamedTuple):
         return AlarmSettings(percent and percent / 100, after_s, watch.get("learning_s"))
 
 
+def _options_in(tables: dict[str, Any]) -> list[str]:
+    """The outputs and the settings in a model's tables, written as the options that give them."""
+    panel, battery = tables.get("panel") or {}, tables.get("battery") or {}
+    sensors = ",".join(wiring["driver"] for wiring in tables.get("sensors") or ())
+    applies = {
+        f"--pins alarm={panel.get('alarm')}": panel.get("alarm") is not None,
+        "--pins alarm_level=0": panel.get("alarm_level") == 0,
+        f"--pins buzzer={panel.get('buzzer')}": panel.get("buzzer") is not None,
+        f"--sensor {sensors}": sensors,
+        f"--smooth {tables.get('smooth')}": tables.get("smooth"),
+        "--regulate": tables.get("regulate"),
+        "--battery": battery,
+        f"--look-every {battery.get('look_ms', 0) / 1000:g}": battery.get("look_ms"),
+    }
+    return [option for option, value in applies.items() if value]
+
+
 def on_board(repl: Repl, usual: Board) -> Previous:
     """Read the last choices from the board. `usual` has its default pins."""
-    record, release, tables = None, None, {}
+    record, tables = None, {}
     # An install that was interrupted leaves the live package at the root, so that one counts.
     for folder in ("/lib", ""):
         with suppress(BoardError):
             path = f"{repl.root}{folder}/{PACKAGE}/{RECORD}"
             record = repl.value(f"open({path!a}, 'rb').read()")
     with suppress(BoardError):
-        release = repl.value(f"__import__({PACKAGE!a}).__version__")
         repl.run(_READ_MODEL)
         tables = repl.value("_tables")
-    if release:
+    if tables:
         repl.enter()  # The model may have left little memory.
-    return _previous(record, release, tables, usual)
+    return _previous(record, tables, usual)
 
 
 def on_drive(folder: Path, usual: Board) -> Previous:
     """Read the last choices from a CircuitPython drive, without running any of its files."""
     files = drive.installed(folder)
-    release = _assigned("__version__", files.get("__init__.py", b""))
-    tables = _assigned("MODEL", files.get("model.py", b"")) or {}
-    return _previous(files.get(RECORD), release, tables, usual)
+    return _previous(files.get(RECORD), _tables_in(files.get("model.py", b"")) or {}, usual)
 
 
-def _previous(
-    record: bytes | None, release: str | None, tables: dict[str, Any], usual: Board
-) -> Previous:
+def _previous(record: bytes | None, tables: dict[str, Any], usual: Board) -> Previous:
     try:
         if record:
             return Previous(Choices.model_validate_json(record), tables)
-        return Previous(Choices() if release == __version__ else _as_wired(tables, usual), tables)
+        # The tables name their job from release 0.3 on, where no record means that all is usual.
+        return Previous(Choices() if tables.get("job") else _as_wired(tables, usual), tables)
     except (ValueError, PaciniError):
         return Previous(_UNUSABLE, tables)
 
@@ -141,11 +159,11 @@ def _as_wired(tables: dict[str, Any], usual: Board) -> Choices:
     return Choices.of(with_pins(usual, changes) if changes else None, False, False)
 
 
-def _assigned(name: str, source: bytes) -> Any:
-    """The value that a module's source gives to `name`, or None if it is missing or damaged."""
+def _tables_in(source: bytes) -> Any:
+    """The MODEL in the source of a board's model.py, or None if that is missing or damaged."""
     with suppress(SyntaxError, ValueError):
         for line in ast.parse(source).body:
-            if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == name:
+            if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == "MODEL":
                 return _literal(line.value)
     return None
 
