@@ -1,15 +1,14 @@
 """The report's view of the cost-aware trees: their questions, and accuracy against bands on."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pacini_fw.kernels import wide_sums
 
 from ..jobs.states.training import StatesTraining
-from ..model import FULL_VOTE, Leaf, Model, Tree, features_of, walk
+from ..model import FULL_VOTE, Leaf, Model, Split, Tree, features_of, walk
 from ..model.bands import band_name
-from ..model.frontend import Feature, StreamSpec
 from ..training.tree_search import Trial
 from .plot import Axis
 
@@ -23,22 +22,6 @@ _AGAINST = {
 }
 
 
-class Verdict(NamedTuple):
-    """A leaf: the number of its class, and how sure it is."""
-
-    label: int
-    share: float  # The class has this share of the leaf's votes.
-
-
-class Question(NamedTuple):
-    """A split: is the subject above this level?"""
-
-    subject: str
-    threshold_db: float
-    above: "Question | Verdict"
-    below: "Question | Verdict"
-
-
 class Drawing(NamedTuple):
     """One context's tree, with the names of its bands and its size."""
 
@@ -46,37 +29,33 @@ class Drawing(NamedTuple):
     bands: list[str]
     questions: int
     depth: int
-    root: Question | Verdict
+    root: Tree
+    question_at: Callable[[Split], tuple[str, float]]
+    full_vote: int = FULL_VOTE
 
 
 def trees(model: Model) -> Iterator[Drawing]:
     """A drawing for each of the model's contexts."""
     streams, features = model.frontend.streams, model.frontend.listed_features()
 
-    def worded(node: Tree) -> Question | Verdict:
-        if isinstance(node, Leaf):
-            label = max(node.votes, key=node.votes.__getitem__)
-            return Verdict(label, node.votes[label] / FULL_VOTE)
-        number, feature = features[node.feature]
+    def question_at(split: Split) -> tuple[str, float]:
+        """What the split measures, in words, and its threshold in dB."""
+        number, feature = features[split.feature]
         stream = streams[number]
+        channel = stream.channels[feature.channel]
+        against = _AGAINST.get(feature.kind, "")
+        if feature.kind == "ratio":
+            against = f"against {band_name(stream, feature.other[1])}"
+        subject = f"{channel.name} at {band_name(stream, feature.band)} {against}".strip()
         # Powers are in counts, and people think in the recordings' unit.
-        scale_bits = stream.channels[feature.channel].scale_bits if feature.kind == "power" else 0
-        threshold_db = (node.threshold - 2 * scale_bits * wide_sums.OCTAVE) * _DB_A_STEP
-        subject = _subject(stream, feature)
-        return Question(subject, threshold_db, worded(node.high), worded(node.low))
+        scale_bits = channel.scale_bits if feature.kind == "power" else 0
+        return subject, (split.threshold - 2 * scale_bits * wide_sums.OCTAVE) * _DB_A_STEP
 
     for one in model.trees:
         bands = {(u.stream, u.band) for u in model.frontend.lanes_for(features_of(one.tree))}
         names = [band_name(streams[number], band) for number, band in sorted(bands)]
         depths = [depth for node, depth in walk(one.tree) if isinstance(node, Leaf)]
-        yield Drawing(one.context, names, len(depths) - 1, max(depths), worded(one.tree))
-
-
-def _subject(stream: StreamSpec, feature: Feature) -> str:
-    subject = f"{stream.channels[feature.channel].name} at {band_name(stream, feature.band)}"
-    if feature.kind == "ratio":
-        return f"{subject} against {band_name(stream, feature.other[1])}"
-    return f"{subject} {_AGAINST.get(feature.kind, '')}".strip()
+        yield Drawing(one.context, names, len(depths) - 1, max(depths), one.tree, question_at)
 
 
 class TradeOff(NamedTuple):
