@@ -7,7 +7,9 @@ from pathlib import Path
 from ..deploy.boards import find_board
 from ..deploy.footprint import Footprint
 from ..jobs.alarm.false_alarms import FalseAlarms
+from ..jobs.alarm.training import AlarmTraining
 from ..jobs.events.scores import EventScores
+from ..jobs.events.training import EventTraining
 from ..jobs.for_board import train_for
 from ..jobs.results import Training
 from ..model import Model
@@ -68,8 +70,8 @@ def train(
         model=done.model,
         validation=done.confusion,
         groups=done.groups,
-        false_alarms=getattr(done, "false_alarms", None),
-        events=getattr(done, "events", None),
+        false_alarms=done.false_alarms if isinstance(done, AlarmTraining) else None,
+        events=done.events if isinstance(done, EventTraining) else None,
         advice=renamed + done.advice,
         footprint=footprint,
         _training=done,
