@@ -18,7 +18,7 @@ _text = partial(typer.Option, show_default=False)  # The help need not show an e
 
 
 def _positive(value: float | None) -> float | None:
-    if value is not None and not (math.isfinite(value) and 1e-6 <= value <= 1e7):
+    if value is not None and not 1e-6 <= value <= 1e7:
         raise typer.BadParameter("give a number above zero and up to ten million")
     return value
 
@@ -67,6 +67,8 @@ WindowPerLine = Annotated[
 _UNIT_HELP = "The unit of channels that state none, such as g, m/s2, or g,deg/s."
 Unit = Annotated[str, _text(metavar="U", callback=units.checked, help=_UNIT_HELP)]
 Columns = Annotated[str, _text(metavar="A,B", help="Use only these channels.")]
+_GROUP_HELP = "Hold out whole groups: a column, folder or file. By default any subfolders."
+GroupBy = Annotated[str, _text(metavar="WHAT", help=_GROUP_HELP)]
 Stride = Annotated[
     int | None,
     typer.Option(min=1, max=MOST_BANDS, help="Keep every Nth band of an Eco-CMB model on."),

@@ -98,8 +98,18 @@ def reading_facts(clips: Sequence["Clip"]) -> dict[str, object]:
 
 
 def note_changes(clips: Sequence["Clip"]) -> int:
-    """Tell what was done to recordings to suit the model. Returns the samples clipped."""
-    _note_passed_over(clips)
+    """Print which files were passed over or changed. Returns how many samples were clipped."""
+    from ..recordings.clips import passed_over
+
+    by_reason = defaultdict(list)
+    for path, reason in (files := passed_over(clips)):
+        by_reason[reason].append(str(path))
+    if files:
+        note(f"{len(files)} {'files were' if len(files) > 1 else 'file was'} passed over:")
+    for reason, paths in by_reason.items():
+        each = ": each" if len(paths) > 1 else ""
+        print(printable(f"  {', '.join(paths)}{each} {reason}"), file=sys.stderr)
+
     notes = list(dict.fromkeys(text for clip in clips for text in clip.notes))
     for text in notes[:MOST_NOTES]:
         note(f"{_some([clip for clip in clips if text in clip.notes])}: {text}")
@@ -113,19 +123,6 @@ def note_changes(clips: Sequence["Clip"]) -> int:
             "they are beyond the model's range. Check their unit, or train with louder recordings."
         )
     return clipped
-
-
-def _note_passed_over(clips: Sequence["Clip"]) -> None:
-    from ..recordings.clips import passed_over
-
-    by_reason = defaultdict(list)
-    for path, reason in (files := passed_over(clips)):
-        by_reason[reason].append(str(path))
-    if files:
-        note(f"{len(files)} {'files were' if len(files) > 1 else 'file was'} passed over:")
-    for reason, paths in by_reason.items():
-        each = ": each" if len(paths) > 1 else ""
-        print(printable(f"  {', '.join(paths)}{each} {reason}"), file=sys.stderr)
 
 
 def _some(clips: Sequence["Clip"]) -> str:

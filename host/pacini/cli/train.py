@@ -34,14 +34,7 @@ def train(
     unit: opt.Unit = "",
     label_column: opt.LabelColumn = "",
     window_per_line: opt.WindowPerLine = None,
-    group_by: Annotated[
-        str,
-        typer.Option(
-            metavar="WHAT",
-            show_default=False,
-            help="Hold out whole groups: a column, folder or file. By default any subfolders.",
-        ),
-    ] = "",
+    group_by: opt.GroupBy = "",
     window: Annotated[
         Seconds, _seconds(help="A window's length. By default 2 s, 1 s for sound, or what fits.")
     ] = None,

@@ -47,7 +47,11 @@ def bursts_in(frontend: Frontend, clip: Clip, span: Span) -> list[Burst]:
     counts = clip.counts[0][first : round(min(span.end_s, clip.own_end_s) / clip.hop_s)]
     power = uniform_filter1d(_powers(frontend, counts), round(_SMOOTHING_S / clip.hop_s))
     power += _ROUNDING_POWER
-    background = _background(power, round(_BACKGROUND_S / clip.hop_s))
+    # The background may drift, so it is measured in parts and interpolated between them.
+    times = np.arange(len(power))
+    parts = np.array_split(times, max(len(power) // round(_BACKGROUND_S / clip.hop_s), 1))
+    quiet = [np.quantile(power[part], _QUIET_SHARE) for part in parts]
+    background = np.interp(times, [part.mean() for part in parts], quiet)
     rise, added = np.log2(power / background), power - background
     # Events only add power, so the dips show how far the background swings by itself.
     dip = -np.quantile(rise, _QUIET_SHARE / 2)
@@ -85,10 +89,3 @@ def _powers(frontend: Frontend, counts: NDArray[np.int16]) -> np.ndarray:
     high_pass = np.array([[keep, -keep], [1, -keep]], np.float32)
     passed = lfilter(*high_pass, frames - frames[0], axis=0)
     return np.ravel(np.square(passed).reshape(len(counts), -1).mean(axis=1, dtype=float))
-
-
-def _background(power: np.ndarray, hops: int) -> np.ndarray:
-    """The power between events, which may drift."""
-    parts = np.array_split(np.arange(len(power)), max(len(power) // hops, 1))
-    quiet = [np.quantile(power[part], _QUIET_SHARE) for part in parts]
-    return np.array(np.interp(np.arange(len(power)), [part.mean() for part in parts], quiet))

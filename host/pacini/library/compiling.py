@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
@@ -29,9 +29,10 @@ def compile_pipeline(pipeline: Pipeline, X: Iterable[Any], y: ArrayLike) -> Mode
     call other things unknown and to be taught more. Labels become text.
     """
     features, classifier = _steps(pipeline)
-    _check_size(classifier)
+    trees = [one.tree_ for one in getattr(classifier, "estimators_", [classifier])]
+    _check_size(classifier, trees)
     values = features.measure(X)
-    _check_features(classifier, values[:, features.columns_], features.get_feature_names_out())
+    _check_features(classifier, trees, features, values[:, features.columns_])
     labels, classes = np.unique(y, return_inverse=True)
     if len(classes) != len(values) or not np.array_equal(labels, classifier.classes_):
         raise PaciniError("Give the X and y that the classifier was fitted on, with every class.")
@@ -66,12 +67,7 @@ def _steps(pipeline: Pipeline) -> tuple[Features, Any]:
     return features, classifier
 
 
-def _trees(classifier: Any) -> list[Any]:
-    return [one.tree_ for one in getattr(classifier, "estimators_", [classifier])]
-
-
-def _check_size(classifier: Any) -> None:
-    trees = _trees(classifier)
+def _check_size(classifier: Any, trees: list[Any]) -> None:
     for what, found, most, remedy in (
         ("outputs", classifier.n_outputs_, 1, "Give each window one label"),
         ("classes", len(classifier.classes_), MOST_CLASSES, "Merge some"),
@@ -84,9 +80,9 @@ def _check_size(classifier: Any) -> None:
             )
 
 
-def _check_features(classifier: Any, values: NDArray[np.int32], names: np.ndarray) -> None:
-    """Refuse trees that were fitted on other columns, which show as cuts outside the values."""
-    lowest, highest = values.min(axis=0), values.max(axis=0)
+def _check_features(classifier: Any, trees: list[Any], features: Features, X: np.ndarray) -> None:
+    """Refuse trees that were fitted on other columns, as a threshold outside `X` reveals."""
+    names, lowest, highest = features.get_feature_names_out(), X.min(axis=0), X.max(axis=0)
 
     def cuts_within(tree: Any) -> bool:
         splits = tree.children_left >= 0
@@ -96,7 +92,7 @@ def _check_features(classifier: Any, values: NDArray[np.int32], names: np.ndarra
     if not (
         classifier.n_features_in_ == len(names)
         and np.array_equal(getattr(classifier, "feature_names_in_", names), names)
-        and all(map(cuts_within, _trees(classifier)))
+        and all(map(cuts_within, trees))
     ):
         raise PaciniError(
             f"The classifier was not fitted on the {len(names)} features of these windows. Fit it "

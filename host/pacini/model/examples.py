@@ -132,8 +132,7 @@ def add_to(path: Path, lessons: Sequence[Lesson]) -> dict[str, str]:
         raise PaciniError(
             f"{path} holds something other than examples. Name another file."
         ) from None
-    names = names_among(held, lessons)
-    joined = _joined(held, renamed(lessons, names))
+    joined, names = _joined(held, lessons)
     document = {"format": FORMAT, "version": VERSION, "lessons": [dict(one) for one in joined]}
     write_whole(path, json.dumps(document).encode() + b"\n")
     return names
@@ -153,9 +152,7 @@ def load_all(paths: Iterable[Path]) -> tuple[list[Lesson], list[str]]:
     lessons: list[Lesson] = []
     notes: list[str] = []
     for path in paths:
-        more = load(path)
-        names = names_among(lessons, more)
-        lessons = _joined(lessons, renamed(more, names))
+        lessons, names = _joined(lessons, load(path))
         notes += (f"The {old} of {path} is {new} in the model." for old, new in names.items())
     return lessons, notes
 
@@ -177,9 +174,11 @@ def load(path: Path) -> list[Lesson]:
         ) from None
 
 
-def _joined(held: Sequence[Lesson], newer: Sequence[Lesson]) -> list[Lesson]:
-    """The lessons of both lists. An example that is in both keeps its newer name."""
+def _joined(held: Sequence[Lesson], newer: Sequence[Lesson]) -> tuple[list[Lesson], dict[str, str]]:
+    """The lessons of both lists, and any new names. An example in both keeps its newer name."""
+    names, joined = names_among(held, newer), []
     again = {tuple(example) for lesson in newer for example in lesson.examples}
-    rests = ([row for row in old.examples if tuple(row) not in again] for old in held)
-    kept = zip(held, rests, strict=True)
-    return [old.model_copy(update={"examples": rest}) for old, rest in kept if rest] + list(newer)
+    for old in held:
+        if rest := [row for row in old.examples if tuple(row) not in again]:
+            joined.append(old.model_copy(update={"examples": rest}))
+    return joined + renamed(newer, names), names

@@ -77,11 +77,6 @@ def _with_true_size(path: Path) -> tuple[BinaryIO, tuple[str, ...]]:
     return mended, (note,)
 
 
-def is_sound(recording: Recording) -> bool:
-    """Whether the recording came from a sound file."""
-    return recording.is_sound
-
-
 def mixed_down(recording: Recording) -> Recording:
     """The mean of a sound's channels. A recording of anything else is returned as it is."""
     if not recording.is_sound or len(recording.channels) == 1:

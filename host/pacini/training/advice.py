@@ -20,17 +20,17 @@ def on_recordings(
 ) -> list[str]:
     """Warnings of confounds, copies, dead channels and clipping, each with what to do about it."""
     found = confounds(takes, inputs) + _on_copies(clips, copies)
-    still = [
-        channel.name
-        for sensor, wanted in enumerate(inputs)
-        for at, channel in enumerate(wanted.channels)
-        if not any(np.ptp(clip.own_counts(sensor)[..., at]) for clip in clips)
-    ]
+    still, clipped = [], set[str]()
+    for sensor, wanted in enumerate(inputs):
+        for at, channel in enumerate(wanted.channels):
+            if not any(np.ptp(clip.own_counts(sensor)[..., at]) for clip in clips):
+                still.append(channel.name)
+            clipped |= {short_name(c.path) for c in clips if is_clipped(c.counts[sensor][..., at])}
     if names := listed(still):
         found.append(f"{names}: no variation in any recording. Check the sensor and the unit.")
-    if clipped := sorted({short_name(clip.path) for clip in clips if is_clipped(clip)}):
+    if names := listed(sorted(clipped)):
         found.append(
-            f"{listed(clipped)}: clipped, with the peaks cut flat. Record again with a wider range "
+            f"{names}: clipped, with the peaks cut flat. Record again with a wider range "
             "or less gain."
         )
     return found

@@ -2,22 +2,14 @@
 
 import numpy as np
 
-from ..recordings.clips import Clip
-
 _LEAST_SHARE = 0.002
 _FEWEST_SAMPLES = 10
-# A clipped value is at least this many times as common as any near it. A sine's peak is not.
+# A clipped value is at least this many times as common as any near it, unlike a sine's peak.
 _PILE = 3
 
 
-def is_clipped(clip: Clip) -> bool:
-    """Whether any channel's peaks were cut flat, by the sensor or by the model's scale."""
-    channels = (counts[:, :, at] for counts in clip.counts for at in range(counts.shape[2]))
-    return any(map(piles_up, channels))
-
-
-def piles_up(samples: np.ndarray) -> bool:
-    """Whether an extreme is far commoner than any other value in its quarter of the range."""
+def is_clipped(samples: np.ndarray) -> bool:
+    """Whether a channel's lowest or highest value is far commoner than the values near it."""
     tally = np.bincount(samples.ravel().astype(np.int32) - samples.min())
     fewest = max(_FEWEST_SAMPLES, _LEAST_SHARE * samples.size)
     for inward in (tally, tally[::-1]):

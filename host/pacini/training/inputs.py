@@ -11,7 +11,6 @@ from ..recordings.bookkeeping import without_bookkeeping
 from ..recordings.channels import match, with_sound_alike, with_unit
 from ..recordings.clips import RATE_TOLERANCE, Input
 from ..recordings.recording import Recording, Take
-from ..recordings.sound import is_sound
 from .options import TrainOptions
 from .scales import scaled
 
@@ -73,19 +72,21 @@ def _usual_window_s(rate_hz: float) -> float:
 def sensors_of(takes: list[Take], columns: tuple[str, ...]) -> list[tuple[Channel, ...]]:
     """Each sensor's channels, as a typical take has them, with the slowest sensor first."""
     takes = with_sound_alike(takes, columns)
-    counts = Counter(map(_channel_count, takes))
+    counts = Counter(len(_channels(take)) for take in takes)
     usual = counts.most_common(1)[0][0]
-    typical = max(takes, key=lambda t: (_channel_count(t) == usual, t.recordings[0].named))
+    typical = max(takes, key=lambda t: (len(_channels(t)) == usual, t.recordings[0].named))
+    names = ", ".join(_channels(typical))
     if len(counts) > 1 and not columns:
-        odd = next(take for take in takes if _channel_count(take) != usual)
+        odd = next(take for take in takes if len(_channels(take)) != usual)
         raise PaciniError(
-            f"{odd.path} has the channels {_names(odd)}, but {typical.path} has {_names(typical)}. "
-            "Use recordings from the same sensors, or pick shared channels with --columns."
+            f"{odd.path} has the channels {', '.join(_channels(odd))}, but {typical.path} has "
+            f"{names}. Use recordings from the same sensors, or pick shared channels with --columns."
         )
     order = {name.casefold(): at for at, name in enumerate(columns)}
+    given_unit = next((r.given_unit for t in takes for r in t.recordings if r.given_unit), "")
     sensors = []
     for recording in sorted(typical.recordings, key=lambda r: r.rate_hz):
-        given = "" if is_sound(recording) else _given_unit(takes)
+        given = "" if recording.is_sound else given_unit
         channels = [
             Channel(name=name, unit=unit or _stated_unit(takes, name) or given)
             for name, unit in zip(recording.channels, recording.units, strict=True)
@@ -102,27 +103,19 @@ def sensors_of(takes: list[Take], columns: tuple[str, ...]) -> list[tuple[Channe
     for name in columns:
         if name.casefold() not in found:
             raise PaciniError(
-                f"{typical.path} has no channel {name!r}. Give --columns from: {_names(typical)}."
+                f"{typical.path} has no channel {name!r}. Give --columns from: {names}."
             )
     return sensors
 
 
-def _channel_count(take: Take) -> int:
-    return sum(len(recording.channels) for recording in take.recordings)
-
-
-def _names(take: Take) -> str:
-    return ", ".join(name for recording in take.recordings for name in recording.channels)
+def _channels(take: Take) -> list[str]:
+    return [name for recording in take.recordings for name in recording.channels]
 
 
 def _stated_unit(takes: list[Take], name: str) -> str:
     recordings = (recording for take in takes for recording in take.recordings)
     pairs = (pair for r in recordings for pair in zip(r.channels, r.units, strict=True))
     return next((unit for found, unit in pairs if unit and found.casefold() == name.casefold()), "")
-
-
-def _given_unit(takes: list[Take]) -> str:
-    return next((r.given_unit for take in takes for r in take.recordings if r.given_unit), "")
 
 
 def common_rate(recordings: Sequence[Recording]) -> float:

@@ -10,7 +10,7 @@ from ..model import units
 from ..model.origin import Levels, Origin, Recorder
 from ..recordings.clips import Clip, Input
 from ..recordings.writing import recorder_noted
-from .clipping import piles_up
+from .clipping import is_clipped
 from .windows import spread
 
 _MOTION = ("m/s2", "rad/s")
@@ -32,13 +32,13 @@ def origin_of(clips: Sequence[Clip], inputs: Sequence[Input]) -> Origin | None:
     peaks: Levels = {}
     clipped = set()
     for sensor, at, quantity, count_size in _motion_channels(inputs):
-        if any(piles_up(clip.counts[sensor][:, :, at]) for clip in clips):
+        if any(is_clipped(clip.counts[sensor][:, :, at]) for clip in clips):
             clipped.add(quantity)
         for label, stretches in _by_class(clips, sensor, at).items():
-            rms = [spread(hops, _JUDGED_HOPS).std(axis=1) * count_size for hops in stretches]
-            levels[quantity][label].extend(np.concatenate(rms))
+            rms = np.concatenate([spread(hops, _JUDGED_HOPS).std(axis=1) for hops in stretches])
+            levels[quantity][label].extend(rms * count_size)
             if quantity == "m/s2":
-                axes[label, at].extend(np.concatenate(rms))
+                axes[label, at].extend(rms * count_size)
             peak = float(f"{count_size * _peak(stretches):.4g}")
             peaks[quantity] = max(peaks.get(quantity, 0), peak)
     if not levels:

@@ -1,7 +1,5 @@
 """Combinational arithmetic built from shifts and adders, so that synthesis uses no DSP block."""
 
-from collections.abc import Iterator
-
 from amaranth.hdl import Cat, Const, Mux, Value
 
 
@@ -14,22 +12,18 @@ def square(value: Value) -> Value:
 
 
 def times(value: Value, constant: int) -> Value:
-    """A value times a constant, with an adder for each signed digit: at most nine for 16 bits."""
+    """A value times a constant, with at most nine adders for a constant of 16 bits.
+
+    The constant is written with the digits 1, 0 and -1, since that takes the fewest adders.
+    """
     product = Const(0)
-    for place, digit in _signed_digits(constant):
-        term = value.shift_left(place)
-        product = product + term if digit > 0 else product - term
+    for place in range(constant.bit_length() + 1):
+        if constant & 1:
+            digit, term = 2 - (constant & 3), value.shift_left(place)
+            product = product + term if digit > 0 else product - term
+            constant -= digit
+        constant >>= 1
     return product
-
-
-def _signed_digits(number: int) -> Iterator[tuple[int, int]]:
-    """The places and values of the fewest digits, each 1 or -1, that make the number."""
-    for place in range(number.bit_length() + 1):
-        if number & 1:
-            digit = 2 - (number & 3)
-            number -= digit
-            yield place, digit
-        number >>= 1
 
 
 def rounded(value: Value, places: int) -> Value:

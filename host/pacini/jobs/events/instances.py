@@ -87,7 +87,8 @@ def cut(frontend: Frontend, clips: Sequence[Clip], copies: Sequence[Copy]) -> Cu
             events = {one: event for one, event in events.items() if _is_knock(one, clip)}
         varied = _gentler(clip) if frontend.gate.has_path else _in_noise(clip, list(events))
         recorded = {event: one for one, event in events.items()}
-        for other in varied if events else ():
+        for counts in varied if events else ():
+            other = replace(clip, counts=(np.rint(counts).clip(-32768, 32767).astype(np.int16),))
             for one, event in _matches(occurrences, openings_in(frontend, other, _VARIANTS[:3])):
                 if event in recorded:
                     shown.append((one, event.label, number, recorded[event]))
@@ -122,19 +123,15 @@ def _is_knock(opening: Opening, clip: Clip) -> bool:
     return bool(hops.var(axis=1).mean() > hops.mean(axis=1).var(axis=0).mean())
 
 
-def _gentler(clip: Clip) -> Iterator[Clip]:
+def _gentler(clip: Clip) -> Iterator[np.ndarray]:
     """Yield a weaker copy of a motion, with noise added to keep the sensor's noise level."""
     counts, random = clip.counts[0], np.random.default_rng(clip.hops)
     rest, hiss = counts[0, 0].astype(float), np.quantile(counts.std(axis=1, ddof=1), 0.25, axis=0)
     noise = random.normal(0, hiss * np.sqrt(1 - tuning.GENTLER**2), counts.shape)
-    yield _with_counts(clip, rest + tuning.GENTLER * (counts - rest) + noise)
+    yield rest + tuning.GENTLER * (counts - rest) + noise
 
 
-def _with_counts(clip: Clip, counts: np.ndarray) -> Clip:
-    return replace(clip, counts=(np.clip(np.rint(counts), -32768, 32767).astype(np.int16),))
-
-
-def _in_noise(clip: Clip, events: Sequence[Opening]) -> Iterator[Clip]:
+def _in_noise(clip: Clip, events: Sequence[Opening]) -> Iterator[np.ndarray]:
     """Copies of a sound in several noises, since the board will listen in another room."""
     counts, random = clip.counts[0], np.random.default_rng(clip.hops)
     loudness = counts.std(axis=1, dtype=np.float32).max(axis=1)
@@ -144,4 +141,4 @@ def _in_noise(clip: Clip, events: Sequence[Opening]) -> Iterator[Clip]:
         poles = [1, -2 * radius * np.cos(turn), radius**2]
         noise = lfilter([1], poles, random.standard_normal(counts.size, np.float32))
         noise *= peak * 10 ** (-db / 20) / noise.std()
-        yield _with_counts(clip, counts + noise.reshape(counts.shape))
+        yield counts + noise.reshape(counts.shape)
