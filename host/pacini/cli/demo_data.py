@@ -28,7 +28,7 @@ STATES = {
 
 
 def vibration(state: State, seconds: float, random: np.random.Generator) -> NDArray[Any]:
-    """x, y and z in m/s². Speed, strength and tilt differ from one call to the next."""
+    """Samples of x, y and z in m/s². Speed, strength and tilt differ from call to call."""
     frames = round(seconds * RATE_HZ)
     speed = state.turns_hz * random.uniform(0.95, 1.05) * (1 + random.normal(0, 0.02, frames))
     angle = 2 * np.pi * np.cumsum(speed) / RATE_HZ

@@ -45,7 +45,7 @@ def column_names(text: str) -> tuple[str, ...]:
 
 
 def reading(rate: float | None, label_column: str, window_per_line: int | None) -> ReadOptions:
-    """Build ReadOptions from the options that all commands which read recordings share."""
+    """The ReadOptions for `--rate`, `--label-column` and `--window-per-line`."""
     return ReadOptions(rate, label_column=label_column, window_per_line=window_per_line)
 
 

@@ -1,4 +1,4 @@
-"""What commands print. Labels and paths are users' text, and never act as markup."""
+"""Printing for the commands. Labels and paths come from users, so they are never read as markup."""
 
 import json
 import sys

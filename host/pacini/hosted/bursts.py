@@ -37,7 +37,7 @@ class Burst(NamedTuple):
 
     start_s: float
     end_s: float
-    peak: float  # This is the most power that it adds to the background, in octaves.
+    peak: float  # The peak is log2 of the most power that the burst adds to the background.
 
 
 def bursts_in(frontend: Frontend, clip: Clip, span: Span) -> list[Burst]:
@@ -68,7 +68,7 @@ def bursts_in(frontend: Frontend, clip: Clip, span: Span) -> list[Burst]:
 
 
 def _events_among(loud: np.ndarray, gate: GateSpec) -> Iterator[np.ndarray]:
-    """Loud hops with short pauses between are one event, unless that would be too long for one."""
+    """Group loud hops into events. A short pause splits an event only if it is too long whole."""
     for hops in _parted(loud, gate.quiet_hops):
         yield from _parted(hops, 1) if hops[-1] - hops[0] > gate.most_hops else [hops]
 

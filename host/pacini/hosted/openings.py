@@ -19,7 +19,7 @@ from ..recordings.rests import ONE_EVENT_S
 from .bursts import Burst, bursts_in
 from .jit import compile_kernels
 
-# A cut this many octaves (10 dB) weaker than a take's typical cut is not counted as a repetition.
+# A cut is no repetition if its power is this many halvings (10 dB) below the take's typical cut.
 _REPETITION_OCTAVES = 3.3
 # A label that is shorter than this many hops only marks a moment, as one row of a table does.
 _MARK_HOPS = 1.5
@@ -38,7 +38,7 @@ class Variant(NamedTuple):
 class Opening:
     """One time that the gate opened and closed, timed from the start of its clip.
 
-    `peak` is in octaves of power. `features` has a row for each variant. `rows` has what the gate
+    `peak` is log2 of the power. `features` has a row for each variant. `rows` has what the gate
     kept of each hop from the event's start to its end.
     """
 
@@ -55,7 +55,7 @@ class Opening:
 
 
 class Report(NamedTuple):
-    """A board's result, in its clip's time. Its label is None if the event was unknown."""
+    """An event that the firmware reported at `t` in a clip. `label` is None if it was unknown."""
 
     start_s: float
     end_s: float

@@ -1,4 +1,4 @@
-"""The firmware, run on the host. There is no second implementation of any of it."""
+"""Running a model on the host with the firmware's own code, so that results match a board's."""
 
 import json
 from array import array
@@ -50,7 +50,7 @@ def inputs_of(frontend: Frontend) -> list[Input]:
 
 
 def tables_of(model: Model) -> dict[str, Any]:
-    """The tables that the firmware takes, from the very source that a board would be sent."""
+    """The tables that the firmware takes, made by running the source that a board gets."""
     generated: dict[str, Any] = {}
     trees = module_source(model, {"forest": model.forest, **cost_trees(model)})
     exec(trees + model_source(model, Setup()), generated)
@@ -58,7 +58,7 @@ def tables_of(model: Model) -> dict[str, Any]:
 
 
 def start(model: Model, how: RunOptions = AS_TRAINED) -> Pacini:
-    """The object that a board would hold. Raises PaciniError if `how` does not suit the model."""
+    """Start the firmware with a model. Raises PaciniError if `how` does not suit the model."""
     compile_kernels()
     pacini = Pacini(tables_of(model), MemoryMedium(bytearray(b"\xff" * _STORE_BYTES)))
     try:

@@ -1,1 +1,1 @@
-"""What `import pacini` offers, over the same parts as the command line."""
+"""The functions that `import pacini` offers. They call the same code as the command line."""

@@ -64,7 +64,7 @@ class Features(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self.measure(X)[:, self.columns_]
 
     def measure(self, X: Iterable[Any]) -> NDArray[np.int32]:
-        """Every feature of `frontend_`, of which `transform` gives the `columns_`."""
+        """A row of all the features for each window. `transform` keeps only the `columns_`."""
         check_is_fitted(self)
         return _measure(self.frontend_, self._windows(X))
 
@@ -107,7 +107,7 @@ def _measure(frontend: Frontend, windows: list[Place]) -> NDArray[np.int32]:
 
 
 def _measure_at(frontend: Frontend, take: Take, starts_s: list[float]) -> NDArray[np.int32]:
-    """Windows that start between two hops come from a pass that starts as much later."""
+    """Measure the windows at these times. One that starts within a hop needs a shifted pass."""
     inputs = runner.inputs_of(frontend)
     clip = clip_of(take, inputs, frontend.hops)
     matched = match(take, [wanted.channels for wanted in inputs])

@@ -1,4 +1,4 @@
-"""What can be done with a model."""
+"""Saving, loading, scoring, running and exporting a trained model from Python."""
 
 import warnings
 from collections.abc import Collection, Iterable
@@ -131,9 +131,9 @@ def predict(
 def export(
     model: Model, folder: str | Path, *, board: str = "pico", sensor: str | None = None
 ) -> Footprint:
-    """Write the files that a board needs, and return what they ask of it.
+    """Write the files that a board needs, and return the load, RAM and flash that they take.
 
-    `board` is a name or a TOML file. `sensor` is as `--sensor`; by default, the one that fits.
+    `board` is a name or a TOML file. `sensor` is as `--sensor`, and is chosen if it is None.
     """
     done = deploy_anyhow(model, find_board(board), DeployOptions(sensor), warnings.warn)
     write_bundle(done.bundle, Path(folder))

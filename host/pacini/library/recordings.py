@@ -34,7 +34,7 @@ def load_recordings(
 
     `rate_hz` is for files that carry no times, and `unit` for channels that state none.
     Faults outside `columns` are passed over. With `contexts`, the first level of folders names
-    the context. The rest are as the options of those names. Files that are passed over raise a
+    the context. The rest work as the command's options do. Files that are passed over raise a
     warning, and are in each take's `passed_over`.
 
     A folder of files such as `on1.csv`, `on2.csv` and `off.csv` is refused, since it could hold two

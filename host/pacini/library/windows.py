@@ -21,11 +21,11 @@ from .recordings import takes_of, warn_of_short
 
 @dataclass(frozen=True, eq=False)
 class Place:
-    """Where a window lies in a take. It is no copy, since the filters also hear what led to it."""
+    """Where a window lies in a take. The take is kept, since filters need the earlier samples."""
 
     take: Take = field(repr=False)
-    start_s: float  # This counts from the take's first sample.
-    cut: TrainOptions = field(repr=False)  # This has the window's length, hop, channels and rates.
+    start_s: float  # The window starts this long after the take's first sample.
+    cut: TrainOptions = field(repr=False)  # The window was cut with these options.
 
 
 class Dataset(NamedTuple):
@@ -33,7 +33,7 @@ class Dataset(NamedTuple):
 
     X: NDArray[np.object_]
     y: NDArray[np.str_]
-    groups: np.ndarray  # A window's number is that of its group, or of its file and its copies.
+    groups: np.ndarray  # Windows of one group, or of one file and its copies, share a number.
 
 
 def cut_windows(recordings: Iterable[Take], options: TrainOptions | None = None) -> Dataset:

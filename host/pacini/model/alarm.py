@@ -19,7 +19,7 @@ Stored = Annotated[int, Field(ge=-32768, le=32767)]
 
 
 class LearnedStates(Record):
-    """Healthy states that a board learned, as it stored them."""
+    """The healthy states that a board learned by itself, in the form in which it stored them."""
 
     label: str = Field(min_length=1)
     rows: tuple[tuple[Stored, ...], ...] = Field(min_length=1)
@@ -34,7 +34,7 @@ class AlarmSpec(Record):
 
 
 class AlarmSettings(NamedTuple):
-    """What the user asked for in place of a model's own. None leaves it as it is."""
+    """The user's overrides of a model's alarm settings. None keeps the model's own value."""
 
     sensitivity: float | None = None
     after_s: float | None = None

@@ -1,4 +1,4 @@
-"""Taught examples on the host: from a board's store, and in a file."""
+"""The examples that a board was taught: reading them from its store, and keeping them in files."""
 
 import json
 import re
@@ -124,7 +124,7 @@ def renamed(lessons: Iterable[Lesson], names: dict[str, str]) -> list[Lesson]:
 def add_to(path: Path, lessons: Sequence[Lesson]) -> dict[str, str]:
     """Add lessons to a file, and return the new name of each class that needed one.
 
-    What the file holds already stays: it may be the only copy.
+    Examples that the file already holds are kept, since it may have the only copy of them.
     """
     try:
         held = load(path) if path.exists() else []

@@ -1,4 +1,4 @@
-"""Bringing a model of format 1, which has no ranges, up to date."""
+"""Upgrading a model of format 1, which lacks the range of power that each band had in training."""
 
 import numpy as np
 
@@ -67,7 +67,7 @@ def _unwhitened(knn: NeighboursSpec) -> np.ndarray:
     """The examples as features. If the whitening cannot be undone, two rows that bound them all."""
     whitening = knn.whitening
     if whitening.dimensions < len(whitening.inputs):
-        # Training scaled its windows to reach no further than this.
+        # Training scaled every window to lie within a quarter of the kernel's largest input.
         centred = np.array([[-1], [1]]) * (nearest.MOST_INPUT // 4)
     else:
         inverse = np.linalg.pinv(np.array(whitening.matrix) / 2**whitening.shift, rcond=1e-4)

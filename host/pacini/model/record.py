@@ -1,4 +1,4 @@
-"""The base of what is read from files."""
+"""The base class of the records that Pacini reads from files, such as models and boards."""
 
 from pydantic import BaseModel, ConfigDict
 

@@ -6,7 +6,7 @@ import re
 from ..errors import PaciniError
 
 _GRAVITY = 9.80665
-# Each unit has the base unit of its quantity, and its size in that.
+# Each unit maps to the base unit of its quantity, and to how many of those it is worth.
 _KNOWN = {
     "m/s2": ("m/s2", 1.0),
     "g": ("m/s2", _GRAVITY),
@@ -74,7 +74,7 @@ def split_heading(heading: str) -> tuple[str, str]:
 
 
 def base(unit: str) -> tuple[str, float]:
-    """A unit's base unit, and its size in that. A unit that is not known is its own base."""
+    """The base unit and the factor to it: `g` gives m/s2 and 9.8. An unknown unit gives itself."""
     return _KNOWN.get(unit, (unit, 1.0))
 
 

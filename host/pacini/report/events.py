@@ -1,4 +1,4 @@
-"""The charts of a model of events: each class's events over one another, and how takes were cut."""
+"""The charts of a model of events: each class's events overlaid, and the cuts in long files."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -75,7 +75,7 @@ def _curves(done: EventTraining, opening: Opening, is_path: bool) -> list[tuple[
 
 
 def cut_takes(done: EventTraining) -> Iterator[EventChart]:
-    """A chart of each of the first takes that were cut into repetitions."""
+    """Charts of loudness for the first few files that were cut into repetitions of an event."""
     for path in list(done.repetitions)[:_MOST_TAKES]:
         points = [point for clip in done.clips if clip.path == path for point in _loudness(clip)]
         x, y = Axis(0, max(t for t, _ in points)), around([v for _, v in points], upright=True)
@@ -85,7 +85,7 @@ def cut_takes(done: EventTraining) -> Iterator[EventChart]:
 
 
 def undrawn_takes(done: EventTraining) -> list[str]:
-    """A line for each take that gets no chart, since many charts would make the page too large."""
+    """A line of text for each further such file, since more charts would bloat the page."""
     takes = list(done.repetitions.items())[_MOST_TAKES:]
     return [_about_take(path, len(times)) for path, times in takes]
 

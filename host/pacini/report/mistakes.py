@@ -19,8 +19,8 @@ class Misread(NamedTuple):
     name: str
     wrong: int
     windows: int
-    true: str  # This and `guessed` are the classes of its commonest mistake.
-    guessed: str | None  # None stands for unknown.
+    true: str  # The commonest mistake in the recording was to take this class for `guessed`.
+    guessed: str | None  # None means that the windows were called unknown.
 
 
 def matrix(validation: Validation, labels: Sequence[str]) -> list[list[int]]:

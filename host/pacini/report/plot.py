@@ -8,7 +8,7 @@ from string import ascii_uppercase
 
 WIDTH, HEIGHT = 440, 290
 LEFT, RIGHT, TOP, BOTTOM = 48, 428, 12, 246
-COLOURS = 8  # The style sheet has this many.
+COLOURS = 8  # style.css defines this many colours for classes.
 _LONGEST_BADGE = 2  # This many characters fit in a badge.
 
 
@@ -40,7 +40,7 @@ class Axis:
 
 
 def around(values: Iterable[float], upright: bool = False) -> Axis:
-    """An axis with a little room beyond the values."""
+    """An axis that spans the values, with a small margin at each end."""
     ordered = sorted(values)
     room = (ordered[-1] - ordered[0]) / 16 or 1
     return Axis(ordered[0] - room, ordered[-1] + room, upright)
@@ -52,7 +52,7 @@ def _round_numbers(low: float, high: float) -> list[float]:
 
 
 def badges(labels: Sequence[str]) -> list[str]:
-    """A mark for each class, which cannot be mistaken for the name of another.
+    """A short mark for each class, which cannot be mistaken for another class's name.
 
     Short names stand for themselves. Otherwise the marks are numbers, or letters where a name
     holds a digit.

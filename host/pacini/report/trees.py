@@ -47,7 +47,7 @@ def trees(model: Model) -> Iterator[Drawing]:
         if feature.kind == "ratio":
             against = f"against {band_name(stream, feature.other[1])}"
         subject = f"{channel.name} at {band_name(stream, feature.band)} {against}".strip()
-        # Powers are in counts, and people think in the recordings' unit.
+        # The model holds a power in 16-bit counts, so convert it to the recordings' own unit.
         scale_bits = channel.scale_bits if feature.kind == "power" else 0
         return subject, (split.threshold - 2 * scale_bits * wide_sums.OCTAVE) * _DB_A_STEP
 
@@ -59,7 +59,7 @@ def trees(model: Model) -> Iterator[Drawing]:
 
 
 class TradeOff(NamedTuple):
-    """The chart's axes, and for each context its trials, with whether each was chosen."""
+    """The chart's axes, and each context's trial trees, of which True marks the chosen one."""
 
     x: Axis
     y: Axis
@@ -67,7 +67,7 @@ class TradeOff(NamedTuple):
 
 
 def trade_off(done: StatesTraining) -> TradeOff:
-    """The chart of the trees that a training tried."""
+    """The chart of accuracy against the number of bands on, for the trees that were tried."""
     curves: dict[str, list[tuple[Trial, bool]]] = {}
     for tree, trial, is_chosen in done.trade_off():
         curves.setdefault(tree.context, []).append((trial, is_chosen))

@@ -12,13 +12,13 @@ _LOWEST, _LEAST_TOP = 0.05, 2
 
 
 class Trend(NamedTuple):
-    """The recordings end to end. A point is the highest anomaly in its share of the time."""
+    """A chart of the recordings laid end to end. Each point is the worst of several windows."""
 
     x: Axis
     y: Axis
     unit: str
-    lines: list[tuple[int, list[tuple[float, float]]]]  # Each is a class and its points.
-    alarms: list[tuple[float, float]]  # Each is the left and right x of a raised alarm.
+    lines: list[tuple[int, list[tuple[float, float]]]]  # A line is a class and its points.
+    alarms: list[tuple[float, float]]  # An alarm is the x at which it starts and ends.
 
 
 def trend(done: AlarmTraining) -> Trend:

@@ -35,7 +35,7 @@ def resonators_at(rate_hz: float, centres: list[float]) -> tuple[Resonator, ...]
 
 def _design(angle: float, relative_width: float) -> Resonator:
     keep = math.exp(-angle * relative_width)
-    # The poles fix only gain * pull. Take the largest gain at which the output cannot overflow.
+    # The frequency fixes only the product gain * pull, so take the most gain that cannot overflow.
     product = 1 + keep - 2 * math.sqrt(keep) * math.cos(angle)
     from_input, from_error, from_output = _swelling(keep, product)
     room = _MOST_OUTPUT - filters.RESONATOR_LEVEL_LIMIT * from_output

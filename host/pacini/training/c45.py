@@ -31,7 +31,7 @@ class Node:
     feature: int = -1
     threshold: float = 0.0
     children: tuple["Node", ...] = ()
-    cuts: np.ndarray | None = field(default=None, repr=False)  # See `_best_cuts`.
+    cuts: np.ndarray | None = field(default=None, repr=False)  # This caches `_best_cuts`.
 
     def walk(self) -> list["Node"]:
         """This node and all below it, parents first."""
@@ -112,7 +112,7 @@ class _Grower:
     tree: CostAwareTree
     values: np.ndarray
     classes: np.ndarray
-    reads: NDArray[np.bool_]  # This says, by feature and band, whether the feature reads the band.
+    reads: NDArray[np.bool_]  # `reads[feature, band]` is True if the feature needs the band.
     prices: np.ndarray
 
     def __post_init__(self) -> None:
@@ -154,7 +154,7 @@ class _Grower:
         """The worth of the leaf's best split (total gain per cost), and that split's feature."""
         if np.count_nonzero(leaf.weights) < 2 or leaf.depth >= self.tree.max_depth:
             return 0, -1
-        # The budget left only shrinks, so a feature that is too dear here never needs its cuts.
+        # The budget left only shrinks, so a feature that costs too much here is never tried.
         if leaf.cuts is None:
             leaf.cuts = np.zeros((self.values.shape[1], 3))
             values = self.values[np.ix_(leaf.rows, affordable)].T.copy()
@@ -191,7 +191,7 @@ class _Grower:
 
 
 def typical_cost(costs: Collection[float] | np.ndarray) -> float:
-    """The harmonic mean of the costs above zero, which the dearest bands do not dominate."""
+    """The harmonic mean of the costs above zero, so that the costliest bands do not dominate."""
     return float(harmonic_mean([float(cost) for cost in costs if cost > 0] or [1]))
 
 

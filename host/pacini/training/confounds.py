@@ -33,7 +33,7 @@ class _Manner(NamedTuple):
 
 
 def confounds(takes: Sequence[Take], inputs: Sequence[Input]) -> list[str]:
-    """What to tell the user of classes that differ in sample rate, or by a unit's factor."""
+    """Warnings about classes that were recorded at different rates, or in different units."""
     matched = [match(take, [wanted.channels for wanted in inputs]) for take in takes]
     found = []
     for sensor, wanted in enumerate(inputs):

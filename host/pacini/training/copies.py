@@ -1,4 +1,4 @@
-"""Finding samples that were recorded once and are there twice.
+"""Finding duplicated samples, which would otherwise be both learned and tested on.
 
 A copy may be renamed, trimmed, joined to others or saved with other rounding, so it is told by its
 samples alone. Two recordings of one steady machine can be much alike too, but each has noise of its
@@ -24,13 +24,14 @@ from ..recordings.landmarks import BLOCK, landmarks, signal_of
 
 _BATCH = 128  # This many blocks are compared in one call of NumPy.
 _KEY = 16  # A block is looked up by this many of its first frames.
-# A copy differs by at most this share of the noise. For separate recordings, that is 1.4 or more.
+# A copy differs by at most this share of the noise. Separate recordings differ by 1.4 or more.
 _NOISE_SHARE = 0.25
 _LEAST_S = 1.0  # A shorter match counts only if it covers the whole overlap of the two signals.
 _MOST_LANDMARKS = 40_000  # The search's time grows faster than the number of landmarks.
 _MOST_ORIGINALS = 64  # A block is compared with at most this many earlier ones that look like it.
 
-_Stretch = tuple[int, range]  # This is a clip's number, and some of its hops.
+_Stretch = tuple[int, range]  # A stretch is a clip's number, and some of its hops.
+_Place = tuple[int, int]  # A place is a clip's number, and a frame in it.
 
 
 class Copy(NamedTuple):
@@ -62,7 +63,7 @@ def by_length(clips: Sequence[Clip]) -> list[int]:
 
 
 def origins(clips: Sequence[Clip], copies: Sequence[Copy]) -> dict[Path, Path]:
-    """For each file, one that stands for all the files that it shares samples with."""
+    """Map each file to a representative, which is the same for all files that share samples."""
     same = DisjointSet(clip.path for clip in clips)
     for copy in copies:
         same.merge(clips[copy.original].path, clips[copy.clip].path)
@@ -72,7 +73,7 @@ def origins(clips: Sequence[Clip], copies: Sequence[Copy]) -> dict[Path, Path]:
 def original_stretches(
     clips: Sequence[Clip], copies: Sequence[Copy], stretches: Sequence[Sequence[range]]
 ) -> dict[_Stretch, _Stretch]:
-    """For each of the clips' stretches of hops, one that stands for it and for all its copies.
+    """Map each stretch of hops to a representative, which is the same for all of its copies.
 
     Two stretches are copies of each other when they share a third of the longer one's samples.
     """
@@ -137,9 +138,6 @@ def _identical(signals: dict[int, np.ndarray]) -> list[tuple[int, int]]:
     return [(number, first) for number, first in pairs if number != first]
 
 
-_Place = tuple[int, int]  # This is a clip's number, and a frame in it.
-
-
 def _twins(
     signals: dict[int, np.ndarray], places: Sequence[_Place], size: int
 ) -> Iterator[tuple[_Place, list[_Place]]]:
@@ -156,7 +154,7 @@ def _twins(
 
 
 def _run_around(frame: int, one: np.ndarray, other: np.ndarray, size: int) -> tuple[int, int]:
-    """The frames around that one in which two aligned signals are the same, if any."""
+    """The start and end of the run around `frame` in which two aligned signals are the same."""
     ahead = _frames_alike(one[frame:], other[frame:], size)
     if not ahead:
         return frame, frame

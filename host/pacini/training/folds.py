@@ -29,7 +29,7 @@ class Measured:
     labelled: Windows
     folded: Windows
     single_recording: set[str]  # These classes have only one recording in some context.
-    grouped: list[bool]  # This says for each clip whether it was held out with its group.
+    grouped: list[bool]  # An item is True if that clip was held out with its whole group.
 
 
 def measure(
@@ -72,7 +72,7 @@ def measure(
         whole.append(windows_of(clip, source))
         for piece, first, last in _runs(plans[source]):
             if piece:
-                # A stretch is filtered from fresh state, and so knows nothing of its neighbours.
+                # A stretch is filtered from fresh state, so that no other fold leaks into it.
                 is_whole = last - first == clip.hops
                 part = whole[-1] if is_whole else windows_of(clip.cut(first, last), source)
                 pieces[piece].append(part)
@@ -99,7 +99,7 @@ def held_in_groups(clips: list[Clip], hops: int) -> list[bool]:
 def _plan(
     clip: Clip, source: int, origin: Path, hops: int, scarce: set[tuple[str, str]]
 ) -> list[_Piece | None]:
-    """Each hop's piece. A clip is cut into several only if it is a class's only recording."""
+    """The piece of each hop. A clip has several only if it is a class's only recording."""
     own = {label for context, label in scarce if context == clip.context}
     if not own.intersection(clip.labels(hops)):
         return [(origin, -1, 0)] * clip.hops
@@ -153,7 +153,7 @@ def _runs(plan: list[_Piece | None]) -> Iterator[tuple[_Piece | None, int, int]]
 
 
 def in_folds(pieces: list[Windows], class_count: int, in_order: bool = False) -> Windows:
-    """Give each piece a fold, so that every fold has a like share of each class in each context.
+    """Give each piece a fold, so that every fold has an even share of each class in each context.
 
     Folds that are `in_order` keep neighbouring pieces together.
     """

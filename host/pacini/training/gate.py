@@ -23,7 +23,7 @@ from .scales import scaled
 # This rate is enough for speech, so faster recordings are resampled to it.
 _FASTEST_HZ = 8000
 _SLOWEST_HZ = 12
-# A blank board's gate ignores a motion with less power than this, which is that of 0.5 m/s².
+# On a board with no trained model, the gate ignores motion below this power, that of 0.5 m/s².
 _BLANK_LEAST = -2 * OCTAVE
 
 
@@ -62,7 +62,7 @@ def event_input(channels: tuple[Channel, ...], rate_hz: float, hop_s: float | No
 
 
 def usual_frontend(wanted: Input, shifts: Sequence[float] = ()) -> Frontend:
-    """A front end with the gate of a blank board. `shifts` weaken each channel by so many bits."""
+    """A front end with the default gate. `shifts` scale each channel down by so many bits."""
     rate_hz, is_sound = wanted.rate_hz, wanted.rate_hz >= SOUND_RATE_HZ
     hop_s = wanted.hop_frames / rate_hz
     if is_sound:
@@ -70,7 +70,7 @@ def usual_frontend(wanted: Input, shifts: Sequence[float] = ()) -> Frontend:
     else:
         lowest_hz = max(min(5, rate_hz / 20), rate_hz / 160)
         centres = np.geomspace(lowest_hz, 0.38 * rate_hz, 4 if rate_hz > 150 else 3)
-    # This is the base-2 logarithm of one count of each channel, in its quantity's base unit.
+    # `sizes` has log2 of what one count of each channel is worth in its base unit, such as m/s2.
     sizes = np.array([math.log2(units.base(c.unit)[1]) - c.scale_bits for c in wanted.channels])
     sizes -= shifts or 0
     unit = int(np.clip(round(2 * OCTAVE * sizes.max()), -gate.MOST_LOG // 2, gate.MOST_LOG // 2))

@@ -40,7 +40,7 @@ def choose_inputs(takes: list[Take], options: TrainOptions) -> tuple[list[Input]
 
 
 def fitted_window_s(takes: list[Take], rate_hz: float, hop_s: float | None) -> float | None:
-    """A window that fits recordings which are too short for the usual one; or else None."""
+    """A shorter window, if the recordings are too short for the usual one; or else None."""
     lengths, by_class = [], defaultdict(list)
     for take in takes:
         lengths.append(min(_seconds_at(recording, rate_hz) for recording in take.recordings))
@@ -80,7 +80,8 @@ def sensors_of(takes: list[Take], columns: tuple[str, ...]) -> list[tuple[Channe
         odd = next(take for take in takes if len(_channels(take)) != usual)
         raise PaciniError(
             f"{odd.path} has the channels {', '.join(_channels(odd))}, but {typical.path} has "
-            f"{names}. Use recordings from the same sensors, or pick shared channels with --columns."
+            f"{names}. Use recordings from the same sensors, or pick shared channels with "
+            "--columns."
         )
     order = {name.casefold(): at for at, name in enumerate(columns)}
     given_unit = next((r.given_unit for t in takes for r in t.recordings if r.given_unit), "")

@@ -1,4 +1,4 @@
-"""Fitted trees in the integers that a board compares."""
+"""Converting fitted trees to the integer thresholds and votes that a board uses."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,7 @@ from ..model import FULL_VOTE, Leaf, Split, Tree
 def integer_trees(fitted: Any, inputs: Sequence[int]) -> tuple[Tree, ...]:
     """The trees of a scikit-learn tree or forest, with its classes numbered as it orders them.
 
-    Its columns were the integer features `inputs`, and then any discriminants.
+    `fitted` was trained on the features numbered `inputs`, followed by any whitened coordinates.
     """
 
     def node(tree: Any, at: int) -> Tree:

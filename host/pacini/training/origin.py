@@ -26,7 +26,7 @@ def one_recorder(paths: Iterable[Path]) -> Recorder | None:
 
 
 def origin_of(clips: Sequence[Clip], inputs: Sequence[Input]) -> Origin | None:
-    """What the model should remember; None if it has no channel in a unit of motion."""
+    """How weak and how strong the clips' motion is; None if no channel has a unit of motion."""
     levels: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     axes: dict[tuple[str, int], list[float]] = defaultdict(list)
     peaks: Levels = {}

@@ -53,7 +53,7 @@ class Accelerator(wiring.Component):
         m = Module()
         m.submodules.sequencer = sequencer = self._sequencer
         wiring.connect(m, wiring.flipped(self.frames), sequencer.frames)
-        # Sums are never lost: a late reader stalls the stream.
+        # The stream stalls until the last hop's sums have been read, so that none are lost.
         m.d.comb += sequencer.may_publish.eq(~self.done)
         with m.If(sequencer.beats[0].phase == Phase.PUBLISH):
             m.d.sync += self.done.eq(1)

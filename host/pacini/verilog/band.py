@@ -1,4 +1,4 @@
-"""One band of one channel, which the Eco-CMB paper calls a module. It computes as `sweep` does."""
+"""One band of one channel, a module in the Eco-CMB paper. It matches the firmware's `sweep`."""
 
 import math
 

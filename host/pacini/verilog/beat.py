@@ -4,12 +4,12 @@ from amaranth.hdl import signed
 from amaranth.lib import data, enum
 
 SAMPLE = signed(16)
-MOST_SHIFT = 17  # The highest level, 65535 counts, needs this shift.
+MOST_SHIFT = 17  # Values are shifted down to fit the adders, and 65535 counts need this shift.
 SHIFT = range(MOST_SHIFT + 1)
 
 
 class Phase(enum.Enum):
-    """A block is CHOOSE, RESCALE, then STEP and FILTER for each sample, then ALIGN and ADD."""
+    """The steps of filtering one block, in order. STEP and FILTER repeat for each sample."""
 
     IDLE = 0
     CHOOSE = 1  # Choose the block's shift.

@@ -52,7 +52,7 @@ class Intake(wiring.Component):
             lower = Mux(primed & (low < sample), low, sample)
             higher = Mux(primed & (high > sample), high, sample)
             m.d.comb += spans[channel].eq(higher - lower)
-            # A span includes the sample before its block.
+            # The next block's low and high start from this sample, as its first step does.
             with m.If(taken):
                 m.d.sync += low.eq(Mux(marked.ends_block, sample, lower))
                 m.d.sync += high.eq(Mux(marked.ends_block, sample, higher))

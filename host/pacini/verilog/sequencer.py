@@ -15,7 +15,7 @@ _SPAN_LIMITS = [-(-SPAN_LIMIT << shift >> FRACTION) for shift in range(SAMPLE.wi
 
 
 class Sequencer(wiring.Component):
-    """Turns frames into each channel's beats. A hop ends once `may_publish` allows."""
+    """Turns frames into the `BEAT` signals of each channel. A hop waits for `may_publish`."""
 
     def __init__(self, channels: int, hop_frames: int) -> None:
         super().__init__(

@@ -20,7 +20,7 @@ _FAULT = re.compile(
 
 
 class AlarmJob(Job[AlarmEvaluation]):
-    """It learns from healthy recordings alone."""
+    """This job learns from healthy recordings alone, and needs no example of a fault."""
 
     name = "alarm"
     refused_options = ONLY_FOR_STATES

@@ -1,4 +1,4 @@
-"""Counting the alarms that healthy running raises, and saying how much that shows."""
+"""Counting the alarms that a healthy machine raises, and estimating their true rate."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
@@ -12,7 +12,7 @@ _CONFIDENCE = 0.95
 
 @dataclass(frozen=True)
 class FalseAlarms:
-    """The `count` of alarms in so many `hours` of health. `flagged` windows were past the limit."""
+    """`count` alarms came in `hours` of healthy running. `flagged` windows passed the limit."""
 
     count: int = 0
     hours: float = 0
@@ -24,8 +24,7 @@ class FalseAlarms:
     def of(
         cls, raised: Sequence[bool | None], flagged: Sequence[bool | None], wait: int, hop_s: float
     ) -> "FalseAlarms":
-        """Count one unbroken run of windows. Its time counts only if it has the `wait` windows
-        that raising an alarm takes."""
+        """Count a run of windows. One shorter than `wait` cannot alarm, so it adds no time."""
         count = sum(bool(now and not before) for before, now in pairwise([raised[0], *raised]))
         window_hours = hop_s / 3600 if len(raised) >= wait else 0
         # An alarm that a fault raised just before this run needs `wait` windows to clear.
@@ -58,18 +57,18 @@ class FalseAlarms:
 
     @property
     def at_most_an_hour(self) -> float | None:
-        """What the true rate lies under, with 95 % confidence, if alarms come at random."""
+        """An upper bound on the true rate, with 95 % confidence, if alarms come at random."""
         from scipy.special import gammaincinv
 
         return float(gammaincinv(self.count + 1, _CONFIDENCE)) / self.hours if self.hours else None
 
     @property
     def is_enough(self) -> bool:
-        """Whether it shows a rate of under one an hour, or has enough alarms to show a higher."""
+        """Whether the data proves a rate under one an hour, or has enough alarms to give one."""
         return self.count >= 5 or (self.at_most_an_hour or 1) < 1
 
     def facts(self) -> Facts:
-        """Its keys for `--json`."""
+        """The figures, under the keys that `--json` prints."""
         return {
             "false_alarms": self.count,
             "healthy_hours": self.hours,

@@ -20,7 +20,7 @@ from ..windows import MOST_WINDOWS
 class HeldOut:
     """Every window that could be held out, as it was judged by a model that had not seen it.
 
-    Distances are counted in that model's own radius. `steady` has them without the knocks.
+    Distances are multiples of that model's radius. `steady` has them with brief knocks removed.
     """
 
     windows: Windows
@@ -29,7 +29,7 @@ class HeldOut:
     steady: np.ndarray
 
     def anomalies(self) -> np.ndarray:
-        """Each window's distance over the limit that the other folds alone would have set."""
+        """Each window's distance, divided by the limit that the other folds would have set."""
         folds = self.windows.folds
         limits = {fold: _limit_for(self.steady[folds != fold]) for fold in set(folds)}
         return np.array(self.distances / [limits[fold] for fold in folds])
@@ -38,7 +38,7 @@ class HeldOut:
 def with_limit(
     frontend: Frontend, whole: Windows, folded: Windows, inputs: Sequence[int]
 ) -> tuple[Healthy, HeldOut]:
-    """The healthy states of the `whole` windows, with a limit from the `folded` ones."""
+    """Fit healthy states to `whole`, and set their limit by cross-validation on `folded`."""
     # A disturbance that is shorter than this many windows raises no alarm, so it is not learned.
     longest = round(usual_after_ms(frontend) / 1000 / frontend.hop_s)
     # Each split is a copy, so the features after the last input are left out to save memory.
@@ -66,7 +66,7 @@ def with_limit(
 
 
 def _limit_for(steady: np.ndarray) -> float:
-    """The limit that these held-out distances ask for. Both are counted in radii."""
+    """A limit, in radii, that lies a margin beyond nearly all of these held-out distances."""
     alike = steady[steady <= tuning.ANOTHER_STATE]
     reach = np.quantile(alike if len(alike) else 1, 0.99)
     return float(np.clip(tuning.ALARM_MARGIN * reach, 1, tuning.ALARM_MOST_LIMIT))

@@ -23,13 +23,13 @@ from .false_alarms import FalseAlarms
 
 @dataclass
 class Fault:
-    """How the alarm met one fault. A stretch is a labelled one, or else a whole recording."""
+    """How well the alarm caught one class of fault, over its labelled stretches or files."""
 
-    stretches: int = 0  # Only those that last long enough to raise the alarm count here.
+    stretches: int = 0  # A stretch counts here only if it lasts long enough to raise the alarm.
     too_short: int = 0
-    delays_s: list[float] = field(default_factory=list)  # Each stretch that was caught has one.
+    delays_s: list[float] = field(default_factory=list)  # Each caught stretch adds its delay.
     windows: int = 0
-    flagged: int = 0  # These windows were past the limit.
+    flagged: int = 0  # This many of the windows were past the limit.
 
     @property
     def caught(self) -> float | None:
@@ -54,12 +54,12 @@ class Fault:
         self.flagged += sum(result.label is None for result in results)
 
     def facts(self) -> Facts:
-        """Its keys for `--json`."""
+        """The figures, under the keys that `--json` prints."""
         own = {key: getattr(self, key) for key in ("caught", "stretches", "too_short", "windows")}
         return own | {"seconds_to_alarm": self.delay_s, "flagged": self.flagged / self.windows}
 
     def cells(self) -> dict[str, object]:
-        """Its row of the table of faults."""
+        """This fault's row in the table that `evaluate` prints."""
         caught = f"{self.caught or 0:.0%} ({len(self.delays_s)} of {self.stretches})"
         return {
             "Caught": caught if self.stretches else "",

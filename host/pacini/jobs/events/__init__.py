@@ -25,7 +25,7 @@ from .scoring import EventEvaluation, score_events
 
 
 class EventsJob(Job[EventEvaluation]):
-    """Its features are those of the gate, and it has no window."""
+    """This job has no sliding window: it classifies each stretch that the gate cuts out."""
 
     name = "events"
     refused_options = (*ONLY_FOR_STATES, "alarm", "window_s", "averaging", "offset")

@@ -36,7 +36,7 @@ def fitted_frontend(wanted: Input, clips: Sequence[Clip], span_s: float | None) 
     usual = usual_frontend(wanted, _evening_shifts(wanted, clips))
     assert usual.gate
     frontend, hop_s = _with(usual, most_hops=MOST_HOPS), usual.hop_s
-    # Only motion gets a least level, since a sound's level depends on the microphone's distance.
+    # Only motion must reach a minimum level, since a sound's level depends on its distance.
     if usual.gate.has_path:
         peaks: dict[str, list[float]] = defaultdict(list)
         for label, openings in _events(_with(frontend, least=-MOST_LOG), clips):
@@ -58,8 +58,7 @@ def fitted_frontend(wanted: Input, clips: Sequence[Clip], span_s: float | None) 
 
 
 def _with_best_quiet(frontend: Frontend, clips: Sequence[Clip]) -> Frontend:
-    """Lengthen the quiet time if events pause, as a double knock does; or shorten it if they
-    follow each other fast."""
+    """Choose the quiet time: long if events pause inside, and short if they follow fast."""
     clips = [_with_groups_labelled(frontend, clip) for clip in clips]
 
     def cut_once(tried: Frontend) -> float:
@@ -95,7 +94,7 @@ def _are_groups(wholes: Sequence[Occurrence], pieces: Sequence[Occurrence]) -> b
     """Whether the `pieces` (cut with a short quiet time) are parts of events, the `wholes`.
 
     The wholes must be of similar length, with clear pauses between them. Separate events that
-    merely came fast would merge into wholes that are not.
+    merely came fast would merge into wholes of uneven length.
     """
     if len(wholes) < 3 or len(pieces) < _PIECES_A_GROUP * len(wholes):
         return False
@@ -123,7 +122,7 @@ def _events(frontend: Frontend, clips: Sequence[Clip]) -> list[tuple[str, list[O
 def _evening_shifts(wanted: Input, clips: Sequence[Clip]) -> list[float]:
     """The bits by which to scale each channel down, so that each x, y, z triple has equal power.
 
-    Known units already weigh an accelerometer against a gyroscope, and then none are needed.
+    No shifts are needed if the units are known, since those already balance the sensors.
     """
     if all(units.is_known(c.unit) for c in wanted.channels):
         return []

@@ -34,7 +34,7 @@ _FEW_EVENTS_A_CLASS = 3
 
 
 class Limits(NamedTuple):
-    """How far off an event, or one of OTHER, may be and still be known, in `_step_of` units."""
+    """The distances, in `_step_of` units, past which an event, or one of OTHER, is unknown."""
 
     events: float
     other: float
@@ -58,7 +58,7 @@ def _limits_for(
         for label, distance in zip(tested.classes, distances, strict=True):
             (of_other if model.labels[label] == OTHER else of_events).append(distance)
     counts = [count for label, count in cuts.counts().items() if label != OTHER]
-    # The furthest of a few events is unlikely to be the furthest that will come, so add some room.
+    # Later events may lie further off than these did, so add a margin that is wider for few events.
     held_out = np.quantile(of_events or [0], tuned.known_share) * (1 + 0.5 * sum(counts) ** -0.5)
     fewness = min(_FEW_EVENTS_A_CLASS / float(np.median(counts)), 1)
     limit = max(float(held_out), tuned.limit_with_few * math.sqrt(fewness), tuned.least_limit)

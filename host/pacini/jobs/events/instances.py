@@ -39,7 +39,7 @@ class Instance:
     label: str
     clip: int
     piece: object  # All instances with the same piece go into the same fold.
-    is_varied: bool = False  # It was cut from a noisier or gentler copy, and is never scored.
+    is_varied: bool = False  # Cuts from a noisier or gentler copy are learned but never scored.
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Cuts:
         return Counter(one.label for one in self.instances if not one.is_varied)
 
     def labelled(self) -> Counter[str]:
-        """How many events the labels give each class that should fire."""
+        """How many events of each class but OTHER there are, according to the labels."""
         return Counter(one.label for own in self.occurrences for one in own if one.label != OTHER)
 
     def windows(self, labels: Sequence[str]) -> Windows:
@@ -102,7 +102,7 @@ def cut(frontend: Frontend, clips: Sequence[Clip], copies: Sequence[Copy]) -> Cu
 
 
 def _piece_of(event: Occurrence, clip: Clip, number: int, by_group: bool) -> object:
-    """What is held out as one: the clip's group, or else the clip, or a fifth of a long clip."""
+    """The unit that validation holds out whole: a group, a clip, or a fifth of a long clip."""
     if by_group and clip.group:
         return clip.group
     parts = FOLDS if clip.own_seconds > ONE_EVENT_S else 0

@@ -28,8 +28,8 @@ def with_others(takes: Sequence[Take]) -> list[Take]:
 def _fillers(takes: Sequence[Take]) -> set[str]:
     """The labels that only fill the time between events, as the 0 of a label column does.
 
-    That needs nearly all time to be labelled. A filler is then about every second stretch, and
-    is quieter than the rest.
+    Such a filler is looked for only if nearly all of the time is labelled. It then labels about
+    every second stretch, and is quieter than the other classes.
     """
     levels: dict[str, list[float]] = defaultdict(list)
     stretches, runs = Counter[str](), 0

@@ -33,10 +33,10 @@ class EventScores:
     outcomes: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     taken_for: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     unknown: int = 0  # This many of the missed events gave a result, but with no label.
-    # These count, by class, the labelled stretches that must not fire, and those of them that did.
+    # `others` counts the labelled stretches that must give no event, and `fired` those that did.
     others: Counter[str] = field(default_factory=Counter)
     fired: Counter[str] = field(default_factory=Counter)
-    false_events: int = 0  # These were reported in such a stretch, or in unlabelled time.
+    false_events: int = 0  # A false event is one that is reported where no event is labelled.
     hours: float = 0
     brief_hours: float = 0  # This many of the hours were in short files of one event each.
     mishaps: list[Mishap] = field(default_factory=list)
@@ -48,7 +48,7 @@ class EventScores:
         reports: Sequence[Report],
         firing: Collection[str],
     ) -> None:
-        """Count one clip. Only the classes that are `firing` should be reported."""
+        """Count one clip. `firing` names the classes that the board should report."""
         events = [one for one in occurrences if one.label in firing]
         others = _as_labelled(clip, [one for one in occurrences if one.label not in firing])
         said = by_owner(events, reports)
@@ -98,11 +98,10 @@ class EventScores:
 
     @property
     def false_an_hour(self) -> float:
-        """The false events for each hour of the recordings."""
         return self.false_events / self.hours if self.hours else 0
 
     def about_false_events(self) -> str:
-        """A sentence or two for the user."""
+        """A sentence that gives the number of false events, and their rate if it is known."""
         text = f"{counted(self.false_events, 'false event')} in {duration(3600 * self.hours)}"
         # Files of one event each leave out the time between events, and so give no rate.
         has_rate = self.false_events and 2 * self.brief_hours < self.hours
@@ -132,7 +131,7 @@ class EventScores:
         return [*lines, self.about_false_events()]
 
     def facts(self) -> Facts:
-        """Its keys for `--json`."""
+        """The scores, under the keys that `--json` prints."""
         return {
             "events": self.events,
             **{outcome: self.count(outcome) for outcome in OUTCOMES},

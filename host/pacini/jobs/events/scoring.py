@@ -32,7 +32,7 @@ class RepetitionTimes(dict[Path, list[tuple[float, float]]]):
                 self.setdefault(clip.path, []).append((round(start_s, 3), round(end_s, 3)))
 
     def facts(self) -> Facts:
-        """Its key for `--json`."""
+        """The times, under the key that `--json` prints."""
         return {"repetitions": {str(path): times for path, times in self.items()}}
 
     def summary(self, closing: str) -> Summary:
