@@ -19,8 +19,7 @@ import pacini
 from pacini.deploy.blank import blank_for_events
 from pacini.hosted import runner
 from pacini.hosted.openings import occurrences_in, openings_in
-from pacini.jobs.events.scores import EventScores
-from pacini.jobs.events.scoring import score_events
+from pacini.jobs.events.scoring import EventScores, score_events
 from pacini.model import Model
 from pacini.recordings.clips import Clip, clips_of
 from pacini.recordings.recording import Take

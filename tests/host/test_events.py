@@ -7,7 +7,7 @@ import pytest
 
 import pacini as library
 from pacini.hosted.openings import Occurrence
-from pacini.jobs.events.scores import EventScores, Report
+from pacini.jobs.events.scoring import EventScores, Report
 from pacini.recordings.clips import Clip
 from support import build
 from support.happenings import GRAVITY, gesture, sound, stream, write, write_column

@@ -8,7 +8,7 @@ from ..deploy.boards import find_board
 from ..deploy.footprint import Footprint
 from ..jobs.alarm.false_alarms import FalseAlarms
 from ..jobs.alarm.training import AlarmTraining
-from ..jobs.events.scores import EventScores
+from ..jobs.events.scoring import EventScores
 from ..jobs.events.training import EventTraining
 from ..jobs.for_board import train_for
 from ..jobs.results import Training

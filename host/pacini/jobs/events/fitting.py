@@ -27,7 +27,7 @@ from ...training.whitening import MOST_DIMENSIONS, fit_whitening, shrinkage_for,
 from ...training.windows import Windows
 from ..windows import MOST_WINDOWS
 from .instances import Cuts
-from .scores import EventScores
+from .scoring import EventScores
 
 CLASSIFIERS = for_job("events")
 _FEW_EVENTS_A_CLASS = 3

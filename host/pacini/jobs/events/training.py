@@ -24,8 +24,7 @@ from ...words import counted, listed
 from ..results import Prepared, Training
 from .fitting import EventFitter
 from .instances import Cuts, cut
-from .scores import EventScores
-from .scoring import RepetitionTimes
+from .scoring import EventScores, RepetitionTimes
 
 _FEW_EVENTS = 10
 # The user is warned if the gate opened for less than this share of a class's labelled events.
