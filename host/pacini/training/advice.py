@@ -7,9 +7,9 @@ import numpy as np
 from ..recordings.clips import Clip, Input
 from ..recordings.recording import Take
 from ..words import listed, short_name
-from .clipping import is_clipped
 from .confounds import confounds
 from .copies import Copy
+from .origin import is_clipped
 
 # The user is warned of a class if less than this share of it comes out right.
 POOR_RECALL = 0.8

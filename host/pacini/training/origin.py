@@ -1,4 +1,4 @@
-"""Finding what a model should remember of the sensor behind its recordings."""
+"""What recordings show of their sensor: which it was, its levels, and whether it clipped."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,13 +10,28 @@ from ..model import units
 from ..model.origin import Levels, Origin, Recorder
 from ..recordings.clips import Clip, Input
 from ..recordings.writing import recorder_noted
-from .clipping import is_clipped
 from .windows import spread
 
 _MOTION = ("m/s2", "rad/s")
 _JUDGED_HOPS = 200  # At most this many hops of each labelled stretch are measured.
 # A class's peak ignores this share of its strongest hops, and at least one, as glitches or bumps.
 _STRAY_HOPS = 0.001
+_LEAST_CLIPPED_SHARE = 0.002
+_FEWEST_CLIPPED = 10
+# A clipped value is at least this many times as common as any near it, unlike a sine's peak.
+_PILE = 3
+
+
+def is_clipped(samples: np.ndarray) -> bool:
+    """Whether a channel's lowest or highest value is far commoner than the values near it."""
+    tally = np.bincount(samples.ravel().astype(np.int32) - samples.min())
+    fewest = max(_FEWEST_CLIPPED, _LEAST_CLIPPED_SHARE * samples.size)
+    for inward in (tally, tally[::-1]):
+        beside = inward[1 : len(tally) // 4]
+        # A quiet signal takes only a few values, so its extremes are common without any clipping.
+        if np.count_nonzero(beside) > 2 and inward[0] >= max(fewest, _PILE * beside.max()):
+            return True
+    return False
 
 
 def one_recorder(paths: Iterable[Path]) -> Recorder | None:
