@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from ..jobs.events.training import EventTraining
 from ..recordings.clips import Clip
 from ..training.windows import spread
 from ..words import short_name
-from .plot import Axis, around
+from .plot import Axis, Chart, around
 
 _MOST_EVENTS = 20
 _MOST_CHANNELS = 3
@@ -22,16 +21,6 @@ _MOST_POINTS = 400
 _DB_A_STEP = 3.0103 * (1 << gate_layout.ROW_SHIFT) / wide_sums.OCTAVE
 
 Line = list[tuple[float, float]]
-
-
-class EventChart(NamedTuple):
-    """One chart. Each line is (colour number, points), and each cut is its left and right x."""
-
-    title: str
-    x: Axis
-    y: Axis
-    lines: list[tuple[int, Line]]
-    cuts: list[tuple[float, float]]
 
 
 def shows_path(done: EventTraining) -> bool:
@@ -44,7 +33,7 @@ def shows_path(done: EventTraining) -> bool:
     return bool(np.median(lengths) * done.model.frontend.hop_s >= 0.4)
 
 
-def overlays(done: EventTraining) -> Iterator[EventChart]:
+def overlays(done: EventTraining) -> Iterator[Chart]:
     """A chart for each class, all on the same axes."""
     by_class, is_path = {}, shows_path(done)
     recorded = [one for one in done.cuts.instances if not one.is_varied]
@@ -57,7 +46,7 @@ def overlays(done: EventTraining) -> Iterator[EventChart]:
     x, y = around(points[:, 0]), around(points[:, 1], upright=True)
     for title, curves in by_class.items():
         lines = [(colour, [(x(t), y(v)) for t, v in curve]) for colour, curve in curves]
-        yield EventChart(title, x, y, lines, [])
+        yield Chart(title, x, y, lines, [])
 
 
 def _curves(done: EventTraining, opening: Opening, is_path: bool) -> list[tuple[int, Line]]:
@@ -74,14 +63,14 @@ def _curves(done: EventTraining, opening: Opening, is_path: bool) -> list[tuple[
     return [(n, list(zip(times, column, strict=True))) for n, column in enumerate(columns)]
 
 
-def cut_takes(done: EventTraining) -> Iterator[EventChart]:
+def cut_takes(done: EventTraining) -> Iterator[Chart]:
     """Charts of loudness for the first few files that were cut into repetitions of an event."""
     for path in list(done.repetitions)[:_MOST_TAKES]:
         points = [point for clip in done.clips if clip.path == path for point in _loudness(clip)]
         x, y = Axis(0, max(t for t, _ in points)), around([v for _, v in points], upright=True)
         cuts = [(x(start), x(end)) for start, end in done.repetitions[path]]
         title = _about_take(path, len(cuts))
-        yield EventChart(title, x, y, [(0, [(x(t), y(v)) for t, v in points])], cuts)
+        yield Chart(title, x, y, [(0, [(x(t), y(v)) for t, v in points])], cuts)
 
 
 def undrawn_takes(done: EventTraining) -> list[str]:

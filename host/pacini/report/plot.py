@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, product
 from string import ascii_uppercase
+from typing import NamedTuple
 
 WIDTH, HEIGHT = 440, 290
 LEFT, RIGHT, TOP, BOTTOM = 48, 428, 12, 246
@@ -37,6 +38,16 @@ class Axis:
         step = _round_numbers(span / 6, span)[0]
         first, last = math.ceil(self.low / step), math.floor(self.high / step)
         return [n * step for n in range(first, last + 1)]
+
+
+class Chart(NamedTuple):
+    """Curves over time. A line is a colour's number and points; `shaded` has left and right x."""
+
+    title: str
+    x: Axis
+    y: Axis
+    lines: list[tuple[int, list[tuple[float, float]]]]
+    shaded: list[tuple[float, float]]
 
 
 def around(values: Iterable[float], upright: bool = False) -> Axis:

@@ -1,28 +1,16 @@
 """An alarm's held-out `anomaly` over time, against its limit."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..jobs.alarm.training import AlarmTraining
-from .plot import Axis
+from .plot import Axis, Chart
 
 _MOST_POINTS = 600
 _LOWEST, _LEAST_TOP = 0.05, 2
 
 
-class Trend(NamedTuple):
-    """A chart of the recordings laid end to end. Each point is the worst of several windows."""
-
-    x: Axis
-    y: Axis
-    unit: str
-    lines: list[tuple[int, list[tuple[float, float]]]]  # A line is a class and its points.
-    alarms: list[tuple[float, float]]  # An alarm is the x at which it starts and ends.
-
-
-def trend(done: AlarmTraining) -> Trend:
-    """The chart of the windows that a training held out."""
+def trend(done: AlarmTraining) -> Chart:
+    """The held-out windows laid end to end. Each point is the worst of several windows."""
     windows, hop_s = done.held_out, done.model.frontend.hop_s
     order = np.lexsort((windows.sources, windows.classes))
     anomalies, classes = np.maximum(done.anomalies[order], _LOWEST), windows.classes[order]
@@ -39,4 +27,5 @@ def trend(done: AlarmTraining) -> Trend:
         parts = (own[at : at + step] for at in range(0, len(own), step))
         lines.append((label, [(across[part[0]], y(anomalies[part].max())) for part in parts]))
     edges = np.flatnonzero(np.diff(done.raised[order], prepend=False, append=False))
-    return Trend(x, y, unit, lines, [(across[a], across[b]) for a, b in edges.reshape(-1, 2)])
+    alarms = [(across[start], across[end]) for start, end in edges.reshape(-1, 2)]
+    return Chart(f"Time ({unit})", x, y, lines, alarms)
