@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -87,10 +88,7 @@ def _by_unit(usual: dict[str, _Manner], factors: dict[str, float]) -> Iterator[s
 
 def _is_scaled(one: _Manner, other: _Manner, factor: float) -> bool:
     """Whether `other` is `factor` times `one`: in gravity if known, or else in all its motion."""
-
-    def agree(small: np.ndarray, large: np.ndarray) -> Any:
-        return np.isclose(factor * small, large, rtol=_TOLERANCE, atol=0)
-
+    agree = partial(np.isclose, rtol=_TOLERANCE, atol=0)
     if np.isfinite(one.gravity + other.gravity).any():
-        return bool(agree(one.gravity, other.gravity).any())
-    return bool(one.motion.any() and agree(one.motion, other.motion).all())
+        return bool(agree(factor * one.gravity, other.gravity).any())
+    return bool(one.motion.any() and agree(factor * one.motion, other.motion).all())

@@ -54,8 +54,9 @@ def origin_of(clips: Sequence[Clip], inputs: Sequence[Input]) -> Origin | None:
             levels[quantity][label].extend(rms * count_size)
             if quantity == "m/s2":
                 axes[label, at].extend(rms * count_size)
-            peak = float(f"{count_size * _peak(stretches):.4g}")
-            peaks[quantity] = max(peaks.get(quantity, 0), peak)
+            by_hop = [np.abs(hops.astype(np.int32)).max(axis=1) for hops in stretches]
+            peak = np.quantile(np.concatenate(by_hop), 1 - _STRAY_HOPS, method="lower")
+            peaks[quantity] = max(peaks.get(quantity, 0), float(f"{count_size * peak:.4g}"))
     if not levels:
         return None
     shaking: dict[str, float] = {}
@@ -78,11 +79,6 @@ def _by_class(clips: Sequence[Clip], sensor: int, at: int) -> dict[str, list[np.
             if hops:
                 found[span.label].append(clip.counts[sensor][hops.start : hops.stop, :, at])
     return found
-
-
-def _peak(stretches: list[np.ndarray]) -> float:
-    by_hop = np.concatenate([np.abs(hops.astype(np.int32)).max(axis=1) for hops in stretches])
-    return float(np.quantile(by_hop, 1 - _STRAY_HOPS, method="lower"))
 
 
 def _rounded_median(levels: list[float]) -> float:

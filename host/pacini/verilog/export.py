@@ -1,5 +1,6 @@
 """A model's banks as a folder of Verilog."""
 
+import os
 import tempfile
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -37,7 +38,8 @@ def export(
 def write_all(texts: dict[str, str], folder: Path) -> None:
     """Write all of these files or none. Raises PaciniError if a user's file is in the way."""
     for path in (folder / name for name in texts):
-        if path.is_symlink() or (path.exists() and not _is_ours(path)):
+        is_ours = not path.is_symlink() and path.is_file() and path.read_bytes().startswith(MARK)
+        if os.path.lexists(path) and not is_ours:
             raise PaciniError(f"{path} is not Pacini's. Move it, or choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".") as temporary:
@@ -45,7 +47,3 @@ def write_all(texts: dict[str, str], folder: Path) -> None:
             Path(temporary, name).write_bytes(MARK + text.encode())
         for name in texts:
             Path(temporary, name).replace(folder / name)
-
-
-def _is_ours(path: Path) -> bool:
-    return path.is_file() and path.read_bytes().startswith(MARK)
