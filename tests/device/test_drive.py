@@ -15,6 +15,7 @@ from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.device import drive as drives
 from pacini.device import ports
 from pacini.device.facts import Facts
+from pacini.device.scripts.checksum import checksum
 
 BANNER = "Adafruit CircuitPython 9.2.8 on 2025-05-28; Raspberry Pi Pico with rp2040\r\n"
 
@@ -26,6 +27,16 @@ def drive(tmp_path, monkeypatch):
     (tmp_path / "drive" / "boot_out.txt").write_text(BANNER)
     (tmp_path / "drive" / "code.py").write_text('print("Hello World!")\n')
     return tmp_path / "drive"
+
+
+def test_a_package_that_is_half_swapped_in_has_another_checksum(tmp_path):
+    """`flash` waits until the board's checksum is the drive's."""
+    sums = set()
+    for number, place in enumerate(drives.PACKAGE_PLACES):
+        (package := tmp_path / str(number) / place).mkdir(parents=True)
+        (package / "model.py").write_text("MODEL = {}")
+        sums.add(checksum(str(tmp_path / str(number)), drives.PACKAGE_PLACES))
+    assert len(sums) == 2
 
 
 def test_flash_copies_the_program_and_nothing_else(pacini, model_file, drive):

@@ -7,15 +7,15 @@ _FOLDER = 0x4000
 
 
 def checksum(root: str, names: "list[str]", total: int = 0) -> int:
-    """A CRC of the names and contents of these files and folders, except missing or hidden ones."""
+    """A CRC of the paths and contents of these files and folders, except missing or hidden ones."""
     for name in sorted(names, key=lambda name: name.lower()):
         path = root + "/" + name
         try:
-            mode = 0 if name.startswith(".") else os.stat(path)[0]
+            mode = 0 if "/." in "/" + name else os.stat(path)[0]
         except OSError:
             continue
         if mode & _FOLDER:
-            total = checksum(path, os.listdir(path), total)
+            total = checksum(root, [name + "/" + inner for inner in os.listdir(path)], total)
         elif mode:
             total = binascii.crc32(name.lower().encode(), total)
             with open(path, "rb") as file:
