@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from emulator import Accelerometer, Pico, mounted
+from emulator import Accelerometer, Led, Pico, mounted
 from pacini.deploy.boards import find_board
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.device import checks, drive
@@ -13,6 +13,7 @@ from pacini.device import mounted as waiting
 from pacini.recordings.formats import read_recording
 from pacini.recordings.recording import ReadOptions
 from support import live
+from support.machines import pump
 
 PICO_KB = find_board("pico-circuitpython").heap_kb
 BLUEFRUIT_KB = find_board("playground-bluefruit").heap_kb
@@ -59,6 +60,18 @@ def test_the_demo_model_in_a_bluefruits_heap(circuitpython, pacini, model_file, 
         assert found.json.items() >= {"windows": 3, "mismatches": 0, "kernel": "portable"}.items()
 
 
+def test_an_alarm_with_a_fail_safe_pin_is_flashed_beside_its_watchdog(
+    circuitpython, pacini, pump_alarm_file, tmp_path
+):
+    sensor, pin = Accelerometer(pump(10) / live.GRAVITY), Led(16)
+    with plugged_in(circuitpython, tmp_path, sensor, pin) as (pico, port, folder):
+        done = pacini(
+            "flash", pump_alarm_file, *port, *folder, "--pins", "alarm=GP16,alarm_level=0"
+        )
+    assert "gets a watchdog" in done.out and "Self-test passed" in done.out, done.err
+    pico.run_until(lambda: pin.lit, 15)
+
+
 def test_the_store_of_a_board_that_runs_without_teaching_can_be_changed(
     circuitpython, pacini, model, tmp_path
 ):
@@ -100,13 +113,16 @@ def test_in_a_smaller_heap_it_is_refused_before_anything_is_copied(
     assert not (tmp_path / "lib").exists()
 
 
-def test_the_old_program_comes_back_when_the_new_one_fails(
+def test_the_old_program_comes_back_when_the_new_one_does_not_start(
     circuitpython, pacini, model_file, tmp_path, monkeypatch
 ):
     def fail(*_, **__):
         raise checks.CodeError("failed", "It failed.")
 
-    monkeypatch.setattr(checks, "load", fail)
+    # Only the last check fails. The two before it are skipped, since they take minutes here.
+    monkeypatch.setattr(checks, "load", lambda *_, **__: None)
+    monkeypatch.setattr(checks, "self_test", lambda *_: checks.Tested("portable", []))
+    monkeypatch.setattr(checks, "start", fail)
     old = {"lib/pacini_fw/__init__.py": b"old = 1"}
     with plugged_in(circuitpython, tmp_path, files=old) as (pico, port, folder):
         before = pico.files()

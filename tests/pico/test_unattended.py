@@ -199,13 +199,18 @@ def test_circuitpython_has_the_watchdog_too(circuitpython, pump_alarm):
 
 
 def test_a_command_pauses_circuitpythons_watchdog(circuitpython):
-    start = "from microcontroller import watchdog as w; import watchdog as kind; w.timeout = 4"
-    pico = Pico(circuitpython)
-    with pico.serve(real_time=False) as port, connect(port) as transport:
+    """It runs on after a program has crashed, until the command's soft reset."""
+    code = """
+import microcontroller, watchdog
+microcontroller.watchdog.timeout = 8
+microcontroller.watchdog.mode = watchdog.WatchDogMode.RESET
+raise OSError("crashed")
+"""
+    pico = Pico(circuitpython, files={"code.py": code})
+    pico.run_until(lambda: b"Press any key" in pico.usb.received, 6)
+    with pico.serve() as port, connect(port) as transport:
         (repl := Repl(transport)).enter()
-        repl.run(start + "; w.mode = kind.WatchDogMode.RESET")
-        repl.enter()
-        assert repl.value("__import__('time').sleep(5) or 42") == 42
+        assert repl.value("__import__('time').sleep(9) or 42") == 42
 
 
 @pytest.mark.parametrize("whose", ["Pacini's", "the user's"])

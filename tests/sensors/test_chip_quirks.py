@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+import pytest
+
 import pacini_fw
+from pacini.device.repl import script
 from support import micropython
 
 CHIP = """
@@ -73,3 +76,37 @@ for Machine.is_pressed in (False, True, True, False):
 print(json.dumps(seen))
 """
     assert answer(code) == [False, True, True, False]
+
+
+WATCHDOG = """
+class WDT:
+    timeout = None
+    def __init__(self, timeout): WDT.timeout = timeout
+    def feed(self): pass
+
+Machine.WDT, Machine.mem32 = WDT, {%d: %d}
+class sys:
+    platform = %r
+    class implementation: _machine = %r
+print(json.dumps([pause_watchdog(), list(Machine.mem32.values()), WDT.timeout]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("register", "platform", "name"),
+    [
+        (0x400D8000, "rp2", "Raspberry Pi Pico2 with RP2350"),
+        (0x3FF5F048, "esp32", "Generic ESP32 module with ESP32"),
+        (0x6001F048, "esp32", "Generic ESP32S3 module with ESP32S3"),
+        (0x6001F048, "esp32", "ESP32C3 module with ESP32-C3"),
+    ],
+)
+def test_a_command_stops_or_postpones_a_running_watchdog(register, platform, name):
+    def pause(value):
+        return answer(script("standing_down") + WATCHDOG % (register, value, platform, name))
+
+    assert pause(0) == [False, [0], None]
+    if platform == "rp2":
+        assert pause(1 << 30) == [True, [0], None]
+    else:
+        assert pause(1 << 31) == [True, [1 << 31], 86_400_000]

@@ -10,12 +10,7 @@ def pause_watchdog() -> bool:
 
     Returns True if a watchdog was running, and boot.py may start it again at the next soft reset.
     """
-    if sys.platform in ("RP2040", "RP2350", "Espressif"):  # These are CircuitPython's names.
-        from microcontroller import watchdog  # type: ignore[import-not-found]
-
-        watchdog.mode = None
-        return False  # CircuitPython's boot.py does not run again at a soft reset.
-    if sys.platform not in ("rp2", "esp32"):
+    if sys.platform not in ("rp2", "esp32"):  # CircuitPython stops its watchdog at a soft reset.
         return False
     import machine
 
