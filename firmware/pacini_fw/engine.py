@@ -33,7 +33,7 @@ class Pacini:
         self.trained: tuple[str, ...] = model["labels"]
         self.is_locked: bool = model["locked"]
         self.has_teaching: bool = model["teaching"]  # It is False if left out to save memory.
-        self.watch_tables = model["watch"]
+        self.watch_tables = model["watch"]  # It is None once the watch has been built from it.
         self.medium = medium
         self.pipeline = pipeline_for(model)
         self.events: list[dict[str, object]] = []  # These are the newest few notices.
@@ -68,8 +68,8 @@ class Pacini:
             self.sampler.poll()
         if self.loaded_teacher and self.loaded_teacher.label:
             self._finish_teaching(self.loaded_teacher)
-        if self.watch:
-            self.watch.attend()
+        if (watch := self.watch) and watch.learning and watch.learner:
+            watch.learner.attend(watch.learning)
 
     def guard(self) -> None:
         """Called before a program's own code runs. Only a board has anything to do then."""
@@ -185,9 +185,10 @@ class Pacini:
 
     def watching(self) -> "Watch":
         """The `watch`. Raises ValueError if the model cannot have one, or it does not fit."""
-        from .controls import lessons
+        if not self.watch:
+            from .controls import lessons
 
-        self.watch = self.watch or lessons.load_watch(self)
+            return lessons.load_learner(self).watch
         return self.watch
 
     def undo(self) -> None:

@@ -13,10 +13,14 @@ if TYPE_CHECKING:
     Pins = list[tuple[int | str, int]]  # Each pin comes with the level that means an alarm.
 
 
-def check_files(folder: str, checksums: "dict[str, int]", alarm_pins: "Pins") -> None:
-    """Raise the alarm, and OSError, if a file is not as it was flashed."""
-    for name, checksum in checksums.items():
-        if _checksum_of(folder + "/" + name) != checksum:
+def check_files(folder: str, checksums: str, alarm_pins: "Pins") -> None:
+    """Raise the alarm, and OSError, if a file is not as it was flashed.
+
+    `checksums` has a word `NAME:CRC` for each file. One string takes less heap than a table would.
+    """
+    for word in checksums.split():
+        name, checksum = word.split(":")
+        if _checksum_of(folder + "/" + name) != int(checksum):
             _raise_alarm(alarm_pins)
             raise OSError("pacini_fw/" + name + " is damaged; `pacini flash` repairs it")
 

@@ -69,6 +69,7 @@ def _compile_ahead(model: "dict[str, Any]") -> None:
         ("sampler", model["sensors"]),
         ("events", model["job"] == "events"),
         ("teacher", model["teaching"]),
+        ("learning", model["job"] == "alarm"),
         ("watch", model["job"] == "alarm"),
         ("console", has_console),
         ("commands", has_console),

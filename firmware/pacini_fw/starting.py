@@ -49,23 +49,37 @@ def start(pacini: "Pacini", model: "dict[str, Any]") -> None:
     # Teaching and the commands load at first use, unless a sensor's buffer would overflow then.
     is_hurried = pacini.sampler is not None and pacini.sampler.buffer_ms < limits.LOADING_MS
     pacini.loads_ahead = is_hurried or sys.implementation.name == "circuitpython"
-    is_trained_alarm = model["job"] == "alarm"
-    if is_trained_alarm or pacini.medium.size() or (pacini.loads_ahead and pacini.has_teaching):
-        _recall_lessons(pacini, is_trained_alarm)
+    if model["job"] == "alarm":
+        _start_watch(pacini)
+    is_carrying = pacini.watch and pacini.watch.carried
+    if is_carrying or pacini.medium.size() or (pacini.loads_ahead and pacini.has_teaching):
+        _recall_lessons(pacini)
 
 
-def _recall_lessons(pacini: "Pacini", is_trained_alarm: bool) -> None:
-    """Load the taught examples, and the watch if anything is known to be healthy."""
+def _start_watch(pacini: "Pacini") -> None:
+    try:
+        from .watching.watch import Watch
+
+        pacini.watch = Watch(pacini.watch_tables, pacini.pipeline, pacini.report)
+        pacini.watch_tables = None
+    except MemoryError:
+        pacini.report_shortage("there is no memory to watch a machine")
+
+
+def _recall_lessons(pacini: "Pacini") -> None:
+    """Load the taught examples, and the learner if any state is known to be healthy."""
     try:
         teacher = pacini.teacher
     except ValueError as error:
         pacini.report_shortage(str(error))
         return
-    if is_trained_alarm or (
-        pacini.watch_tables and (teacher.state_lessons() or teacher.store.is_marked)
-    ):
+    is_wanted = pacini.watch and (pacini.watch.carried or pacini.loads_ahead)
+    has_begun = teacher.store.is_marked and (pacini.watch or pacini.watch_tables)
+    if is_wanted or has_begun or teacher.state_lessons():
+        from .controls.lessons import load_learner
+
         try:
-            pacini.watching()
+            load_learner(pacini)
         except ValueError as error:
             pacini.report_shortage(str(error))
     if teacher.left_out() != 0:

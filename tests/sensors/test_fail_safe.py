@@ -118,8 +118,8 @@ pacini.run(lambda result: None)
 
 def test_a_heap_that_is_too_short_for_the_watch_raises_the_alarm(wired, repl):
     source = f"""
-from pacini_fw import teaching
-teaching.Teacher.__init__ = lambda *_: bytearray(1 << 24)
+from pacini_fw import engine
+engine.Watch.__init__ = lambda *_: bytearray(1 << 24)
 {RUN}"""
     run = run_for(6, source, wired, repl)
     assert run.results and changes(run) == [] and LED in wired.driven_high

@@ -27,6 +27,7 @@ class Classifiers:
             self.by_name[name] = classifier_named(name)(tables, examples)
         self.name, self.active = "knn", self.by_name.get("knn") or Classifier({}, examples)
         self.taught_tables, self.taught_needs = model["taught"], Needs(model["taught_needs"])
+        self.taught_inputs = model["taught_needs"]["features"]
         self.best, self.percent, self.excess, self.alarm = NO_GUESS, 0, nearest.MOST_EXCESS, -1
         self.trained_excess = self.excess
         # `decide` calls these hooks: `overrule` for taught examples, and then `review` for a watch.

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..engine import Pacini
     from ..teaching.teacher import Teacher
-    from ..watching.watch import Watch
+    from ..watching.learning import Learner
 
 # A lesson starts this long after it is asked for, so that the press of a button has died away.
 _PAUSE_MS = 1000
@@ -39,13 +39,14 @@ def teach(pacini: "Pacini", label: str, examples: "int | None", wait: bool) -> N
 def learn(pacini: "Pacini", seconds: float) -> None:
     """Do the work of `Pacini.learn`."""
     _check_unlocked(pacini)
-    pacini.watching().learn(seconds, _pause_hops(pacini))
+    load_learner(pacini).learn(seconds, _pause_hops(pacini))
 
 
 def undo(pacini: "Pacini") -> None:
     """Do the work of `Pacini.undo`."""
     _check_unlocked(pacini)
-    label = (pacini.watch and pacini.watch.cancel()) or pacini.teacher.undo()
+    learner = pacini.watch and pacini.watch.learner
+    label = (learner and learner.cancel()) or pacini.teacher.undo()
     pacini.report({"event": "undone", "class": label})
 
 
@@ -55,24 +56,31 @@ def load_teacher(pacini: "Pacini") -> "Teacher":
     from ..teaching.teacher import Teacher
 
     pacini.catch_up()
-    return Teacher(pacini.pipeline, pacini.medium, bool(pacini.watch_tables))
+    return Teacher(pacini.pipeline, pacini.medium, bool(pacini.watch or pacini.watch_tables))
 
 
-def load_watch(pacini: "Pacini") -> "Watch":
-    """Make the board's watch. Raises ValueError if the model can have none, or it does not fit."""
-    if not pacini.watch_tables:
+def load_learner(pacini: "Pacini") -> "Learner":
+    """The watch's learner. It loads both if need be, and raises ValueError if it cannot."""
+    if pacini.watch and pacini.watch.learner:
+        return pacini.watch.learner
+    if not (pacini.watch or pacini.watch_tables):
         raise ValueError("that needs a blank board, or a model trained with --alarm")
     if pacini.sampler:
-        pacini.sampler.stop()  # Loading the watch would outlast a sensor's buffer.
+        pacini.sampler.stop()  # Loading the learner would outlast a sensor's buffer.
         pacini.is_resting = True
     try:
+        from ..watching.learning import Learner
         from ..watching.watch import Watch
 
-        # A trained alarm is useless without its watch, so it may use up the reserve too.
+        # A trained alarm must be able to recall its states, so it may use up the reserve too.
         with headroom.Headroom(0 if pacini.trained else headroom.WORKING_BYTES):
-            return Watch(pacini.watch_tables, pacini.pipeline, pacini.teacher, pacini.report)
+            watch = pacini.watch or Watch(pacini.watch_tables, pacini.pipeline, pacini.report)
+            watch.learner = Learner(pacini, watch)
     except MemoryError:
-        raise ValueError("there is no memory to watch a machine")
+        job = "learn" if pacini.watch else "watch a machine"
+        raise ValueError("there is no memory to " + job)
+    pacini.watch, pacini.watch_tables = watch, None
+    return watch.learner
 
 
 def _check_unlocked(pacini: "Pacini") -> None:

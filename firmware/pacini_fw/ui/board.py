@@ -134,6 +134,10 @@ class BoardPacini(Pacini):
         Console(self)
         if self.has_teaching:
             self.teacher.capacity()  # Unlike `status`, this raises if teaching does not fit.
+        if self.watch:
+            from ..controls.lessons import load_learner
+
+            load_learner(self)
         self.status()
 
     def __aiter__(self) -> "Results":

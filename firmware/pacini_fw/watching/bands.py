@@ -7,8 +7,6 @@ from ..kernels import feature_layout, spreads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .states import HealthyState
-
     # A band has its feature's number, the number of the feature that it is a ratio to or else -1,
     # its channel and its name.
     Band = tuple[int, int, str, str]
@@ -24,7 +22,9 @@ class Bands:
     """Takes a list of bands for each sensor. A ratio must come after the band it is divided by."""
 
     def __init__(self, by_sensor: "list[list[Band]]", features: int) -> None:
-        self._bands = [band for bands in by_sensor for band in bands]
+        # One array and one string take a third of the heap that the tuples would.
+        self._pairs = array("h", [n for bands in by_sensor for band in bands for n in band[:2]])
+        self._names = "\0".join(n for bands in by_sensor for band in bands for n in band[2:])
         self._levels = [[band[0] for band in bands if band[1] < 0] for bands in by_sensor]
         self.least_spreads = array("i", [LEAST_SPREAD] * features)
         for levels in self._levels:
@@ -42,16 +42,16 @@ class Bands:
         return False
 
     def change(
-        self, features: Words, states: "list[HealthyState]", inputs: Shorts
+        self, features: Words, centres: "list[Words]", inputs: Shorts
     ) -> "dict[str, object]":
-        """The keys of an alarm's notice: the band that moved most from the nearest of `states`."""
-        least = self.least_spreads
+        """The keys of an alarm's notice: the band that moved most from the nearest of `centres`."""
+        least, names = self.least_spreads, self._names.split("\0")
         centre = min(
-            (state.centre for state in states),
-            key=lambda centre: spreads.distance(features, inputs, len(inputs), centre, least),
+            centres, key=lambda one: spreads.distance(features, inputs, len(inputs), one, least)
         )
         moves, found = {-1: 0}, []
-        for number, other, channel, name in self._bands:
+        for at in range(0, len(names), 2):
+            (number, other), (channel, name) = self._pairs[at : at + 2], names[at : at + 2]
             if centre[number] != feature_layout.MISSING:
                 moves[number] = features[number] - centre[number] + moves[other]
                 found.append((abs(moves[number]), moves[number], channel, name))

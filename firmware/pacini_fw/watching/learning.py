@@ -1,17 +1,123 @@
-"""One spell of learning what is healthy, from its start to the store."""
+"""Learning what is healthy, and recalling what was learned."""
 
+from .. import limits
 from ..arrays import Words
+from ..classify.trained import NO_GUESS
 from ..teaching.store import StoreError
 from .clusters import Clusters
+from .states import States
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..engine import Pacini
     from ..pipeline import Pipeline
     from ..teaching.teacher import Teacher
-    from .states import States
+    from .watch import Watch
 
 _MOST_STATES = 8  # One learning finds at most this many healthy states.
 _SAVE_MS = 600_000
+_NO_MEMORY = "there is no memory for more healthy states"
+
+
+class Learner:
+    """Runs a watch's `learning`, and keeps its `learned` states the same as the store's."""
+
+    def __init__(self, pacini: "Pacini", watch: "Watch") -> None:
+        self.watch, self._pipeline, self._report = watch, pacini.pipeline, pacini.report
+        self._teacher = teacher = pacini.teacher
+        self.store = teacher.store
+        self._states = States(teacher.codec, len(pacini.pipeline.features))
+        watch.learned, teacher.on_change = self._states.known, self._recall
+        self._recall()
+
+    def learn(self, seconds: float, pause_hops: int) -> None:
+        """Take what runs from now on as healthy. Raises ValueError if that cannot be done."""
+        watch, hop_ns = self.watch, self._pipeline.streams[0].hop_ns
+        # The range is checked first, because rounding an infinite float raises OverflowError.
+        is_in_range = 0 < seconds <= 3600 * limits.MOST_LEARNING_HOURS
+        hops = round(seconds * 1000) * 1_000_000 // hop_ns if is_in_range else 0
+        if hops < limits.FEWEST_LEARNED_WINDOWS * self._pipeline.window_hops:
+            least_s = -(-limits.FEWEST_LEARNED_WINDOWS * watch.window_ms // 1000)
+            raise ValueError(
+                f"learning takes from {least_s} seconds to {limits.MOST_LEARNING_HOURS} hours"
+            )
+        if self._teacher.label:
+            raise ValueError("a teaching is under way")
+        if watch.problem:
+            raise ValueError(watch.problem)
+        if watch.learning:
+            watch.learning.hops_left = hops
+        else:
+            self._begin(hops + pause_hops, pause_hops)
+        self._report({"event": "learning", "seconds": round(seconds)})
+
+    def attend(self, learning: "Learning") -> None:
+        """Store what has been learned, when that is due."""
+        if learning.hops_left <= 0:
+            self.finish(learning)
+            return
+        try:
+            learning.save_if_due(self._states)
+        except (StoreError, MemoryError) as error:
+            self._report({"event": "not saved", "problem": _problem(error)})
+
+    def finish(self, learning: "Learning") -> None:
+        """End the learning now, and store what it found."""
+        try:
+            states = learning.save(self._states)
+            notice = {"event": "learned", "class": learning.label, "states": states}
+        except (StoreError, MemoryError) as error:
+            notice = {"event": "not learned", "problem": _problem(error)}
+        self.watch.learning = None
+        self.watch.switch()
+        self._report(notice)
+
+    def cancel(self) -> "str | None":
+        """End any learning, or take back an unfinished first one. Returns its label."""
+        watch = self.watch
+        learning, watch.learning = watch.learning, None
+        if was_marked := self.store.is_marked:
+            self._teacher.forget(None)
+        if not learning:
+            return watch.label if was_marked else None
+        learning.discard()
+        watch.switch()
+        return learning.label
+
+    def judge(self, features: Words) -> int:
+        """Add the learned states to the verdict, and return the excess over the nearest."""
+        verdict = self._pipeline.classifiers
+        excess = self._states.excess(features) + verdict.bias
+        if excess < verdict.excess or verdict.best == NO_GUESS:
+            if not verdict.is_known():
+                verdict.best, verdict.percent = self._pipeline.class_of(self._states.label), 100
+            verdict.excess = excess
+        return excess
+
+    def _begin(self, hops: int, pause_hops: int) -> None:
+        watch, least = self.watch, self.watch.bands.least_spreads
+        try:
+            watch.learning = Learning(watch.label, hops, self._pipeline, self._teacher, least)
+        except MemoryError:
+            raise ValueError(_NO_MEMORY)
+        watch.learning.hops_to_wait += pause_hops
+        watch.reset()
+        watch.switch()
+
+    def _recall(self) -> None:
+        states = self._states
+        states.known.clear()
+        try:
+            for label, values in self.watch.carried:
+                states.add(label, values)
+            for lesson in self._teacher.state_lessons():
+                states.add(lesson.label, self.store.values(lesson))
+        except MemoryError:
+            del states.known[1:]
+            self._report({"event": "out of memory", "problem": _NO_MEMORY})
+        for state in states.known:
+            self._pipeline.class_of(state.label)
+        self.watch.switch()
 
 
 class Learning:
@@ -48,7 +154,7 @@ class Learning:
             self._clusters.add(features)
         self.hops_left -= hops
 
-    def save_if_due(self, states: "States") -> None:
+    def save_if_due(self, states: States) -> None:
         """Save now and then, so that a power cut loses only minutes. May raise StoreError."""
         if self._hops_to_save <= 0:
             self._hops_to_save = self._save_hops
@@ -56,7 +162,7 @@ class Learning:
             if not self._teacher.store.medium.risk():
                 self.save(states)
 
-    def save(self, states: "States") -> int:
+    def save(self, states: States) -> int:
         """Store the states in place of those saved before, and count them. May raise StoreError."""
         found = self._clusters.states(self.label)
         if not found:
@@ -68,3 +174,7 @@ class Learning:
     def discard(self) -> None:
         """Take what was saved so far out of the store."""
         self._teacher.drop(self._saved)
+
+
+def _problem(error: Exception) -> str:
+    return _NO_MEMORY if isinstance(error, MemoryError) else str(error)

@@ -4,13 +4,9 @@ from array import array
 
 from .. import limits
 from ..arrays import Words
-from ..classify.trained import NO_GUESS
 from ..kernels import nearest
-from ..teaching.store import StoreError
 from .alarm import Alarm
 from .bands import Bands
-from .learning import Learning
-from .states import HealthyState, States
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,37 +14,35 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..pipeline import Pipeline
-    from ..teaching.teacher import Teacher
+    from .learning import Learner, Learning
+    from .states import HealthyState
 
-_NO_MEMORY = "there is no memory for more healthy states"
 _BANDS_OFF = "some bands are switched off"
 
 
 class Watch:
     """Reviews each verdict against what is healthy, and hands `report` the alarm's notices.
 
-    It is on once the model or the store has a healthy state, and while it learns one.
+    It is on once the model or the store has a healthy state, and while it learns one. A board
+    loads the `learner` only to learn, or to recall what it learned.
     """
 
     def __init__(
         self,
         tables: "dict[str, Any]",
         pipeline: "Pipeline",
-        teacher: "Teacher",
         report: "Callable[[dict[str, object]], None]",
     ) -> None:
-        self._pipeline, self._verdict = pipeline, pipeline.classifiers
-        self._teacher, self._report = teacher, report
-        self._label: str = tables["label"]
-        self._carried = tables["learned"]
+        self._pipeline, self._verdict, self._report = pipeline, pipeline.classifiers, report
+        self.label: str = tables["label"]
+        self.carried = tables["learned"]  # Another board learned these states, for this model.
         self.learning_s: int = tables["learning_s"]
-        size, self._hop_ns = len(pipeline.features), pipeline.streams[0].hop_ns
+        self._hop_ns = pipeline.streams[0].hop_ns
         self.window_ms = pipeline.streams[0].time_ms(pipeline.window_hops)
-        self._bands, self._states = Bands(tables["bands"], size), States(teacher.codec, size)
-        self._trained = [
-            HealthyState(label, array("i", centre), self._bands.least_spreads)
-            for label, centre in tables["trained"]
-        ]
+        self.bands = Bands(tables["bands"], len(pipeline.features))
+        self._trained = [(label, array("i", centre)) for label, centre in tables["trained"]]
+        self.learned: list[HealthyState] = []
+        self.learner: Learner | None = None
         self.alarm = Alarm(tables["after_ms"], self._hop_ns)
         self.raised: dict[str, object] | None = None  # This is the raised alarm's notice.
         self.is_healthy = False  # It is True from a healthy window until the alarm is raised.
@@ -56,14 +50,12 @@ class Watch:
         self.learning: Learning | None = None
         self._seen_at_hops = 0
         self._set_aside: tuple[dict[str, object] | None, Learning | None] = None, None
-        teacher.on_change = self._recall
-        self._recall()
-        tables["trained"] = ()  # The arrays above replace them, which frees some kB.
+        self.switch()
 
     @property
     def is_on(self) -> bool:
         """Whether it knows of anything healthy, or is learning it."""
-        return bool(self._trained or self._states.known or self.learning)
+        return bool(self._trained or self.learned or self.learning)
 
     @property
     def wait_windows(self) -> int:
@@ -72,31 +64,11 @@ class Watch:
 
     def is_marked(self) -> bool:
         """Whether the board's first learning has begun, and has stored nothing."""
-        return self._teacher.store.is_marked
+        return bool(self.learner and self.learner.store.is_marked)
 
     def is_settled(self) -> bool:
         """Whether it watches, and is not on its way to raising or clearing the alarm."""
         return self.is_on and self.alarm.is_settled()
-
-    def learn(self, seconds: float, pause_hops: int) -> None:
-        """Take what runs from now on as healthy. Raises ValueError if that cannot be done."""
-        # The range is checked first, because rounding an infinite float raises OverflowError.
-        is_in_range = 0 < seconds <= 3600 * limits.MOST_LEARNING_HOURS
-        hops = round(seconds * 1000) * 1_000_000 // self._hop_ns if is_in_range else 0
-        if hops < limits.FEWEST_LEARNED_WINDOWS * self._pipeline.window_hops:
-            least_s = -(-limits.FEWEST_LEARNED_WINDOWS * self.window_ms // 1000)
-            raise ValueError(
-                f"learning takes from {least_s} seconds to {limits.MOST_LEARNING_HOURS} hours"
-            )
-        if self._teacher.label:
-            raise ValueError("a teaching is under way")
-        if self.problem:
-            raise ValueError(self.problem)
-        if self.learning:
-            self.learning.hops_left = hops
-        else:
-            self._begin(hops + pause_hops, pause_hops)
-        self._report({"event": "learning", "seconds": round(seconds)})
 
     def seconds_left(self) -> "int | None":
         """How long the learning under way has to go; None if there is none."""
@@ -104,46 +76,15 @@ class Watch:
 
     def stop_learning(self) -> None:
         """End the learning now, and store what it found. Raises ValueError if there is none."""
-        learning = self.learning
-        if not learning:
+        if not (self.learner and self.learning):
             raise ValueError("nothing is being learned")
-        try:
-            states = learning.save(self._states)
-            notice = {"event": "learned", "class": learning.label, "states": states}
-        except (StoreError, MemoryError) as error:
-            notice = {"event": "not learned", "problem": _problem(error)}
-        self.learning = None
-        self._switch()
-        self._report(notice)
-
-    def cancel(self) -> "str | None":
-        """End any learning, or take back an unfinished first one. Returns its label."""
-        learning, self.learning = self.learning, None
-        if was_marked := self.is_marked():
-            self._teacher.forget(None)
-        if not learning:
-            return self._label if was_marked else None
-        learning.discard()
-        self._switch()
-        return learning.label
+        self.learner.finish(self.learning)
 
     def set_after(self, seconds: float) -> None:
         """How long a fault must last to raise the alarm, and its absence to clear it."""
         if not 0 <= seconds <= limits.MOST_AFTER_S:
             raise ValueError(f"the alarm can wait for up to {limits.MOST_AFTER_S} seconds")
         self.alarm.set_after(round(1000 * seconds))
-
-    def attend(self) -> None:
-        """Store what has been learned, when that is due."""
-        if not self.learning:
-            return
-        if self.learning.hops_left <= 0:
-            self.stop_learning()
-            return
-        try:
-            self.learning.save_if_due(self._states)
-        except (StoreError, MemoryError) as error:
-            self._report({"event": "not saved", "problem": _problem(error)})
 
     def lose_sight(self, problem: str, blind_ms: int) -> None:
         """Raise the alarm at once, because no window has come for `blind_ms`."""
@@ -155,24 +96,25 @@ class Watch:
         """Stash the real alarm and learning as a replay starts; drop the replay's as it ends."""
         if not was_replaying:
             self._set_aside = self.raised, self.learning
-        elif self.learning:
-            self.cancel()
+        elif self.learner and self.learning:
+            self.learner.cancel()
         self.raised = self.learning = None
-        self._switch()
+        self.switch()
 
     def take_up(self) -> None:
         """Restore the alarm and the learning that `set_aside` stashed."""
         raised, self.learning = self._set_aside
         self._set_aside = None, None
-        self._switch()
+        self.switch()
         if raised and self.is_on:
             self.raised = raised
             self.alarm.force()
 
     def reset(self) -> None:
         """Forget all windows."""
-        self.problem = None
-        self._clear()
+        self.problem, self.is_healthy = None, False
+        self.alarm.clear()
+        self._tell(None, 0)
 
     def status(self) -> "dict[str, object]":
         """The watch's entry in the board's status."""
@@ -183,32 +125,8 @@ class Watch:
             "learning_s": self.seconds_left(),
         }
 
-    def _begin(self, hops: int, pause_hops: int) -> None:
-        least = self._bands.least_spreads
-        try:
-            self.learning = Learning(self._label, hops, self._pipeline, self._teacher, least)
-        except MemoryError:
-            raise ValueError(_NO_MEMORY)
-        self.learning.hops_to_wait += pause_hops
-        self._clear()
-        self._switch()
-
-    def _recall(self) -> None:
-        states, store = self._states, self._teacher.store
-        states.known.clear()
-        try:
-            for label, values in self._carried:
-                states.add(label, values)
-            for lesson in self._teacher.state_lessons():
-                states.add(lesson.label, store.values(lesson))
-        except MemoryError:
-            del states.known[1:]
-            self._report({"event": "out of memory", "problem": _NO_MEMORY})
-        for state in states.known:
-            self._pipeline.class_of(state.label)
-        self._switch()
-
-    def _switch(self) -> None:
+    def switch(self) -> None:
+        """Start or stop reviewing verdicts, after a change that may have altered `is_on`."""
         self._verdict.review = self._review if self.is_on else None
         if not self.is_on:
             self.reset()
@@ -235,34 +153,20 @@ class Watch:
         if not verdict.taught_needs.met_by(features):
             self.problem = _BANDS_OFF
             return False
-        if self._states.known:
-            excess = min(excess, self._by_states(features))
-        if self._bands.are_silent(features):
+        if self.learner and self.learned:
+            excess = min(excess, self.learner.judge(features))
+        if self.bands.are_silent(features):
             self.problem = "the sensor gives no signal"
             verdict.excess = excess = nearest.MOST_EXCESS
         return excess <= 0
 
-    def _by_states(self, features: Words) -> int:
-        """Add the learned states to the verdict, and return the excess over the nearest."""
-        verdict = self._verdict
-        excess = self._states.excess(features) + verdict.bias
-        if excess < verdict.excess or verdict.best == NO_GUESS:
-            if not verdict.is_known():
-                verdict.best, verdict.percent = self._pipeline.class_of(self._states.label), 100
-            verdict.excess = excess
-        return excess
-
     def _why(self, features: "Words | None") -> "dict[str, object]":
         if self.problem or features is None or not self._verdict.active.needs.met_by(features):
             return {"why": self.problem or _BANDS_OFF}
-        states, best = self._trained + self._states.known, self._pipeline.names[self._verdict.best]
-        nearest_class = [state for state in states if state.label == best]
-        return self._bands.change(features, nearest_class or states, self._teacher.codec.inputs)
-
-    def _clear(self) -> None:
-        self.is_healthy = False
-        self.alarm.clear()
-        self._tell(None, 0)
+        states = self._trained + [(state.label, state.centre) for state in self.learned]
+        best = self._pipeline.names[self._verdict.best]
+        centres = [one for label, one in states if label == best] or [one for _, one in states]
+        return self.bands.change(features, centres, self._verdict.taught_inputs)
 
     def _tell(self, features: "Words | None", blind_ms: int) -> None:
         """Report that the alarm was raised or cleared, if it was."""
@@ -278,7 +182,3 @@ class Watch:
         notice.update(cause or ())
         self._report(notice)
         self.raised = notice if cause else None
-
-
-def _problem(error: Exception) -> str:
-    return _NO_MEMORY if isinstance(error, MemoryError) else str(error)

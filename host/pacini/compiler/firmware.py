@@ -16,7 +16,7 @@ from .kernels.thumb.exports import kernel_sources, program_for
 from .kernels.thumb.link import Program
 from .kernels.viper import unrolled_twin, viper_source
 from .link import layout
-from .link.join import Joiner
+from .link.join import Joiner, commonest_first
 from .link.layout import Uses
 from .mpy import compile_module
 from .strip import on_fewer_lines, stripped
@@ -35,9 +35,8 @@ _ONLY_FOR = {
 _ONLY_BY = {
     "event_pipeline": ("features/gated",),
     "features/stream": ("features/slots", "features/window"),
-    "watching/watch": tuple(
-        f"watching/{name}" for name in ("bands", "clusters", "learning", "states")
-    ),
+    "watching/watch": ("watching/bands",),
+    "watching/learning": ("watching/clusters", "watching/states"),
 }
 _DRIVER = re.compile(r"^ *DRIVER = ", re.MULTILINE)
 # This matches the `try` with which `kernels/filters` finds out whether the runtime has viper.
@@ -83,7 +82,8 @@ def joined_sources(target: Target, uses: Uses) -> dict[str, str]:
     recordable = {name for name in _drivers(sources) if not name.endswith("_waking")}
     sources |= layout.finders(uses.classifiers, uses.drivers, recordable - set(uses.drivers))
     joiner = Joiner(sources, layout.PUBLIC)
-    return joiner.files(layout.compiled_files_of(joiner, sources, uses))
+    files = joiner.files(layout.compiled_files_of(joiner, sources, uses))
+    return {name: commonest_first(text) for name, text in files.items()}
 
 
 @cache

@@ -15,7 +15,7 @@ def entry_source(source: str, files: Mapping[str, bytes], panel: dict[str, Any] 
     panel = panel or {}
     levels = {"alarm": panel.get("alarm_level"), "buzzer": 1, "led": 1}
     pins = [(panel[key], level) for key, level in levels.items() if panel.get(key) is not None]
-    checksums = {name: crc32(content) for name, content in files.items()}
+    checksums = " ".join(f"{name}:{crc32(content)}" for name, content in files.items())
     # The check comes before `load` is defined, so that a file cut short cannot skip it.
     lines = [
         stripped(Path(integrity.__file__).read_text(encoding="utf-8")),

@@ -1,29 +1,32 @@
 """Joining a package's many modules into a few files.
 
 On a board each module costs a block of flash, a table of globals and its own copy of every name
-that it imports. So whole modules are put side by side in one file, without the functions and
-classes that nothing uses. A class is never taken apart. Code that would change its meaning raises
-JoinError, which names the file and the line.
+that it imports. So modules are put side by side in one file, without the functions and classes that
+nothing uses. A function or class may go to a later file than its module does, but a class is never
+taken apart. Code that would change its meaning raises JoinError, which names the file and the line.
 """
 
 import ast
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from graphlib import TopologicalSorter
 
 from ..strip import unparsed
-from .names import Member, Names
+from .names import Function, Member, Names
 from .rename import Constants, Statement, statements_of
 
 # To reach a built-in, MicroPython first searches every global, which takes 5,000 cycles in the
 # largest file. So a file binds the built-ins that the sample loop calls as globals of its own.
 _BUILT_INS_OF_THE_LOOP = {"any", "bool", "len", "max", "min", "round"}
+# Bytecode refers to a name by its place in the file's table, in one byte up to this place.
+_SHORT_PLACES = 127
 
 
 class Joiner:
     """Keeps only the code that the `public` modules use. Those keep all their names importable.
 
-    Modules are named by paths such as `sensors/source`.
+    Modules are named by paths such as `sensors/source`. A *part* is what is placed in a file: a
+    function or class that can move, such as `sensors/source:Source`, or else the rest of a module.
     """
 
     def __init__(self, sources: Mapping[str, str], public: Collection[str]) -> None:
@@ -31,37 +34,50 @@ class Joiner:
         self._constants = Constants(names)
         self._all = {name: list(statements_of(name, names, self._constants)) for name in sources}
         self._offered = {module: self._members_of(module) for module in public}
+        self._active = {m for m in sources if any(_has_effect(one.node) for one in self._all[m])}
         self._used: set[Member] = set()
         waiting = [Member(module) for module in public]
         while waiting:
             if (member := waiting.pop()) not in self._used:
                 self._used.add(member)
                 waiting += self._wanted_by(member)
+        self.modules = sorted({member.module for member in self._used})
+        self.parts: dict[str, list[Statement]] = {module: [] for module in public}
+        for module in self.modules:
+            for one in self._kept(module):
+                part = f"{module}:{one.defines[0]}" if self._can_move(module, one) else module
+                self.parts.setdefault(part, []).append(one)
 
-    @property
-    def modules(self) -> list[str]:
-        """The modules that are in use."""
-        return sorted({member.module for member in self._used})
+    def needs(self, part: str) -> set[str]:
+        """The parts that must be loaded before this one can load."""
+        return set(map(self._part_with, self._uses(part))) - {part}
 
-    def needs(self, module: str) -> set[str]:
-        """The modules that must be imported before this one can load."""
-        return {member.module for member in self._uses(module)} - {module}
-
-    def needs_later(self, module: str) -> set[str]:
-        """The modules that `module` imports late: within a function or under a condition."""
-        imports = (used for one in self._kept(module) for used in one.late_imports.values())
-        return {member.module for used in imports for member in used} - {module}
+    def needs_later(self, part: str) -> set[str]:
+        """The parts that this one imports late: within a function or under a condition."""
+        imports = (used for one in self.parts[part] for used in one.late_imports.values())
+        return {self._part_with(member) for used in imports for member in self._effective(used)}
 
     def files(self, homes: Mapping[str, str]) -> dict[str, str]:
-        """The source of each file, where `homes` names the file of each module. Call it once."""
-        contents, earlier = defaultdict(list), defaultdict[str, set[str]](set)
-        needs = {module: sorted(self.needs(module)) for module in self.modules}
-        for module in TopologicalSorter(needs).static_order():
-            contents[homes[module]].append(module)
-            earlier[homes[module]] |= {homes[other] for other in needs[module]} - {homes[module]}
+        """The source of each file. A part that `homes` lacks goes with its module. Call it once."""
+        homes = {part: homes.get(part) or homes[module_of(part)] for part in self.parts}
+        before, earlier = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+        for part in self.parts:
+            before[module_of(part)] |= set(map(module_of, self.needs(part))) - {module_of(part)}
+            earlier[homes[part]] |= {homes[other] for other in self.needs(part)} - {homes[part]}
+        modules = [*TopologicalSorter({m: sorted(before[m]) for m in before}).static_order()]
         # This raises CycleError if the layout would have two files import each other.
         order = TopologicalSorter(earlier).static_order()
-        return {file: self._source(file, contents[file], homes) for file in sorted(order)}
+        return {file: self._source(file, modules, homes) for file in sorted(order)}
+
+    def _can_move(self, module: str, statement: Statement) -> bool:
+        """Whether it is a definition that means the same whenever and wherever it is loaded."""
+        is_steady = all(count == 1 for count in self._names.defined[module].values())
+        is_steady &= all(member.module != module for member in self._names.reassigned)
+        is_definition = isinstance(statement.node, Function | ast.ClassDef)
+        return is_steady and is_definition and not _has_effect(statement.node)
+
+    def _part_with(self, member: Member) -> str:
+        return part if (part := ":".join(member)) in self.parts else member.module
 
     def _members_of(self, module: str) -> dict[str, Member]:
         names = self._names
@@ -85,8 +101,12 @@ class Joiner:
         """A public module's names, and the imported modules that have side effects as they load."""
         lines = self._names.trees[module].body
         imported = {m.module for n in lines for m in self._names.imports_of(module, n).values()}
-        active = (name for name in imported if any(_has_effect(s.node) for s in self._all[name]))
+        active = self._active & {module, *imported}
         return {*map(Member, active), *self._offered.get(module, {}).values()}
+
+    def _effective(self, members: set[Member]) -> set[Member]:
+        """The members, apart from modules whose mere import would do nothing."""
+        return {member for member in members if member.name or member.module in self._active}
 
     def _kept(self, module: str) -> list[Statement]:
         return [
@@ -95,40 +115,62 @@ class Joiner:
             if _has_effect(one.node) or any(Member(module, n) in self._used for n in one.defines)
         ]
 
-    def _uses(self, module: str) -> set[Member]:
-        return self._uses_at_import(module).union(*(one.uses for one in self._kept(module)))
+    def _uses(self, part: str) -> set[Member]:
+        return self._uses_at_import(module_of(part)).union(*(one.uses for one in self.parts[part]))
 
     def _source(self, file: str, modules: list[str], homes: Mapping[str, str]) -> str:
-        statements = [one for module in modules for one in self._kept(module)]
+        parts = [part for part in self.parts if homes[part] == file]
+        statements = {one for part in parts for one in self.parts[part]}
         nodes = (node for one in statements for node in ast.walk(one.node))
         mentioned = {node.id for node in nodes if isinstance(node, ast.Name)}
         lines = sorted(line for name, line in self._names.outside.items() if name in mentioned)
-        lines += self._imports({m for module in modules for m in self._uses(module)}, file, homes)
+        lines += self._imports({m for part in parts for m in self._uses(part)}, file, homes)
         lines += [f"{name} = {name}" for name in sorted(_BUILT_INS_OF_THE_LOOP & mentioned)]
         late = {
-            node: self._imports(used, file, homes)
+            node: self._imports(self._effective(used), file, homes)
             for one in statements
             for node, used in one.late_imports.items()
         }
         for module in modules:
-            tree = ast.Module([one.node for one in self._kept(module)], [])
-            lines += [f"\n# From {module}.py", unparsed(_Replacer(late).visit(tree)).rstrip()]
+            tree = ast.Module([one.node for one in self._all[module] if one in statements], [])
+            if tree.body:
+                lines += [f"\n# From {module}.py", unparsed(_Replacer(late).visit(tree)).rstrip()]
             for name, member in self._offered.get(module, {}).items():
-                if name != self._names.flat[member]:
+                if homes[module] == file and name != self._names.flat[member]:
                     lines.append(f"{name} = {self._names.flat[member]}")
         return "\n".join(lines) + "\n"
 
     def _imports(self, members: set[Member], file: str, homes: Mapping[str, str]) -> list[str]:
         """The statements with which `file` gets those of the members that are in other files."""
         lines = []
-        for home in sorted({homes[member.module] for member in members} - {file}):
-            there = (member for member in members if member.name and homes[member.module] == home)
+        home_of = {member: homes[self._part_with(member)] for member in members}
+        for home in sorted(set(home_of.values()) - {file}):
+            there = (member for member in members if member.name and home_of[member] == home)
             listed = ", ".join(sorted(self._names.flat[member] for member in there))
             if listed:
                 lines.append(f"from .{home} import {listed}")
             else:
                 lines.append(f"from . import {home} as _{home}_file")
         return lines
+
+
+def module_of(part: str) -> str:
+    """The module that a part comes from."""
+    return part.partition(":")[0]
+
+
+def commonest_first(source: str) -> str:
+    """The source, after a line that gives its commonest names the places that take one byte."""
+    counts = Counter[str]()
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Attribute(_, name) | ast.arg(name) | ast.keyword(str(name)):
+                counts[name] += 1
+    if len(counts) < _SHORT_PLACES:
+        return source
+    listed = ".".join(name for name, _ in counts.most_common(_SHORT_PLACES - 2))
+    reason = "The next line does nothing, but names that come early take less bytecode."
+    return f"# {reason}\n__name__ or __name__.{listed}\n{source}"
 
 
 class _Replacer(ast.NodeTransformer):

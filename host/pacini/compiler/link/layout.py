@@ -6,24 +6,24 @@ from fnmatch import fnmatch
 from typing import NamedTuple
 
 from ...classifiers import CLASSIFIERS
-from .join import Joiner
+from .join import Joiner, module_of
 
 CORE, SERVICE = "engine", "service"
 # Programs and the host's commands import these modules by name.
 PUBLIC = ("__init__", "selftest", SERVICE)
 # These modules run only while a model is being built. They share a file, which is then freed.
 _BUILDING = "loading starting features/bank_building features/slots"
-# Each file for MicroPython holds the modules listed for it. Any other module goes to the first file
-# that needs it, so a file imports only from those above it.
+# Each file for MicroPython holds the modules listed for it. Any other function or class goes to the
+# first file that needs it, so a file imports only from those above it.
 _COMPILED_FILES = {
     CORE: _BUILDING,  # The core gets all that these import; they themselves go to `building`.
     "controls": (
-        "controls/* classify/forest_loading classify/smoothing features/regulation headroom text "
+        "controls/* classify/forest_loading classify/smoothing features/regulation text "
         "ui/answering ui/button"
     ),
     "teaching": "teaching/teacher",
     "commands": "ui/commands",
-    "watching": "watching/watch",
+    "watching": "watching/watch watching/learning",
     "callbacks": "ui/callbacks",
     "tasks": "ui/tasks",
     "selftest": "selftest",
@@ -79,6 +79,8 @@ def left_out(uses: Uses) -> set[str]:
         "event_pipeline": uses.events,
         "features/stream": not uses.events,
         "watching/watch": can_watch,
+        "watching/learning": can_watch,
+        "teaching/repetitions": uses.events,
         "ui/watch_panel": can_watch and uses.panel,
         "ui/lookout": can_watch,
         "ui/unattended": can_watch or uses.watchdog,
@@ -91,25 +93,28 @@ def left_out(uses: Uses) -> set[str]:
 
 
 def compiled_files_of(joiner: Joiner, sources: Mapping[str, str], uses: Uses) -> dict[str, str]:
-    """The file that each module goes to on MicroPython."""
+    """The file that each part goes to on MicroPython."""
     patterns = dict(_COMPILED_FILES)
     if not uses.drivers:
         patterns[SERVICE] += " sensors/sampler"
-    entries = {module: _file_claiming(module, patterns) for module in joiner.modules}
-    homes: dict[str, str] = {}
+    if uses.alarm:  # A trained alarm always watches, but may never learn.
+        patterns["watching"] = "watching/learning"
+    entries = {part: _file_claiming(module_of(part), patterns) for part in joiner.parts}
+    homes = dict[str, str]()
     for file in patterns:
-        waiting = [module for module, claimant in entries.items() if claimant == file]
+        waiting = [part for part, claimant in entries.items() if claimant == file]
         while waiting:
-            if (module := waiting.pop()) not in homes:
-                homes[module] = file
-                waiting += joiner.needs(module)
-                waiting += (later for later in joiner.needs_later(module) if not entries[later])
-    for module in homes:
+            if (part := waiting.pop()) not in homes:
+                homes[part] = file
+                waiting += joiner.needs(part)
+                waiting += (later for later in joiner.needs_later(part) if not entries[later])
+    for part in homes:
+        module = module_of(part)
         if module in _BUILDING.split():
-            homes[module] = "building"
+            homes[part] = "building"
         is_optional = module.startswith("sensors/") or module == "runtimes/courier"
         if is_optional and _NEEDS_HARDWARE.search(sources[module]):
-            homes[module] = module.rpartition("/")[2]
+            homes[part] = module.rpartition("/")[2]
     return homes
 
 

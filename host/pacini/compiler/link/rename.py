@@ -10,7 +10,7 @@ from ..kernels.fold import constant_value
 from .names import Comprehension, Function, Import, JoinError, Member, Names, bound_in
 
 
-@dataclass
+@dataclass(eq=False)
 class Statement:
     """A rewritten statement from the top of a module, with what it uses from the package."""
 
