@@ -1,28 +1,33 @@
 """The object that a user's program, the REPL and the console all drive.
 
-A method that most programs never call imports its work from `controls`, which spares the heap.
+The methods that most programs never call are in `controls`, which a board loads at their first use.
 """
 
-from .arrays import Shorts
 from .result import Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from typing import Any
 
-    from .controls.feeding import Feeder
+    from .controls.feeding import Feeding
+    from .controls.lessons import Lessons
+    from .controls.settings import Settings
     from .sensors.sampler import Sampler
     from .teaching.media import Medium
     from .teaching.teacher import Teacher
     from .watching.watch import Watch
+
+    class Controls(Feeding, Lessons, Settings):
+        """The methods that `Pacini.__getattr__` loads."""
+else:
+    Controls = object
 
 _BUFFER_MS = 1000  # By default a program's own code may block for this long and lose no sample.
 _MOST_NOTICES = 16
 _NO_TEACHING = "there is no memory for teaching"
 
 
-class Pacini:
+class Pacini(Controls):
     """A running model: poll it for results. It reads the sensors, unless it is fed samples."""
 
     def __init__(self, model: "dict[str, Any]", medium: "Medium") -> None:
@@ -45,8 +50,28 @@ class Pacini:
         self.sampler: Sampler | None = None
         self.watch: Watch | None = None
         self.loaded_teacher: Teacher | None = None
-        self._feeder: Feeder | None = None
         start(self, model)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> object:
+            """Load the part of `controls` that has this method, and keep the method."""
+            if name.startswith("feed") or name == "set_replay":
+                from .controls.feeding import Feeding
+
+                part = Feeding(self)
+            elif name.startswith("set_"):
+                from .controls.settings import Settings
+
+                part = Settings(self.pipeline)
+            elif name in "teach learn watching undo forget rename".split():  # noqa: SIM905
+                from .controls.lessons import Lessons
+
+                part = Lessons(self)
+            else:
+                raise AttributeError(name)
+            setattr(self, name, getattr(part, name))
+            return getattr(self, name)
 
     def poll(self) -> "Result | None":
         """Attend to the sensors and the button, and return the oldest unread result, if any."""
@@ -154,99 +179,6 @@ class Pacini:
             self.sampler.forget_gap()
         self.clipped = 0
 
-    def set_replay(self, on: bool) -> None:
-        """Start or end a replay, which leaves the real machine's alarm and learning as they are."""
-        from .controls import feeding
-
-        feeding.set_replay(self, on)
-
-    def feed(self, values: "Iterable[float]", sensor: int = 0) -> None:
-        """Take whole frames (x, y, z, x, y, z, ...) in the unit of the training recordings."""
-        (self._feeder or self._load_feeder()).feed(values, sensor)
-
-    def feed_counts(self, counts: Shorts, size: int = -1, sensor: int = 0) -> None:
-        """Take the first `size` of an `array("h")` of the model's counts; by default, all.
-
-        Given the same array each time, this allocates nothing.
-        """
-        (self._feeder or self._load_feeder()).feed_counts(counts, size, sensor)
-
-    def teach(self, label: str, examples: "int | None" = None, wait: bool = True) -> None:
-        """Store the next windows or events as examples. After `feed`, a later poll stores them."""
-        from .controls import lessons
-
-        lessons.teach(self, label, examples, wait)
-
-    def learn(self, seconds: float) -> None:
-        """Take what runs for the next `seconds` as healthy, and then watch. It does not wait."""
-        from .controls import lessons
-
-        lessons.learn(self, seconds)
-
-    def watching(self) -> "Watch":
-        """The `watch`. Raises ValueError if the model cannot have one, or it does not fit."""
-        if not self.watch:
-            from .controls import lessons
-
-            return lessons.load_learner(self).watch
-        return self.watch
-
-    def undo(self) -> None:
-        """Take back the last teaching or learning."""
-        from .controls import lessons
-
-        lessons.undo(self)
-
-    def forget(self, label: "str | None") -> None:
-        """Drop what was taught of one class; or, for None, of all."""
-        self.teacher.forget(label)
-
-    def rename(self, old: str, new: str) -> None:
-        """Give a taught class another name. Raises ValueError if none is called `old`."""
-        self.teacher.rename(old, new)
-
-    def set_classifier(self, name: str) -> None:
-        """Use the classifier of that name. Raises ValueError if it is absent or does not fit."""
-        from .controls import settings
-
-        settings.set_classifier(self.pipeline, name)
-
-    def set_context(self, name: "str | None") -> None:
-        """Use the tree of one context; or, for None, recognise the context."""
-        from .controls import settings
-
-        settings.set_context(self.pipeline, name)
-
-    def set_sensitivity(self, factor: float) -> None:
-        """Multiply each result's `anomaly` by 0.1 to 10: the higher, the sooner it is unknown."""
-        from .controls import settings
-
-        settings.set_sensitivity(self.pipeline, factor)
-
-    def set_band(self, n: int, on: bool, channel: "str | None" = None) -> None:
-        """Switch band `n` on or off, on the named channel or on all."""
-        from .controls import settings
-
-        settings.set_band(self.pipeline, n, on, channel)
-
-    def set_stride(self, n: int) -> None:
-        """Keep only every `n`th band on, and end any regulation. May raise ValueError."""
-        from .controls import settings
-
-        settings.set_stride(self.pipeline, n)
-
-    def set_regulation(self, on: bool) -> None:
-        """Let the stride follow how stable the results are, from the model's own stride up."""
-        from .controls import settings
-
-        settings.set_regulation(self.pipeline, on)
-
-    def set_smoothing(self, windows: int) -> None:
-        """Give a result only when a new label has lasted for `windows`. 0 gives every result."""
-        from .controls import settings
-
-        settings.set_smoothing(self.pipeline, windows)
-
     def status(self) -> "dict[str, Any]":
         """The settings, the sensors' health and the store's use, as the `status` command gives."""
         from .controls import status
@@ -271,12 +203,6 @@ class Pacini:
 
     def keep_lookout(self) -> None:
         """Called after the sensors are read. Only a board has outputs to keep up to date."""
-
-    def _load_feeder(self) -> "Feeder":
-        from .controls import feeding
-
-        self._feeder = feeding.Feeder(self)
-        return self._feeder
 
     def _finish_teaching(self, teacher: "Teacher") -> None:
         problem = self.sampler.problem() if self.listening and self.sampler else None

@@ -40,10 +40,8 @@ def start(pacini: "Pacini", model: "dict[str, Any]") -> None:
         pacini.sampler = Sampler(model["sensors"], pipeline.take, pipeline.resume, pacini.report)
         pacini.listening = True
     if pipeline.classifiers.name != (wanted := model["classifier"]):
-        from .controls.settings import set_classifier
-
         try:
-            set_classifier(pipeline, wanted, is_starting=True)
+            pacini.set_classifier(wanted, is_starting=True)
         except ValueError:
             pacini.report_shortage(f"the {wanted} does not fit, so nearest neighbours stand in")
     # Teaching and the commands load at first use, unless a sensor's buffer would overflow then.

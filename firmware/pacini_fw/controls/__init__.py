@@ -1,4 +1,1 @@
-"""The work behind the methods of `Pacini` that most programs never call.
-
-A board leaves these modules in flash until one of those methods is first called.
-"""
+"""The methods of `Pacini` that most programs never call, which stay in flash until one does."""

@@ -9,45 +9,70 @@ if TYPE_CHECKING:
     from ..engine import Pacini
     from ..teaching.teacher import Teacher
     from ..watching.learning import Learner
+    from ..watching.watch import Watch
 
 # A lesson starts this long after it is asked for, so that the press of a button has died away.
 _PAUSE_MS = 1000
 
 
-def teach(pacini: "Pacini", label: str, examples: "int | None", wait: bool) -> None:
-    """Do the work of `Pacini.teach`."""
-    _check_unlocked(pacini)
-    if pacini.watch and pacini.watch.learning:
-        raise ValueError("it is learning what is healthy")
-    teacher, sampler = pacini.teacher, pacini.sampler
-    teacher.begin(label, examples, _pause_hops(pacini))
-    pacini.report({"event": "teaching", "class": teacher.label})
-    if wait and pacini.listening and sampler:
-        try:
-            while not (outcome := teacher.finish()):
-                sampler.poll()
-                sampler.check()
-                pacini.keep_lookout()
-                time.sleep(sampler.nap_ms() / 1000)
-        finally:
-            teacher.cancel()
-        pacini.report(outcome)
-        if "problem" in outcome:
-            raise ValueError(outcome["problem"])
+class Lessons:
+    """The methods of `Pacini` that change what it was taught, or what it learned."""
 
+    def __init__(self, pacini: "Pacini") -> None:
+        self._pacini = pacini
 
-def learn(pacini: "Pacini", seconds: float) -> None:
-    """Do the work of `Pacini.learn`."""
-    _check_unlocked(pacini)
-    load_learner(pacini).learn(seconds, _pause_hops(pacini))
+    def teach(self, label: str, examples: "int | None" = None, wait: bool = True) -> None:
+        """Store the next windows or events as examples. After `feed`, a later poll stores them."""
+        pacini = self._unlocked()
+        if pacini.watch and pacini.watch.learning:
+            raise ValueError("it is learning what is healthy")
+        teacher, sampler = pacini.teacher, pacini.sampler
+        teacher.begin(label, examples, self._pause_hops())
+        pacini.report({"event": "teaching", "class": teacher.label})
+        if wait and pacini.listening and sampler:
+            try:
+                while not (outcome := teacher.finish()):
+                    sampler.poll()
+                    sampler.check()
+                    pacini.keep_lookout()
+                    time.sleep(sampler.nap_ms() / 1000)
+            finally:
+                teacher.cancel()
+            pacini.report(outcome)
+            if "problem" in outcome:
+                raise ValueError(outcome["problem"])
 
+    def learn(self, seconds: float) -> None:
+        """Take what runs for the next `seconds` as healthy, and then watch. It does not wait."""
+        load_learner(self._unlocked()).learn(seconds, self._pause_hops())
 
-def undo(pacini: "Pacini") -> None:
-    """Do the work of `Pacini.undo`."""
-    _check_unlocked(pacini)
-    learner = pacini.watch and pacini.watch.learner
-    label = (learner and learner.cancel()) or pacini.teacher.undo()
-    pacini.report({"event": "undone", "class": label})
+    def watching(self) -> "Watch":
+        """The `watch`. Raises ValueError if the model cannot have one, or it does not fit."""
+        return self._pacini.watch or load_learner(self._pacini).watch
+
+    def undo(self) -> None:
+        """Take back the last teaching or learning."""
+        pacini = self._unlocked()
+        learner = pacini.watch and pacini.watch.learner
+        label = (learner and learner.cancel()) or pacini.teacher.undo()
+        pacini.report({"event": "undone", "class": label})
+
+    def forget(self, label: "str | None") -> None:
+        """Drop what was taught of one class; or, for None, of all."""
+        self._pacini.teacher.forget(label)
+
+    def rename(self, old: str, new: str) -> None:
+        """Give a taught class another name. Raises ValueError if none is called `old`."""
+        self._pacini.teacher.rename(old, new)
+
+    def _unlocked(self) -> "Pacini":
+        if self._pacini.is_locked:
+            raise ValueError("learning is locked; flash again with --allow-learning")
+        return self._pacini
+
+    def _pause_hops(self) -> int:
+        hop_ms = max(1, self._pacini.pipeline.streams[0].time_ms(1))
+        return -(-_PAUSE_MS // hop_ms) if self._pacini.listening else 0
 
 
 def load_teacher(pacini: "Pacini") -> "Teacher":
@@ -81,13 +106,3 @@ def load_learner(pacini: "Pacini") -> "Learner":
         raise ValueError("there is no memory to " + job)
     pacini.watch, pacini.watch_tables = watch, None
     return watch.learner
-
-
-def _check_unlocked(pacini: "Pacini") -> None:
-    if pacini.is_locked:
-        raise ValueError("learning is locked; flash again with --allow-learning")
-
-
-def _pause_hops(pacini: "Pacini") -> int:
-    hop_ms = max(1, pacini.pipeline.streams[0].time_ms(1))
-    return -(-_PAUSE_MS // hop_ms) if pacini.listening else 0

@@ -34,6 +34,7 @@ def lay_out(
     traced = sorted({lane for probe in probes if probe[0] & kinds.NEEDS_SUM for lane in probe[2:]})
     in_hop = -(-hop_frames // bank_layout.BLOCK)
     blocks = max(1, min(_MOST_BLOCKS, in_hop, _MOST_TRACE_BLOCKS // max(1, len(traced))))
+    blocks = -(-in_hop // -(-in_hop // blocks))  # No more than the same number of batches needs.
     trace_row = blocks * bank_layout.TRACE_SIZE
     bank.list_at = bank_layout.MARKS + 2 * bank.channels + 1
     stage = bank.list_at + bank.lanes

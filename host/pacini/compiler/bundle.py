@@ -100,6 +100,7 @@ def _uses(model: Model, setup: Setup) -> Uses:
         alarm=model.job == "alarm",
         blank=not model.labels,
         contexts=bool(model.background),
+        eco=any(stream.pooled for stream in model.frontend.streams),
         panel=bool(setup.panel),
         battery=bool(setup.battery),
         watchdog=setup.watchdog,

@@ -17,6 +17,7 @@ from .kernels.thumb.link import Program
 from .kernels.viper import unrolled_twin, viper_source
 from .link import layout
 from .link.join import Joiner, commonest_first
+from .link.kernel_calls import with_shared_stubs
 from .link.layout import Uses
 from .mpy import compile_module
 from .strip import on_fewer_lines, stripped
@@ -39,6 +40,7 @@ _ONLY_BY = {
     "watching/learning": ("watching/clusters", "watching/states"),
 }
 _DRIVER = re.compile(r"^ *DRIVER = ", re.MULTILINE)
+_RUNTIME_TEST = re.compile(r'sys\.implementation\.name == "(\w+)"')
 # This matches the `try` with which `kernels/filters` finds out whether the runtime has viper.
 _CHOICE = re.compile(r"^try:\n(?:[ e].*\n)+", re.MULTILINE)
 
@@ -79,6 +81,8 @@ def joined_files(target: Target, uses: Uses) -> dict[str, bytes]:
 def joined_sources(target: Target, uses: Uses) -> dict[str, str]:
     """The source of each of MicroPython's files, by name. A traceback's lines refer to these."""
     sources = _chosen(_sources(target, layout.left_out(uses)), target)
+    if target.kernel == "thumb":
+        sources = with_shared_stubs(sources, thumb_program(target, uses).selectors)
     recordable = {name for name in _drivers(sources) if not name.endswith("_waking")}
     sources |= layout.finders(uses.classifiers, uses.drivers, recordable - set(uses.drivers))
     joiner = Joiner(sources, layout.PUBLIC)
@@ -134,7 +138,10 @@ def _chosen(sources: dict[str, str], target: Target) -> dict[str, str]:
         sources["kernels/filters"] = _CHOICE.sub(
             f"from .{twin} import KERNEL, sweep\n", sources["kernels/filters"]
         )
-    return sources
+    return {
+        name: _RUNTIME_TEST.sub(lambda test: str(test[1] == target.runtime), source)
+        for name, source in sources.items()
+    }
 
 
 def _drivers(sources: dict[str, str]) -> set[str]:

@@ -7,12 +7,13 @@ taken apart. Code that would change its meaning raises JoinError, which names th
 """
 
 import ast
+import builtins
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from graphlib import TopologicalSorter
 
 from ..strip import unparsed
-from .names import Function, Member, Names
+from .names import Function, Member, Names, bound_in
 from .rename import Constants, Statement, statements_of
 
 # To reach a built-in, MicroPython first searches every global, which takes 5,000 cycles in the
@@ -161,9 +162,12 @@ def module_of(part: str) -> str:
 
 def commonest_first(source: str) -> str:
     """The source, after a line that gives its commonest names the places that take one byte."""
-    counts = Counter[str]()
-    for node in ast.walk(ast.parse(source)):
+    counts, tree = Counter[str](), ast.parse(source)
+    shared = {*bound_in(tree), *vars(builtins)}
+    for node in ast.walk(tree):
         match node:
+            case ast.Name(name) if name in shared:
+                counts[name] += 1
             case ast.Attribute(_, name) | ast.arg(name) | ast.keyword(str(name)):
                 counts[name] += 1
     if len(counts) < _SHORT_PLACES:

@@ -67,6 +67,7 @@ class Uses(NamedTuple):
     alarm: bool = False
     blank: bool = False
     contexts: bool = False
+    eco: bool = False
     panel: bool = False
     battery: bool = False
     watchdog: bool = False
@@ -86,6 +87,7 @@ def left_out(uses: Uses) -> set[str]:
         "ui/unattended": can_watch or uses.watchdog,
         "ui/heartbeat": can_watch or uses.watchdog,
         "ui/panel": uses.panel,
+        "features/regulation": uses.eco,
         "ui/battery": uses.battery,
         "classify/context": uses.contexts,
     }
