@@ -30,8 +30,8 @@ _NO_TEACHING = "there is no memory for teaching"
 class Pacini(Controls):
     """A running model: poll it for results. It reads the sensors, unless it is fed samples."""
 
-    def __init__(self, model: "dict[str, Any]", medium: "Medium") -> None:
-        """Takes a model's tables and the place of its taught examples."""
+    def __init__(self, model: "dict[str, Any]", medium: "Medium | str") -> None:
+        """Takes a model's tables, and the medium of its examples or the path of a new file."""
         from .starting import pipeline_for, start
 
         self.model_id: str = model["id"]
@@ -39,7 +39,7 @@ class Pacini(Controls):
         self.is_locked: bool = model["locked"]
         self.has_teaching: bool = model["teaching"]  # It is False if left out to save memory.
         self.watch_tables = model["watch"]  # It is None once the watch has been built from it.
-        self.medium = medium
+        self._medium = medium
         self.pipeline = pipeline_for(model)
         self.events: list[dict[str, object]] = []  # These are the newest few notices.
         self.reported = 0  # This counts all the notices that there have been.
@@ -50,7 +50,7 @@ class Pacini(Controls):
         self.sampler: Sampler | None = None
         self.watch: Watch | None = None
         self.loaded_teacher: Teacher | None = None
-        start(self, model)
+        start(self, model, not isinstance(medium, str) and medium.size() > 0)
 
     if not TYPE_CHECKING:
 
@@ -107,6 +107,15 @@ class Pacini(Controls):
         result = self.pipeline.result(decisions.waiting)
         decisions.waiting -= 1
         return result
+
+    @property
+    def medium(self) -> "Medium":
+        """Where the taught examples are stored."""
+        if isinstance(self._medium, str):
+            from .teaching.files import FileMedium
+
+            self._medium = FileMedium(self._medium)
+        return self._medium
 
     @property
     def teacher(self) -> "Teacher":

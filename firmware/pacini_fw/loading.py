@@ -4,14 +4,12 @@ import gc
 import sys
 
 from .memory import let_go
-from .teaching import board_medium
+from .teaching import board_medium, file_size, usual_path
 from .ui.board import BoardPacini
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from .teaching.media import Medium
 
 # While the model loads, garbage is collected each time this much is allocated.
 _TIDY_BYTES = 25_000
@@ -38,9 +36,12 @@ def _built(store: "str | None") -> BoardPacini:
     from .model import MODEL  # type: ignore[import-not-found]  # The host generates it.
 
     let_go("pacini_fw.model")  # This frees the constants that the tables were built from.
-    medium = board_medium(store)
+    medium: Any = store or usual_path()
     if sys.implementation.name == "circuitpython":
+        medium = board_medium(store)
         _compile_ahead(MODEL)
+    elif max(file_size(medium), file_size(medium + ".new")) >= 0:
+        medium = board_medium(store)  # With nothing stored, the medium's code stays in flash.
     gc.collect()
     pacini = _board(MODEL, medium)
     # The host joins all start-up code, this module included, into `building`, which can be freed.
@@ -49,7 +50,7 @@ def _built(store: "str | None") -> BoardPacini:
     return pacini
 
 
-def _board(model: "dict[str, Any]", medium: "Medium") -> BoardPacini:
+def _board(model: "dict[str, Any]", medium: "Any") -> BoardPacini:
     if model["watch"] or model["watchdog"]:
         from .ui.unattended import UnattendedPacini
 

@@ -29,13 +29,13 @@ def checksum(pacini: "Pacini", loads_all: bool = True) -> int:
     """Fold the counts, the features and every classifier's verdicts on noise into one number.
 
     Without `loads_all`, a classifier that is still in flash is left out, for a board with no room.
+    Otherwise it is loaded, and may be left active. The number is the same whichever is active.
     """
     pacini.reset()
-    active = pacini.pipeline.classifiers.name
-    for name, classifier in pacini.pipeline.classifiers.by_name.items():
-        if loads_all and not classifier.loaded:
+    classifiers = pacini.pipeline.classifiers
+    for name in classifiers.by_name:
+        if loads_all and not classifiers.is_loaded(name):
             pacini.set_classifier(name)
-    pacini.set_classifier(active)
     pipeline, total = pacini.pipeline, _unpackings(_conversions())
     none = pipeline.flags.none
     pipeline.flags.need(none, b"\1" * len(none), none)
@@ -51,12 +51,12 @@ def checksum(pacini: "Pacini", loads_all: bool = True) -> int:
         if pipeline.streams[0].measured:
             features = array("i", [value for s in pipeline.streams for value in s.features])
             numbers = list(features)
-            for _, classifier in sorted(pipeline.classifiers.by_name.items()):
+            for classifier in map(classifiers.named, sorted(classifiers.by_name)):
                 if classifier.loaded:
                     numbers += [classifier.classify(features), classifier.percent]
                     numbers.append(classifier.excess(features))
-            if pipeline.classifiers.active.ranges:
-                numbers.append(pipeline.classifiers.active.ranges.excess(features))
+                    if classifier.ranges:
+                        numbers.append(classifier.ranges.excess(features))
             total = _fold(total, numbers)
     pacini.reset()
     return total

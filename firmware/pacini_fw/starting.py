@@ -21,7 +21,7 @@ def pipeline_for(model: "dict[str, Any]") -> Pipeline:
     return EventPipeline(model)
 
 
-def start(pacini: "Pacini", model: "dict[str, Any]") -> None:
+def start(pacini: "Pacini", model: "dict[str, Any]", has_stored: bool) -> None:
     """Apply the model's settings, open its sensors, and load what else it needs from the start.
 
     The board can classify without its forest and its taught examples, so those are loaded last.
@@ -50,7 +50,7 @@ def start(pacini: "Pacini", model: "dict[str, Any]") -> None:
     if model["job"] == "alarm":
         _start_watch(pacini)
     is_carrying = pacini.watch and pacini.watch.carried
-    if is_carrying or pacini.medium.size() or (pacini.loads_ahead and pacini.has_teaching):
+    if is_carrying or has_stored or (pacini.loads_ahead and pacini.has_teaching):
         _recall_lessons(pacini)
 
 

@@ -20,12 +20,12 @@ class Classifiers:
     """
 
     def __init__(self, model: "dict[str, Any]") -> None:
-        examples = Examples(model)
+        self._examples = examples = Examples(model)
         self.knn = examples.knn
-        self.by_name: dict[str, Classifier] = {}
-        for name, tables in model["classifiers"].items():
-            self.by_name[name] = classifier_named(name)(tables, examples)
-        self.name, self.active = "knn", self.by_name.get("knn") or Classifier({}, examples)
+        # This has each classifier's tables, until `named` puts the classifier in their place.
+        self.by_name: dict[str, Any] = dict(model["classifiers"])
+        self.name = "knn"
+        self.active = self.named("knn") if self.by_name else Classifier({}, examples)
         self.taught_tables, self.taught_needs = model["taught"], Needs(model["taught_needs"])
         self.taught_inputs = model["taught_needs"]["features"]
         self.best, self.percent, self.excess, self.alarm = NO_GUESS, 0, nearest.MOST_EXCESS, -1
@@ -36,6 +36,13 @@ class Classifiers:
         self.set_sensitivity(model["sensitivity"])
         if self.is_loaded(model["classifier"]):
             self.choose(model["classifier"], 0)
+
+    def named(self, name: str) -> Classifier:
+        """The classifier of that name, whose code stays in flash until it is asked for."""
+        if isinstance(tables := self.by_name[name], dict):
+            self.by_name[name] = classifier_named(name)(tables, self._examples)
+        classifier: Classifier = self.by_name[name]
+        return classifier
 
     def is_known(self) -> bool:
         """Whether the last window lay within the limit."""
@@ -48,7 +55,7 @@ class Classifiers:
 
     def is_loaded(self, name: str) -> bool:
         """Whether the classifier of that name can be chosen without taking more memory."""
-        return name not in self.by_name or self.by_name[name].loaded
+        return name not in self.by_name or self.named(name).loaded
 
     def choose(self, name: str, context: int) -> None:
         """Make the classifier of that name active, in the context of that number.
@@ -61,8 +68,8 @@ class Classifiers:
                     "the classifiers are " + (", ".join(sorted(self.by_name)) or "none")
                 )
             if not self.is_loaded(name):
-                self.by_name[name].load()
-            self.name, self.active = name, self.by_name[name]
+                self.named(name).load()
+            self.name, self.active = name, self.named(name)
         self.active.enter(context)
 
     def decide(self, features: Words) -> None:

@@ -15,6 +15,8 @@ _SETTLING = 6
 _MOST_BLOCKS = 1 if sys.implementation.name == "circuitpython" else bank_layout.BLOCKS
 # All traces together hold at most this many blocks. More would be quicker, but take memory.
 _MOST_TRACE_BLOCKS = 48
+# Traces are kept short where this many batches cover a hop, since so few take little time.
+_BATCHES_A_HOP = 4
 
 
 def lay_out(
@@ -33,8 +35,9 @@ def lay_out(
 
     traced = sorted({lane for probe in probes if probe[0] & kinds.NEEDS_SUM for lane in probe[2:]})
     in_hop = -(-hop_frames // bank_layout.BLOCK)
-    blocks = max(1, min(_MOST_BLOCKS, in_hop, _MOST_TRACE_BLOCKS // max(1, len(traced))))
-    blocks = -(-in_hop // -(-in_hop // blocks))  # No more than the same number of batches needs.
+    blocks = min(_MOST_BLOCKS, in_hop)
+    if traced:
+        blocks = max(1, min(blocks, _MOST_TRACE_BLOCKS // len(traced), in_hop // _BATCHES_A_HOP))
     trace_row = blocks * bank_layout.TRACE_SIZE
     bank.list_at = bank_layout.MARKS + 2 * bank.channels + 1
     stage = bank.list_at + bank.lanes

@@ -1,11 +1,14 @@
 """Learning on the board, and keeping what was learned."""
 
+import os
 import sys
 
-from .media import Medium
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .media import Medium
 
 
-def board_medium(path: "str | None" = None) -> Medium:
+def board_medium(path: "str | None" = None) -> "Medium":
     """The file at `path`; or else the place where this runtime keeps taught examples."""
     if not path and sys.implementation.name == "circuitpython":
         # CircuitPython's drive is read-only to the board while a computer may write to it.
@@ -14,8 +17,19 @@ def board_medium(path: "str | None" = None) -> Medium:
         from .nvm import nvm_medium
 
         return nvm_medium(nvm, sys.platform)
-    from .files import FileMedium  # A medium is imported only where it is used, to spare the heap.
+    from .files import FileMedium
 
-    # The stm32, mimxrt, nrf, renesas-ra and alif ports have no filesystem at the root.
-    root = "/flash" if "/flash/lib" in sys.path else ""
-    return FileMedium(path or root + "/pacini-examples.bin")
+    return FileMedium(path or usual_path())
+
+
+def usual_path() -> str:
+    """The store's file. The stm32, mimxrt, nrf, renesas-ra and alif ports mount `/flash` only."""
+    return ("/flash" if "/flash/lib" in sys.path else "") + "/pacini-examples.bin"
+
+
+def file_size(path: str) -> int:
+    """The size of a file, or -1 if it is not there."""
+    try:
+        return int(os.stat(path)[6])
+    except OSError:
+        return -1

@@ -2,6 +2,7 @@
 
 import os
 
+from . import file_size
 from .media import Medium
 
 TYPE_CHECKING = False
@@ -21,11 +22,11 @@ class FileMedium(Medium):
         self._path, self._fresh = path, path + ".new"
         self._page_at, self._page = 0, b""
         # FAT removes a file before it renames another over it, and the power may fail between.
-        if _size(path) < 0 <= _size(self._fresh):
+        if file_size(path) < 0 <= file_size(self._fresh):
             os.rename(self._fresh, path)
 
     def size(self) -> int:
-        return max(0, _size(self._path))
+        return max(0, file_size(self._path))
 
     def read(self, at: int, size: int) -> bytes:
         if not self._page_at <= at <= self._page_at + len(self._page) - size:
@@ -63,14 +64,6 @@ class FileMedium(Medium):
         _remove(self._path)
 
 
-def _size(path: str) -> int:
-    """The size of a file, or -1 if it is not there."""
-    try:
-        return int(os.stat(path)[6])
-    except OSError:
-        return -1
-
-
 def _remove(path: str) -> None:
-    if _size(path) >= 0:
+    if file_size(path) >= 0:
         os.remove(path)

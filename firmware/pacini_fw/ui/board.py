@@ -31,7 +31,7 @@ class BoardPacini(Pacini):
     # This counts the notices given to `on_event`, so that a second `run` repeats none.
     handed = 0
 
-    def __init__(self, model: "dict[str, Any]", medium: "Medium") -> None:
+    def __init__(self, model: "dict[str, Any]", medium: "Medium | str") -> None:
         self.battery = model["battery"]
         self._results: Results | None = None
         self._timer: Any = None
@@ -54,13 +54,12 @@ class BoardPacini(Pacini):
     def guard(self) -> None:
         """Start a timer that reads the sensors and updates the outputs while user code runs."""
         sampler = self.sampler
-        if not (self.watch or (sampler and sampler.has_rings)):
-            return
-        from ..runtimes import runtime  # A program that only feeds samples runs on any Python.
+        if not self._timer and (self.watch or (sampler and sampler.has_rings)):
+            from ..runtimes import runtime  # A program that only feeds samples runs on any Python.
 
-        if runtime.HAS_TIMERS and not self._timer:
-            due_ms = sampler.due_ms if sampler and not sampler.is_polled() else _GUARD_MS
-            self._timer = runtime.Timer(min(due_ms, _GUARD_MS), self._stand_in)
+            if runtime.HAS_TIMERS:
+                due_ms = sampler.due_ms if sampler and not sampler.is_polled() else _GUARD_MS
+                self._timer = runtime.Timer(min(due_ms, _GUARD_MS), self._stand_in)
         if self._timer:
             self._timer.start()
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pacini_fw import selftest
 
-from ..classifiers import active_in
+from ..classifiers import active_in, held_by
 from ..compiler.bundle import PACKAGE
 from ..deploy.deployment import Deployment
 from ..errors import PaciniError
@@ -72,18 +72,19 @@ def self_test(repl: Repl, deployment: Deployment) -> Tested:
     with _blaming_the_code():
         repl.run(f"from {PACKAGE}.selftest import checksum")
         kernel, capacity = repl.value("list(map(pacini.status().get, ('kernel', 'capacity')))")
-        # A forest that is not active need not fit, unless a smaller form of it is left to try.
+        # A classifier that is not active need not fit, unless a smaller form of it is left to try.
         needed = active_in(model).is_loaded_late or deployment.bundle.viper_forest
-        forest = needed or not model.forest or _loads_forest(repl, model.classifier)
-        answer = repl.value(f"checksum(pacini, {forest})")
-    if answer != selftest.checksum(runner.start(model), forest):
+        late = (name for name, one in held_by(model).items() if one.is_loaded_late)
+        too_large = [] if needed else [name for name in late if not _loads(repl, name)]
+        answer = repl.value(f"checksum(pacini, {not too_large})")
+    if answer != selftest.checksum(runner.start(model), not too_large):
         raise CodeError(
             "failed the self-test",
             f"The self-test failed: the board's integers differ from the host's. {_REPORT}",
         )
     news = [f"It has room for {capacity or 'no'} taught examples."]
-    if not forest:
-        news.append("It has no memory to switch to the forest, which this model does not use.")
+    for name in too_large:
+        news.append(f"It has no memory to switch to the {name}, which this model does not use.")
     return Tested(kernel, news)
 
 
@@ -129,10 +130,9 @@ def check_sensors(repl: Repl, deployment: Deployment, staging: str | None = None
     return news
 
 
-def _loads_forest(repl: Repl, active: str) -> bool:
-    """Whether the forest fits. The checksum depends on the `active` classifier, so that stays."""
+def _loads(repl: Repl, classifier: str) -> bool:
     try:
-        repl.run(f"pacini.set_classifier('forest'); pacini.set_classifier({active!a})")
+        repl.run(f"pacini.set_classifier({classifier!a})")
     except BoardError as error:
         if "memory" not in error.cause.lower():
             raise

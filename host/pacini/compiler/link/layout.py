@@ -19,12 +19,13 @@ _COMPILED_FILES = {
     CORE: _BUILDING,  # The core gets all that these import; they themselves go to `building`.
     "controls": (
         "controls/* classify/forest_loading classify/smoothing features/regulation text "
-        "ui/answering ui/button"
+        "teaching/files ui/answering ui/button"
     ),
     "teaching": "teaching/teacher",
     "commands": "ui/commands",
     "watching": "watching/watch watching/learning",
     "callbacks": "ui/callbacks",
+    "timer": "runtimes/on_micropython:Timer",
     "tasks": "ui/tasks",
     "selftest": "selftest",
     SERVICE: "service sensors/others",
@@ -63,6 +64,7 @@ class Uses(NamedTuple):
 
     drivers: tuple[str, ...] = ()  # Each is the name of a module in `sensors`.
     classifiers: tuple[str, ...] = ()  # Each is the name of a module in `classify`.
+    idle_classifiers: tuple[str, ...] = ()  # The model starts without these.
     events: bool = False
     alarm: bool = False
     blank: bool = False
@@ -101,7 +103,10 @@ def compiled_files_of(joiner: Joiner, sources: Mapping[str, str], uses: Uses) ->
         patterns[SERVICE] += " sensors/sampler"
     if uses.alarm:  # A trained alarm always watches, but may never learn.
         patterns["watching"] = "watching/learning"
-    entries = {part: _file_claiming(module_of(part), patterns) for part in joiner.parts}
+    patterns["controls"] += "".join(f" classify/{name}" for name in uses.idle_classifiers)
+    if uses.blank:  # A blank board's lookout looks at the store as it starts.
+        patterns[CORE] += " teaching/files"
+    entries = {part: _file_claiming(part, patterns) for part in joiner.parts}
     homes = dict[str, str]()
     for file in patterns:
         waiting = [part for part, claimant in entries.items() if claimant == file]
@@ -112,7 +117,7 @@ def compiled_files_of(joiner: Joiner, sources: Mapping[str, str], uses: Uses) ->
                 waiting += (later for later in joiner.needs_later(part) if not entries[later])
     for part in homes:
         module = module_of(part)
-        if module in _BUILDING.split():
+        if _file_claiming(part, {"building": _BUILDING}):
             homes[part] = "building"
         is_optional = module.startswith("sensors/") or module == "runtimes/courier"
         if is_optional and _NEEDS_HARDWARE.search(sources[module]):
@@ -128,10 +133,12 @@ def source_file_of(module: str) -> str:
     return _file_claiming(module, _SOURCE_FILES) or name
 
 
-def _file_claiming(module: str, files: Mapping[str, str]) -> str | None:
-    """The first of the files that has a pattern which matches the module."""
-    claiming = (file for file in files for one in files[file].split() if fnmatch(module, one))
-    return next(claiming, None)
+def _file_claiming(part: str, files: Mapping[str, str]) -> str | None:
+    """The first of the files that has a pattern which matches the part, or its whole module."""
+    for file, patterns in files.items():
+        if any(part == one or fnmatch(module_of(part), one) for one in patterns.split()):
+            return file
+    return None
 
 
 def finders(
