@@ -1,7 +1,11 @@
 """The random forest, whose trees the host has compiled to if-then code."""
 
+import gc
+import sys
+
 from ..arrays import Words, words
 from ..kernels import votes
+from ..memory import let_go
 from .trained import Classifier, Examples
 
 TYPE_CHECKING = False
@@ -42,9 +46,8 @@ class ForestVote(Classifier):
         self._point = words(0)  # Making the attribute in the sample loop would allocate.
 
     def load(self) -> None:
-        from .forest_loading import vote_from
-
-        self._forest = Forest(vote_from(self._vote), self._classes)
+        vote = _imported(self._vote) if isinstance(self._vote, str) else self._vote
+        self._forest = Forest(vote, self._classes)
         self.loaded = True
 
     def classify(self, features: Words) -> int:
@@ -58,6 +61,20 @@ class ForestVote(Classifier):
         if not examples.is_coarse(features):
             examples.knn.search(self._point)
         return examples.excess(features)
+
+
+def _imported(module: str) -> "Any":
+    """Bring a forest's generated function from flash. May raise MemoryError."""
+    gc.collect()
+    try:
+        return __import__(module, None, None, ["forest"]).forest
+    except MemoryError:
+        # A forest may come in several modules, and those that did load would keep their memory.
+        gc.collect()
+        for name in [name for name in sys.modules if name.startswith("pacini_fw.model_forest")]:
+            let_go(name)
+        gc.collect()
+        raise
 
 
 CLASSIFIER = ForestVote

@@ -39,20 +39,33 @@ def lay_out(
     if traced:
         blocks = max(1, min(blocks, _MOST_TRACE_BLOCKS // len(traced), in_hop // _BATCHES_A_HOP))
     trace_row = blocks * bank_layout.TRACE_SIZE
-    bank.list_at = bank_layout.MARKS + 2 * bank.channels + 1
-    stage = bank.list_at + bank.lanes
-    first_trace = stage + bank.channels * bank_layout.ROW
-    traces = {lane: first_trace + at * trace_row for at, lane in enumerate(traced)}
-    first_probe = first_trace + len(traced) * trace_row
-    first_band = first_probe + len(probes) * bank_layout.PROBE_SIZE
+    stage = bank_layout.MARKS + 2 * bank.channels + 1
+    ends = [stage + (1 + channel) * bank_layout.ROW for channel in range(bank.channels)]
+    # A short batch leaves the ends of the stage's rows and of the scratch trace unused.
+    spare = bank_layout.BLOCKS - blocks if traced else 0
+    gaps = [[end - spare * bank_layout.BLOCK, end] for end in ends]
+    gaps.insert(0, [bank_layout.MARKS - spare * bank_layout.TRACE_SIZE, bank_layout.MARKS])
+    gaps[-1][1] = sys.maxsize  # The last gap runs on to the end of the array.
+    bank.list_at = _claim(gaps, bank.lanes)
+    traces = {lane: _claim(gaps, trace_row) for lane in traced}
+    first_probe = _claim(gaps, probes_size := len(probes) * bank_layout.PROBE_SIZE)
+    first_band = gaps[-1][0]
     size = bank.cmb_width * bank_layout.CMB_SIZE + len(resonators) * bank_layout.RESONATOR_SIZE
     bank.state = state = words(first_band + bank.channels * size)
     state[bank_layout.CHANNELS], state[bank_layout.STAGE] = bank.channels, stage
-    state[bank_layout.PROBES], state[bank_layout.PROBES_END] = first_probe, first_band
+    state[bank_layout.PROBES] = first_probe
+    state[bank_layout.PROBES_END] = first_probe + probes_size
     state[bank_layout.BATCH_SIZE] = blocks * bank_layout.BLOCK
     bands = [(keep,) for keep in (filters.KEEP_ALL,) + keeps] + list(resonators)
     _write_bands(bank, first_band, bands, traces)
     _write_probes(state, bank.width, probes, traces)
+
+
+def _claim(gaps: "list[list[int]]", size: int) -> int:
+    """Take `size` words from the first [start, end] that has room, and return where they start."""
+    gap = next(gap for gap in gaps if gap[0] + size <= gap[1])
+    gap[0] += size
+    return gap[0] - size
 
 
 def _write_bands(

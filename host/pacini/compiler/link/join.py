@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable, Mapping
 from graphlib import TopologicalSorter
 
 from ..strip import unparsed
-from .names import Function, Member, Names, bound_in
+from .names import Member, Names, bound_in
 from .rename import Constants, Statement, statements_of
 
 # To reach a built-in, MicroPython first searches every global, which takes 5,000 cycles in the
@@ -27,7 +27,7 @@ class Joiner:
     """Keeps only the code that the `public` modules use. Those keep all their names importable.
 
     Modules are named by paths such as `sensors/source`. A *part* is what is placed in a file: a
-    function or class that can move, such as `sensors/source:Source`, or else the rest of a module.
+    definition that can move, such as `sensors/source:Source`, or else the rest of a module.
     """
 
     def __init__(self, sources: Mapping[str, str], public: Collection[str]) -> None:
@@ -74,8 +74,10 @@ class Joiner:
         """Whether it is a definition that means the same whenever and wherever it is loaded."""
         is_steady = all(count == 1 for count in self._names.defined[module].values())
         is_steady &= all(member.module != module for member in self._names.reassigned)
-        is_definition = isinstance(statement.node, Function | ast.ClassDef)
-        return is_steady and is_definition and not _has_effect(statement.node)
+        node, is_single = statement.node, len(statement.defines) == 1
+        looks_up = any(isinstance(n, ast.Subscript | ast.Attribute) for n in ast.walk(node))
+        may_change = isinstance(node, ast.Assign) and looks_up
+        return is_steady and is_single and not (may_change or _has_effect(node))
 
     def _part_with(self, member: Member) -> str:
         return part if (part := ":".join(member)) in self.parts else member.module

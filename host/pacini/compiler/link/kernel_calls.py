@@ -8,7 +8,9 @@ import ast
 import re
 from collections.abc import Mapping
 
-_CALL = re.compile(r"(?<![\w.])(\w+\.\w+)\(")
+# A call after `+=` keeps its own stub: one more argument would make its caller's frame too large
+# for the stack.
+_CALL = re.compile(r"(?<![\w.])(?<!\+= )(\w+\.\w+)\(")
 
 
 def with_shared_stubs(sources: Mapping[str, str], selectors: Mapping[str, int]) -> dict[str, str]:

@@ -18,8 +18,8 @@ _BUILDING = "loading starting features/bank_building features/slots"
 _COMPILED_FILES = {
     CORE: _BUILDING,  # The core gets all that these import; they themselves go to `building`.
     "controls": (
-        "controls/* classify/forest_loading classify/smoothing features/regulation text "
-        "teaching/files ui/answering ui/button"
+        "controls/* classify/smoothing features/regulation text teaching/files ui/answering "
+        "ui/button"
     ),
     "teaching": "teaching/teacher",
     "commands": "ui/commands",
@@ -33,6 +33,7 @@ _COMPILED_FILES = {
 }
 # A module that matches this imports hardware that some ports lack, so it gets a file of its own.
 _NEEDS_HARDWARE = re.compile(r"^(?:(?:import|from) (?:machine|rp2|_thread)\b|if sys\.)", re.M)
+_SHARING = {"sensors/i2s_program": "i2s_pio"}  # Only that file imports this module.
 # CircuitPython needs heap of five times a file's size to compile it, so its files are smaller.
 _SOURCE_FILES = {
     "base": (
@@ -121,7 +122,7 @@ def compiled_files_of(joiner: Joiner, sources: Mapping[str, str], uses: Uses) ->
             homes[part] = "building"
         is_optional = module.startswith("sensors/") or module == "runtimes/courier"
         if is_optional and _NEEDS_HARDWARE.search(sources[module]):
-            homes[part] = module.rpartition("/")[2]
+            homes[part] = _SHARING.get(module, module.rpartition("/")[2])
     return homes
 
 

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from ..strip import bare
 
-Definition = ast.FunctionDef | ast.AsyncFunctionDef
-Function = Definition | ast.Lambda
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Import = ast.Import | ast.ImportFrom
 
@@ -79,7 +78,7 @@ class Names:
             if isinstance(node, ast.Global):
                 self.reassigned.update(Member(module, name) for name in node.names)
                 self.defined[module].update(node.names)
-            elif isinstance(node, Function | Comprehension) or _reads_a_name(node):
+            elif isinstance(node, Function | Comprehension | ast.ClassDef):
                 self._taken.update(bound_in(node))
             elif isinstance(node, Import):
                 self._read_import(module, node, node in tree.body)
@@ -129,19 +128,6 @@ def bound_in(scope: ast.AST) -> list[str]:
             case ast.Global(more):
                 shared.update(more)
     return [name for name in names if name not in shared]
-
-
-def _reads_a_name(node: ast.AST) -> bool:
-    """Whether it is a class whose members could hide a global that its own body reads."""
-    if not isinstance(node, ast.ClassDef):
-        return False
-    heads = (
-        head
-        for line in node.body
-        for head in ([line.args, *line.decorator_list] if isinstance(line, Definition) else [line])
-    )
-    names = (name for head in heads for name in ast.walk(head) if isinstance(name, ast.Name))
-    return any(isinstance(name.ctx, ast.Load) and name.id != "property" for name in names)
 
 
 def _within(scope: ast.AST) -> Iterator[ast.AST]:
