@@ -1,21 +1,19 @@
 """A queue of decisions that takes new ones without allocating."""
 
-from .arrays import words
+from .arrays import shorts, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .classify.classifiers import Classifiers
 
-# A decision is a word for each of these fields. FIRST and SECOND hold a window's context and alarm,
-# or an event's start and end.
-HOPS = 0
-BEST = 1
-EXCESS = 2
-PERCENT = 3
-BANDS = 4
-FIRST = 5
-SECOND = 6
-_FIELDS = 7
+# A decision has 16 bits of `ring` for each of these fields. FIRST and SECOND hold a window's
+# context and alarm, or an event's start and end.
+BEST = 0
+PERCENT = 1
+BANDS = 2
+FIRST = 3
+SECOND = 4
+FIELDS = 5
 
 _CAPACITY = 64
 HOPS_MASK = (1 << 30) - 1  # Years of hops would overflow a word, so it keeps their low bits.
@@ -25,7 +23,8 @@ class Decisions:
     """A ring of the latest verdicts. If it fills, the oldest is lost and counted in `dropped`."""
 
     def __init__(self) -> None:
-        self.ring = words(_CAPACITY * _FIELDS)
+        self.ring = shorts(_CAPACITY * FIELDS)
+        self.hops, self.excess = words(_CAPACITY), words(_CAPACITY)  # These need a word each.
         self.count = 0  # This counts all the decisions that there have been.
         self.clear()
 
@@ -36,10 +35,9 @@ class Decisions:
 
     def push(self, hops: int, verdict: "Classifiers") -> int:
         """Add the verdict on the window that ended after `hops`. Returns its index in `ring`."""
-        ring, at = self.ring, self._next * _FIELDS
-        ring[at + HOPS] = hops & HOPS_MASK
+        ring, at = self.ring, self._next * FIELDS
+        self.hops[self._next], self.excess[self._next] = hops & HOPS_MASK, verdict.excess
         ring[at + BEST] = verdict.best
-        ring[at + EXCESS] = verdict.excess
         ring[at + PERCENT] = verdict.percent
         self._next = (self._next + 1) % _CAPACITY
         self.any, self.count = True, self.count + 1
@@ -51,4 +49,4 @@ class Decisions:
 
     def place(self, age: int) -> int:
         """A decision's index in `ring`. The newest has age 1; the oldest unread, `waiting`."""
-        return (self._next - age) % _CAPACITY * _FIELDS
+        return (self._next - age) % _CAPACITY * FIELDS

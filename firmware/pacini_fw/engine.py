@@ -91,8 +91,10 @@ class Pacini(Controls):
             if self.is_resting:  # Testing first is quicker: properties make assignment slow.
                 self.is_resting = False
             self.sampler.poll()
-        if self.loaded_teacher and self.loaded_teacher.label:
-            self._finish_teaching(self.loaded_teacher)
+        if (teacher := self.loaded_teacher) and teacher.label:
+            problem = self.sampler.problem() if self.listening and self.sampler else None
+            if outcome := teacher.finish(problem):
+                self.report(outcome)
         if (watch := self.watch) and watch.learning and watch.learner:
             watch.learner.attend(watch.learning)
 
@@ -212,8 +214,3 @@ class Pacini(Controls):
 
     def keep_lookout(self) -> None:
         """Called after the sensors are read. Only a board has outputs to keep up to date."""
-
-    def _finish_teaching(self, teacher: "Teacher") -> None:
-        problem = self.sampler.problem() if self.listening and self.sampler else None
-        if outcome := teacher.finish(problem):
-            self.report(outcome)

@@ -13,12 +13,15 @@ if TYPE_CHECKING:
     Pins = list[tuple[int | str, int]]  # Each pin comes with the level that means an alarm.
 
 
-def check_files(folder: str, checksums: str, alarm_pins: "Pins") -> None:
+def check_files(folder: str, alarm_pins: "Pins") -> None:
     """Raise the alarm, and OSError, if a file is not as it was flashed.
 
-    `checksums` has a word `NAME:CRC` for each file. One string takes less heap than a table would.
+    The first line of `__init__.py` is a comment with a word `NAME:CRC` for each file. Unlike a
+    constant, a comment takes no heap.
     """
-    for word in checksums.split():
+    with open(folder + "/__init__.py") as file:
+        words = file.readline().split()[1:]
+    for word in words:
         name, checksum = word.split(":")
         if _checksum_of(folder + "/" + name) != int(checksum):
             _raise_alarm(alarm_pins)

@@ -7,7 +7,7 @@ for any frame of more than eleven words, which on a Pico takes some 15,000 cycle
 from .arrays import Shorts, words
 from .classify.classifiers import Classifiers
 from .classify.trained import NO_GUESS
-from .decisions import BANDS, BEST, EXCESS, FIRST, HOPS, HOPS_MASK, PERCENT, SECOND, Decisions
+from .decisions import BANDS, BEST, FIELDS, FIRST, HOPS_MASK, PERCENT, SECOND, Decisions
 from .features.flags import Flags
 from .kernels import measure
 from .result import Result
@@ -156,12 +156,13 @@ class Pipeline:
     def _give_verdict(self, result: Result, at: int) -> None:
         ring = self.decisions.ring
         best = None if ring[at + BEST] == NO_GUESS else self.names[ring[at + BEST]]
-        result.set_guess(best, ring[at + EXCESS])
+        result.set_guess(best, self.decisions.excess[at // FIELDS])
         result.percent, result.bands_on = ring[at + PERCENT], ring[at + BANDS]
 
     def _hops_at(self, at: int) -> int:
         """The hops from the first sample to a decision, of which the ring has only the low bits."""
-        return self.hops_decided - (self.hops_decided - self.decisions.ring[at + HOPS] & HOPS_MASK)
+        low_bits = self.decisions.hops[at // FIELDS]
+        return self.hops_decided - (self.hops_decided - low_bits & HOPS_MASK)
 
     def _complete(self, result: Result, at: int, hops: int) -> None:
         """Add the result's time, and the context and alarm that FIRST and SECOND hold."""

@@ -35,7 +35,7 @@ def function_and_line(source, number):
     ("call", "function", "text"),
     [
         ("feed([1, 2])", "_take", "raise ValueError(f'give whole frames of {len(self._scales["),
-        ("set_classifier('x')", "choose", "raise ValueError('the classifiers are '"),
+        ("set_classifier('x')", "set_classifier", "raise ValueError('the classifiers are '"),
         ("teach('a', 999)", "_checked", "raise ValueError(f'one teaching takes 1 to"),
     ],
 )
@@ -63,7 +63,7 @@ def test_flash_writes_the_source_of_what_it_installed(pacini, model_file, tmp_pa
         function_and_line((tmp_path / "pacini_source" / file).read_text(), int(number))[0]
         for file, number, _ in frames
     ]
-    assert found == [name for _, _, name in frames] and found[-1] == "choose"
+    assert found == [name for _, _, name in frames] and found[-1] == "set_classifier"
 
 
 def test_a_fault_in_the_code_is_placed_and_not_blamed_on_the_pins():

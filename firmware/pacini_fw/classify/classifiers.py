@@ -58,15 +58,8 @@ class Classifiers:
         return name not in self.by_name or self.named(name).loaded
 
     def choose(self, name: str, context: int) -> None:
-        """Make the classifier of that name active, in the context of that number.
-
-        Raises ValueError if there is none of that name, and MemoryError if it does not fit.
-        """
+        """Make the classifier of that name active, in that context. May raise MemoryError."""
         if name != self.name:
-            if name not in self.by_name:
-                raise ValueError(
-                    "the classifiers are " + (", ".join(sorted(self.by_name)) or "none")
-                )
             if not self.is_loaded(name):
                 self.named(name).load()
             self.name, self.active = name, self.named(name)

@@ -16,6 +16,8 @@ class Settings:
     def set_classifier(self, name: str, is_starting: bool = False) -> None:
         """Use the classifier of that name. If it must be loaded, it has to leave room to work in."""
         pipeline, spare_bytes = self._pipeline, headroom.WORKING_BYTES
+        if name != pipeline.classifiers.name and name not in (held := pipeline.classifiers.by_name):
+            raise ValueError("the classifiers are " + (", ".join(sorted(held)) or "none"))
         if is_starting:
             spare_bytes = headroom.BOOT_BYTES + headroom.TEACHING_BYTES
         try:

@@ -28,7 +28,9 @@ class LineReader:
         A line that is too long is cut to one byte more than the longest.
         """
         terminal = self._terminal
-        while not terminal.is_answering() and (byte := terminal.serial.read_byte(0)) >= 0:
+        if terminal.holds_answer and terminal.unsent:
+            return None
+        while (byte := terminal.serial.read_byte(0)) >= 0:
             if byte in b"\r\n":
                 length, self._length = self._length, 0
                 if length:

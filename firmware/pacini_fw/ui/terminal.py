@@ -30,7 +30,7 @@ class Terminal:
         self._text: Any = StringIO()
         self._outgoing = bytearray()
         self._size = self.unsent = 0  # Both count bytes of `_outgoing`.
-        self._holds_answer = False
+        self.holds_answer = False
         self.is_sending = False  # This is True while the port is taking a line, piece by piece.
         self.heard_at = runtime.ticks_ms()
         self._woke_at = runtime.fine_ticks()
@@ -75,11 +75,7 @@ class Terminal:
     def answer(self, message: object) -> None:
         """Queue a line that somebody waits for. No command is read until it has gone."""
         self.offer(message)
-        self._holds_answer = True
-
-    def is_answering(self) -> bool:
-        """Whether part of an answer has yet to go."""
-        return self._holds_answer and self.unsent > 0
+        self.holds_answer = True
 
     def busy_share(self) -> float:
         """The share of the last few seconds spent awake."""
@@ -95,4 +91,4 @@ class Terminal:
         text.seek(0)
         text.readinto(self._outgoing)
         self._size = self.unsent = size
-        self._holds_answer = False
+        self.holds_answer = False

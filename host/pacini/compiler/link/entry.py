@@ -18,8 +18,9 @@ def entry_source(source: str, files: Mapping[str, bytes], panel: dict[str, Any] 
     checksums = " ".join(f"{name}:{crc32(content)}" for name, content in files.items())
     # The check comes before `load` is defined, so that a file cut short cannot skip it.
     lines = [
+        f"# {checksums}",
         stripped(Path(integrity.__file__).read_text(encoding="utf-8")),
-        f"check_files(__path__, {checksums!a}, {pins!a})",
+        f"check_files(__path__, {pins!a})",
         "del check_files, _checksum_of",  # The check runs only once, so its memory is freed.
         stripped(source),
         f"load = with_alarm(load, {pins!a})",

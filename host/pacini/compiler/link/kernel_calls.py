@@ -1,7 +1,7 @@
-"""Calling the Thumb kernels through one stub for each number of arguments.
+"""Calling the Thumb kernels through a few stubs that they share.
 
 A stub for each kernel would take 350 bytes of heap. Viper takes an integer for a pointer too, so
-kernels that differ only in the types of their arguments can share a stub.
+a stub can serve any kernel with no more arguments than it has.
 """
 
 import ast
@@ -10,21 +10,25 @@ from collections.abc import Mapping
 
 # A call after `+=` keeps its own stub: one more argument would make its caller's frame too large
 # for the stack.
-_CALL = re.compile(r"(?<![\w.])(?<!\+= )(\w+\.\w+)\(")
+_CALL = r"(?<![\w.])(?<!\+= )({})\(((?:[^()]|\([^()]*\))*?),?(\s*)\)"
+# A kernel with so many arguments is given one or two zeros more, to share the next larger stub.
+_PADDED = {1: 3, 2: 3, 4: 5}
 
 
 def with_shared_stubs(sources: Mapping[str, str], selectors: Mapping[str, int]) -> dict[str, str]:
-    """The sources, with a call such as `nearest.excess(a, b)` made `nearest.call_2(571, a, b)`."""
+    """The sources, with a call such as `nearest.excess(a, b)` made `nearest.call_3(57, a, b, 0)`."""
     changed, calls, counts = dict(sources), {}, set()
     for path in (path for path in sources if path.startswith("kernels/")):
         module = path.removeprefix("kernels/")
         for stub in ast.parse(sources[path]).body:
             if isinstance(stub, ast.FunctionDef) and (name := f"{module}.{stub.name}") in selectors:
-                counts.add(count := len(stub.args.args))
-                calls[name] = f"{module}.call_{count}({selectors[name]}, "
+                counts.add(count := _PADDED.get(own := len(stub.args.args), own))
+                zeros = ", 0" * (count - own)
+                calls[name] = rf"{module}.call_{count}({selectors[name]}, \2{zeros}\3)"
                 changed[path] += f"\nfrom .thumb import call_{count}"
     changed["kernels/thumb"] += "".join(map(_stub, sorted(counts)))
-    return {path: _CALL.sub(lambda m: calls.get(m[1], m[0]), changed[path]) for path in changed}
+    call = re.compile(_CALL.format("|".join(calls)))
+    return {path: call.sub(lambda m: m.expand(calls[m[1]]), changed[path]) for path in changed}
 
 
 def _stub(count: int) -> str:
