@@ -15,15 +15,16 @@ else:
 
 def words(count: int) -> Words:
     """`count` signed 32-bit zeros."""
-    return _zeros("i", 4, count)
+    return _zeros("i", count)
 
 
 def shorts(count: int) -> Shorts:
     """`count` signed 16-bit zeros."""
-    return _zeros("h", 2, count)
+    return _zeros("h", count)
 
 
-def _zeros(code: str, item_bytes: int, count: int) -> Words:
+def _zeros(code: str, count: int) -> Words:
     if sys.implementation.name == "micropython":  # MicroPython cannot multiply an array.
-        return array(code, bytearray(item_bytes * count))
-    return array(code, (0,)) * count  # Unlike the above, this allocates only one large block.
+        # A view is read item by item, so its buffer needs only one byte for each.
+        return array(code, memoryview(bytearray(count)))
+    return array(code, (0,)) * count

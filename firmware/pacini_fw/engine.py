@@ -31,7 +31,7 @@ class Pacini(Controls):
     """A running model: poll it for results. It reads the sensors, unless it is fed samples."""
 
     def __init__(self, model: "dict[str, Any]", medium: "Medium | str") -> None:
-        """Takes a model's tables, and the medium of its examples or the path of a new file."""
+        """Takes a model's tables, and the medium of its examples or the path of their file."""
         from .starting import pipeline_for, start
 
         self.model_id: str = model["id"]
@@ -50,7 +50,7 @@ class Pacini(Controls):
         self.sampler: Sampler | None = None
         self.watch: Watch | None = None
         self.loaded_teacher: Teacher | None = None
-        start(self, model, not isinstance(medium, str) and medium.size() > 0)
+        start(self, model, medium)
 
     if not TYPE_CHECKING:
 

@@ -4,7 +4,7 @@ import gc
 import sys
 
 from .memory import let_go
-from .teaching import board_medium, file_size, usual_path
+from .teaching import board_medium, usual_path
 from .ui.board import BoardPacini
 
 TYPE_CHECKING = False
@@ -36,12 +36,10 @@ def _built(store: "str | None") -> BoardPacini:
     from .model import MODEL  # type: ignore[import-not-found]  # The host generates it.
 
     let_go("pacini_fw.model")  # This frees the constants that the tables were built from.
-    medium: Any = store or usual_path()
+    medium: Any = store or usual_path()  # Given a path, the medium's code stays in flash.
     if sys.implementation.name == "circuitpython":
         medium = board_medium(store)
         _compile_ahead(MODEL)
-    elif max(file_size(medium), file_size(medium + ".new")) >= 0:
-        medium = board_medium(store)  # With nothing stored, the medium's code stays in flash.
     gc.collect()
     pacini = _board(MODEL, medium)
     # The host joins all start-up code, this module included, into `building`, which can be freed.

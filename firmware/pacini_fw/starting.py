@@ -4,12 +4,14 @@ import sys
 
 from . import limits
 from .pipeline import Pipeline
+from .teaching import file_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from .engine import Pacini
+    from .teaching.media import Medium
 
 
 def pipeline_for(model: "dict[str, Any]") -> Pipeline:
@@ -21,7 +23,7 @@ def pipeline_for(model: "dict[str, Any]") -> Pipeline:
     return EventPipeline(model)
 
 
-def start(pacini: "Pacini", model: "dict[str, Any]", has_stored: bool) -> None:
+def start(pacini: "Pacini", model: "dict[str, Any]", medium: "Medium | str") -> None:
     """Apply the model's settings, open its sensors, and load what else it needs from the start.
 
     The board can classify without its forest and its taught examples, so those are loaded last.
@@ -42,7 +44,7 @@ def start(pacini: "Pacini", model: "dict[str, Any]", has_stored: bool) -> None:
     if pipeline.classifiers.name != (wanted := model["classifier"]):
         try:
             pacini.set_classifier(wanted, is_starting=True)
-        except ValueError:
+        except (ValueError, MemoryError):
             pacini.report_shortage(f"the {wanted} does not fit, so nearest neighbours stand in")
     # Teaching and the commands load at first use, unless a sensor's buffer would overflow then.
     is_hurried = pacini.sampler is not None and pacini.sampler.buffer_ms < limits.LOADING_MS
@@ -50,7 +52,11 @@ def start(pacini: "Pacini", model: "dict[str, Any]", has_stored: bool) -> None:
     if model["job"] == "alarm":
         _start_watch(pacini)
     is_carrying = pacini.watch and pacini.watch.carried
-    if is_carrying or has_stored or (pacini.loads_ahead and pacini.has_teaching):
+    if isinstance(medium, str):  # A power cut may have left only the file's fresh copy.
+        stored_bytes = max(file_size(medium), file_size(medium + ".new"))
+    else:
+        stored_bytes = medium.size()
+    if is_carrying or stored_bytes > 0 or (pacini.loads_ahead and pacini.has_teaching):
         _recall_lessons(pacini)
 
 

@@ -177,7 +177,7 @@ def test_a_file_is_loaded_at_its_first_use_and_shares_the_cores_objects(both, is
         from .shared import notes
         def run():
             notes.append("app")
-            if {is_wanted}:
+            if bool({is_wanted}):
                 from .late import add
                 add()
             return notes

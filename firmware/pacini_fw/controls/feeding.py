@@ -15,7 +15,7 @@ class Feeding:
     """Checks the samples that it is given, and hands them to the pipeline as counts."""
 
     def __init__(self, pacini: "Pacini") -> None:
-        self._pacini, self._pipeline = pacini, pacini.pipeline
+        self._pacini: Pacini = pacini
         self._scales = [[2.0**bits for bits in one.scale_bits] for one in pacini.pipeline.streams]
         self._counts = shorts(0)
         self._checked: Shorts | None = None
@@ -68,4 +68,4 @@ class Feeding:
             raise ValueError(f"give whole frames of {len(self._scales[sensor])} values")
         if self._pacini.listening:
             self._pacini.listen(False)
-        self._pipeline.take(counts, 0, size, sensor)
+        self._pacini.pipeline.take(counts, 0, size, sensor)

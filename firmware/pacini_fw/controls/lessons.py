@@ -19,7 +19,7 @@ class Lessons:
     """The methods of `Pacini` that change what it was taught, or what it learned."""
 
     def __init__(self, pacini: "Pacini") -> None:
-        self._pacini = pacini
+        self._pacini: Pacini = pacini
 
     def teach(self, label: str, examples: "int | None" = None, wait: bool = True) -> None:
         """Store the next windows or events as examples. After `feed`, a later poll stores them."""

@@ -11,10 +11,10 @@ class Settings:
     """The methods of `Pacini` that change a setting. A refused change raises ValueError."""
 
     def __init__(self, pipeline: "Pipeline") -> None:
-        self._pipeline = pipeline
+        self._pipeline: Pipeline = pipeline
 
     def set_classifier(self, name: str, is_starting: bool = False) -> None:
-        """Use the classifier of that name. If it must be loaded, it has to leave room to work in."""
+        """Use the classifier of that name. Loading it must leave room to work in."""
         pipeline, spare_bytes = self._pipeline, headroom.WORKING_BYTES
         if name != pipeline.classifiers.name and name not in (held := pipeline.classifiers.by_name):
             raise ValueError("the classifiers are " + (", ".join(sorted(held)) or "none"))
@@ -25,7 +25,7 @@ class Settings:
                 pipeline.choose(name, None if pipeline.detecting else pipeline.context)
         except MemoryError:
             raise ValueError(f"no memory for the {name}; train with --classifier {name}")
-        self._pipeline.flags.release()
+        pipeline.flags.release()
 
     def set_context(self, name: "str | None") -> None:
         """Use the tree of the context of that name; or, for None, recognise the context."""
@@ -36,10 +36,9 @@ class Settings:
 
     def set_sensitivity(self, factor: float) -> None:
         """Multiply each result's `anomaly` by 0.1 to 10: the higher, the sooner it is unknown."""
-        if not limits.LEAST_SENSITIVITY <= factor <= limits.MOST_SENSITIVITY:
-            raise ValueError(
-                f"the sensitivity must be from {limits.LEAST_SENSITIVITY} to {limits.MOST_SENSITIVITY}"
-            )
+        least, most = limits.LEAST_SENSITIVITY, limits.MOST_SENSITIVITY
+        if not least <= factor <= most:
+            raise ValueError(f"the sensitivity must be from {least} to {most}")
         self._pipeline.classifiers.set_sensitivity(round(100 * factor))
 
     def set_band(self, n: int, on: bool, channel: "str | None" = None) -> None:

@@ -105,9 +105,14 @@ class Console:
 
     def _load_answerer(self) -> "Answerer":
         if not self._answerer:
-            from .answering import Answerer
+            try:
+                from .answering import Answerer
 
-            self._answerer = Answerer(self._pacini, self)
+                self._answerer = Answerer(self._pacini, self)
+            except MemoryError:
+                while self.terminal.serial.read_byte(0) >= 0:
+                    pass  # The input is dropped, or every turn would try again and never nap.
+                raise
         return self._answerer
 
     def _print_some(self) -> None:

@@ -22,7 +22,7 @@ from .load import buffer_s, load_of
 # of the heap is for garbage and for fragments too small to use.
 MOST_LOAD = 0.85
 _MOST_LATE = 0.25
-_MOST_HEAP_SHARE = {"micropython": 0.85, "circuitpython": 0.88}
+_MOST_HEAP_SHARE = {"micropython": 0.87, "circuitpython": 0.88}
 # Past this share of the heap no example would fit, so a CircuitPython board leaves teaching out.
 _MOST_SHARE_WITH_TEACHING = 0.85
 # A viper forest loads in one piece, so it is used only where the heap stays below this share.
@@ -30,17 +30,18 @@ _MOST_SHARE_WITH_VIPER_FOREST = 0.65
 
 # These are the bytes of heap that each part of the firmware takes on the emulated Pico, before any
 # model or driver. `tools/bench.py` checks their sums.
-_ENGINE_BYTES = {"thumb": 81_000, "viper": 95_000, "portable": 81_000}
-_NATIVE_BYTES = 20_000  # An ESP32 keeps this much of the viper engine outside its heap.
-_CONTROLS_BYTES = 10_000  # The controls are loaded once a setting is changed or a command comes.
+_ENGINE_BYTES = {"thumb": 68_000, "viper": 86_000, "portable": 66_000}
+_NATIVE_BYTES = 26_000  # An ESP32 keeps this much of the viper engine outside its heap.
+_CONTROLS_BYTES = 13_000  # The controls are loaded once a setting is changed or a command comes.
 _TEACHING_BYTES = 19_000  # This figure includes the commands.
 _LOOKOUT_BYTES = 4_000  # The lookout decides if all is well. Alarms and watchdogs load it.
-_WATCH_BYTES = 15_000
+_WATCH_BYTES = 8_500
+_LEARNER_BYTES = 5_500
 _GATE_BYTES = 2_000
 _BATTERY_BYTES = 6_000
 # CircuitPython loads the engine, the controls, the commands and teaching from the start.
-_CIRCUITPYTHON_BYTES = 91_000
-_CIRCUITPYTHON_TEACHING_BYTES = 13_000
+_CIRCUITPYTHON_BYTES = 92_000
+_CIRCUITPYTHON_TEACHING_BYTES = 15_000
 
 # littlefs stores a file in whole blocks, each of which loses some bytes to a link. A file of up to
 # _INLINE_BYTES is stored within its folder's blocks, and takes none of its own.
@@ -193,8 +194,9 @@ def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) ->
         return total, total
     taught = _search_bytes(model.reference) if model.reference else 0
     most = total + taught + (_CONTROLS_BYTES + _TEACHING_BYTES if is_compiled else 0)
+    most += _LEARNER_BYTES if model.job == "alarm" else 0
     is_hurried = any(1000 * buffer_s(one) < limits.LOADING_MS for one in setup.sensors)
-    if not is_compiled or model.job == "alarm" or is_hurried:
+    if not is_compiled or (model.alarm and model.alarm.learned) or is_hurried:
         return most, most
     has_controls = with_forest or model.stride > 1 or setup.smooth or setup.regulate
     return (total + _CONTROLS_BYTES if has_controls else total), most

@@ -16,7 +16,7 @@ _PADDED = {1: 3, 2: 3, 4: 5}
 
 
 def with_shared_stubs(sources: Mapping[str, str], selectors: Mapping[str, int]) -> dict[str, str]:
-    """The sources, with a call such as `nearest.excess(a, b)` made `nearest.call_3(57, a, b, 0)`."""
+    """The sources, with calls like `nearest.excess(a, b)` made `nearest.call_3(57, a, b, 0)`."""
     changed, calls, counts = dict(sources), {}, set()
     for path in (path for path in sources if path.startswith("kernels/")):
         module = path.removeprefix("kernels/")
