@@ -53,3 +53,9 @@ def test_an_unused_forest_can_be_left_unloaded(model):
     without = selftest.checksum(pacini, loads_all=False)
     assert not pacini.pipeline.classifiers.is_loaded("forest")
     assert selftest.checksum(pacini) != without
+
+
+def test_the_checksum_is_the_same_whichever_classifier_is_active(model):
+    names = runner.start(model).pipeline.classifiers.by_name
+    started = (runner.start(model, runner.RunOptions(classifier=name)) for name in names)
+    assert len(names) == 3 and len({selftest.checksum(pacini) for pacini in started}) == 1

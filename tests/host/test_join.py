@@ -343,3 +343,32 @@ def test_what_joining_would_change_is_refused_with_its_place(line, complaint):
     with pytest.raises(JoinError) as refusal:
         joined(package(tools=tools, helper="def word(): pass", app=app))
     assert str(refusal.value).startswith(f"app.py, line 3: {complaint}")
+
+
+def test_a_definition_may_go_to_a_later_file_than_its_module(tmp_path):
+    tools = """
+        notes = []
+        def often(): notes.append("often")
+        def seldom(): notes.append("seldom")
+    """
+    app = """
+        from .tools import notes, often
+        def run():
+            often()
+            from .tools import seldom
+            seldom()
+            return notes
+    """
+    sources = package(app=app, tools=tools)
+    homes = {name: FILES.get(name, "core") for name in sources} | {"tools:seldom": "extra"}
+    files = Joiner(sources, ["__init__"]).files(homes)
+    assert "def seldom" in files["extra"] and "def seldom" not in files["core"]
+    assert outcome(files, tmp_path) == [["often", "seldom"], ["core", "extra"]]
+
+
+@pytest.mark.parametrize(
+    "state", ["count = 0\ndef add():\n global count\n count += 1", "def add(): pass\nadd = add"]
+)
+def test_a_module_whose_names_change_stays_in_one_piece(state):
+    sources = package(app="from .state import add\ndef run(): add()", state=state)
+    assert [part for part in Joiner(sources, ["__init__"]).parts if "state" in part] == ["state"]

@@ -89,14 +89,22 @@ pacini.run(fill)
     board.until(healthy=True, within_s=15)
 
 
-@pytest.mark.parametrize(
-    ("left", "said"), [(50_000, b"MemoryError"), (164_000, b"no memory to watch")]
-)
-def test_too_little_heap_to_load_raises_the_alarm(micropython, pump_alarm, left, said):
+def with_free_heap(micropython, pump_alarm, left):
     main = f"import gc\nhoard = bytearray(gc.mem_free() - {left})\n{START}pacini.run()"
-    board = Watched(micropython, pump_alarm, main, pins="alarm=16")
-    board.pico.run_until(lambda: said in board.pico.usb.received, 5)
+    return Watched(micropython, pump_alarm, main, pins="alarm=16")
+
+
+@pytest.mark.parametrize("left", [50_000, 100_000])
+def test_too_little_heap_to_load_raises_the_alarm(micropython, pump_alarm, left):
+    board = with_free_heap(micropython, pump_alarm, left)
+    board.pico.run_until(lambda: b"MemoryError" in board.pico.usb.received, 5)
     assert board.pin.lit
+
+
+def test_an_alarm_watches_in_a_heap_with_no_room_for_teaching(micropython, pump_alarm):
+    board = with_free_heap(micropython, pump_alarm, 138_000)
+    board.pico.run_until(lambda: b'"watching"' in board.pico.usb.received, 10)
+    assert not board.pin.lit and b"memory" not in board.pico.usb.received
 
 
 def test_a_loop_that_sleeps_700_ms_gets_every_result(watched):
