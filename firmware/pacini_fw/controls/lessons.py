@@ -100,7 +100,7 @@ def load_learner(pacini: "Pacini") -> "Learner":
         # A trained alarm must be able to recall its states, so it may use up the reserve too.
         with headroom.Headroom(0 if pacini.trained else headroom.WORKING_BYTES):
             watch = pacini.watch or Watch(pacini.watch_tables, pacini.pipeline, pacini.report)
-            watch.learner = Learner(pacini, watch)
+            watch.learner = Learner(watch, pacini.pipeline, pacini.teacher)
     except MemoryError:
         job = "learn" if pacini.watch else "watch a machine"
         raise ValueError("there is no memory to " + job)

@@ -9,7 +9,6 @@ from .states import States
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..engine import Pacini
     from ..pipeline import Pipeline
     from ..teaching.teacher import Teacher
     from .watch import Watch
@@ -22,11 +21,10 @@ _NO_MEMORY = "there is no memory for more healthy states"
 class Learner:
     """Runs a watch's `learning`, and keeps its `learned` states the same as the store's."""
 
-    def __init__(self, pacini: "Pacini", watch: "Watch") -> None:
-        self.watch, self._pipeline, self._report = watch, pacini.pipeline, pacini.report
-        self._teacher = teacher = pacini.teacher
-        self.store = teacher.store
-        self._states = States(teacher.codec, len(pacini.pipeline.features))
+    def __init__(self, watch: "Watch", pipeline: "Pipeline", teacher: "Teacher") -> None:
+        self.watch, self._pipeline, self._report = watch, pipeline, watch.report
+        self._teacher, self.store = teacher, teacher.store
+        self._states = States(teacher.codec, len(pipeline.features))
         watch.learned, teacher.on_change = self._states.known, self._recall
         self._recall()
 

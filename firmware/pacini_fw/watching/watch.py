@@ -33,7 +33,7 @@ class Watch:
         pipeline: "Pipeline",
         report: "Callable[[dict[str, object]], None]",
     ) -> None:
-        self._pipeline, self._verdict, self._report = pipeline, pipeline.classifiers, report
+        self._pipeline, self._verdict, self.report = pipeline, pipeline.classifiers, report
         self.label: str = tables["label"]
         self.carried = tables["learned"]  # Another board learned these states, for this model.
         self.learning_s: int = tables["learning_s"]
@@ -180,5 +180,5 @@ class Watch:
         t_ms = self._pipeline.streams[0].time_ms(self._pipeline.hops_decided) + blind_ms
         notice: dict[str, object] = {"event": "alarm", "raised": bool(cause), "t_ms": t_ms}
         notice.update(cause or ())
-        self._report(notice)
+        self.report(notice)
         self.raised = notice if cause else None
