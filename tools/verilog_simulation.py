@@ -1,15 +1,21 @@
-"""Running a bank in Amaranth's simulator, through its ports alone."""
+"""Running a bank in Amaranth's simulator, through its ports alone, and classifying its sums."""
 
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 
 import numpy as np
-from amaranth.hdl import Cat
+from amaranth.hdl import Cat, Value
 from amaranth.sim import Simulator, SimulatorContext
 
 from pacini.verilog.accelerator import STATUS, SUMS, Accelerator, writes_for
+from pacini.verilog.band import Band
 from pacini.verilog.design import BankDesign, Counts, Setting, Sums
+from pacini_fw.engine import Pacini
+from pacini_fw.features.stream import Stream
+from pacini_fw.kernels import wide_sums
+from pacini_fw.result import Result
 
 
 @dataclass
@@ -75,7 +81,7 @@ def simulate(
         ctx.set(bank.write, 0)
 
     async def observer(ctx: SimulatorContext) -> None:
-        watched = [Cat(band.registers) for band in bank.bands if count_toggles]
+        watched = [_registers(band) for band in bank.bands if count_toggles]
         before, was_done, clock = [ctx.get(bits) for bits in watched], 0, 0
         async for _, _, done, *now in ctx.tick().sample(bank.done, *watched):
             if len(run.hop_ends) < len(counts):
@@ -92,3 +98,29 @@ def simulate(
     simulator.add_testbench(processor)
     simulator.run()
     return run
+
+
+def _registers(band: Band) -> Value:
+    """Every bit that a band stores."""
+    filtering = band.on, band.h, band.shift, band.next_shift, band.distance
+    return Cat(*filtering, band.power, band.total, band.sum)
+
+
+def classify_sums(
+    pacini: Pacini, design: BankDesign, counts: Counts, sums: Sums
+) -> Iterator[Result]:
+    """One sensor's results, with the modules' sums in place of the firmware's own filtering."""
+    (stream,) = pacini.pipeline.streams
+    assert isinstance(stream, Stream)
+    lanes = [channel * stream.bank.width + band for channel, band in design.modules]
+    pacini.reset()
+    for lane in lanes:
+        # Switch off the firmware's filter, since the hardware's sum is written in below.
+        stream.bank.switch(lane, False)
+    for frames, pairs in zip(counts, sums, strict=True):
+        for lane, pair in zip(lanes, pairs, strict=True):
+            slot = lane * wide_sums.SIZE
+            stream.window.hop[slot : slot + wide_sums.SIZE] = array("i", pair)
+        pacini.feed_counts(array("h", frames.tobytes()))
+        if result := pacini.poll():
+            yield result

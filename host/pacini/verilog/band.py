@@ -29,37 +29,31 @@ class Band(wiring.Component):
     def __init__(self, keep: int) -> None:
         super().__init__({"beat": In(BEAT), "enable": In(1), "sum": Out(SUM)})
         self._keep = keep
-        self._on = Signal(init=1, name="on")
-        self._h = Signal(_SCALED, name="h")
-        self._shift = Signal(SHIFT, name="shift")
-        self._next_shift = Signal(SHIFT, name="next_shift")
+        self.on = Signal(init=1, name="on")
+        self.h = Signal(_SCALED, name="h")
+        self.shift = Signal(SHIFT, name="shift")
+        self.next_shift = Signal(SHIFT, name="next_shift")
         # The distance is the previous sample's offset from the block's origin, after the shift.
-        self._distance = Signal(_SCALED, name="distance")
-        self._power = Signal(MANTISSA_BITS + 1, name="power")  # This sums one block's squares.
-        self._total = Signal(SUM, name="total")  # This sums the blocks of one hop.
-
-    @property
-    def registers(self) -> list[Value]:
-        """Everything that the band stores, so that a simulation can count the bits that toggle."""
-        filtering = [self._on, self._h, self._shift, self._next_shift, self._distance]
-        return [*filtering, self._power, self._total.as_value(), self.sum.as_value()]
+        self.distance = Signal(_SCALED, name="distance")
+        self.power = Signal(MANTISSA_BITS + 1, name="power")  # This sums one block's squares.
+        self.total = Signal(SUM, name="total")  # This sums the blocks of one hop.
 
     def elaborate(self, platform: object) -> Module:
         """The filter and its sum, which stand still while the band is off."""
         m = Module()
         # A band that is off has its input masked, so that not even its adders toggle.
         beat = Signal(BEAT, name="heard")
-        m.d.comb += beat.eq(Mux(self._on, self.beat, 0))
+        m.d.comb += beat.eq(Mux(self.on, self.beat, 0))
         self._filter(m, beat)
         self._accumulate(m, beat)
         with m.If(self.beat.phase == Phase.PUBLISH):
-            m.d.sync += [self.sum.eq(self._total), self._total.eq(0), self._on.eq(self.enable)]
+            m.d.sync += [self.sum.eq(self.total), self.total.eq(0), self.on.eq(self.enable)]
             with m.If(~self.enable):
-                m.d.sync += self._h.eq(0)
+                m.d.sync += self.h.eq(0)
         return m
 
     def _filter(self, m: Module, beat: data.View) -> None:
-        h, shift, next_shift, distance = self._h, self._shift, self._next_shift, self._distance
+        h, shift, next_shift, distance = self.h, self.shift, self.next_shift, self.distance
         # The level before a block is `level << point`. For band 0, that is the previous sample.
         level, point = (beat.origin, Const(FRACTION)) if self._keep == KEEP_ALL else (h, shift)
 
@@ -81,17 +75,17 @@ class Band(wiring.Component):
             with m.Case(Phase.CHOOSE):
                 m.d.sync += next_shift.eq(Mux(least > beat.span_shift, least, beat.span_shift))
             with m.Case(Phase.RESCALE):
-                m.d.sync += [h.eq(scaled), shift.eq(next_shift), distance.eq(0), self._power.eq(0)]
+                m.d.sync += [h.eq(scaled), shift.eq(next_shift), distance.eq(0), self.power.eq(0)]
             with m.Case(Phase.STEP):
                 m.d.sync += [h.eq(h + scaled - distance), distance.eq(scaled)]
             with m.Case(Phase.FILTER):
-                m.d.sync += self._power.eq(self._power + square(size))
+                m.d.sync += self.power.eq(self.power + square(size))
                 m.d.sync += h.eq(rounded(times(h, self._keep), KEEP_BITS))
 
     def _accumulate(self, m: Module, beat: data.View) -> None:
         """The firmware's `wide_sums.add(total, power >> 1, 2 * shift + 1)`, over two clocks."""
-        total, mantissa = self._total, self._power[1:]
-        exponent = 2 * self._shift + 1
+        total, mantissa = self.total, self.power[1:]
+        exponent = 2 * self.shift + 1
         gap = Signal(signed(len(total.exponent) + 1))
         aligned = Signal(MANTISSA_BITS)
         added = Signal(MANTISSA_BITS + 1)

@@ -1,16 +1,13 @@
-"""Runs the firmware to get the sums that the hardware must give, and to classify such sums."""
+"""Runs the firmware to get the sums that the hardware must give."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from pacini_fw.arrays import words
-from pacini_fw.engine import Pacini
 from pacini_fw.features.bank import Bank
-from pacini_fw.features.stream import Stream
 from pacini_fw.kernels import bank_layout, batch, wide_sums
-from pacini_fw.result import Result
 
 from ..hosted.jit import compile_kernels
 from .design import BankDesign, Counts, Setting, Sums
@@ -46,23 +43,3 @@ def firmware_sums(design: BankDesign, counts: Counts, settings: Sequence[Setting
             by_band = np.reshape(slots, (-1, wide_sums.SIZE))
             sums[hop, list(modules)] = by_band[list(modules.values())]
     return sums
-
-
-def classify_sums(
-    pacini: Pacini, design: BankDesign, counts: Counts, sums: Sums
-) -> Iterator[Result]:
-    """One sensor's results, with the modules' sums in place of the firmware's own filtering."""
-    (stream,) = pacini.pipeline.streams
-    assert isinstance(stream, Stream)
-    lanes = [channel * stream.bank.width + band for channel, band in design.modules]
-    pacini.reset()
-    for lane in lanes:
-        # Switch off the firmware's filter, since the hardware's sum is written in below.
-        stream.bank.switch(lane, False)
-    for frames, pairs in zip(counts, sums, strict=True):
-        for lane, pair in zip(lanes, pairs, strict=True):
-            slot = lane * wide_sums.SIZE
-            stream.window.hop[slot : slot + wide_sums.SIZE] = array("i", pair)
-        pacini.feed_counts(array("h", frames.tobytes()))
-        if result := pacini.poll():
-            yield result
