@@ -1,50 +1,33 @@
 """What each piece of work takes on the emulated Pico. `tools/bench.py` checks the sums."""
 
-from typing import NamedTuple
 
-
-class Cycles(NamedTuple):
+class Cycles:
     """The processor's cycles for each piece of work, with one kind of kernel."""
 
-    # These are paid for each sample of one channel.
-    sample: float  # It is converted to counts and copied into a block.
-    scale: float  # Its block is scaled, once for the CMB bands and once for the band-pass bands.
-    cmb: float  # One CMB band filters it.
-    band_pass: float
-    probe: float  # It is added to the separate sum that one feature needs.
-    # These are paid for each hop.
-    hop: float
-    slot: float  # One hop's sum is added to the window's.
-    feature: float
-    product: float  # The whitening or a distance takes one multiplication.
-    node: float  # A tree makes one comparison.
-    result: float  # The rest of a verdict is worked out.
-    line: float  # The result is printed.
-    # These are paid each time that the loop wakes.
-    wake: float
-    read: float  # One sensor is read.
-    watch: float  # An alarm checks that all is well, and updates its output pins.
+    def __init__(self, kernel: str) -> None:
+        def measured(thumb: float, viper: float, portable: float) -> float:
+            return {"thumb": thumb, "viper": viper, "portable": portable}[kernel]
+
+        # These are paid for each sample of one channel.
+        self.sample = measured(80, 190, 7000)  # It is converted to counts and copied into a block.
+        # Its block is scaled, once for the CMB bands and once for the band-pass bands.
+        self.scale = measured(62, 250, 5000)
+        self.cmb = measured(13, 40, 2800)  # One CMB band filters it.
+        self.band_pass = measured(24, 150, 3500)
+        self.probe = measured(30, 170, 2600)  # It is added to one feature's separate sum.
+        # These are paid for each hop.
+        self.hop = measured(25e3, 25e3, 25e3)
+        self.slot = measured(190, 1500, 11e3)  # One hop's sum is added to the window's.
+        self.feature = measured(520, 4000, 30e3)
+        self.product = measured(11, 70, 1300)  # The whitening or a distance multiplies once.
+        self.node = measured(15, 15, 400)  # A tree makes one comparison.
+        self.result = measured(85e3, 85e3, 200e3)  # The rest of a verdict is worked out.
+        self.line = measured(125e3, 125e3, 200e3)  # The result is printed.
+        # These are paid each time that the loop wakes.
+        self.wake = measured(55e3, 55e3, 60e3)
+        self.read = measured(55e3, 55e3, 40e3)  # One sensor is read.
+        self.watch = measured(90e3, 90e3, 90e3)  # An alarm checks all is well, and sets its pins.
 
 
-# Each row has the cycles with Thumb kernels, with viper ones and with portable ones.
-_MEASURED = {
-    "sample": (80, 190, 7000),
-    "scale": (62, 250, 5000),
-    "cmb": (13, 40, 2800),
-    "band_pass": (24, 150, 3500),
-    "probe": (30, 170, 2600),
-    "hop": (25e3, 25e3, 25e3),
-    "slot": (190, 1500, 11e3),
-    "feature": (520, 4000, 30e3),
-    "product": (11, 70, 1300),
-    "node": (15, 15, 400),
-    "result": (85e3, 85e3, 200e3),
-    "line": (125e3, 125e3, 200e3),
-    "wake": (55e3, 55e3, 60e3),
-    "read": (55e3, 55e3, 40e3),
-    "watch": (90e3, 90e3, 90e3),
-}
-THUMB, VIPER, PORTABLE = (
-    Cycles(**{work: row[column] for work, row in _MEASURED.items()}) for column in range(3)
-)
-BY_KERNEL = {"thumb": THUMB, "viper": VIPER, "portable": PORTABLE}
+BY_KERNEL = {kernel: Cycles(kernel) for kernel in ("thumb", "viper", "portable")}
+THUMB, PORTABLE = BY_KERNEL["thumb"], BY_KERNEL["portable"]
