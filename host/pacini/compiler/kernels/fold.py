@@ -2,7 +2,11 @@
 
 import ast
 import inspect
+from collections.abc import Iterator
 from types import ModuleType
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 def folded_module(module: ModuleType) -> ast.Module:
@@ -10,20 +14,36 @@ def folded_module(module: ModuleType) -> ast.Module:
     tree = ast.parse(inspect.getsource(module))
     for function in tree.body:
         if isinstance(function, ast.FunctionDef):
-            folder = _Folder(module, variables(function))
+            folder = _Folder(module, set(bound_in(function)))
             function.body = [folder.visit(line) for line in function.body]
     return tree
 
 
-def variables(function: ast.FunctionDef) -> set[str]:
-    """A function's parameters, and the names that it assigns to."""
-    return {parameter.arg for parameter in function.args.args} | assigned(function.body)
+def bound_in(scope: ast.AST) -> list[str]:
+    """The names that a module, class or function assigns or defines, once for each time."""
+    names, shared = [], set()
+    for node in _within(scope):
+        match node:
+            case ast.arg(name) | ast.Name(name, ast.Store() | ast.Del()):
+                names.append(name)
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                names.append(name)
+            case ast.ExceptHandler(_, str(name)):
+                names.append(name)
+            case ast.Global(more):
+                shared.update(more)
+    return [name for name in names if name not in shared]
 
 
-def assigned(statements: list[ast.stmt]) -> set[str]:
-    """The names that these statements assign to."""
-    nodes = (node for statement in statements for node in ast.walk(statement))
-    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+def _within(scope: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a scope, without those of the scopes that are nested in it."""
+    for node in ast.iter_child_nodes(scope):
+        yield node
+        if isinstance(node, Comprehension):
+            # A `:=` in a comprehension binds its name in the scope around the comprehension.
+            yield from (n.target for n in ast.walk(node) if isinstance(n, ast.NamedExpr))
+        elif not isinstance(node, Function | ast.ClassDef):
+            yield from _within(node)
 
 
 def look_up(node: ast.expr, module: ModuleType, hidden: set[str]) -> object:

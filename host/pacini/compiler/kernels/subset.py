@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from types import ModuleType
 from typing import NoReturn, TypeVar
 
-from .fold import constant_value, folded_module, look_up, variables
+from .fold import bound_in, constant_value, folded_module, look_up
 
 MOST_ARGUMENTS = 7
 ITEM_BITS = {"Words": 32, "Shorts": 16}  # These are the two types of array that a kernel may take.
@@ -46,7 +46,7 @@ class Kernel:
     @cached_property
     def variables(self) -> set[str]:
         """The names of the kernel's parameters, and the names that it assigns to."""
-        return variables(self.function)
+        return set(bound_in(self.function))
 
     @cached_property
     def parameters(self) -> dict[str, str]:
@@ -101,13 +101,13 @@ def _callees(kernel: Kernel) -> list[Kernel]:
     return [callee for call in _calls(kernel.function) if (callee := kernel.callee(call))]
 
 
-def reachable(starts: Iterable[_Node], callees: Callable[[_Node], Iterable[_Node]]) -> set[_Node]:
-    """The functions in `starts`, and all that they call, directly or through others."""
+def reachable(starts: Iterable[_Node], uses: Callable[[_Node], Iterable[_Node]]) -> set[_Node]:
+    """The definitions in `starts`, and all that they use, directly or through others."""
     seen, waiting = set(), list(starts)
     while waiting:
-        if (function := waiting.pop()) not in seen:
-            seen.add(function)
-            waiting += callees(function)
+        if (one := waiting.pop()) not in seen:
+            seen.add(one)
+            waiting += uses(one)
     return seen
 
 

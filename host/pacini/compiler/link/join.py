@@ -12,8 +12,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from graphlib import TopologicalSorter
 
+from ..kernels.fold import bound_in
+from ..kernels.subset import reachable
 from ..strip import unparsed
-from .names import Member, Names, bound_in
+from .names import Member, Names
 from .rename import Constants, Statement, statements_of
 
 # To reach a built-in, MicroPython first searches every global, which takes 5,000 cycles in the
@@ -36,18 +38,14 @@ class Joiner:
         self._all = {name: list(statements_of(name, names, self._constants)) for name in sources}
         self._offered = {module: self._members_of(module) for module in public}
         self._active = {m for m in sources if any(_has_effect(one.node) for one in self._all[m])}
-        self._used: set[Member] = set()
-        waiting = [Member(module) for module in public]
-        while waiting:
-            if (member := waiting.pop()) not in self._used:
-                self._used.add(member)
-                waiting += self._wanted_by(member)
-        self.modules = sorted({member.module for member in self._used})
+        used = reachable(map(Member, public), self._wanted_by)
+        self.modules = sorted({member.module for member in used})
         self.parts: dict[str, list[Statement]] = {module: [] for module in public}
         for module in self.modules:
-            for one in self._kept(module):
-                part = f"{module}:{one.defines[0]}" if self._can_move(module, one) else module
-                self.parts.setdefault(part, []).append(one)
+            for one in self._all[module]:
+                if _has_effect(one.node) or any(Member(module, n) in used for n in one.defines):
+                    part = f"{module}:{one.defines[0]}" if self._can_move(module, one) else module
+                    self.parts.setdefault(part, []).append(one)
 
     def needs(self, part: str) -> set[str]:
         """The parts that must be loaded before this one can load."""
@@ -110,13 +108,6 @@ class Joiner:
     def _effective(self, members: set[Member]) -> set[Member]:
         """The members, apart from modules whose mere import would do nothing."""
         return {member for member in members if member.name or member.module in self._active}
-
-    def _kept(self, module: str) -> list[Statement]:
-        return [
-            one
-            for one in self._all[module]
-            if _has_effect(one.node) or any(Member(module, n) in self._used for n in one.defines)
-        ]
 
     def _uses(self, part: str) -> set[Member]:
         return self._uses_at_import(module_of(part)).union(*(one.uses for one in self.parts[part]))

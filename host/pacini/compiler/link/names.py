@@ -6,13 +6,12 @@ Modules are named by paths such as `sensors/source`.
 import ast
 import builtins
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from ..kernels.fold import Comprehension, Function, bound_in
 from ..strip import bare
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Import = ast.Import | ast.ImportFrom
 
 
@@ -112,30 +111,3 @@ class Names:
                 in_use.add(unique)
                 flat[Member(module, name)] = name if module == "__init__" else unique
         return flat
-
-
-def bound_in(scope: ast.AST) -> list[str]:
-    """The names that a module, class or function assigns or defines, once for each time."""
-    names, shared = [], set()
-    for node in _within(scope):
-        match node:
-            case ast.arg(name) | ast.Name(name, ast.Store() | ast.Del()):
-                names.append(name)
-            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-                names.append(name)
-            case ast.ExceptHandler(_, str(name)):
-                names.append(name)
-            case ast.Global(more):
-                shared.update(more)
-    return [name for name in names if name not in shared]
-
-
-def _within(scope: ast.AST) -> Iterator[ast.AST]:
-    """The nodes of a scope, without those of the scopes that are nested in it."""
-    for node in ast.iter_child_nodes(scope):
-        yield node
-        if isinstance(node, Comprehension):
-            # A `:=` in a comprehension binds its name in the scope around the comprehension.
-            yield from (n.target for n in ast.walk(node) if isinstance(n, ast.NamedExpr))
-        elif not isinstance(node, Function | ast.ClassDef):
-            yield from _within(node)

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-from ..kernels.fold import constant_value
-from .names import Comprehension, Function, Import, JoinError, Member, Names, bound_in
+from ..kernels.fold import Comprehension, Function, bound_in, constant_value
+from .names import Import, JoinError, Member, Names
 
 
 @dataclass(eq=False)

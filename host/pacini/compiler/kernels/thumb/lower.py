@@ -4,7 +4,7 @@ import ast
 from copy import deepcopy
 from itertools import count
 
-from ..fold import assigned, constant_value
+from ..fold import bound_in, constant_value
 from ..subset import Kernel
 
 DIVIDE = "division.divide"
@@ -41,7 +41,7 @@ class _Lowering(ast.NodeTransformer):
         bounds = [self.visit(bound) for bound in node.iter.args]
         bounds = [ast.Constant(0), *bounds] if len(bounds) == 1 else bounds
         start, stop, step, *_ = *bounds, ast.Constant(1)
-        index, changed = ast.unparse(node.target), assigned(node.body)
+        index, changed = ast.unparse(node.target), set(bound_in(ast.Module(node.body, [])))
         body, lead = self._block(node.body), []
         steady = isinstance(stop, ast.Name) and stop.id not in changed | {index}
         if not steady and not isinstance(stop, ast.Constant):
