@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pacini.compiler.kernels import portable_kernels
 from pacini.compiler.kernels.thumb import link
 from pacini_fw.classify.neighbours import Neighbours
 from pacini_fw.classify.trained import Ranges
@@ -39,7 +40,7 @@ def test_the_excess_is_that_of_the_best_box_and_gain(seed, gain):
 
 
 def test_the_thumb_code_finds_the_same_excess():
-    core, random = CortexM0().load(link.program()), np.random.default_rng(0)
+    core, random = CortexM0().load(link.linked(*portable_kernels())), np.random.default_rng(0)
     for gain in range(0, 800, 20):
         boxes = array("h", np.sort(random.integers(-900, 900, (4, 3, 2))).ravel())
         features = array("i", random.integers(-30_000, 30_000, 5))

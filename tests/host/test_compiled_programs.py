@@ -57,7 +57,7 @@ PITFALLS = [
 
 
 def assert_thumb_agrees(module, calls):
-    program = link.linked([module])
+    program = link.linked(module)
     for core in CORES:
         core.load(program)
         for name, given in calls:

@@ -24,7 +24,7 @@ def assert_refused(source, cause, folder):
     module = programs.module_from(BEFORE + source, folder)
     lines = (programs.HEAD + BEFORE + source).splitlines()
     (line,) = (number for number, text in enumerate(lines, 1) if text.endswith("# <"))
-    for compiler in (lambda: link.linked([module]), lambda: viper_source(module, 32)):
+    for compiler in (lambda: link.linked(module), lambda: viper_source(module, 32)):
         with pytest.raises(SubsetError) as refusal:
             compiler()
         assert str(refusal.value).startswith(f"made.f, line {line}: ")
@@ -131,4 +131,4 @@ def test_a_function_with_too_many_variables_for_thumb_instructions(tmp_path):
         "\n".join(programs.indented(PLAIN, [*body, "return x"])), tmp_path
     )
     with pytest.raises(SubsetError, match=r"made.f, line \d+: it is too large"):
-        link.linked([module])
+        link.linked(module)

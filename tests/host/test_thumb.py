@@ -19,7 +19,7 @@ from support.scenarios import PLAY, scenario
 
 @pytest.fixture(scope="module", params=[CortexM0, CortexM33])
 def core(request):
-    return request.param().load(link.program())
+    return request.param().load(link.linked(*portable_kernels()))
 
 
 def run_on(core, monkeypatch):

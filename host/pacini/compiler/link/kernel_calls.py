@@ -8,6 +8,8 @@ import ast
 import re
 from collections.abc import Mapping
 
+from ..kernels.thumb.link import stub
+
 # A call after `+=` keeps its own stub: one more argument would make its caller's frame too large
 # for the stack.
 _CALL = r"(?<![\w.])(?<!\+= )({})\(((?:[^()]|\([^()]*\))*?),?(\s*)\)"
@@ -20,21 +22,13 @@ def with_shared_stubs(sources: Mapping[str, str], selectors: Mapping[str, int]) 
     changed, calls, counts = dict(sources), {}, set()
     for path in (path for path in sources if path.startswith("kernels/")):
         module = path.removeprefix("kernels/")
-        for stub in ast.parse(sources[path]).body:
-            if isinstance(stub, ast.FunctionDef) and (name := f"{module}.{stub.name}") in selectors:
-                counts.add(count := _PADDED.get(own := len(stub.args.args), own))
+        for node in ast.parse(sources[path]).body:
+            if isinstance(node, ast.FunctionDef) and (name := f"{module}.{node.name}") in selectors:
+                counts.add(count := _PADDED.get(own := len(node.args.args), own))
                 zeros = ", 0" * (count - own)
                 calls[name] = rf"{module}.call_{count}({selectors[name]}, \2{zeros}\3)"
                 changed[path] += f"\nfrom .thumb import call_{count}"
-    changed["kernels/thumb"] += "".join(map(_stub, sorted(counts)))
+    for count in sorted(counts):
+        changed["kernels/thumb"] += "\n" + stub(f"call_{count}", ["Words"] * count)
     call = re.compile(_CALL.format("|".join(calls)))
     return {path: call.sub(lambda m: m.expand(calls[m[1]]), changed[path]) for path in changed}
-
-
-def _stub(count: int) -> str:
-    parameters = "".join(f", a{at}: ptr32" for at in range(count))
-    stores = "".join(f"    words[{at}] = int(a{at})\n" for at in range(count))
-    return (
-        f"\n@micropython.viper\ndef call_{count}(selector{parameters}):\n"
-        f"    words = ptr32(kernel_arguments)\n{stores}    return run_kernel(words, selector)"
-    )

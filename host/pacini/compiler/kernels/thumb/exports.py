@@ -31,7 +31,7 @@ def program_for(callers: Mapping[str, str]) -> link.Program:
     """The kernels that these modules use, with those that they call in turn."""
     members = ((vars(m).get(name), m) for m, names in _wanted(callers).items() for name in names)
     used = filter(None, (kernel_for(*member) for member in members))
-    return link.program(frozenset(kernel.name for kernel in used))
+    return link.linked(*portable_kernels(), wanted=frozenset(kernel.name for kernel in used))
 
 
 def _wanted(callers: Mapping[str, str]) -> dict[ModuleType, set[str]]:

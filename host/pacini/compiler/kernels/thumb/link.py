@@ -7,8 +7,7 @@ from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
-from .. import portable_kernels
-from ..subset import MOST_ARGUMENTS, Kernel, check, kernel_for, kernels_in, reachable
+from ..subset import MOST_ARGUMENTS, check, kernel_for, kernels_in, reachable
 from . import division, loops
 from .assembler import assemble
 from .codegen import function_assembly
@@ -39,7 +38,8 @@ class Program(NamedTuple):
     offsets: dict[str, int]
 
 
-def linked(modules: Iterable[ModuleType], wanted: Collection[str] | None = None) -> Program:
+@cache
+def linked(*modules: ModuleType, wanted: frozenset[str] | None = None) -> Program:
     """Compile and join these modules' kernels, or only the `wanted` ones and their callees."""
     parts = {
         name: text for module in (division, *modules) for name, text in _assembly(module).items()
@@ -55,12 +55,6 @@ def linked(modules: Iterable[ModuleType], wanted: Collection[str] | None = None)
 def _assembly(module: ModuleType) -> dict[str, str]:
     check(module)
     return {k.name: loops.BY_HAND.get(k.name) or function_assembly(k) for k in kernels_in(module)}
-
-
-@cache
-def program(wanted: frozenset[str] | None = None) -> Program:
-    """The firmware's kernels, linked."""
-    return linked(portable_kernels(), wanted)
 
 
 def as_data(halfwords: Iterable[int]) -> list[str]:
@@ -90,20 +84,20 @@ def module_source(module: ModuleType, wanted: Collection[str], program: Program)
     constants, stubs = [], []
     for name in sorted(wanted):
         if kernel := kernel_for(values[name], module):
-            stubs += _stub(name, kernel, program.selectors[kernel.name])
+            stubs.append(stub(name, kernel.parameters.values(), program.selectors[kernel.name]))
         else:
             constants.append(f"{name} = {values[name]!r}")
     imports = ["from .thumb import kernel_arguments, run_kernel"] if stubs else []
     return "\n".join([*constants, *imports, *stubs])
 
 
-def _stub(name: str, kernel: Kernel, selector: int) -> list[str]:
-    kinds = kernel.parameters.values()
-    parameters = ", ".join(f"a{at}: {_POINTERS[kind]}" for at, kind in enumerate(kinds))
-    return [
-        "@micropython.viper",
-        f"def {name}({parameters}):",
-        "    words = ptr32(kernel_arguments)",
-        *(f"    words[{at}] = int(a{at})" for at in range(len(kinds))),
-        f"    return run_kernel(words, {selector})",
-    ]
+def stub(name: str, kinds: Collection[str], selector: int | None = None) -> str:
+    """A viper function that calls a kernel. Given no `selector`, it takes one as an argument."""
+    parameters = [] if selector else ["selector"]
+    parameters += (f"a{at}: {_POINTERS[kind]}" for at, kind in enumerate(kinds))
+    stores = "".join(f"    words[{at}] = int(a{at})\n" for at in range(len(kinds)))
+    return (
+        f"@micropython.viper\ndef {name}({', '.join(parameters)}):\n"
+        f"    words = ptr32(kernel_arguments)\n{stores}"
+        f"    return run_kernel(words, {selector or 'selector'})"
+    )
