@@ -55,7 +55,7 @@ class _Generator:
         self._shorts = {name for name, kind in kernel.parameters.items() if kind == "Shorts"}
         self._loop_ends: list[str] = []  # A `break` jumps to the last of these labels.
         self._spilled = self.most_spilled = 0
-        self.lines = [f"{kernel.name}:", *self.frame.enter()]
+        self.lines = [f"{kernel.name}:", *self.frame.prologue]
         self._block(function.body)
         if not (function.body and isinstance(function.body[-1], ast.Return)):
             self._return(None)
@@ -103,7 +103,7 @@ class _Generator:
     def _return(self, value: ast.expr | None) -> None:
         # Return 0 for None: MicroPython turns r0 into an int, and a large leftover would allocate.
         self._move("r0", self._value(value or ast.Constant(0)))
-        self._emit(*self.frame.leave())
+        self._emit(*self.frame.epilogue)
 
     def _loop(self, test: ast.expr, body: list[ast.stmt]) -> None:
         top, end = next(self._labels), next(self._labels)

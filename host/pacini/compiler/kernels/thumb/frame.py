@@ -16,18 +16,27 @@ class Frame:
 
     def __init__(self, function: ast.FunctionDef, spills: int) -> None:
         uses = _weighed(function.body, 1)
-        self.parameters = [argument.arg for argument in function.args.args]
+        parameters = [argument.arg for argument in function.args.args]
         # Saving and restoring a register costs more than it gains for a variable used only twice.
         worthy = [name for name, weight in uses.most_common(len(_REGISTERS)) if weight > 2]
         self.registers = dict(zip(worthy, _REGISTERS, strict=False))
         calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
         self._spills = 4 * max((len(call.args) for call in calls), default=0)
-        others = [n for n in uses if n not in self.registers and n not in self.parameters]
+        others = [n for n in uses if n not in self.registers and n not in parameters]
         first = self._spills + 4 * spills
         self.size = first + 4 * len(others)
         arguments = self.size + 4 * (len(self.registers) + 1)
         self._offsets = {name: first + 4 * at for at, name in enumerate(others)}
-        self._offsets |= {name: arguments + 4 * at for at, name in enumerate(self.parameters)}
+        self._offsets |= {name: arguments + 4 * at for at, name in enumerate(parameters)}
+
+        # A function starts by saving its registers, reserving its stack and loading its arguments.
+        saved = "".join(f"{register}, " for register in self.registers.values())
+        self.prologue, self.epilogue = [f"push {{{saved}lr}}"], [f"pop {{{saved}pc}}"]
+        if self.size:
+            self.prologue.append(f"sub sp, #{self.size}")
+            self.epilogue.insert(0, f"add sp, #{self.size}")
+        held = [name for name in parameters if name in self.registers]
+        self.prologue += [f"ldr {self.registers[name]}, {self.home(name)}" for name in held]
 
     def home(self, name: str) -> str:
         """The operand for a variable's place on the stack."""
@@ -36,22 +45,6 @@ class Frame:
     def spill(self, depth: int) -> str:
         """The operand for a spilled value, when `depth` other values are already spilled."""
         return f"[sp, #{self._spills + 4 * depth}]"
-
-    def enter(self) -> list[str]:
-        """The instructions that start the function: they save registers and load its arguments."""
-        held = [name for name in self.parameters if name in self.registers]
-        loads = [f"ldr {self.registers[name]}, {self.home(name)}" for name in held]
-        return [f"push {{{self._saved('lr')}}}", *self._adjust("sub"), *loads]
-
-    def leave(self) -> list[str]:
-        """The instructions that restore the registers and return."""
-        return [*self._adjust("add"), f"pop {{{self._saved('pc')}}}"]
-
-    def _adjust(self, operation: str) -> list[str]:
-        return [f"{operation} sp, #{self.size}"] if self.size else []
-
-    def _saved(self, last: str) -> str:
-        return ", ".join([*self.registers.values(), last])
 
 
 def _weighed(nodes: list[ast.stmt] | list[ast.AST], weight: int) -> Counter[str]:
