@@ -121,7 +121,7 @@ def test_the_old_program_comes_back_when_the_new_one_does_not_start(
 
     # Only the last check fails. The two before it are skipped, since they take minutes here.
     monkeypatch.setattr(checks, "load", lambda *_, **__: None)
-    monkeypatch.setattr(checks, "self_test", lambda *_: checks.Tested("portable", []))
+    monkeypatch.setattr(checks, "self_test", lambda *_: ("portable", []))
     monkeypatch.setattr(checks, "start", fail)
     old = {"lib/pacini_fw/__init__.py": b"old = 1"}
     with plugged_in(circuitpython, tmp_path, files=old) as (pico, port, folder):

@@ -35,17 +35,11 @@ class DriverChannel(NamedTuple):
     unit: str
 
 
-class Property(NamedTuple):
-    """A property of Adafruit's sensor objects, such as `gyro`: its unit, and its channels here."""
-
-    unit: str
-    channels: tuple[DriverChannel, ...]
-
-
-# The steps give 16 bits over ±16 g and ±2048 deg/s.
+# These are the properties of Adafruit's sensor objects, which give m/s2 and rad/s, and the channels
+# that each becomes. The steps give 16 bits over ±16 g and ±2048 deg/s.
 PROPERTIES = {
-    "acceleration": Property("m/s2", tuple(DriverChannel(axis, 1 / 2, "mg") for axis in "xyz")),
-    "gyro": Property("rad/s", tuple(DriverChannel(f"g{axis}", 1 / 16, "deg/s") for axis in "xyz")),
+    "acceleration": tuple(DriverChannel(axis, 1 / 2, "mg") for axis in "xyz"),
+    "gyro": tuple(DriverChannel(f"g{axis}", 1 / 16, "deg/s") for axis in "xyz"),
 }
 
 
@@ -66,7 +60,7 @@ class DriverFile:
         self.uses_i2c: bool = self._constant("USES_I2C", default=True)
         self._require("USES_I2C", isinstance(self.uses_i2c, bool), "must be True or False")
         self.poll = self._polled_properties() if "POLL" in self._defined else ()
-        polled = tuple(channel for name in self.poll for channel in PROPERTIES[name].channels)
+        polled = tuple(channel for name in self.poll for channel in PROPERTIES[name])
         self.channels = polled or self._channels()
         self.rates_hz = self._rates()  # The usual rate comes first.
         self.buffer_frames: int = 0 if self.poll else self._constant("BUFFER_FRAMES")

@@ -132,8 +132,8 @@ class OwnDescription(Description):
         found = []
         for number in sorted({place // 3 for place in places}):
             name = self.file.poll[number]
-            given, ((_, step, unit), *_) = PROPERTIES[name]
-            found.append((name, 3 * number, units.base(given)[1] / units.base(unit)[1] / step))
+            _, step, unit = PROPERTIES[name][0]
+            found.append((name, 3 * number, 1 / units.base(unit)[1] / step))
         return tuple(found)
 
     def _place(self, channel: Channel) -> int | None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from pacini_fw import selftest
 
@@ -33,13 +32,6 @@ class CodeError(PaciniError):
         self.fault = fault
 
 
-class Tested(NamedTuple):
-    """A self-test that passed: the form of the board's kernels, and what to tell the user."""
-
-    kernel: str
-    news: list[str]
-
-
 def start_afresh(repl: Repl, staging: str | None) -> None:
     """Soft-reset. Imports then find the staged or live package, even if boot.py loaded another."""
     repl.enter()
@@ -66,8 +58,8 @@ def load(repl: Repl, staging: str | None = None, self_test_first: bool = False) 
             raise _too_large()
 
 
-def self_test(repl: Repl, deployment: Deployment) -> Tested:
-    """Compare the loaded program's checksum with the host's. Raises CodeError if they differ."""
+def self_test(repl: Repl, deployment: Deployment) -> tuple[str, list[str]]:
+    """The kernel's name, and news. Raises CodeError if the board's checksum is not the host's."""
     model = deployment.model
     with _blaming_the_code():
         repl.run(f"from {PACKAGE}.selftest import checksum")
@@ -85,7 +77,7 @@ def self_test(repl: Repl, deployment: Deployment) -> Tested:
     news = [f"It has room for {capacity or 'no'} taught examples."]
     for name in too_large:
         news.append(f"It has no memory to switch to the {name}, which this model does not use.")
-    return Tested(kernel, news)
+    return kernel, news
 
 
 def start(repl: Repl, staging: str | None = None) -> None:

@@ -187,15 +187,15 @@ def _on_micropython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
         sent.update(copied)
         try:
             checks.load(repl, staging)
-            tested = checks.self_test(repl, deployment)
+            kernel, news = checks.self_test(repl, deployment)
             checks.start(repl, staging)
             break
         except checks.CodeError as error:
             plan.step_down(error)
-    news = plan.news() + tested.news + checks.check_sensors(repl, deployment, staging)
+    news = plan.news() + news + checks.check_sensors(repl, deployment, staging)
     running = installer.commit(request.replace_main)
     in_order = [name for name in deployment.bundle.files if name in sent]
-    return Flashed(deployment, in_order, running, tested.kernel, news)
+    return Flashed(deployment, in_order, running, kernel, news)
 
 
 def _on_circuitpython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
@@ -203,11 +203,11 @@ def _on_circuitpython(repl: Repl, plan: Fallback, request: Request) -> Flashed:
     mounted, deployment = MountedDrive(repl, request.drive), plan.deployment
     with mounted.on_trial(deployment.bundle.files) as sent:
         checks.load(repl, self_test_first=True)
-        tested = checks.self_test(repl, deployment)
+        kernel, news = checks.self_test(repl, deployment)
         checks.start(repl)
-        news = tested.news + checks.check_sensors(repl, deployment)
+        news += checks.check_sensors(repl, deployment)
     running = mounted.install_main(request.replace_main)
-    return Flashed(deployment, sent, running, tested.kernel, news)
+    return Flashed(deployment, sent, running, kernel, news)
 
 
 def _without_a_port(request: Request, folder: Path) -> Flashed:

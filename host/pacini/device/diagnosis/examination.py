@@ -18,7 +18,7 @@ from ..ports import stopped
 from ..repl import BoardError, Repl, script
 from . import firmware
 from .findings import Finding, fault, note, ok, refusal
-from .i2c import I2cLines, examine_bus, judge_identities
+from .i2c import examine_bus, judge_identities
 from .signals import examine_signal
 
 _RUNTIMES = {"micropython": "MicroPython", "circuitpython": "CircuitPython"}
@@ -168,7 +168,7 @@ class _Examination:
             if name in self._answering or name not in chips:
                 yield from self._step(name, examine_signal(self._repl, board, name))
 
-    def _bus(self, bus: I2cLines, names: list[str]) -> Iterator[Finding]:
+    def _bus(self, bus: I2cPins, names: list[str]) -> Iterator[Finding]:
         """Look for the sensors in `names` on one I2C bus. Others that answer are reported too."""
         board, chips = self._board, detect.chips_of(self._board)
         own = [name for name in names if name not in chips]
@@ -234,13 +234,13 @@ class _Examination:
             )
 
 
-def _buses(board: Board, names: list[str]) -> dict[I2cLines, list[str]]:
+def _buses(board: Board, names: list[str]) -> dict[I2cPins, list[str]]:
     """Those of the named sensors that are on I2C, grouped by the pins of their bus."""
-    buses: dict[I2cLines, list[str]] = {}
+    buses: dict[I2cPins, list[str]] = {}
     for name in names:
         pins = dict(board.sensors[name].taken())
         if board.described(name).bus is I2cPins:
-            lines = I2cLines(pins["sda"], pins["scl"], pins.get("power"))
+            lines = I2cPins(sda=pins["sda"], scl=pins["scl"], power=pins.get("power"))
             buses.setdefault(lines, []).append(name)
     return buses
 

@@ -1,26 +1,18 @@
 """Examining an I2C bus, and the identities of the chips on it."""
 
 from collections.abc import Generator, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pacini_fw import limits
 
 from ...deploy.boards import Board
-from ...deploy.pins import Pin
+from ...deploy.pins import I2cPins, Pin
 from ..detect import Answer, chips_of
 from ..repl import Repl
 from .findings import Finding, fault, note, ok
 
 _PULL_UPS = "4.7 kOhm from SDA and from SCL to 3.3 V"
 _OWN_DRIVER = "For another chip, see docs/guides/own-sensor.md."
-
-
-class I2cLines(NamedTuple):
-    """The pins of one I2C bus."""
-
-    sda: Pin
-    scl: Pin
-    power: Pin | None
 
 
 def state_of(repl: Repl, pin: Pin) -> Literal["pulled up", "floating", "held low"]:
@@ -32,9 +24,9 @@ def state_of(repl: Repl, pin: Pin) -> Literal["pulled up", "floating", "held low
     return "pulled up" if repl.value(f"rises({pin!a})") else "floating"
 
 
-def examine_bus(repl: Repl, bus: I2cLines, needed: bool) -> Generator[Finding, None, list[int]]:
+def examine_bus(repl: Repl, bus: I2cPins, needed: bool) -> Generator[Finding, None, list[int]]:
     """Judge the lines, and return the addresses that answer. Silence is a fault if `needed`."""
-    sda, scl, power = bus
+    sda, scl, power = bus.sda, bus.scl, bus.power
     if power is not None:  # The pin is kept in a variable, or CircuitPython would release it.
         repl.run(f"_supply = drive_high({power!a}); time.sleep({limits.POWER_UP_MS / 1000})")
     where, addresses = f"SDA {sda}, SCL {scl}", []
