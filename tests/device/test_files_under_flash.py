@@ -1,17 +1,38 @@
 """A board like a pyboard: FAT, mounted at /flash, and nothing at the root."""
 
+import subprocess
+
 import pytest
 
+from pacini.device.interpreter import find_interpreter
 from pacini.device.link import Link
 from pacini.device.ports import connect
 from pacini.device.repl import borrowed
-from pacini.device.virtual import virtual_board
+from pacini.device.virtual import FLASH_BYTES
+
+FORMAT_AS_FAT = f"""
+import sys, vfs
+file = open(sys.argv[1], "r+b")
+class Flash:
+    def readblocks(self, block, buffer):
+        file.seek(4096 * block)
+        file.readinto(buffer)
+    def writeblocks(self, block, buffer):
+        file.seek(4096 * block)
+        file.write(buffer)
+    def ioctl(self, operation, block):
+        return {{4: {FLASH_BYTES // 4096}, 5: 4096}}.get(operation, 0)
+vfs.VfsFat.mkfs(Flash())
+file.close()
+"""
 
 
 @pytest.fixture
 def port(tmp_path):
-    with virtual_board(tmp_path, fat_at_flash=True):
-        return f"virtual:{tmp_path}"
+    image = tmp_path / "flash.img"
+    image.write_bytes(b"\xff" * FLASH_BYTES)
+    subprocess.run([find_interpreter(), "-c", FORMAT_AS_FAT, image], check=True)
+    return f"virtual:{tmp_path}"
 
 
 def on_board(port, expression, **files):

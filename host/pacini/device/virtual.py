@@ -28,10 +28,10 @@ _ON_TERMINAL = 'exec "$@" <>"$0" >&0 2>&0'
 
 
 @contextmanager
-def virtual_board(folder: Path, fat_at_flash: bool = False) -> Iterator[str]:
+def virtual_board(folder: Path) -> Iterator[str]:
     """Power up a board whose flash is kept in `folder`, and yield the name of its port.
 
-    A new board has littlefs at the root, as a Pico has, or FAT at /flash, as a pyboard has.
+    A new board has littlefs at the root, as a Pico has. A FAT image is at /flash, as on a pyboard.
     """
     interpreter, image = find_interpreter(), folder / "flash.img"
     folder.mkdir(parents=True, exist_ok=True)
@@ -44,7 +44,10 @@ def virtual_board(folder: Path, fat_at_flash: bool = False) -> Iterator[str]:
                 f"The virtual board in {folder} is in use. Let the other command finish."
             ) from None
         if not image.exists():
-            _format(interpreter, image, "fat" if fat_at_flash else "littlefs")
+            blank = image.with_suffix(".part")
+            blank.write_bytes(b"\xff" * FLASH_BYTES)
+            subprocess.run([interpreter, _BOOT, blank, "format"], check=True)
+            blank.replace(image)
         # A pty, unlike a socket, is closed to the machine's other users.
         cable, port = _raw_pty()
         stack.callback(os.close, cable)
@@ -58,13 +61,6 @@ def virtual_board(folder: Path, fat_at_flash: bool = False) -> Iterator[str]:
         finally:
             board.powered = False
             relay.join()
-
-
-def _format(interpreter: Path, image: Path, filesystem: str) -> None:
-    blank = image.with_suffix(".part")
-    blank.write_bytes(b"\xff" * FLASH_BYTES)
-    subprocess.run([interpreter, _BOOT, blank, filesystem], check=True)
-    blank.replace(image)
 
 
 def _raw_pty() -> tuple[int, int]:

@@ -1,7 +1,6 @@
 """Boots MicroPython's unix port as a board.
 
-The first argument is the flash image. The second is a kind of boot (power, soft or raw), or a
-filesystem with which to format the image (littlefs or fat).
+The first argument is the flash image. The second is power, soft or raw for a boot, or else format.
 """
 
 import os
@@ -55,11 +54,8 @@ def _mount(flash: FlashImage) -> None:
 
 def _boot(image: str, how: str) -> None:
     flash = FlashImage(image)
-    if how == "littlefs":
+    if how == "format":
         vfs.VfsLfs2.mkfs(flash, progsize=256)  # type: ignore[arg-type]
-        return
-    if how == "fat":
-        vfs.VfsFat.mkfs(flash)  # type: ignore[arg-type]
         return
     _mount(flash)
     print("Pacini's virtual board" if how == "power" else "MPY: soft reboot", end="\r\n")
