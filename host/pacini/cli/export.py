@@ -9,8 +9,9 @@ from typing import Annotated
 import typer
 
 from ..errors import PaciniError
-from ..model import modelfile
+from ..model import Model, modelfile
 from ..model.alarm import AlarmSettings
+from ..recordings.recording import ReadOptions
 from . import options as opt
 from . import output as out
 from .output import note, print_json, print_table, say
@@ -51,10 +52,8 @@ def export(
             "Leave --verilog out."
         )
     if verilog:
-        from .verilog import export_verilog
-
         reading = opt.reading(rate, label_column, window_per_line)
-        export_verilog(model, output, vectors, reading, as_json, unit)
+        _export_verilog(model, output, vectors, reading, unit, as_json)
         return
     if vectors or rate or unit or label_column or window_per_line:
         raise PaciniError(
@@ -95,6 +94,33 @@ def export(
         say(f"Wrote {output}. Copy {paths} to the CIRCUITPY drive.")
     else:
         say(f"Wrote {output}. To copy it: mpremote cp -r {paths} : + reset")
+
+
+def _export_verilog(
+    model: Model, folder: Path, vectors: Path | None, reading: ReadOptions, unit: str, as_json: bool
+) -> None:
+    """Write a model's CMB filters as Verilog, with test benches that play `vectors` or noise."""
+    from ..hosted.runner import inputs_of
+    from ..recordings.for_model import read_clip
+    from ..verilog.design import designs_of
+    from ..verilog.export import export as write
+
+    designs = designs_of(model)
+    pieces = read_clip(vectors, inputs_of(model.frontend), 1, reading, unit) if vectors else []
+    clip = max(pieces, key=lambda piece: piece.hops, default=None)
+    banks = write(designs, clip.counts if clip else None, folder)
+    if clip:
+        out.note_changes([clip])
+    else:
+        note("The test bench plays generated noise. For a recording, give --vectors FILE.")
+    if any(design.needs_deviation for design in designs):
+        note("Eco-CMB also needs the samples' standard deviation, which is left to the firmware.")
+    if as_json:
+        print_json({"modules": {name: len(design.modules) for name, design in banks.items()}})
+        return
+    for name, design in banks.items():
+        say(f"Wrote {folder / name}.v, with {len(design.modules)} modules. To test it:")
+        say(f"  (cd {shlex.quote(str(folder))} && iverilog {name}.v {name}_bench.v && vvp a.out)")
 
 
 def as_typed(words: list[str], system: str) -> str:
