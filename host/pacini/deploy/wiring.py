@@ -28,12 +28,8 @@ class Wiring(dict[str, Any]):
     """
 
     sensor: Description
+    places: list[int]  # These are the indices of the model's channels in the sensor's frame.
     ranges: dict[str, str]  # These are for messages, as in {"range_g": "8 g"}.
-
-    @property
-    def places(self) -> list[int]:
-        """Where in the sensor's frame each of the model's channels lies."""
-        return list(self["channels"][::3])
 
 
 def sensor_names(text: str | None, board: Board) -> list[str] | None:
@@ -176,9 +172,9 @@ def _wire(wanted: Input, sensor: Description, board: Board) -> Wiring:
     for channel in wanted.channels:
         place, units_a_digit = sensor.source_of(channel, pins)
         plan += (place, *_gain(units_a_digit, channel))
-    table = sensor.for_driver(pins, rate_hz, plan[::3])
+    table = sensor.for_driver(pins, rate_hz, places := plan[::3])
     wiring = Wiring(driver=sensor.name, rate_hz=rate_hz, **table, channels=tuple(plan))
-    wiring.sensor, wiring.ranges = sensor, sensor.ranges_set(pins, wiring.places)
+    wiring.sensor, wiring.places, wiring.ranges = sensor, places, sensor.ranges_set(pins, places)
     return wiring
 
 

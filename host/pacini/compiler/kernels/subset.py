@@ -7,8 +7,7 @@ import ast
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from types import ModuleType
 from typing import NoReturn, TypeVar
 
@@ -31,27 +30,16 @@ class SubsetError(Exception):
         super().__init__(f"{kernel}, line {line}: {cause}")
 
 
-@dataclass(frozen=True)
 class Kernel:
     """A function at the top level of a kernel module."""
 
-    module: ModuleType
-    function: ast.FunctionDef
-
-    @property
-    def name(self) -> str:
-        """The name in the form `module.function`, which is also its label in Thumb code."""
-        return f"{self.module.__name__.rpartition('.')[2]}.{self.function.name}"
-
-    @cached_property
-    def variables(self) -> set[str]:
-        """The names of the kernel's parameters, and the names that it assigns to."""
-        return set(bound_in(self.function))
-
-    @cached_property
-    def parameters(self) -> dict[str, str]:
-        """Each parameter's declared type, by its name."""
-        return {a.arg: _spelling(a.annotation) for a in self.function.args.args}
+    def __init__(self, module: ModuleType, function: ast.FunctionDef) -> None:
+        self.module, self.function = module, function
+        # The name has the form `module.function`, and is also the kernel's label in Thumb code.
+        self.name = f"{module.__name__.rpartition('.')[2]}.{function.name}"
+        self.variables = set(bound_in(function))  # These include the parameters.
+        # This holds each parameter's declared type, by its name.
+        self.parameters = {a.arg: _spelling(a.annotation) for a in function.args.args}
 
     def callee(self, call: ast.Call) -> "Kernel | None":
         """The kernel that `call` invokes, or None if it invokes something else."""

@@ -39,7 +39,7 @@ def examine(
 
 class _Examination:
     def __init__(self, repl: Repl) -> None:
-        self._repl, self._facts, self._held = repl, facts_of(repl), firmware.held_by(repl)
+        self._repl, self._facts, self._held = repl, facts_of(repl), firmware.Held(repl)
         self._staging: str | None = None  # Firmware that is installed only for the check lies here.
         self._has_firmware = False
         self._answering: list[str] = []  # These chips have given their identity.

@@ -1,6 +1,5 @@
 """Reading what firmware a board holds, and running the self-test."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 from pacini_fw import selftest
@@ -25,32 +24,23 @@ pacini = Pacini(MODEL, board_medium('/.pacini-none'))
 """
 
 
-@dataclass
 class Held:
-    """What a board has of Pacini."""
+    """What a board has of Pacini: its release and its model's wiring. The model is not started."""
 
-    release: str | None = None
-    problem: str | None = None  # This is the error that importing the firmware raised.
-    labels: tuple[str, ...] = ()
-    wirings: list[dict[str, Any]] = field(default_factory=list)
-    panel: dict[str, Any] | None = None
-    job: JobName | None = None
-
-
-def held_by(repl: Repl) -> Held:
-    """Read the board's release and its model's wiring, without starting that model."""
-    held = Held()
-    try:
-        repl.run(f"import {PACKAGE}")
-        held.release = repl.value(f"{PACKAGE}.__version__")
-        repl.run(f"from {PACKAGE}.model import MODEL")
-        found = repl.value("[MODEL.get(key) for key in ('labels', 'sensors', 'panel', 'job')]")
-        held.labels, held.wirings, held.panel, held.job = found
-    except BoardError as error:
-        # Firmware that `mip` installed has no model.
-        if not error.cause.endswith((f"named '{PACKAGE}'", f"named '{PACKAGE}.model'")):
-            held.problem = error.cause
-    return held
+    def __init__(self, repl: Repl) -> None:
+        self.release: str | None = None
+        self.problem: str | None = None  # This is the error that importing the firmware raised.
+        found: Any = (), [], None, None
+        try:
+            repl.run(f"import {PACKAGE}")
+            self.release = repl.value(f"{PACKAGE}.__version__")
+            repl.run(f"from {PACKAGE}.model import MODEL")
+            found = repl.value("[MODEL.get(key) for key in ('labels', 'sensors', 'panel', 'job')]")
+        except BoardError as error:
+            # Firmware that `mip` installed has no model.
+            if not error.cause.endswith((f"named '{PACKAGE}'", f"named '{PACKAGE}.model'")):
+                self.problem = error.cause
+        self.labels, self.wirings, self.panel, self.job = found
 
 
 def self_test(repl: Repl, job: JobName | None) -> tuple[str, bool]:
