@@ -57,21 +57,17 @@ def _assembly(module: ModuleType) -> dict[str, str]:
     return {k.name: loops.BY_HAND.get(k.name) or function_assembly(k) for k in kernels_in(module)}
 
 
-def as_data(halfwords: Iterable[int]) -> list[str]:
-    """The body of an `asm_thumb` function that holds this code."""
+def asm_thumb(signature: str, halfwords: Iterable[int]) -> str:
+    """The source of an `asm_thumb` function that holds this code."""
     lines = textwrap.wrap(", ".join(map(hex, halfwords)), 200)
-    return [f"    data(2, {line.rstrip(',')})" for line in lines]
+    body = "".join(f"\n    data(2, {line.rstrip(',')})" for line in lines)
+    return f"@micropython.asm_thumb\ndef {signature}:{body}"
 
 
 def program_source(program: Program) -> str:
     """The module `kernels/thumb`, whose function `run_kernel` holds a program."""
-    head = [
-        "from array import array",
-        f"kernel_arguments = array('i', bytes({4 * MOST_ARGUMENTS}))",
-        "@micropython.asm_thumb",
-        "def run_kernel(r0, r1):",
-    ]
-    return "\n".join(head + as_data(program.halfwords))
+    head = f"from array import array\nkernel_arguments = array('i', bytes({4 * MOST_ARGUMENTS}))\n"
+    return head + asm_thumb("run_kernel(r0, r1)", program.halfwords)
 
 
 def module_source(module: ModuleType, wanted: Collection[str], program: Program) -> str:

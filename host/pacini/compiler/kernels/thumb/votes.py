@@ -5,7 +5,7 @@ from itertools import count
 
 from ....model import Leaf, Tree
 from .assembler import NEAR_WORDS, assemble, constant
-from .link import as_data
+from .link import asm_thumb
 
 
 def module_source(functions: Mapping[str, Sequence[Tree]], classes: int) -> str:
@@ -13,11 +13,11 @@ def module_source(functions: Mapping[str, Sequence[Tree]], classes: int) -> str:
 
     Each takes three arrays: the features, the votes that it fills, and the discriminants.
     """
-    lines = []
+    sources = []
     for name, trees in functions.items():
         code, _ = assemble("\n".join(_function(trees, classes)))
-        lines += ["@micropython.asm_thumb", f"def {name}(r0, r1, r2):", *as_data(code)]
-    return "\n".join(lines)
+        sources.append(asm_thumb(f"{name}(r0, r1, r2)", code))
+    return "\n".join(sources)
 
 
 def _function(trees: Sequence[Tree], classes: int) -> Iterator[str]:
