@@ -25,8 +25,7 @@ from pacini.recordings.recording import ReadOptions
 from pacini.scores import Confusion
 from pacini.training.options import TrainOptions
 from pacini.verilog.design import BankDesign, Setting, designs_of
-from pacini.verilog.reference import firmware_sums
-from pacini.verilog.sources import bank_source, noise
+from pacini.verilog.sources import bank_source, firmware_sums, noise
 from pacini_fw.kernels.filters import KEEP_ALL
 from verilog_simulation import classify_sums, simulate
 

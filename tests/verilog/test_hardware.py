@@ -9,7 +9,7 @@ import pytest
 from pacini.hosted import runner
 from pacini.recordings.for_model import read_clip
 from pacini.verilog.design import Setting, designs_of
-from pacini.verilog.reference import firmware_sums
+from pacini.verilog.sources import firmware_sums
 from pacini_fw.kernels.filters import KEEP_ALL
 from verilog_simulation import classify_sums, simulate
 
