@@ -1,13 +1,9 @@
 """`pacini inspect`."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
 
 from . import options as opt
 from .output import note, print_json, print_table, say
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 _BLOCK = 1 << 16  # Frames are summed this many at a time, so that a recording is never copied.
 
@@ -31,28 +27,22 @@ def inspect(
         only(start, names)  # This refuses a wrong name before a long file is read.
     found = only(read_recording(file, reading), names)
     note(*(f"{file}: {text}" for text in found.notes))
-    figures = _figures(found.samples)
+    samples, mean = found.samples, found.samples.mean(axis=0, dtype=float)
+    blocks = (samples[first : first + _BLOCK] for first in range(0, len(samples), _BLOCK))
+    spread = (sum(((block - mean) ** 2).sum(axis=0) for block in blocks) / len(samples)) ** 0.5
+    exact = {"min": samples.min(axis=0), "max": samples.max(axis=0), "mean": mean, "std": spread}
+    figures = {name: [float(f"{value:.6g}") for value in row] for name, row in exact.items()}
     labels: dict[str, float] = defaultdict(float)
     for start_s, end_s, label in found.labels:
         labels[label] = round(labels[label] + end_s - start_s, 6)
     if as_json:
-        size = {"rate_hz": found.rate_hz, "seconds": found.seconds, "frames": len(found.samples)}
+        size = {"rate_hz": found.rate_hz, "seconds": found.seconds, "frames": len(samples)}
         read = {"pieces": len(found.gaps) + 1, "labels": labels, "notes": found.notes}
         print_json({**size, "channels": found.channels, "units": found.units, **figures, **read})
         return
-    say(f"{len(found.samples)} samples at {found.rate_hz:g} Hz: {found.seconds:.4g} s")
+    say(f"{len(samples)} samples at {found.rate_hz:g} Hz: {found.seconds:.4g} s")
     rows = list(zip(found.channels, found.units, *figures.values(), strict=True))
     print_table(("Channel", "Unit", "Least", "Greatest", "Mean", "Deviation"), rows)
     if labels:
         say(f"Labelled by {found.label_column}:")
         print_table(("Label", "Seconds"), [(name, f"{s:.4g}") for name, s in labels.items()])
-
-
-def _figures(samples: "NDArray[Any]") -> dict[str, list[float]]:
-    import numpy as np
-
-    mean = samples.mean(axis=0, dtype=float)
-    blocks = (samples[first : first + _BLOCK] for first in range(0, len(samples), _BLOCK))
-    spread = np.sqrt(sum(((block - mean) ** 2).sum(axis=0) for block in blocks) / len(samples))
-    found = {"min": samples.min(axis=0), "max": samples.max(axis=0), "mean": mean, "std": spread}
-    return {name: [float(f"{value:.6g}") for value in values] for name, values in found.items()}

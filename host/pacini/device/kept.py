@@ -128,8 +128,12 @@ def on_board(repl: Repl, usual: Board) -> Previous:
 
 def on_drive(folder: Path, usual: Board) -> Previous:
     """Read the last choices from a CircuitPython drive, without running any of its files."""
-    files = drive.installed(folder)
-    return _previous(files.get(RECORD), _tables_in(files.get("model.py", b"")) or {}, usual)
+    files, tables = drive.installed(folder), None
+    with suppress(SyntaxError, ValueError):  # A damaged model.py gives no tables.
+        for line in ast.parse(files.get("model.py", b"")).body:
+            if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == "MODEL":
+                tables = _literal(line.value)
+    return _previous(files.get(RECORD), tables or {}, usual)
 
 
 def _previous(record: bytes | None, tables: dict[str, Any], usual: Board) -> Previous:
@@ -157,15 +161,6 @@ def _as_wired(tables: dict[str, Any], usual: Board) -> Choices:
         if value not in (None, getattr(usual_parts.get(name), key, None))
     )
     return Choices.of(with_pins(usual, changes) if changes else None, False, False)
-
-
-def _tables_in(source: bytes) -> Any:
-    """The MODEL in the source of a board's model.py, or None if that is missing or damaged."""
-    with suppress(SyntaxError, ValueError):
-        for line in ast.parse(source).body:
-            if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == "MODEL":
-                return _literal(line.value)
-    return None
 
 
 def _literal(node: ast.expr) -> Any:

@@ -9,12 +9,8 @@ from importlib import import_module
 
 from .description import Description
 
-
-def _described() -> list[Description]:
-    modules = (import_module(f"{__name__}.{one.name}") for one in pkgutil.iter_modules(__path__))
-    found: list[Description] = [module.SENSOR for module in modules if hasattr(module, "SENSOR")]
-    # Accelerometers sort before microphones, since the first sensor sets a blank model's hop.
-    return sorted(found, key=lambda sensor: (sensor.kind, sensor.rank, sensor.name))
-
-
-SENSORS = {sensor.name: sensor for sensor in _described()}  # The preferred sensors come first.
+_MODULES = [import_module(f"{__name__}.{one.name}") for one in pkgutil.iter_modules(__path__)]
+_FOUND: list[Description] = [module.SENSOR for module in _MODULES if hasattr(module, "SENSOR")]
+# Accelerometers sort before microphones, since the first sensor sets a blank model's hop.
+_FOUND.sort(key=lambda sensor: (sensor.kind, sensor.rank, sensor.name))
+SENSORS = {sensor.name: sensor for sensor in _FOUND}  # The preferred sensors come first.

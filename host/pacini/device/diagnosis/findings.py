@@ -1,5 +1,6 @@
 """One line of a diagnosis."""
 
+from functools import partial
 from typing import Literal, NamedTuple, Self
 
 
@@ -16,19 +17,10 @@ class Finding(NamedTuple):
         return self._replace(subject=self.subject or subject)
 
 
-def ok(text: str) -> Finding:
-    """Something that is as it should be."""
-    return Finding("ok", "", text)
-
-
-def note(text: str, remedy: str = "") -> Finding:
-    """Something to know, which does not stop Pacini from working."""
-    return Finding("note", "", text, remedy)
-
-
-def fault(text: str, remedy: str) -> Finding:
-    """Something that must be mended."""
-    return Finding("fault", "", text, remedy)
+# Each of these makes a finding with no subject yet, from its text and any remedy.
+ok = partial(Finding, "ok", "")  # Something is as it should be.
+note = partial(Finding, "note", "")  # Something is worth knowing, but does not stop Pacini.
+fault = partial(Finding, "fault", "")  # Something must be mended.
 
 
 def refusal(error: Exception) -> Finding:

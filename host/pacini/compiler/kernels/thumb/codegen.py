@@ -18,6 +18,7 @@ _OPERATIONS = {
     ast.Add: "adds", ast.Sub: "subs", ast.Mult: "muls", ast.BitAnd: "ands", ast.BitOr: "orrs",
     ast.LShift: "lsls", ast.RShift: "asrs",
 }  # fmt: skip
+_LEAF = ast.Constant | ast.Name
 _IF_TRUE = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.GtE: "ge", ast.Gt: "gt", ast.LtE: "le"}
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
@@ -37,10 +38,6 @@ def _immediate(node: ast.expr, below: int) -> int | None:
     """The node's value if it is a constant in `range(below)`, and otherwise None."""
     value = node.value if isinstance(node, ast.Constant) else None
     return value if isinstance(value, int) and 0 <= value < below else None
-
-
-def _is_leaf(node: ast.expr) -> bool:
-    return isinstance(node, ast.Constant | ast.Name)
 
 
 def _other_scratch(register: str) -> str:
@@ -187,10 +184,10 @@ class _Generator:
             self._pass(arguments, at + 1)
 
     def _operands(self, left: ast.expr, right: ast.expr) -> tuple[str, str]:
-        if _is_leaf(right):
+        if isinstance(right, _LEAF):
             first = self._value(left)
             return first, self._value(right, _other_scratch(first))
-        if _is_leaf(left):  # No call can change a constant or a variable, so it may be read second.
+        if isinstance(left, _LEAF):  # No call can change a leaf, so it may be read second.
             second = self._value(right)
             return self._value(left, _other_scratch(second)), second
         with self._spill(self._value(left)) as place:
