@@ -10,6 +10,8 @@ from pathlib import Path
 
 import platformdirs
 
+USUAL_CACHE = platformdirs.user_cache_path("pacini")  # It may not exist, or not be writable.
+
 
 def remove_folder(folder: Path) -> None:
     """Remove a folder and all that is in it, if it is there."""
@@ -19,18 +21,13 @@ def remove_folder(folder: Path) -> None:
         shutil.rmtree(folder)  # This second try raises the error that tells why the first failed.
 
 
-def usual_cache() -> Path:
-    """Pacini's folder in the user's cache, which may not exist or be writable."""
-    return platformdirs.user_cache_path("pacini")
-
-
 @cache
 def writable_cache() -> Path:
     """The usual cache if it can be written to, or else a folder that lasts for this run."""
     with suppress(OSError):
-        usual_cache().mkdir(parents=True, exist_ok=True)
-    if os.access(usual_cache(), os.W_OK):
-        return usual_cache()
+        USUAL_CACHE.mkdir(parents=True, exist_ok=True)
+    if os.access(USUAL_CACHE, os.W_OK):
+        return USUAL_CACHE
     folder = Path(tempfile.mkdtemp(prefix="pacini-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder

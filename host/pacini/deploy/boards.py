@@ -14,7 +14,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_v
 from ..compiler.target import Architecture, Runtime, Target
 from ..errors import PaciniError, first_problem
 from ..model.record import Record
-from .chips import chip_in
+from .chips import CHIPS
 from .extending import Tables, extended, on_shared_bus, own_drivers
 from .gpio import Gpio
 from .own import OwnPins, description_of
@@ -161,7 +161,8 @@ def with_pins(board: Board, text: str | None) -> Board:
 
 def on_chip_of(board: Board, machine: str) -> Board:
     """The board with its pins checked against the chip in `machine`, if its file names no chip."""
-    if board.gpio.chip or not (chip := chip_in(machine)):
+    found = (key for key, one in CHIPS.items() if one.identity and re.search(one.identity, machine))
+    if board.gpio.chip or not (chip := next(found, None)):
         return board
     with _blaming(f"The pins of the {board.title} do not suit its chip"):
         return _changed(board, {"gpio": {"chip": chip}}, [])

@@ -5,7 +5,6 @@ machine_pin.h and machine_pin.c for each port. A pin that only some modules use 
 such as one for PSRAM, is left to the board file.
 """
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -54,9 +53,3 @@ CHIPS = {
         controllers={"I2C": 1, "I2S": 1},
     ),
 }
-
-
-def chip_in(machine: str) -> str | None:
-    """The key in CHIPS for a runtime's machine name, such as "Pico with RP2040", if any."""
-    known = ((key, chip.identity) for key, chip in CHIPS.items() if chip.identity)
-    return next((key for key, pattern in known if re.search(pattern, machine)), None)

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from ..errors import PaciniError
-from ..folders import usual_cache, writable_cache
+from ..folders import USUAL_CACHE, writable_cache
 
 OLDEST = (1, 27)  # This is the first unix port with the raw REPL that mpremote speaks.
 _PACKAGE = "micropython >=1.27,<2"
@@ -24,7 +24,7 @@ def find_interpreter() -> Path:
     on_path = shutil.which("micropython")
     if on_path and _version(on_path) >= OLDEST:
         return Path(on_path)
-    if not _is_complete(prefix := usual_cache() / "micropython"):
+    if not _is_complete(prefix := USUAL_CACHE / "micropython"):
         _install_once(prefix := writable_cache() / "micropython")
     return prefix / "bin/micropython"
 

@@ -65,10 +65,13 @@ class Previous(NamedTuple):
         if model.can_watch:
             after_ms = model.alarm.after_ms if model.alarm else usual_after_ms(model.frontend)
             own = own._replace(after_s=after_ms / 1000, learning_s=LEARNING_S)
+        percent, watch = self.tables.get("sensitivity"), self.tables.get("watch") or {}
+        after_s = watch["after_ms"] / 1000 if watch.get("after_ms") is not None else None
+        flashed = AlarmSettings(percent and percent / 100, after_s, watch.get("learning_s"))
         recorded = self.choices.settings
         is_same_model = self.tables.get("id") == model.fingerprint()
         settings, news = list(given), []
-        for at, (option, running) in enumerate(zip(_OPTIONS, self._running(), strict=True)):
+        for at, (option, running) in enumerate(zip(_OPTIONS, flashed, strict=True)):
             had, is_users = recorded[at], recorded[at] is not None
             if not is_users and own[at] is not None and running != own[at]:
                 # An older release kept no record. If the model is the same one, then
@@ -86,11 +89,6 @@ class Previous(NamedTuple):
             else:
                 news.append(f"It had {option} {had:g}, and has the model's own {own[at]:g}.")
         return AlarmSettings(*settings), news
-
-    def _running(self) -> AlarmSettings:
-        percent, watch = self.tables.get("sensitivity"), self.tables.get("watch") or {}
-        after_s = watch["after_ms"] / 1000 if watch.get("after_ms") is not None else None
-        return AlarmSettings(percent and percent / 100, after_s, watch.get("learning_s"))
 
 
 def _options_in(tables: dict[str, Any]) -> list[str]:
