@@ -31,13 +31,8 @@ def without_bookkeeping(takes: list[Take]) -> list[Take]:
             for name in names
             if name.casefold() not in signals
         )
-        return replace(
-            recording,
-            samples=recording.samples[:, columns],
-            channels=tuple(names[at] for at in columns),
-            units=tuple(recording.units[at] for at in columns),
-            notes=(*recording.notes, *notes),
-        )
+        channels = [(names[at], recording.units[at]) for at in columns]
+        return recording.with_channels(recording.samples[:, columns], channels, *notes)
 
     return [replace(take, recordings=tuple(map(kept, take.recordings))) for take in takes]
 

@@ -111,13 +111,7 @@ def _select(recording: Recording, columns: list[int], channels: tuple[Channel, .
         )
     if columns != list(range(samples.shape[1])) or set(factors) != {1}:
         samples = samples[:, columns] * np.array(factors, samples.dtype)
-    return replace(
-        recording,
-        samples=samples,
-        channels=tuple(channel.name for channel in channels),
-        units=tuple(channel.unit for channel in channels),
-        notes=(*recording.notes, *notes),
-    )
+    return recording.with_channels(samples, [(one.name, one.unit) for one in channels], *notes)
 
 
 def _units(

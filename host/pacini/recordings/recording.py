@@ -79,6 +79,13 @@ class Recording:
         frame, start_s = self.gaps[-1] if self.gaps else (0, 0.0)
         return start_s + (len(self.samples) - frame) / self.rate_hz
 
+    def with_channels(
+        self, samples: "NDArray[Any]", channels: list[tuple[str, str]], *notes: str
+    ) -> "Recording":
+        """A copy with other samples, a (name, unit) for each of their columns, and more notes."""
+        names, units = zip(*channels, strict=True)
+        return replace(self, samples=samples, channels=names, units=units, notes=self.notes + notes)
+
 
 @dataclass(frozen=True)
 class Take:

@@ -3,7 +3,6 @@
 import io
 import re
 import struct
-from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -81,10 +80,5 @@ def mixed_down(recording: Recording) -> Recording:
     """The mean of a sound's channels. A recording of anything else is returned as it is."""
     if not recording.is_sound or len(recording.channels) == 1:
         return recording
-    return replace(
-        recording,
-        samples=recording.samples.mean(axis=1, keepdims=True),
-        channels=(MONO,),
-        units=recording.units[:1],
-        notes=(*recording.notes, "the channels were mixed down to one."),
-    )
+    mean, mono = recording.samples.mean(axis=1, keepdims=True), (MONO, recording.units[0])
+    return recording.with_channels(mean, [mono], "the channels were mixed down to one.")
