@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from ..messages import later
 from ..model import modelfile
 from . import options as opt
 from .messages import print_message
@@ -79,7 +78,7 @@ def predict(
     """Label a recording over time, exactly as a board would."""
     model = modelfile.load(model_file)
     from ..hosted import runner
-    from ..recordings.for_model import read_clip
+    from ..recordings.for_model import later, read_clip
 
     reading = opt.reading(rate, label_column, window_per_line)
     clips = read_clip(file, runner.inputs_of(model.frontend), model.frontend.hops, reading, unit)

@@ -8,10 +8,9 @@ from itertools import chain, takewhile
 from pathlib import Path
 
 from ..errors import PaciniError
-from ..messages import later
 from ..model.frontend import Channel
 from ..recordings.clips import Clip, Input
-from ..recordings.for_model import read_clip
+from ..recordings.for_model import later, read_clip
 from ..recordings.recording import ReadOptions
 from .link import Link, Message, is_of_events
 

@@ -15,11 +15,10 @@ from ..jobs.alarm.scoring import AlarmEvaluation
 from ..jobs.base import EvaluateOptions
 from ..jobs.events.scoring import EventEvaluation
 from ..jobs.states.scoring import Evaluation
-from ..messages import later
 from ..model import ClassifierName, Model, modelfile
 from ..recordings.channels import with_unit
 from ..recordings.clips import Clip, clips_of
-from ..recordings.for_model import read_clip
+from ..recordings.for_model import later, read_clip
 from ..recordings.labelling import without_numbers
 from ..recordings.recording import ReadOptions, Take
 from .recordings import takes_of, warn_of_short

@@ -1,8 +1,9 @@
-"""Reading files straight into the form that a trained model takes."""
+"""Reading files into the form that a trained model takes, and timing its results as in the file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from .channels import with_unit
 from .clips import Clip, Input, clips_of
@@ -35,6 +36,16 @@ def read_clips(
     """A clip for each labelled piece in the folder `data` that holds a window of `hops`."""
     takes = read_folder(data, _for(inputs, options), contexts)
     return clips_of(with_unit(takes, unit), inputs, hops)
+
+
+def later(message: Mapping[str, Any], seconds: float) -> dict[str, Any]:
+    """A result or a notice, with `seconds` added to any time in it, such as a clip's start."""
+    moved = dict(message)
+    for key in moved.keys() & {"t", "start", "end"}:
+        moved[key] = round(max(moved[key] + seconds, 0), 3)
+    if "t_ms" in moved:
+        moved["t_ms"] += round(1000 * seconds)
+    return moved
 
 
 def _for(inputs: Sequence[Input], options: ReadOptions | None) -> ReadOptions:
