@@ -25,7 +25,7 @@ from pacini.recordings.recording import ReadOptions
 from pacini.scores import Confusion
 from pacini.training.options import TrainOptions
 from pacini.verilog.design import BankDesign, Setting, designs_of
-from pacini.verilog.sources import bank_source, firmware_sums, noise
+from pacini.verilog.sources import firmware_sums, noise, sources
 from pacini_fw.kernels.filters import KEEP_ALL
 from verilog_simulation import classify_sums, simulate
 
@@ -133,7 +133,8 @@ def _one_channel(keeps: tuple[int, ...], hop_frames: int) -> BankDesign:
 def _synthesise(design: BankDesign, command: str) -> dict[str, dict[str, int]]:
     """The cells of each Verilog module, by type."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "bank.v").write_text(bank_source("bank", design))
+        texts = sources("bank", design, noise(design)[:1], [Setting.at_reset(design)])
+        Path(folder, "bank.v").write_text(texts["bank.v"])
         script = f"read_verilog bank.v; {command} -top bank; tee -o cells.json stat -json"
         subprocess.run([sys.executable, "-c", YOSYS, "-q", "-p", script], cwd=folder, check=True)
         modules = json.loads(Path(folder, "cells.json").read_text())["modules"]

@@ -44,17 +44,13 @@ def sources(
         **{f"{kind.upper()}_FILE": f'"{name}_{kind}.hex"' for kind in vectors},
     }
     defined = _lines(f"`define {macro} {value}" for macro, value in macros.items())
+    bank = verilog.convert(Accelerator(design), name=name, emit_src=False)
     bench = files(__package__).joinpath("bench.v").read_text(encoding="ascii")
     return {
-        f"{name}.v": bank_source(name, design),
+        f"{name}.v": f"{_legend(design)}\n{bank}",
         f"{name}_bench.v": f"{defined}\n{bench}",
         **{f"{name}_{kind}.hex": text for kind, text in vectors.items()},
     }
-
-
-def bank_source(name: str, design: BankDesign) -> str:
-    """The Verilog module `name`, under a comment that lists its channels and modules."""
-    return f"{_legend(design)}\n{verilog.convert(Accelerator(design), name=name, emit_src=False)}"
 
 
 def firmware_sums(design: BankDesign, counts: Counts, settings: Sequence[Setting]) -> Sums:
