@@ -26,7 +26,7 @@ class Cycles:
         # These are paid each time that the loop wakes.
         self.wake = measured(55e3, 55e3, 60e3)
         self.read = measured(55e3, 55e3, 40e3)  # One sensor is read.
-        self.watch = measured(90e3, 90e3, 90e3)  # An alarm checks all is well, and sets its pins.
+        self.watch = measured(90e3, 90e3, 90e3)  # An alarm checks its state, and sets its pins.
 
 
 BY_KERNEL = {kernel: Cycles(kernel) for kernel in ("thumb", "viper", "portable")}

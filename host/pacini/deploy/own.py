@@ -128,7 +128,7 @@ class OwnDescription(Description):
         }
 
     def _polled(self, places: list[int]) -> tuple[tuple[str, int, float], ...]:
-        """Each property that is needed: its name, first index in a frame and raw steps a unit."""
+        """For each property in use: its name, its first index in a frame, and steps per unit."""
         found = []
         for number in sorted({place // 3 for place in places}):
             name = self.file.poll[number]

@@ -59,7 +59,7 @@ def load(repl: Repl, staging: str | None = None, self_test_first: bool = False) 
 
 
 def self_test(repl: Repl, deployment: Deployment) -> tuple[str, list[str]]:
-    """The kernel's name, and news. Raises CodeError if the board's checksum is not the host's."""
+    """Return the kernel's name and notes. Raises CodeError if a checksum is not the host's."""
     model = deployment.model
     with _blaming_the_code():
         repl.run(f"from {PACKAGE}.selftest import checksum")

@@ -21,7 +21,7 @@ from .rename import Constants, Statement, statements_of
 # To reach a built-in, MicroPython first searches every global, which takes 5,000 cycles in the
 # largest file. So a file binds the built-ins that the sample loop calls as globals of its own.
 _BUILT_INS_OF_THE_LOOP = {"any", "bool", "len", "max", "min", "round"}
-# Bytecode refers to a name by its place in the file's table, in one byte up to this place.
+# Bytecode refers to a name by its index in the file's table. An index up to this takes one byte.
 _SHORT_PLACES = 127
 
 

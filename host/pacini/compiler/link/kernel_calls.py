@@ -13,7 +13,7 @@ from ..kernels.thumb.link import stub
 # A call after `+=` keeps its own stub: one more argument would make its caller's frame too large
 # for the stack.
 _CALL = r"(?<![\w.])(?<!\+= )({})\(((?:[^()]|\([^()]*\))*?),?(\s*)\)"
-# A kernel with so many arguments is given one or two zeros more, to share the next larger stub.
+# This maps a number of arguments to a larger one. Such calls are padded with zeros to share a stub.
 _PADDED = {1: 3, 2: 3, 4: 5}
 
 
