@@ -19,7 +19,7 @@ PLAIN = Whitening(array("h", range(6)), (0,) * 6, (0,) * 6, array("h"), 0)
 def test_the_nearest_is_that_of_a_full_search(seed):
     random = np.random.default_rng(seed)
     examples, classes = random.integers(-50, 50, (40, 6)), np.arange(40) % 4
-    knn = Neighbours(PLAIN, array("h", examples.ravel()), array("h", classes), 0)
+    knn = Neighbours(PLAIN, array("h", examples.ravel()), array("h", classes), 0, 0)
     for point in random.integers(-50, 50, (20, 6)):
         distances = ((examples - point) ** 2).sum(axis=1)
         best = classes[distances.argmin()]

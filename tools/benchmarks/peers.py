@@ -65,7 +65,7 @@ def classifiers(workloads: Workloads) -> Figures:
         emlearn_trees.load_model(their_forest, open('trees.csv'))
         examples, classes, zeros = shorts('examples'), shorts('classes'), (0,) * {_FEATURES}
         plain = Whitening(array('h', range({_FEATURES})), zeros, zeros, array('h'), 0)
-        knn = Neighbours(plain, examples, classes, 0)
+        knn = Neighbours(plain, examples, classes, 0, 0)
         their_knn = emlearn_neighbors.new({_EXAMPLES}, {_FEATURES}, 1)
         for at, label in enumerate(classes):
             their_knn.additem(examples[at * {_FEATURES} : (at + 1) * {_FEATURES}], label)

@@ -41,7 +41,7 @@ def default_detectors(voice: Voice) -> Iterator[Detector]:
     """As `pacini train --contexts --costs` chooses and fits them."""
     fitter = TreeFitter(voice.catalogue, voice.costs, OPTIONS)
     for context in CONTEXTS:
-        choice, _ = fitter.choose(in_context(voice.folded, context))
+        choice = fitter.choose(in_context(voice.folded, context)).choice
         tree = fitter.estimator(in_context(voice.learned, context), choice)
         yield Detector(tree, choice.feature_set, (context,))
 

@@ -8,6 +8,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# Where classes lie far apart, a window is known while its squared distance is within this many
+# sixteenths of the next class's. That is 0.43 of the distance itself.
+_RIVAL_SIXTEENTHS = 3
+
 
 def margin(own: int, rival: int) -> int:
     """The confidence in percent, from the distances to the own class and to the nearest other.
@@ -23,15 +27,16 @@ def margin(own: int, rival: int) -> int:
 class Neighbours:
     """Finds the nearest of some whitened `examples`, each of which has one of `classes`.
 
-    Distances are squared. Beyond `radius` of every example, a window is unknown.
+    Distances are squared. A window is known within `radius` of an example. If every other class is
+    much further away, it is known as far out as `reach`.
     """
 
     def __init__(
-        self, whitening: Whitening, examples: Shorts, classes: Shorts, radius: int
+        self, whitening: Whitening, examples: Shorts, classes: Shorts, radius: int, reach: int
     ) -> None:
         self.whitening = whitening
         self.count = len(classes)
-        self.radius = radius
+        self.radius, self.reach = radius, reach
         self._examples, self._classes = examples, classes
         self._found = words(2)
         self.percent = self.distance = self._best = 0
@@ -49,6 +54,15 @@ class Neighbours:
         )
         self.distance = self._found[nearest.NEAREST]
         return self._best
+
+    def excess(self) -> int:
+        """After a search, how far the window lies past the limit of what is known."""
+        limit = max(self.radius, self.room_before(self._found[nearest.RIVAL]))
+        return nearest.excess(self.distance, limit)
+
+    def room_before(self, rival: int) -> int:
+        """How far a class extends, where the next class is at the distance `rival`."""
+        return min(self.reach, (rival >> 4) * _RIVAL_SIXTEENTHS)
 
     def rival_of(self, label: int) -> int:
         """After a search, the distance of the nearest example of any other class."""

@@ -30,7 +30,7 @@ class Page:
 
     def __init__(self, reference: Neighbours, points: Shorts, classes: Shorts) -> None:
         self.points, self.classes = points, classes
-        self.neighbours = Neighbours(reference.whitening, points, classes, 0)
+        self.neighbours = Neighbours(reference.whitening, points, classes, 0, 0)
 
 
 class Taught:
@@ -45,7 +45,7 @@ class Taught:
         own = found["reference"]
         self.reference = neighbours_from(own) if own else classifiers.knn
         self.codec = codec = Codec(inputs=self.reference.whitening.inputs, **found["codec"])
-        self.percent = self.distance = 0
+        self.percent = self.distance = self._rival = 0
         self._is_of_events = codec.basis[0] == EVENTS
         self.use([])
 
@@ -81,13 +81,16 @@ class Taught:
 
     def _overrule(self, features: Words) -> None:
         """Change the trained classifier's verdict where a taught example fits the window better."""
-        verdict, label = self._verdict, self._nearest(features)
-        excess = nearest.excess(self.distance, self.radius) + verdict.bias
+        verdict, label, reference = self._verdict, self._nearest(features), self.reference
+        limit = max(self.radius, reference.room_before(self._rival))
+        excess = nearest.excess(self.distance, limit) + verdict.bias
         if label != NO_GUESS:
-            if excess <= 0 or not verdict.is_known():
+            # A trained class extends past its radius only into room that no other class takes.
+            is_outlying = reference.reach and reference.distance > reference.radius
+            if excess <= 0 or is_outlying or not verdict.is_known():
                 verdict.best, verdict.percent = label, self.percent
             verdict.excess = min(verdict.excess, excess)
-        elif excess <= 0 < verdict.excess and self.reference.classify(features) == verdict.best:
+        elif excess <= 0 < verdict.excess and reference.classify(features) == verdict.best:
             # A trained example is nearest, but a taught one is near enough to make it known.
             verdict.excess = excess
 
@@ -107,7 +110,7 @@ class Taught:
             trained, rival = reference.distance, reference.rival_of(best)
         for page in self.pages:
             rival = min(rival, self._weighed(page.neighbours.rival_of(best)))
-        self.percent = margin(self.distance, rival)
+        self.percent, self._rival = margin(self.distance, rival), rival
         return best if self.distance < trained else NO_GUESS
 
     def _weighed(self, distance: int) -> int:

@@ -65,7 +65,7 @@ class Examples:
         """A window's excess, once `knn` has searched. A coarse window always counts as known."""
         if self.is_coarse(features):
             return -nearest.MOST_EXCESS
-        return nearest.excess(self.knn.distance, self.knn.radius)
+        return self.knn.excess()
 
 
 class Classifier:

@@ -98,6 +98,8 @@ class NeighboursSpec(Record):
     classes: tuple[Index, ...]
     examples: tuple[tuple[Coordinate, ...], ...]
     radius: int = Field(ge=0, lt=nearest.FAR)  # This is squared, as the board's distances are.
+    # A window that is far from every other class is known out to this squared distance.
+    reach: int = Field(default=0, ge=0, lt=nearest.FAR)
 
     @model_validator(mode="after")
     def _examples_fit(self) -> Self:
@@ -270,7 +272,13 @@ class Model(Record):
     @property
     def can_watch(self) -> bool:
         """Whether a board that runs it can learn what is healthy, and raise an alarm."""
-        return self.job == "alarm" or (self.job == "states" and not self.labels)
+        is_blank = self.job == "states" and not self.labels
+        return self.job == "alarm" or (is_blank and not self.reads_tilt)
+
+    @property
+    def reads_tilt(self) -> bool:
+        """Whether it reads any channel's mean, and so depends on how the sensor is turned."""
+        return any(one.kind == "offset" for _, one in self.frontend.listed_features().values())
 
     @property
     def taught_space(self) -> NeighboursSpec:

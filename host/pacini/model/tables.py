@@ -42,6 +42,7 @@ def neighbours_tables(knn: NeighboursSpec) -> Tables:
         "examples": packed(knn.examples),
         "classes": packed([knn.classes]),
         "radius": knn.radius,
+        "reach": knn.reach,
     }
 
 

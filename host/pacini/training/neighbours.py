@@ -14,6 +14,7 @@ from pacini_fw.kernels import nearest
 
 from ..model import NeighboursSpec, WhiteningSpec
 from ..model.tables import neighbours_tables
+from . import tuning
 from .whitening import fit_whitening, whitened
 from .windows import spread
 
@@ -21,10 +22,11 @@ MOST_EXAMPLES = 300
 
 
 class Nearest(NamedTuple):
-    """For each of some windows, the class of the nearest example and the distance to it."""
+    """For each window: the nearest example's class, its distance, and the next class's."""
 
     classes: np.ndarray
     distances: np.ndarray
+    rivals: np.ndarray
 
 
 def fit_neighbours(
@@ -55,10 +57,12 @@ def fit_plain_neighbours(
 
 def nearest_to(knn: NeighboursSpec, values: NDArray[np.int32]) -> Nearest:
     """Find each row's nearest example, by the firmware's own search."""
-    search = neighbours_from(neighbours_tables(knn))
-    found = [(search.classify(array("i", row.tobytes())), search.distance) for row in values]
-    classes, squares = np.reshape(found, (-1, 2)).T
-    return Nearest(classes, np.sqrt(squares))
+    search, found = neighbours_from(neighbours_tables(knn)), []
+    for row in values:
+        best = search.classify(array("i", row.tobytes()))
+        found.append((best, search.distance, search.rival_of(best)))
+    classes, squares, rivals = np.reshape(found, (-1, 3)).T
+    return Nearest(classes, np.sqrt(squares), np.sqrt(rivals))
 
 
 def radius_at(knn: NeighboursSpec, distance: float) -> NeighboursSpec:
@@ -75,6 +79,12 @@ def widened(knn: NeighboursSpec, classes: np.ndarray, hops: int) -> NeighboursSp
     separate = max((np.median(np.unique(classes, return_counts=True)[1]) + hops - 1) / hops, 2)
     radius = round(knn.radius * (separate + 1) / (separate - 1))
     return knn.model_copy(update={"radius": min(radius, nearest.FAR - 1)})
+
+
+def with_limits(knn: NeighboursSpec, radii: float) -> NeighboursSpec:
+    """A copy whose radius is `radii` times as long, and whose classes reach into empty room."""
+    reach = min(knn.radius * tuning.REACH**2, nearest.FAR - 1)
+    return radius_at(knn, radii * knn.radius**0.5).model_copy(update={"reach": reach})
 
 
 def _by_class(points: np.ndarray, classes: np.ndarray) -> dict[int, np.ndarray]:

@@ -5,7 +5,8 @@ import numpy as np
 from pacini_fw.kernels.wide_sums import OCTAVE
 
 from ..model import ContextTree, Model, RangesSpec, features_of
-from ..model.frontend import Frontend, first_of_each_channel
+from ..model.bands import is_band_pass
+from ..model.frontend import SOUND_RATE_HZ, Frontend, Lane, first_of_each_channel
 from . import tuning
 from .windows import Windows
 
@@ -26,6 +27,9 @@ def shared_ranges(model: Model, windows: Windows) -> RangesSpec | None:
     lanes = frontend.lanes_for(model.shared_features()) & powers.keys()
     levels = [powers[lane] for lane in first_of_each_channel(lanes)]
     if frontend.feature_set != "eco":
+        # A dull sound is as weak as a hiss in the first band, so sound checks its widest band too.
+        widest = {one[:2]: powers[one] for one in sorted(lanes) if _is_cmb_of_sound(frontend, one)}
+        levels = list(dict.fromkeys([*levels, *widest.values()]))
         # The distance is the finer test, so these ranges are wide. They catch a dead or wild
         # sensor where the features are ratios, which hide the level.
         return _fit(levels, windows, slack=_GAIN)
@@ -35,6 +39,11 @@ def shared_ranges(model: Model, windows: Windows) -> RangesSpec | None:
     return _fit(levels, windows)
 
 
+def _is_cmb_of_sound(frontend: Frontend, lane: Lane) -> bool:
+    stream = frontend.streams[lane.stream]
+    return stream.rate_hz >= SOUND_RATE_HZ and lane.band > 0 and not is_band_pass(stream, lane.band)
+
+
 def _fit(levels: list[int], windows: Windows, slack: int = 0, gain: int = 0) -> RangesSpec | None:
     """Each level may stray by `slack` on its own, and all may move together by `gain`."""
     if not levels:
@@ -42,7 +51,7 @@ def _fit(levels: list[int], windows: Windows, slack: int = 0, gain: int = 0) -> 
     values = windows.values[:, levels]
     groups = [values[windows.classes == label] for label in np.unique(windows.classes)]
     deviation = np.sqrt(np.mean([group.var(axis=0) for group in groups], axis=0))
-    margin = np.maximum(deviation, _LEAST_MARGIN) + slack
+    margin = np.maximum(deviation, _LEAST_MARGIN + slack)
     lows = [np.quantile(group, tuning.STRAY_WINDOWS, axis=0) - margin for group in groups]
     highs = [np.quantile(group, 1 - tuning.STRAY_WINDOWS, axis=0) + margin for group in groups]
     # A wide margin already allows for some change of gain, so that much is taken off.

@@ -32,6 +32,21 @@ STRAY_WINDOWS = 0.01
 LEAST_MARGIN_OCTAVES = 2 / 3
 GAIN_OCTAVES = 4
 
+# What is unknown, and which bands are read. These were chosen on the same data, and on the states
+# of STMicroelectronics' air blower and the bearings of Case Western Reserve University, by leaving
+# out one class at a time. The limits are counted in radii of the training windows.
+
+# The limit lies beyond this share of the windows of held-out recordings that were guessed rightly.
+KNOWN_SHARE = 0.9
+# It is at least this far out, since one recording does not show how a state varies between days.
+LEAST_LIMIT = 1.3
+# It is at most this far out. Beyond that, most states that were never trained would get a label.
+MOST_LIMIT = 2.2
+# However far away the other classes are, a window this far from its own is unknown.
+REACH = 6
+# Features that validate no better are still taken if they set the classes this much further apart.
+WIDER_MARGIN = 1.15
+
 # The cost-aware tree and its contexts. These were chosen on speech in the noises of NOIZEUS.
 
 # A larger tree is chosen if it gains this much accuracy for each typical band's cost that it adds.

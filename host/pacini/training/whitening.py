@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pacini_fw.classify import whitening as firmware
 from pacini_fw.kernels import nearest
@@ -27,18 +27,19 @@ def fit_whitening(
     other_weight: float = tuning.OTHER_WEIGHT,
     dimensions: int = MOST_DIMENSIONS,
     forms: np.ndarray | None = None,
+    drifts: ArrayLike = 0,
 ) -> WhiteningSpec:
     """Fit a whitening of the columns `inputs`, given each window's features and class.
 
     `forms` gives each window a subclass. The covariance is then taken within those, not the
-    classes.
+    classes. `drifts` says how far each input may move on another day, beyond what the windows show.
     """
     values = features[:, inputs].astype(float)
     groups = [values[classes == label] for label in np.unique(classes)]
     means = np.array([group.mean(axis=0) for group in groups])
     centres = np.rint(means.mean(axis=0))
     alike = groups if forms is None else [values[forms == form] for form in np.unique(forms)]
-    sphere = _sphering(alike, shrinkage)
+    sphere = _sphering(alike, shrinkage, drifts)
     # A feature that never moved in training says nothing, however far it moves later.
     sphere[np.ptp(values, axis=0) == 0] = 0
     rows = _directions((means - centres) @ sphere, (values - centres) @ sphere, other_weight)
@@ -58,12 +59,12 @@ def shrinkage_for(features: int, separate: float) -> float:
     return wanted / (wanted + separate)
 
 
-def _sphering(groups: list[np.ndarray], shrinkage: float) -> np.ndarray:
+def _sphering(groups: list[np.ndarray], shrinkage: float, drifts: ArrayLike) -> np.ndarray:
     """The matrix that whitens the within-class covariance, after it is shrunk to its diagonal."""
     scatters = [np.atleast_2d(np.cov(group.T)) for group in groups if len(group) > 1]
     # With one window a class, the spread between classes is all that there is.
     within = np.mean(scatters or [np.diag(np.vstack(groups).var(axis=0))], axis=0)
-    diagonal = shrinkage * np.diag(within) + _LEAST_DEVIATION**2
+    diagonal = shrinkage * np.diag(within) + np.maximum(drifts, _LEAST_DEVIATION) ** 2
     return np.linalg.inv(np.linalg.cholesky((1 - shrinkage) * within + np.diag(diagonal))).T
 
 
