@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ..errors import PaciniError
@@ -48,6 +49,8 @@ class Clip:
     group: str = ""
     passed_over: frozenset[PassedOver] = frozenset()  # These files of its folder were not used.
     tail_hops: int = 0  # For events, this many quiet hops were added after the recording.
+    # A window has no label if all its hops are marked here. `silence` marks them.
+    silent_hops: NDArray[np.bool_] | None = None
 
     @property
     def hops(self) -> int:
@@ -80,6 +83,7 @@ class Clip:
             self,
             start_s=self.start_s + lead,
             counts=tuple(counts[first:last] for counts in self.counts),
+            silent_hops=None if self.silent_hops is None else self.silent_hops[first:last],
             spans=tuple(Span(a - lead, b - lead, label) for a, b, label in self.spans),
         )
 
@@ -90,11 +94,18 @@ class Clip:
                 yield sensor, counts[hop]
 
     def labels(self, window_hops: int) -> NDArray[np.object_]:
-        """For each window, the one label that covers all of it, or None."""
+        """For each window, the one label that covers all of it; or None, also if it is silent."""
         labels = np.full(max(self.hops - window_hops + 1, 0), None, dtype=object)
         for span, windows in self.windows_by_span(window_hops):
             labels[windows.start : windows.stop] = span.label
+        labels[self.silent_windows(window_hops)] = None
         return labels
+
+    def silent_windows(self, window_hops: int) -> NDArray[np.intp]:
+        """The numbers of the windows that hold nothing but `silent_hops`."""
+        if self.silent_hops is None or self.hops < window_hops:
+            return np.zeros(0, np.intp)
+        return np.flatnonzero(sliding_window_view(self.silent_hops, window_hops).all(axis=1))
 
     def windows_by_span(self, window_hops: int) -> Iterator[tuple[Span, range]]:
         """Each labelled stretch, and the numbers of the windows that lie wholly within it."""

@@ -1,13 +1,16 @@
-"""Counting the labelled stretches that are too short to hold a window."""
+"""Counting what is labelled but not used: stretches too short for a window, and silence."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import PaciniError
+from ..words import listed
 from .clips import Clip
 
 # Windows usually start a quarter of a window apart, so a stretch is sure to hold a whole window if
@@ -25,6 +28,8 @@ class Coverage:
     window_s: float
     shorter_window_s: float  # Nine in ten of the short stretches would hold a window this long.
     runs_on: bool = False  # The stretches follow each other too closely to be events.
+    # For each class that has any, this is the share of its windows that were left out as silent.
+    silent: dict[str, float] = field(default_factory=dict)
 
     @property
     def remedy(self) -> str:
@@ -43,10 +48,24 @@ class Coverage:
 
     def facts(self) -> dict[str, object]:
         """The counts as `--json` gives them."""
-        return {"stretches": self.stretches, "short_stretches": self.short.total()}
+        short = self.short.total()
+        return {"stretches": self.stretches, "short_stretches": short, "silent": self.silent}
 
     def advice(self) -> list[str]:
-        """What to tell the user if any stretch was left out."""
+        """What to tell the user if any stretch or silence was left out."""
+        return self._on_short() + self._on_silence()
+
+    def _on_silence(self) -> list[str]:
+        if not self.silent:
+            return []
+        most = Counter(self.silent).most_common()
+        shares = listed([f"{math.ceil(100 * share)}% of {label}" for label, share in most])
+        return [
+            f"Silent windows were left out of their classes: {shares}. Silence is unknown, unless "
+            "it is recorded as a class of its own."
+        ]
+
+    def _on_short(self) -> list[str]:
         if not self.short:
             return []
         classes = ", ".join(f"{count} of {label}" for label, count in self.short.most_common(4))
@@ -62,8 +81,12 @@ def coverage(clips: Sequence[Clip], window_hops: int) -> Coverage:
     """Count the clips' labelled stretches. One that is split by gaps counts once."""
     lengths: dict[tuple[Path, float, str], float] = {}
     covered = set()
+    counts, silent = Counter[str](), Counter[str]()
     for clip in clips:
+        silent_windows = clip.silent_windows(window_hops)
         for (start_s, end_s, label), windows in clip.windows_by_span(window_hops):
+            counts[label] += len(windows)
+            silent[label] += int(np.isin(silent_windows, windows).sum())
             if math.isfinite(end_s):
                 stretch = clip.path, round(clip.start_s + end_s, 4), label
                 lengths[stretch] = max(lengths.get(stretch, 0), end_s - start_s)
@@ -76,4 +99,5 @@ def coverage(clips: Sequence[Clip], window_hops: int) -> Coverage:
     pairs = (pair for clip in clips for pair in pairwise(clip.spans))
     close = sum(a.label == b.label and b.start_s - a.end_s < _PAUSE_S for a, b in pairs)
     shorter_s = _SURE_SHARE * ordered[len(short) // 10]
-    return Coverage(len(lengths), by_label, window_s, shorter_s, 4 * close > len(lengths))
+    shares = {label: count / counts[label] for label, count in (+silent).items()}
+    return Coverage(len(lengths), by_label, window_s, shorter_s, 4 * close > len(lengths), shares)

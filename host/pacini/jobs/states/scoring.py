@@ -14,6 +14,7 @@ from ...progress import each
 from ...recordings.clips import Clip, labels_in
 from ...recordings.coverage import Coverage, coverage
 from ...recordings.labels import respelled
+from ...recordings.silence import with_silence_marked
 from ...scores import Confusion, Facts, Summary
 from ...words import listed
 from ..base import EvaluateOptions
@@ -57,6 +58,7 @@ class Evaluation(Scores):
 def score_states(model: Model, clips: Sequence[Clip], options: EvaluateOptions) -> Evaluation:
     """Run the firmware on the clips, and count its verdict on each labelled window."""
     pacini, confusion = runner.start(model, options), Confusion()
+    clips = with_silence_marked(clips)
     spellings = respelled(labels_in(clips) - set(model.labels), model.labels)
     prices = [model.cost_of([lane]) for lane in model.frontend.lanes()]
     banks = [stream.bank for stream in pacini.pipeline.streams]
