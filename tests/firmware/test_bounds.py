@@ -153,8 +153,8 @@ def test_distances_between_opposite_corners():
     )
     examples = array("h", [1 - most] * size + [-most] * size)
     knn = checked.module("classify.neighbours").Neighbours(
-        whitening, examples, array("h", [0, 1]), 0
+        whitening, examples, array("h", [0, 1]), 0, nearest.FAR - 1
     )
     knn.classify(array("i", [1 << 24] * 2))
-    assert knn.distance == nearest.FAR
+    assert knn.distance == nearest.FAR and knn.excess() > 0
     assert (knn.classify(array("i", [-1 << 24] * 2)), knn.distance) == (1, 0)

@@ -1,7 +1,5 @@
 """The stored form of an example: a fixed set of features, so that other models can use it too."""
 
-from array import array
-
 from ..arrays import Shorts, Words
 
 TYPE_CHECKING = False
@@ -21,27 +19,25 @@ class Codec:
 
     `basis` is [kind of row, window in ms, [rate in mHz, channels], ...].
 
-    `inputs` are the stored features' indices in this model; `offsets`, what its scale adds to them.
+    `inputs` are the stored features' indices in this model. A value is stored as its feature, less
+    one of `offsets` and divided by one of `steps`. That fits 16 bits, and undoes the model's scale.
     """
 
-    def __init__(self, basis: "list[Any]", inputs: Shorts, offsets: "tuple[int, ...]") -> None:
+    def __init__(self, basis: "list[Any]", inputs: Shorts, offsets: Words, steps: Shorts) -> None:
         self.basis = basis
         self.inputs = inputs
-        self._offsets = array("i", offsets)
+        self._offsets, self._steps = offsets, steps
 
     def encode(self, features: Words, values: Shorts, at: int) -> None:
-        """Write a window's `features` as one example, from `values[at]` on.
-
-        Each loses its lowest bit, so that 64 octaves either way fit 16 bits.
-        """
+        """Write a window's `features` as one example, from `values[at]` on."""
         for i in range(len(self.inputs)):
-            value = features[self.inputs[i]] - self._offsets[i] >> 1
+            value = (features[self.inputs[i]] - self._offsets[i]) // self._steps[i]
             values[at + i] = max(-32768, min(value, 32767))
 
     def decode(self, values: Shorts, at: int, features: Words) -> None:
         """Put the example that starts at `values[at]` in its places among `features`."""
         for i in range(len(self.inputs)):
-            features[self.inputs[i]] = 2 * values[at + i] + self._offsets[i]
+            features[self.inputs[i]] = self._steps[i] * values[at + i] + self._offsets[i]
 
 
 def alike(first: "list[Any]", second: "list[Any]") -> bool:

@@ -29,6 +29,9 @@ def flash(
     events: Annotated[
         bool, typer.Option("--events", help="With no model: learn one-off events by button.")
     ] = False,
+    offset: Annotated[
+        bool, typer.Option("--offset", help="With no model: learn postures, by the sensor's tilt.")
+    ] = False,
     smooth: opt.Smooth = 0,
     regulate: opt.Regulate = False,
     sensitivity: opt.Sensitivity = None,
@@ -59,7 +62,9 @@ def flash(
     from ..device import flash as flashing
 
     alarm = AlarmSettings(sensitivity, alarm_after, learn)
-    options = DeployOptions(sensor, rate, smooth, regulate, alarm, events, battery, look_every)
+    options = DeployOptions(
+        sensor, rate, smooth, regulate, alarm, events, battery, look_every, offset
+    )
     consent = note if move_examples else _ask if sys.stdin.isatty() else flashing.refuse_to_move
     named = find_board(board) if board else None
     request = flashing.Request(

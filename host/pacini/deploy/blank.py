@@ -1,10 +1,11 @@
 """The model of a board that learns everything by button."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import PaciniError
-from ..model import Model, NeighboursSpec, WhiteningSpec
+from ..model import Model, NeighboursSpec, WhiteningSpec, basis
 from ..model.frontend import Frontend
 from ..recordings.clips import Input
 from ..training.featuresets import build_catalogue
@@ -20,6 +21,9 @@ from .sensors import SENSORS
 _BLANK_HOPS = 4
 # A blank model has no covariance to whiten by, so its features are only shifted to fit 16 bits.
 _SHIFT = 4
+# A mean is shifted until its unit is about this many stored steps. A turn of 14° then counts as
+# much as two octaves of power.
+_TILT_STEPS = 5
 # Beyond these distances from every example, a window or event is unknown. They serve until the
 # board has been taught examples from which to work out its own.
 _RADIUS_OCTAVES = 2
@@ -28,17 +32,25 @@ _EVENT_RADIUS_OCTAVES = 10
 
 def model_or_blank(model: Model | None, board: Board, options: DeployOptions) -> Model:
     """The model if one is given, or else a blank for the sensors of `options` or of the board."""
-    if model and (options.rate_hz or options.events):
-        raise PaciniError("--rate and --events are for flashing with no model, which has its own.")
+    if model and (options.rate_hz or options.events or options.offset):
+        raise PaciniError(
+            "--rate, --events and --offset are for flashing with no model, which has its own."
+        )
+    if options.events and options.offset:
+        raise PaciniError("Events do not read the sensor's tilt. Leave --offset out.")
     is_replayed = not board.sensors and options.sensor in SENSORS
     chosen = [str(options.sensor)] if is_replayed else wiring.sensor_names(options.sensor, board)
     sensors = chosen or list(board.sensors or SENSORS)[:1]
     wired = board if board.sensors else None
-    return model or blank_for(sensors, options.rate_hz, wired, options.events)
+    return model or blank_for(sensors, options.rate_hz, wired, options.events, options.offset)
 
 
 def blank_for(
-    sensors: list[str], rate_hz: float | None, board: Board | None = None, events: bool = False
+    sensors: list[str],
+    rate_hz: float | None,
+    board: Board | None = None,
+    events: bool = False,
+    with_tilt: bool = False,
 ) -> Model:
     """A model with no classes for the named sensors, at `rate_hz` or their usual rates."""
     described = [board.described(name) if board else SENSORS[name] for name in sensors]
@@ -53,13 +65,16 @@ def blank_for(
     # All sensors' hops last as long as the slowest one's.
     hop_s = inputs[0].hop_frames / inputs[0].rate_hz
     inputs = [replace(one, hop_frames=round(hop_s * one.rate_hz)) for one in inputs]
-    return blank_model(inputs, _BLANK_HOPS)
+    return blank_model(inputs, _BLANK_HOPS, with_tilt)
 
 
-def blank_model(inputs: list[Input], hops: int) -> Model:
+def blank_model(inputs: list[Input], hops: int, with_tilt: bool = False) -> Model:
     """A model with no classes for these inputs, whose window is `hops` long."""
     catalogue = build_catalogue(inputs, hops, TrainOptions(band_pass=0))
-    return pruned(_blank(catalogue.frontend, catalogue.groups["taught"], _RADIUS_OCTAVES))
+    tilt = catalogue.groups["taught_tilt"] if with_tilt else []
+    if with_tilt and not tilt:
+        raise PaciniError("--offset needs an accelerometer. Name one with --sensor.")
+    return pruned(_blank(catalogue.frontend, catalogue.taught_beside(tilt), _RADIUS_OCTAVES))
 
 
 def blank_for_events(wanted: Input) -> Model:
@@ -69,8 +84,14 @@ def blank_for_events(wanted: Input) -> Model:
 
 
 def _blank(frontend: Frontend, taught: Sequence[int], radius_octaves: int) -> Model:
-    count = len(taught)
-    whitening = WhiteningSpec(inputs=tuple(taught), centres=(0,) * count, shifts=(_SHIFT,) * count)
+    # A feature's stored step says how large its values are, and a mean's depends on the scale.
+    steps, features = basis.codec_tables(frontend, taught)["steps"], frontend.listed_features()
+    means = {number for number, (_, one) in features.items() if one.kind == "offset"}
+    shifts = tuple(
+        round(math.log2(_TILT_STEPS * step)) if number in means else _SHIFT
+        for number, step in zip(taught, steps, strict=True)
+    )
+    whitening = WhiteningSpec(inputs=tuple(taught), centres=(0,) * len(taught), shifts=shifts)
     radius = (radius_octaves * 1024 >> _SHIFT) ** 2
     return Model(
         labels=(),

@@ -26,13 +26,14 @@ class DeployOptions:
     """The options of `flash` or `export`, such as --sensor, --rate and --smooth."""
 
     sensor: str | None = None
-    rate_hz: float | None = None  # This and `events` apply only to a board with no trained model.
+    rate_hz: float | None = None  # This, `events` and `offset` apply only to a blank board.
     smooth: int = 0
     regulate: bool = False
     alarm: AlarmSettings = field(default_factory=AlarmSettings)
     events: bool = False
     battery: bool = False
     look_s: float | None = None  # This is --look-every, which implies --battery.
+    offset: bool = False
     choices: Choices = field(default_factory=Choices)
 
 
@@ -84,7 +85,8 @@ def deploy(
 def _check_alarm(model: Model, settings: AlarmSettings) -> None:
     if not model.can_watch and (settings.after_s is not None or settings.learning_s):
         raise PaciniError(
-            "--alarm-after and --learn need a model trained with --alarm, or a blank board."
+            "--alarm-after and --learn need a model trained with --alarm, or a blank board "
+            "without --offset."
         )
     least_s = math.ceil(limits.FEWEST_LEARNED_WINDOWS * model.frontend.window_s)
     if (settings.learning_s or least_s) < least_s:

@@ -90,7 +90,7 @@ def pull(repl: Repl) -> list[Lesson]:
 
 def unsuited(lessons: Sequence[Lesson], model: Model) -> list[Lesson]:
     """The lessons that a model cannot use, as they had other sensors, rates or windows."""
-    own = basis.basis_of(model.frontend)
+    own = basis.basis_of(model.frontend, model.taught_space.whitening.inputs)
     bases = [own, basis.of_states(own)] if model.can_watch else [own]
     return [one for one in lessons if not any(alike(one.basis, taken) for taken in bases)]
 

@@ -1,42 +1,31 @@
 """Every feature that training may choose from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
 import numpy as np
 
 from ..errors import PaciniError
-from ..model import TreeFeatures
+from ..model import TreeFeatures, units
 from ..model.bands import keep_for
 from ..model.frontend import MOST_BANDS, SOUND_RATE_HZ, TAUGHT_BANDS, Feature, Frontend, StreamSpec
 from ..recordings.clips import Input
 from . import bandpass
 from .options import TrainOptions
-from .tuning import MARGIN
 
 _ADDITIONS = 8
 _ENVELOPE = ("envelope", "peak", "trough")
 
-
-class Addition(NamedTuple):
-    """A group of features that validation may add to the default set."""
-
-    # This gives the accuracy that the group must gain to be added, from the validation's margin of
-    # error (`doubt`) and whether the signal is audio. Below zero, it is a loss that is tolerated.
-    least_gain: Callable[[float, bool], float] = lambda doubt, is_sound: MARGIN + doubt
-    only_after: str = ""  # The group is tried only if this one, whose bands it reads, was added.
-
-
-OPTIONAL = {
-    # These are band-pass ratios. Short recordings cannot prove a small gain, so the group is added
-    # unless a gain of MARGIN is ruled out.
-    "additions": Addition(lambda doubt, is_sound: MARGIN - doubt),
-    # These measure how often a wave is above zero, which helps for sound but seldom for motion.
-    "signs": Addition(
-        lambda doubt, is_sound: -MARGIN - doubt if is_sound else MARGIN + doubt, "additions"
-    ),
-}
+# Validation may add these groups of features to the default set.
+OPTIONAL = (
+    "additions",  # These are the shares of the power in a few wide band-pass bands.
+    "signs",  # These measure how often the wave is above zero in those bands.
+    "fine",  # This and the next are the same two groups, on the tree's narrower bands.
+    "fine_signs",
+    "tilt",  # These are the channels' means, which show how the sensor is turned.
+    "taught_tilt",  # These are the means that have a unit, and so can be stored in an example.
+)
 
 
 @dataclass(frozen=True)
@@ -51,12 +40,16 @@ class Catalogue:
     frontend: Frontend
     groups: dict[str, list[int]]
 
+    def taught_beside(self, inputs: Collection[int]) -> list[int]:
+        """The features that taught examples hold, in a model that reads `inputs`."""
+        return self.groups["taught"] + [one for one in self.groups["taught_tilt"] if one in inputs]
+
 
 class _Bands(NamedTuple):
     """A sensor's bands by number, in their four uses.
 
     `own` are the CMB bands of --features, and `taught` those of the default set, which may be the
-    same. `passes` are the tree's band-pass bands, and `wide` those of the OPTIONAL groups, if any.
+    same. `passes` are the tree's band-pass bands, and `wide` those of the additions, if any.
     """
 
     own: range
@@ -102,13 +95,15 @@ def _stream(wanted: Input, options: TrainOptions) -> tuple[StreamSpec, dict[str,
         keeps += taught_keeps
     taught = range(len(keeps) + 1 - TAUGHT_BANDS, len(keeps) + 1)
     narrow = bandpass.resonators(wanted.rate_hz, options.band_pass)
-    # The OPTIONAL groups get their own band-pass bank: fewer, wider bands over the same range.
+    # The additions get their own band-pass bank: fewer, wider bands over the same range.
     adding = options.features == "default" and options.band_pass and not options.lean
     resonators = narrow + bandpass.resonators(wanted.rate_hz, _ADDITIONS if adding else 0)
     passes = range(taught.stop, taught.stop + len(narrow))
     wide = range(passes.stop, taught.stop + len(resonators))
 
     groups = _groups(channels, _Bands(own, taught, passes, wide), options)
+    if options.job == "states" and options.features == "default":
+        groups |= _tilt(wanted)
     features = list(dict.fromkeys(feature for group in groups.values() for feature in group))
     places = {feature: number for number, feature in enumerate(features)}
     numbers = {name: [places[feature] for feature in group] for name, group in groups.items()}
@@ -132,17 +127,35 @@ def _groups(channels: int, bands: _Bands, options: TrainOptions) -> dict[str, li
     groups: dict[str, list[Feature]] = {name: [] for name in ("chosen", "taught", *OPTIONAL)}
     # The first CMB band is close to the sample-to-sample difference, the last to the whole signal.
     steps, total = bands.taught[0], bands.taught[-1]
+    banks = [("additions", "signs", bands.wide)] if bands.wide else []
+    if options.job == "states" and 0 < len(bands.wide) < len(bands.passes):
+        banks.append(("fine", "fine_signs", bands.passes))
     for channel in range(channels):
         groups["chosen"] += _chosen(channel, channels, bands.own, options)
         groups["taught"] += _default(channel, channels, bands.taught)
-        if bands.wide:
-            groups["additions"] += (_of("ratio", channel, band, total) for band in bands.wide)
-            groups["signs"] += (_of("positive", channel, b) for b in (steps, total, *bands.wide))
+        for ratios, signs, bank in banks:
+            groups[ratios] += (_of("ratio", channel, band, total) for band in bank)
+            groups[signs] += (_of("positive", channel, band) for band in (steps, total, *bank))
         # An alarm has no tree. It keeps the bands' energies for the report's spectrum.
         for name in ("energy",) if options.job == "alarm" else get_args(TreeFeatures):
             groups.setdefault(name, []).extend(_for_tree(name, channel, bands.passes, total))
     levels = (_levels(c, bands.own, bands.taught, options.features) for c in range(channels))
     return groups | {"levels": [feature for own in levels for feature in own]}
+
+
+def _tilt(wanted: Input) -> dict[str, list[Feature]]:
+    """The means of the channels that gravity may act on. A microphone's mean is only its bias."""
+    if wanted.rate_hz >= SOUND_RATE_HZ:
+        return {}
+    means = {
+        _of("offset", at, 0): units.base(channel.unit)[0]
+        for at, channel in enumerate(wanted.channels)
+        if not units.names_rotation(channel.name)
+    }
+    return {
+        "tilt": [mean for mean, unit in means.items() if unit in ("m/s2", "")],
+        "taught_tilt": [mean for mean, unit in means.items() if unit == "m/s2"],
+    }
 
 
 def _of(kind: str, channel: int, band: int, other_band: int | None = None) -> Feature:

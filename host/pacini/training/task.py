@@ -20,6 +20,7 @@ class Task:
     options: TrainOptions
     # This is True if training includes taught examples, which hold only the default features.
     has_taught: bool
+    has_taught_tilt: bool = False  # Those examples hold the sensor's tilt too.
 
     def lane_costs(self) -> dict[Lane, float]:
         """Each lane's cost, which is that of its band."""

@@ -22,13 +22,15 @@ def taught_windows(
     catalogue: Catalogue, lessons: Sequence[Lesson], labels: tuple[str, ...]
 ) -> Windows:
     """A window for each example. Raises PaciniError if they do not suit these features."""
-    frontend, inputs = catalogue.frontend, tuple(catalogue.groups["taught"])
-    if list(inputs) != catalogue.groups["chosen"]:
+    frontend, groups = catalogue.frontend, catalogue.groups
+    if groups["taught"] != groups["chosen"]:
         raise PaciniError(
             "Taught examples hold only the default features. With --examples, leave out "
             "--features, --bands and --offset."
         )
-    own = Codec(basis.basis_of(frontend), array("h", inputs), basis.offsets(frontend, inputs))
+    is_tilted = any(basis.has_tilt(lesson.basis) for lesson in lessons)
+    inputs = catalogue.taught_beside(groups["taught_tilt"] if is_tilted else ())
+    own = Codec(inputs=array("h", inputs), **basis.codec_tables(frontend, inputs))
     rows, classes = [], []
     for lesson in lessons:
         check_lesson(lesson, own.basis, len(inputs))

@@ -96,7 +96,7 @@ def taught_tables(model: Model) -> Tables:
     frontend, inputs = model.frontend, model.taught_space.whitening.inputs
     return {
         "reference": model.reference and neighbours_tables(model.reference),
-        "codec": {"basis": basis.basis_of(frontend), "offsets": basis.offsets(frontend, inputs)},
+        "codec": basis.codec_tables(frontend, inputs),
     }
 
 
