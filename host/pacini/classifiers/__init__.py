@@ -36,6 +36,13 @@ def active_in(model: Model) -> ClassifierKind:
     return CLASSIFIERS[model.classifier]
 
 
+def only(model: Model, active: ClassifierName) -> Model:
+    """A copy of `model` with that classifier active, and no other beside the nearest neighbours."""
+    for name in held_by(model).keys() - {active}:
+        model = CLASSIFIERS[name].without(model)
+    return model.model_copy(update={"classifier": active})
+
+
 def chosen(merits: Mapping[ClassifierName, Merit], task: "Task") -> ClassifierName:
     """The classifier to make active: the user's choice, or else the winner of validation.
 

@@ -57,6 +57,19 @@ class ClassifierKind:
         """
         raise NotImplementedError
 
+    def smaller(self, settings: Any) -> Any:
+        """The settings for a smaller version, for a board that lacks room; or else the same."""
+        return settings
+
+    def size(self, model: Model) -> str:
+        """Its size in words, such as "30 trees", if `smaller` can change that."""
+        return ""
+
+    def without(self, model: Model) -> Model:
+        """A copy of `model` that does not hold this classifier."""
+        weights = {name: one for name, one in model.weights.items() if name != self.name}
+        return model.model_copy(update={"weights": weights})
+
     def with_weights(self, model: Model, weights: Weights) -> Model:
         """A copy of `model` that holds these as this classifier's weights."""
         return model.model_copy(update={"weights": model.weights | {self.name: weights}})

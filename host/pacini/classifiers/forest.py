@@ -12,19 +12,31 @@ if TYPE_CHECKING:
     from ..training.windows import Windows
 
 # Within these limits a forest fits a Pico as bytecode, however much data there is.
-_TREES = 30
+_TREES, _FEWEST_TREES = 30, 7
 _MOST_LEAVES = 64
 _MOST_DEPTH = 20
 
 
 class RandomForest(ClassifierKind):
-    """It splits on the examples' features, and on the discriminants of their whitening."""
+    """It splits on the examples' features, and on the discriminants of their whitening.
+
+    Its `settings` are the number of trees, or None for the usual number.
+    """
 
     name = "forest"
     title = "random forest"
     is_loaded_late = True
 
-    def fit(self, model: Model, task: "Task", windows: "Windows", settings: None) -> Model:
+    def smaller(self, settings: int | None) -> int:
+        return max((settings or _TREES) // 2, _FEWEST_TREES)
+
+    def size(self, model: Model) -> str:
+        return f"{len(model.forest)} trees"
+
+    def without(self, model: Model) -> Model:
+        return model.model_copy(update={"forest": ()})
+
+    def fit(self, model: Model, task: "Task", windows: "Windows", settings: int | None) -> Model:
         import numpy as np
         from sklearn.ensemble import RandomForestClassifier
 
@@ -38,7 +50,7 @@ class RandomForest(ClassifierKind):
             # the classes), which mix features and so allow diagonal boundaries.
             columns = np.hstack([columns, whitened(whitening, windows.values)[:, : classes - 1]])
         forest = RandomForestClassifier(
-            _TREES,
+            settings or _TREES,
             max_depth=_MOST_DEPTH,
             max_leaf_nodes=max(_MOST_LEAVES, 2 * classes),
             class_weight="balanced",

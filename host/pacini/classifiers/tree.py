@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from ..model import Model, features_of
+from ..model import Model, features_of, walk
 from ..model.frontend import Lane
 from ..model.tables import Name, Tables, needs_tables, ranges_tables
 from ..training import tuning
+from ..words import counted
 from .base import ClassifierKind, Merit, Work
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class CostAwareTrees(ClassifierKind):
         # made again, without the windows that will score it.
         few, fitter = tuning.FEW_WINDOWS * task.catalogue.frontend.hops, _fitter(task)
         return [
-            fitter.choose(windows.testable()) if len(windows) < few else search
+            fitter.choose(windows.testable()) if len(windows) < few and search.is_free else search
             for windows, search in zip(_by_context(task, learned), settings, strict=True)
         ]
 
@@ -42,6 +43,12 @@ class CostAwareTrees(ClassifierKind):
         choices = (search.choice for search in settings)
         trees = map(_fitter(task).fit, _by_context(task, windows), choices, task.contexts)
         return model.model_copy(update={"trees": tuple(trees)})
+
+    def smaller(self, settings: "list[Search]") -> "list[Search]":
+        return [search.cheaper() for search in settings]
+
+    def size(self, model: Model) -> str:
+        return counted(sum(1 for one in model.trees for _ in walk(one.tree)), "node")
 
     def beats(self, own: Merit, leader: Merit, task: "Task") -> bool:
         # The tree has features of its own. So it cannot stand in for those that --features asked

@@ -74,7 +74,7 @@ def _charts(done: Training) -> dict[str, object]:
     """What the template of the training's job draws."""
     match done:
         case StatesTraining():
-            tried = trade_off(done) if done.validation else None
+            tried = trade_off(done) if done.validation and done.model.trees else None
             return _of_windows(done) | {"trade_off": tried, "trees": trees(done.model)}
         case AlarmTraining():
             return _of_windows(done) | {"trend": trend(done)}

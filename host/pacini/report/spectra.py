@@ -40,7 +40,7 @@ def spectra(done: WindowTraining) -> Iterator[Spectra]:
     of_trees = model.frontend.lanes_for(features_of(*(one.tree for one in model.trees)))
     shared = model.frontend.lanes_for(model.shared_features())
     for number, stream in enumerate(catalogue.streams):
-        powers = _powers(catalogue, number, windows.values)
+        own, powers = model.frontend.streams[number], _powers(catalogue, number, windows.values)
         hz, by_window = [band_hz(stream, band) for band in powers], np.array([*powers.values()]).T
         levels = np.array([by_window[windows.classes == c].mean(axis=0) for c in classes])
         levels = np.maximum(levels - levels.max(), -_DEPTH_DB)
@@ -55,7 +55,7 @@ def spectra(done: WindowTraining) -> Iterator[Spectra]:
                 for band, centre in zip(powers, hz, strict=True)
                 if any((lane.stream, lane.band) == (number, band) for lane in of_trees)
             ],
-            sorted({band_hz(stream, u.band) for u in shared if u.stream == number and u.band}),
+            sorted({band_hz(own, u.band) for u in shared if u.stream == number and u.band}),
         )
 
 

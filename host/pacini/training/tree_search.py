@@ -48,6 +48,14 @@ class Search(NamedTuple):
 
     choice: Choice
     trials: list[Trial]
+    is_free: bool = True  # This is False where a board's limits made the choice, not validation.
+
+    def cheaper(self) -> "Search":
+        """The search with the best choice that costs less, or this one if there is none."""
+        cost = next(trial.cost for trial in self.trials if trial.choice == self.choice)
+        if cheaper := [trial for trial in self.trials if 0 < trial.cost < cost]:
+            return Search(max(cheaper, key=lambda one: one.accuracy).choice, self.trials, False)
+        return self
 
     def distinct_trials(self) -> list[Trial]:
         """One trial for each number of bands on: the chosen one, or else the cheapest."""
