@@ -10,7 +10,9 @@ import pytest
 import pacini as library
 from pacini.classifiers import chosen
 from pacini.classifiers.base import Merit
+from pacini.jobs.train import train
 from pacini.scores import Confusion
+from pacini.training.options import TrainOptions
 from support.build import hum, write_table
 
 QUICK = ("--tree-features", "energy", "--classifier", "knn")
@@ -59,13 +61,14 @@ def test_the_tree_stands_in_where_the_others_doubt_most_windows():
 
 def test_choosing_among_many_trees_earns_no_score_on_noise():
     scores = []
-    for seed in (104, 106):  # with the choice made on all the windows, both score 80 %
+    for seed in range(100, 110):
         noise = np.random.default_rng(seed).normal(0, 0.1, (2, 2000, 3))
         takes = [
             library.from_array(samples, 100, label, name=label, channels=tuple("xyz"), unit="g")
             for label, samples in zip("ab", noise, strict=True)
         ]
-        scores.append(library.train(takes).validation.label_accuracy)
+        done = train(takes, TrainOptions(lean=True))
+        scores.append(done.validation["tree"].confusion.balanced_accuracy)
     assert np.mean(scores) < 0.6
 
 

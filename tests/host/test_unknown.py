@@ -186,7 +186,7 @@ def test_pulled_examples_give_the_ranges_the_power_of_every_band():
     catalogue = build_catalogue(runner.inputs_of(trained("default").frontend), 4, TrainOptions())
     frontend, inputs = catalogue.frontend, catalogue.groups["taught"]
     measured = build.extract(frontend, 500 * tone("ok", seconds=3))
-    stored = (measured[:, inputs] - basis.offsets(frontend, inputs)) >> 1
+    stored = (measured[:, inputs] - basis.codec_tables(frontend, inputs)["offsets"]) >> 1
     lesson = Lesson(label="ok", basis=basis.basis_of(frontend), examples=stored.tolist())
     pulled, levels = taught_windows(catalogue, [lesson], ("ok",)).values, catalogue.groups["levels"]
     assert pulled[:, levels] == pytest.approx(measured[:, levels], abs=4)

@@ -1,5 +1,6 @@
 """The results of preparing, training and scoring, with their JSON, summaries and advice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +14,12 @@ from ..training.task import Task
 from ..words import counted
 
 if TYPE_CHECKING:
+    from ..deploy.footprint import MisfitError
     from ..deploy.wiring import Wiring
     from ..training.copies import Copy
+
+# This gives the reason why a model is too large or too slow for a board, or None if it fits.
+MisfitOf = Callable[[Model], "MisfitError | None"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +46,7 @@ class Training:
     # `flash` would refuse it.
     sensors: list["Wiring"] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
+    shrinking: str = ""  # This says what was given up to fit a board, and what that cost.
 
     @property
     def clips(self) -> list[Clip]:
@@ -58,6 +64,11 @@ class Training:
         return None
 
     @property
+    def right(self) -> float | None:
+        """The share of held-out data that got the right label; None if that was not measured."""
+        return self.confusion.label_accuracy if self.confusion else None
+
+    @property
     def groups(self) -> dict[str, Confusion]:
         """The active classifier's verdicts on each group of recordings that was held out whole."""
         return {}
@@ -65,7 +76,8 @@ class Training:
     @property
     def advice(self) -> list[str]:
         """Warnings about the recordings and the scores, each with what to do about it."""
-        return self.prepared.advice + self.own_advice() + self.refusals
+        shrunk = [self.shrinking] if self.shrinking else []
+        return self.prepared.advice + self.own_advice() + self.refusals + shrunk
 
     def own_advice(self) -> list[str]:
         """The warnings that only this job gives."""
@@ -73,7 +85,8 @@ class Training:
 
     def facts(self) -> Facts:
         """Its keys for `--json`."""
-        return {"labels": self.model.labels, "classifier": self.model.classifier}
+        labels, active = self.model.labels, self.model.classifier
+        return {"labels": labels, "classifier": active, "shrinking": self.shrinking or None}
 
     def summary(self) -> Summary:
         """Its sentences and tables for people."""

@@ -100,17 +100,4 @@ def _on_poor_classes(done: WindowTraining, for_mistakes: str) -> list[str]:
         )
     if mistaken := [name for name in missed if name not in doubted]:
         found.append(f"{listed(mistaken)}: {poorly}. {for_mistakes}")
-    has_offset = any(f.kind == "offset" for s in model.frontend.streams for f in s.features)
-    if mistaken and not has_offset and _means_differ(done, mistaken):
-        found.append("Those classes differ in their mean level. If that is meant, add --offset.")
     return found
-
-
-def _means_differ(done: WindowTraining, labels: list[str]) -> bool:
-    """Whether the means of those classes' recordings differ by far more than the signals move."""
-    clips = [clip for clip in done.clips if len(clip.spans) == 1 and clip.spans[0].label in labels]
-    heads = [clip.counts[0][:20].reshape(-1, clip.counts[0].shape[2]) for clip in clips]
-    if len(heads) < 2:
-        return False
-    apart = np.ptp([head.mean(axis=0) for head in heads], axis=0)
-    return bool((apart > 5 * np.max([head.std(axis=0) for head in heads], axis=0)).any())

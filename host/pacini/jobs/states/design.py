@@ -1,6 +1,5 @@
-"""Choosing the design of a model of states by validation, and fitting and scoring that design."""
+"""The design of a model of states, and fitting and scoring a model of that design."""
 
-import math
 from array import array
 from dataclasses import dataclass, replace
 from itertools import compress, product
@@ -11,89 +10,74 @@ import numpy as np
 from pacini_fw.classify.trained import NO_GUESS
 from pacini_fw.kernels.feature_layout import MISSING
 from pacini_fw.pipeline import Pipeline
+from pacini_fw.watching.bands import LEAST_SPREAD
 
 from ...classifiers import for_job
 from ...hosted import runner
 from ...model import ClassifierName, Model, NeighboursSpec
-from ...model.frontend import SOUND_RATE_HZ
 from ...progress import each
-from ...scores import balanced_accuracy
 from ...training import budget, tuning
-from ...training.featuresets import OPTIONAL
 from ...training.histogram import fit_histograms, with_histograms
-from ...training.neighbours import fit_neighbours, fit_plain_neighbours, nearest_to, widened
+from ...training.neighbours import fit_plain_neighbours, neighbours_in, widened, with_limits
 from ...training.ranges import shared_ranges
 from ...training.task import Task
+from ...training.whitening import MOST_DIMENSIONS, fit_whitening
 from ...training.windows import Windows
 from ..windows import Validation
 
 CLASSIFIERS = for_job("states")
+# This gives the group of features on the fine bands that takes the place of each on the wide ones.
+FINER = {"additions": "fine", "signs": "fine_signs"}
 
 
 @dataclass(frozen=True)
 class Design:
-    """What validation chose for a model, before it is fitted on all windows."""
+    """What was chosen for a model, before it is fitted on all windows."""
 
-    added_groups: tuple[str, ...]  # These are names from `featuresets.OPTIONAL`.
-    examples_a_class: int
-    settings: dict[ClassifierName, Any]  # These are the results of each one's `choose`.
+    # The model holds these classifiers, each with the result of its `choose`.
+    settings: dict[ClassifierName, Any]
+    added_groups: tuple[str, ...] = ()  # These are names from `featuresets.OPTIONAL`.
+    examples_a_class: int = tuning.EXAMPLES_A_CLASS[0]
+    dimensions: int = MOST_DIMENSIONS
+    budget: float | None = None  # The examples' bands may cost this much.
+    limit: float = tuning.LEAST_LIMIT  # A window this many radii from every example is unknown.
+    # The tilt would have gained this much accuracy, but no other mounting could prove it.
+    unproven_tilt_gain: float = 0
+
+    def adding(self, group: str) -> "Design":
+        """A copy that also reads that group of features."""
+        return replace(self, added_groups=(*self.added_groups, group))
 
     def for_fold(self, task: Task, learned: Windows) -> "Design":
         """The design for validating one fold, with settings that may be chosen from `learned`."""
         settings = {
-            name: one.choose_again(task, learned, self.settings[name])
-            for name, one in CLASSIFIERS.items()
+            name: CLASSIFIERS[name].choose_again(task, learned, chosen)
+            for name, chosen in self.settings.items()
         }
         return replace(self, settings=settings)
 
 
-def choose_design(task: Task, windows: Windows) -> Design:
-    """Choose the features, the number of examples and each classifier's settings by the folds."""
-    settings = {name: one.choose(task, windows) for name, one in CLASSIFIERS.items()}
-    design, frontend = Design((), tuning.EXAMPLES_A_CLASS[0], settings), task.catalogue.frontend
-    if task.options.features == "eco" or task.options.lean or not windows.tested_folds():
-        return design
-    design, accuracy = _with_fewest_examples(task, windows, design)
-    if not task.catalogue.groups["additions"] or not windows.is_recorded.all():
-        return design
-    separate_windows = len(windows) / frontend.hops
-    is_sound = any(stream.rate_hz >= SOUND_RATE_HZ for stream in frontend.streams)
-    for group, (least_gain, only_after) in OPTIONAL.items():
-        if only_after and only_after not in design.added_groups:
-            continue
-        richer = replace(design, added_groups=(*design.added_groups, group))
-        richer, richer_accuracy = _with_fewest_examples(task, windows, richer)
-        # The accuracy's margin of error is taken as two standard errors.
-        doubt = 2 * math.sqrt(accuracy * (1 - accuracy) / separate_windows)
-        if richer_accuracy - accuracy > least_gain(doubt, is_sound):
-            design, accuracy = richer, richer_accuracy
-    return design
-
-
 def fit_model(task: Task, windows: Windows, design: Design) -> Model:
-    """A model with every classifier, fitted on all of `windows`."""
-    options, taught = task.options, task.catalogue.groups["taught"]
+    """A model with the design's classifiers, fitted on all of `windows`."""
     frontend = fit_histograms(task.catalogue.frontend, windows.values)
     windows = replace(windows, values=with_histograms(frontend, windows.values))
-    knn, stride, reference = _examples(task, windows, design), 1, None
-    if options.features == "eco" and options.budget is not None:
-        stride = budget.affordable_stride(frontend, task.lane_costs(), options.budget)
+    knn, stride, reference = fit_examples(task, windows, design), 1, None
+    if task.options.features == "eco" and design.budget is not None:
+        stride = budget.affordable_stride(frontend, task.lane_costs(), design.budget)
+    taught = task.catalogue.taught_beside(knn.whitening.inputs)
     if list(knn.whitening.inputs) != taught:
-        reference = fit_neighbours(windows.values, windows.classes, taught, design.examples_a_class)
+        reference = with_limits(_on_inputs(task, windows, design, taught), design.limit)
     model = task.model(
-        widened(knn, windows.classes, frontend.hops),
-        frontend=frontend,
-        stride=stride,
-        reference=reference and widened(reference, windows.classes, frontend.hops),
+        with_limits(knn, design.limit), frontend=frontend, stride=stride, reference=reference
     )
-    for name, classifier in CLASSIFIERS.items():
-        model = classifier.fit(model, task, windows, design.settings[name])
+    for name, settings in design.settings.items():
+        model = CLASSIFIERS[name].fit(model, task, windows, settings)
     return model.model_copy(update={"ranges": shared_ranges(model, windows)})
 
 
 def validate(task: Task, design: Design, windows: Windows) -> dict[ClassifierName, Validation]:
     """Score each fold, in the firmware's own arithmetic, with a model fitted on the others."""
-    found = {name: Validation() for name in CLASSIFIERS}
+    found = {name: Validation() for name in design.settings}
     for learned, tested in map(windows.split, each(windows.tested_folds(), "Validating")):
         model = fit_model(task, learned, design.for_fold(task, learned))
         pipeline = runner.start(model).pipeline
@@ -115,30 +99,29 @@ def _score(model: Model, pipeline: Pipeline, windows: Windows, validation: Valid
         validation.add(model.labels[label], best, classifiers.is_known(), int(source))
 
 
-def _with_fewest_examples(task: Task, windows: Windows, design: Design) -> tuple[Design, float]:
-    """The design and its accuracy, with more examples a class only if that gains MARGIN."""
-    best = -1.0
-    for count in tuning.EXAMPLES_A_CLASS:
-        trial, truths, guesses = replace(design, examples_a_class=count), [], []
-        for learned, tested in windows.splits():
-            truths.append(tested.classes)
-            guesses.append(nearest_to(_examples(task, learned, trial), tested.values).classes)
-        accuracy = balanced_accuracy(np.concatenate(truths), np.concatenate(guesses))
-        if accuracy > best + tuning.MARGIN:
-            best, design = accuracy, trial
-    return design, best
-
-
-def _examples(task: Task, windows: Windows, design: Design) -> NeighboursSpec:
+def fit_examples(task: Task, windows: Windows, design: Design) -> NeighboursSpec:
+    """The examples on the design's features, with the radius that the windows themselves ask."""
     groups, values, classes = task.catalogue.groups, windows.values, windows.classes
-    inputs = groups["chosen"] + [one for name in design.added_groups for one in groups[name]]
+    added = [one for name in design.added_groups for one in groups[name]]
+    inputs = list(dict.fromkeys(groups["chosen"] + added))
     if task.options.features == "eco":
-        return fit_plain_neighbours(values, classes, inputs)
-    if (most := task.options.budget) is not None:
+        plain = fit_plain_neighbours(values, classes, inputs)
+        return widened(plain, classes, task.catalogue.frontend.hops)
+    if (most := design.budget) is not None:
         if windows.is_recorded.all():
             # Offer the tree's bands too, since they may be the only ones that fit the budget.
             inputs += groups["energy"]
         by_feature = task.catalogue.frontend.lanes_by_feature()
         needs = {feature: by_feature[feature] for feature in inputs}
         inputs = budget.affordable_features(values, classes, needs, task.lane_costs(), most)
-    return fit_neighbours(values, classes, inputs, design.examples_a_class)
+    return _on_inputs(task, windows, design, inputs)
+
+
+def _on_inputs(task: Task, windows: Windows, design: Design, inputs: list[int]) -> NeighboursSpec:
+    values, classes = windows.values, windows.classes
+    features = task.catalogue.frontend.listed_features()
+    # A band that is very steady within one recording would outweigh the rest at another load.
+    drifts = [LEAST_SPREAD if features[n][1].kind in ("power", "ratio") else 0 for n in inputs]
+    whitening = fit_whitening(values, classes, inputs, dimensions=design.dimensions, drifts=drifts)
+    knn = neighbours_in(whitening, values, classes, design.examples_a_class)
+    return widened(knn, classes, task.catalogue.frontend.hops)

@@ -1,20 +1,27 @@
 """Training a model of states, and what there is to tell of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ... import classifiers
 from ...classifiers.base import Merit
 from ...deploy.cost_units import cost_columns
-from ...model import ContextTree
+from ...model import ClassifierName, ContextTree, Model
+from ...model.bands import is_band_pass
 from ...progress import bar
+from ...recordings.silence import with_silence_marked
 from ...scores import Facts, Summary, Table
+from ...training import tuning
 from ...training.background import fit_background
-from ...training.prune import pruned
+from ...training.folds import Measured
+from ...training.prune import pruned, without_unused_bands
 from ...training.tree_search import Trial
-from ..results import Prepared
+from ...training.windows import Windows
+from ..results import MisfitOf, Prepared
 from ..window_advice import on_windows
 from ..windows import MOST_WINDOWS, WindowTraining, measure
-from .design import Design, choose_design, fit_model, validate
+from .choosing import choose_design
+from .design import Design, fit_model, validate
+from .shrinking import smaller
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,17 +30,32 @@ class StatesTraining(WindowTraining):
 
     design: Design
 
+    @property
+    def band_pass_bands(self) -> int:
+        """How many band-pass bands the nearest neighbours and the forest read."""
+        streams = self.model.frontend.streams
+        lanes = self.model.frontend.lanes_for(self.model.shared_features())
+        return len({band for stream, _, band in lanes if is_band_pass(streams[stream], band)})
+
     def trade_off(self) -> list[tuple[ContextTree, Trial, bool]]:
         """Each context's tree with each trial of its search, and whether that trial was chosen."""
+        searches = self.design.settings.get("tree", ())
         return [
             (tree, trial, trial.choice == search.choice)
-            for tree, search in zip(self.model.trees, self.design.settings["tree"], strict=True)
+            for tree, search in zip(self.model.trees, searches, strict=True)
             for trial in search.distinct_trials()
         ]
 
     def own_advice(self) -> list[str]:
         remedy = "Record more of each, on other occasions, or try a longer --window."
-        return on_windows(self, remedy)
+        found = on_windows(self, remedy)
+        if (gain := self.design.unproven_tilt_gain) > tuning.MARGIN:
+            found.append(
+                f"The sensor's tilt would gain {100 * gain:.0f} points, but it was left out. With "
+                "one mounting a class, it may only show how the sensor lay that day. If the "
+                "classes are postures, record each with other people or mountings, or add --offset."
+            )
+        return found
 
     def facts(self) -> Facts:
         trials = [
@@ -47,10 +69,15 @@ class StatesTraining(WindowTraining):
             }
             for tree, trial, is_chosen in self.trade_off()
         ]
-        return super().facts() | {"trade_off": trials}
+        read = {"band_pass_bands": self.band_pass_bands, "tilt": self.model.reads_tilt}
+        return super().facts() | read | {"trade_off": trials}
 
     def summary(self) -> Summary:
         lines = self.about_the_data("class")
+        if {"fine", "additions"} & {*self.design.added_groups}:
+            lines += [f"Validation chose to read {self.band_pass_bands} band-pass bands."]
+        if "tilt" in self.design.added_groups:
+            lines += ["It reads the sensor's tilt, so mount the sensor as it was recorded."]
         if not self.confusion:
             return lines
         lines += self.confusion.summary("held-out windows", self.coverage)
@@ -101,27 +128,63 @@ class StatesTraining(WindowTraining):
 
 def fit_states(prepared: Prepared) -> StatesTraining:
     """Choose a design, validate it, and fit it on all the windows."""
-    measured, most = measure(prepared), MOST_WINDOWS // len(prepared.labels)
-    can_validate = bool(measured.folded.tested_folds())
-    tried = (measured.folded if can_validate else measured.labelled).thinned(most)
+    prepared = replace(prepared, clips=with_silence_marked(prepared.clips))
+    measured = measure(prepared)
     with bar("Choosing features"):
-        design = choose_design(prepared, tried)
-    validation = validate(prepared, design, tried) if can_validate else {}
+        design = choose_design(prepared, _tried(prepared, measured), measured)
+    return _trained(prepared, measured, design)
+
+
+def shrink_states(done: StatesTraining, misfit_of: MisfitOf) -> StatesTraining:
+    """The training of the first smaller design that fits, or else of the smallest."""
+    prepared, measured, design, model = done.prepared, done.measured, done.design, done.model
+    while (misfit := misfit_of(model)) and (
+        step := smaller(prepared, design, model, misfit.is_slow)
+    ):
+        design, active = step, model.classifier if model.classifier in step.settings else "knn"
+        model = _for_a_board(prepared, _fitted(prepared, measured, design, active))
+    # A classifier that was made smaller may now lose to another that the model holds.
+    freely = _trained(prepared, measured, design)
+    if freely.model.classifier == model.classifier or not misfit_of(freely.model):
+        return freely
+    return replace(freely, model=model)
+
+
+def _trained(prepared: Prepared, measured: Measured, design: Design) -> StatesTraining:
+    can_validate = bool(measured.folded.tested_folds())
+    validation = validate(prepared, design, _tried(prepared, measured)) if can_validate else {}
     merits = {
         name: Merit(found.confusion.label_accuracy, found.confusion.balanced_accuracy)
         for name, found in validation.items()
     }
-    with bar("Fitting"):
-        model = fit_model(prepared, measured.labelled.thinned(most), design)
-        model = model.model_copy(update={"classifier": classifiers.chosen(merits, prepared)})
-        if len(prepared.contexts) > 1:
-            background = fit_background(model, prepared.catalogue.groups["energy"], measured.whole)
-            model = model.model_copy(update={"background": background})
+    model = _fitted(prepared, measured, design, classifiers.chosen(merits, prepared))
     return StatesTraining(
         prepared=prepared,
-        model=pruned(model),
+        model=_for_a_board(prepared, model),
         measured=measured,
         catalogue_model=model,
         validation=validation,
         design=design,
     )
+
+
+def _tried(prepared: Prepared, measured: Measured) -> Windows:
+    """The windows that designs are tried on."""
+    windows = measured.folded if measured.folded.tested_folds() else measured.labelled
+    return windows.thinned(MOST_WINDOWS // len(prepared.labels))
+
+
+@bar("Fitting")
+def _fitted(prepared: Prepared, measured: Measured, design: Design, name: ClassifierName) -> Model:
+    """The design's model on all the windows, with the classifier of that name active."""
+    windows = measured.labelled.thinned(MOST_WINDOWS // len(prepared.labels))
+    model = fit_model(prepared, windows, design).model_copy(update={"classifier": name})
+    if len(prepared.contexts) == 1:
+        return model
+    background = fit_background(model, prepared.catalogue.groups["energy"], measured.whole)
+    return model.model_copy(update={"background": background})
+
+
+def _for_a_board(prepared: Prepared, model: Model) -> Model:
+    # Users know the tree's bands by number, from their file of costs, so those all stay with it.
+    return without_unused_bands(pruned(model), prepared.options.band_pass if model.trees else 0)
