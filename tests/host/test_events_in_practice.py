@@ -134,9 +134,9 @@ def test_the_library_has_no_windows_of_events_and_scores_nothing_as_nothing(wand
     assert library.evaluate_events(wand, []).facts()["false_events_an_hour"] == 0
 
 
-def test_a_board_that_is_too_slow_is_told_of_options_that_events_take(wand):
+def test_a_board_that_is_too_slow_is_told_of_the_option_that_makes_it_fit(wand):
     slow = find_board("pico").model_copy(update={"clock_mhz": 0.01})
-    with pytest.raises(library.PaciniError, match="with --board, fewer --columns"):
+    with pytest.raises(library.PaciniError, match=r"cannot keep up.*train --board"):
         deploy(wand, slow, DeployOptions())
 
 

@@ -51,6 +51,10 @@ _BLOCK_BYTES, _LINK_BYTES, _INLINE_BYTES = 4096, 8, 512
 class MisfitError(PaciniError):
     """The model is too slow or too large for the board."""
 
+    def __init__(self, problem: str, is_slow: bool) -> None:
+        super().__init__(f"{problem} `pacini train --board` makes a model that fits.")
+        self.problem, self.is_slow = problem, is_slow
+
 
 @dataclass(frozen=True)
 class Footprint:
@@ -95,31 +99,29 @@ def fit(
     if target.runtime == "circuitpython" and is_tight and setup.teaching and not model.can_watch:
         return fit(model, board, replace(setup, teaching=False), target)
     name = f"{board.title} under CircuitPython" if board.runtime == "circuitpython" else board.title
-    lighter = "Train with --budget, a longer --hop, fewer --columns or a lower --model-rate."
-    smaller = "--columns or --bands"
-    if model.job == "events":
-        lighter = "Train for it with --board, fewer --columns or a lower --model-rate."
-        smaller = "fewer --columns, or --board"
-    if target.runtime == "micropython" and not target.architecture:
-        lighter = "Its file names no architecture, so its code is bytecode: add one. Or: " + lighter
     if found.peak_load > MOST_LOAD:
+        hint = " Its file names no architecture, so its code is bytecode: add one."
+        is_bytecode = target.runtime == "micropython" and not target.architecture
         raise MisfitError(
             f"The {name} cannot keep up: the model needs {found.peak_load * board.clock_mhz:.0f} "
-            f"million cycles a second, {found.peak_load:.0%} of what it has. {lighter}"
+            f"million cycles a second, {found.peak_load:.0%} of what it has."
+            + (hint if is_bytecode else ""),
+            is_slow=True,
         )
     for wiring in setup.sensors:
-        lasts_s = buffer_s(wiring)
+        lasts_s, pause = buffer_s(wiring), f"a window holds it for {1000 * found.pause_s:.0f} ms"
         if wiring.sensor.is_polled and (found.late_share > _MOST_LATE or found.pause_s > lasts_s):
             fate = "late or lost" if found.pause_s > lasts_s else "late"
             raise MisfitError(
-                f"The {name} cannot poll the {wiring['driver']} at {wiring['rate_hz']} Hz: a "
-                f"window holds it for {1000 * found.pause_s:.0f} ms, so {found.late_share:.0%} of "
-                f"the samples would be {fate}. {lighter}"
+                f"The {name} cannot poll the {wiring['driver']} at {wiring['rate_hz']} Hz: "
+                f"{pause}, so {found.late_share:.0%} of the samples would be {fate}.",
+                is_slow=True,
             )
         if found.pause_s > lasts_s:
             raise MisfitError(
-                f"The {name} cannot keep up: a window holds it for {1000 * found.pause_s:.0f} ms, "
-                f"and the {wiring['driver']}'s buffer lasts {1000 * lasts_s:.0f} ms. {lighter}"
+                f"The {name} cannot keep up: {pause}, and the {wiring['driver']}'s buffer lasts "
+                f"{1000 * lasts_s:.0f} ms.",
+                is_slow=True,
             )
     if (
         found.most_ram_bytes > _MOST_HEAP_SHARE[target.runtime] * target.heap_bytes
@@ -128,8 +130,8 @@ def fit(
         raise MisfitError(
             f"The model does not fit the {name}: it needs {found.most_ram_bytes // 1000} kB of "
             f"RAM and {found.flash_bytes // 1000} kB of flash, and may take "
-            f"{_MOST_HEAP_SHARE[target.runtime]:.0%} of a heap of {target.heap_bytes // 1000} kB. "
-            f"Train with fewer classes, {smaller}."
+            f"{_MOST_HEAP_SHARE[target.runtime]:.0%} of a heap of {target.heap_bytes // 1000} kB.",
+            is_slow=False,
         )
     return bundle, found
 

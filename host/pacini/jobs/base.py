@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from ..classifiers import for_job
+from ..classifiers import for_job, only
 from ..errors import PaciniError
 from ..hosted import runner
 from ..model import JobName, Model
@@ -17,7 +17,7 @@ from ..recordings.recording import ReadOptions, Take
 from ..training.featuresets import Catalogue, build_catalogue
 from ..training.inputs import choose_inputs, sensors_of
 from ..training.options import TrainOptions
-from .results import Prepared, Scores, Training
+from .results import MisfitOf, Prepared, Scores, Training
 
 OwnScores = TypeVar("OwnScores", bound=Scores)
 
@@ -83,6 +83,16 @@ class Job(Generic[OwnScores]):
     def fit(self, prepared: Prepared) -> Training:
         """Fit and validate a model. Raises PaciniError if the recordings do not allow one."""
         raise NotImplementedError
+
+    def shrink(self, done: Training, misfit_of: MisfitOf) -> Training:
+        """The first smaller training whose model has no misfit, or else the smallest."""
+        if not misfit_of(model := only(done.model, done.model.classifier)):
+            return replace(done, model=model)
+        options = replace(done.prepared.options, lean=True)
+        done = self.fit(replace(done.prepared, options=options))
+        if misfit_of(model := only(done.model, done.model.classifier)):
+            model = only(model, options.classifier or "knn")
+        return replace(done, model=model)
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """The user's options for reading a folder, with what this job adds to them."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 
+from ..classifiers import CLASSIFIERS, active_in, held_by
 from ..compiler.bundle import build
 from ..compiler.model.source import Setup
 from ..deploy import footprint, wiring
@@ -19,9 +20,10 @@ from ..recordings.recording import Take
 from ..training.inputs import with_wanted_channels
 from ..training.options import TrainOptions
 from ..training.origin import one_recorder
+from ..words import counted
 from . import job_named
 from .results import Training
-from .train import train
+from .train import shrink, train
 
 
 def train_for(
@@ -51,8 +53,7 @@ def train_for(
         fitted = _footprint(done.model, target)
     except footprint.MisfitError as error:
         if board:
-            done = train(takes, replace(options, lean=True), lessons)
-            fitted = _footprint(done.model, target)
+            done, fitted = _made_to_fit(done, target)
         else:
             setup = _setup(done.model, target)
             bundle = build(done.model, target.target, setup, viper_forest=False)
@@ -66,6 +67,50 @@ def train_for(
         origin = done.model.origin.model_copy(update={"meant_for": sensors[0].sensor.name})
         done = replace(done, model=done.model.model_copy(update={"origin": origin}))
     return replace(done, sensors=sensors), fitted
+
+
+def _made_to_fit(first: Training, board: Board) -> tuple[Training, footprint.Footprint]:
+    """A smaller training that fits, and says what that cost. Raises PaciniError if none does."""
+
+    def misfit_of(model: Model) -> footprint.MisfitError | None:
+        try:
+            _footprint(model, board)
+        except footprint.MisfitError as error:
+            return error
+        return None
+
+    done = shrink(first, misfit_of)
+    try:
+        fitted = _footprint(done.model, board)
+    except footprint.MisfitError as error:
+        remedy = "a lower --model-rate" if error.is_slow else "fewer classes"
+        raise PaciniError(
+            f"Even its smallest form was refused. {error.problem} Train with fewer --columns or "
+            f"{remedy}, or use another board."
+        ) from None
+    text = f"To fit the {board.title}, the model {'; it '.join(_changes(first.model, done.model))}."
+    if first.right is not None and done.right is not None:
+        text += f" Its held-out score is {done.right:.1%}, and was {first.right:.1%}."
+    return replace(done, shrinking=text), fitted
+
+
+def _changes(first: Model, last: Model) -> list[str]:
+    """What the `last` model lacks of the `first`, as phrases that follow "the model"."""
+
+    def sizes(model: Model) -> list[str]:
+        knn, lanes = model.neighbours, active_in(model).lanes_on(model)
+        return [
+            CLASSIFIERS[last.classifier].size(model),
+            counted(len(knn.examples), "example"),
+            counted(knn.whitening.dimensions, "dimension"),
+            counted(len({(lane.stream, lane.band) for lane in lanes}), "band"),
+        ]
+
+    gone = [one.title for name, one in held_by(first).items() if not last.holds(name)]
+    found = [f"leaves out the {' and the '.join(gone)}"] if gone else []
+    pairs = zip(sizes(first), sizes(last), strict=True)
+    changed = [f"has {new} in place of {old.split()[0]}" for old, new in pairs if new != old]
+    return found + changed or ["reads fewer features"]
 
 
 def _preferring(board: Board, recorder: str, rates_hz: Sequence[float]) -> Board:

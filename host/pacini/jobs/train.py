@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from ..deploy.costs import band_costs
 from ..errors import PaciniError
 from ..hosted import runner
-from ..model import MOST_CLASSES, Model
+from ..model import MOST_CLASSES, Model, basis
 from ..model.examples import Lesson
 from ..progress import bar
 from ..recordings.clips import Clip, clips_of, labels_in, passed_over
@@ -25,7 +25,7 @@ from ..training.inputs import with_wanted_channels
 from ..training.options import TrainOptions
 from ..training.origin import origin_of
 from . import job_named
-from .results import Prepared, Training
+from .results import MisfitOf, Prepared, Training
 
 MOST_CONTEXTS = 32
 
@@ -47,10 +47,19 @@ def train(takes: list[Take], options: TrainOptions, lessons: Sequence[Lesson] = 
     prepared = prepare(takes, options, lessons)
     # With one thread, sums are always taken in the same order, so that a seed gives one model.
     with threadpool_limits(1):
-        done = job_named(prepared.options.job).fit(prepared)
-    with bar("Finishing"):
-        origin = origin_of(done.clips, runner.inputs_of(done.model.frontend))
-        memories = {"origin": origin, "trained_on": digests_of(done.clips)}
+        return _with_origin(job_named(prepared.options.job).fit(prepared))
+
+
+def shrink(done: Training, misfit_of: MisfitOf) -> Training:
+    """The training with a smaller model: the first that has no misfit, or else the smallest."""
+    with threadpool_limits(1):
+        return _with_origin(job_named(done.model.job).shrink(done, misfit_of))
+
+
+@bar("Finishing")
+def _with_origin(done: Training) -> Training:
+    origin = origin_of(done.clips, runner.inputs_of(done.model.frontend))
+    memories = {"origin": origin, "trained_on": digests_of(done.clips)}
     return replace(done, model=Model.model_validate(dict(done.model) | memories))
 
 
@@ -83,6 +92,7 @@ def prepare(takes: list[Take], options: TrainOptions, lessons: Sequence[Lesson] 
         costs=band_costs(catalogue.frontend, options.costs),
         options=options,
         has_taught=bool(of_examples),
+        has_taught_tilt=any(basis.has_tilt(lesson.basis) for lesson in of_examples),
         takes=takes,
         clips=clips,
         lessons=list(lessons),

@@ -14,7 +14,7 @@ from ...errors import PaciniError
 from ...model.alarm import AlarmSpec, usual_after_ms
 from ...scores import Facts, Summary
 from ...training.healthy import MOST_DIMENSIONS
-from ...training.prune import pruned
+from ...training.prune import pruned, without_unused_bands
 from ...training.taught import learned_states
 from ...training.windows import Windows
 from ...words import counted, listed, short_name
@@ -90,7 +90,7 @@ def fit_alarm(prepared: Prepared) -> AlarmTraining:
 
     # The band-pass additions show which frequency moved, but taught examples do not have them.
     inputs = groups["chosen"] + groups["additions"]
-    if prepared.has_taught or len(inputs) > MOST_DIMENSIONS:
+    if prepared.has_taught or prepared.options.lean or len(inputs) > MOST_DIMENSIONS:
         inputs = groups["chosen"]
     healthy, held_out = with_limit(frontend, live, folded, inputs)
     reference = None
@@ -111,7 +111,7 @@ def fit_alarm(prepared: Prepared) -> AlarmTraining:
         validation.add(labels[label], labels[guess], anomaly <= 1, int(source))
     return AlarmTraining(
         prepared=prepared,
-        model=pruned(model),
+        model=without_unused_bands(pruned(model), 0),
         measured=measured,
         catalogue_model=model,
         validation={model.classifier: validation},

@@ -46,6 +46,10 @@ class EventTraining(Training):
         """The active classifier's scores on the events that were held out."""
         return self.validation.get(self.model.classifier)
 
+    @property
+    def right(self) -> float | None:
+        return self.events.right if self.events else None
+
     def own_advice(self) -> list[str]:
         return _on_cuts(self.prepared, self.cuts) + _on_scores(self.clips, self.cuts, self.events)
 

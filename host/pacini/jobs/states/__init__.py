@@ -8,7 +8,7 @@ from ...model.examples import Lesson
 from ...recordings.clips import Clip
 from ...recordings.recording import Take
 from ..base import EvaluateOptions, Job
-from ..results import Prepared, Training
+from ..results import MisfitOf, Prepared, Training
 from .scoring import Evaluation, score_states
 
 
@@ -30,6 +30,12 @@ class StatesJob(Job[Evaluation]):
         from .training import fit_states
 
         return fit_states(prepared)
+
+    def shrink(self, done: Training, misfit_of: MisfitOf) -> Training:
+        from .training import StatesTraining, shrink_states
+
+        assert isinstance(done, StatesTraining)
+        return shrink_states(done, misfit_of)
 
     def score(self, model: Model, clips: Sequence[Clip], options: EvaluateOptions) -> Evaluation:
         if model.job == "events":
