@@ -54,7 +54,7 @@ def test_an_active_tree_passes_the_self_test_beside_a_bytecode_forest(
 def test_native_code_that_computes_wrongly_becomes_bytecode(
     pacini, model, model_file, tmp_path, monkeypatch
 ):
-    wrong = micropython.spoiling("winner")
+    wrong = micropython.spoiling("project")
     spoil(monkeypatch, "model_trees", lambda source: "viper" in source, wrong)
     done = pacini("flash", model_file, "--port", f"virtual:{tmp_path}")
     assert "Fell back to the portable kernel in bytecode, since the viper kernel" in done.out

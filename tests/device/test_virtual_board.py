@@ -17,6 +17,7 @@ from pacini.device.ports import connect
 from pacini.device.repl import Repl, borrowed, script
 from pacini.device.virtual import virtual_board
 from pacini.hosted import runner
+from pacini.model.modelfile import save
 from support import micropython
 
 
@@ -83,12 +84,12 @@ def test_verify_notices_one_wrong_integer(pacini, model_file, fan, monkeypatch):
     assert (done.status, json.loads(done.out)["mismatches"]) == (1, 5)
 
 
-def test_only_what_changed_is_sent(pacini, model_file, eco_file, port):
+def test_only_what_changed_is_sent(pacini, model, model_file, port, tmp_path):
     pacini("flash", model_file, "--port", port)
     assert pacini("flash", model_file, "--port", port, "--json").json["sent"] == []
-    sent = pacini("flash", eco_file, "--port", port, "--json").json["sent"]
-    generated = {"model.mpy", "model_forest.mpy", "model_taught.mpy", "model_trees.mpy"}
-    assert set(sent) == generated | {"__init__.py"}  # which has their checksums
+    save(model.model_copy(update={"forest": model.forest[:3]}), tmp_path / "other.pacini")
+    sent = pacini("flash", tmp_path / "other.pacini", "--port", port, "--json").json["sent"]
+    assert set(sent) == {"model.mpy", "model_forest.mpy", "__init__.py"}  # The last has checksums.
 
 
 def test_a_failed_self_test_leaves_the_old_model(

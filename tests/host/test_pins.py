@@ -112,7 +112,7 @@ def test_export_and_flash_refuse_before_they_write(pacini, model_file, tmp_path)
     assert pacini(*export, "--board", tmp_path / "mine.toml").refused("only an input")
     assert pacini(*export, "--pins", "alarm=99").refused("no such pin")
     flash = "flash", model_file, "--port", "virtual", "--board", "pico"
-    assert pacini(*flash, "--pins", "alarm=99").refused("no such pin")
+    assert pacini(*flash, "--pins", "alarm=99").refused("has no pins")
     assert not (tmp_path / "out").exists()
 
 

@@ -87,7 +87,7 @@ def test_events_lose_their_forest():
 
 def test_it_fits_a_board_with_less_heap_and_says_what_that_cost(tmp_path):
     needed = train_for(PICO, takes(), QUICK)[1].most_ram_bytes
-    small = PICO.model_copy(update={"heap_kb": (needed - 6000) // 850})
+    small = PICO.model_copy(update={"heap_kb": (needed - 6000) // 870})
     with pytest.raises(MisfitError, match="train --board"):
         deploy(first().model, small, DeployOptions())
     done, footprint = train_for(small, takes(), QUICK)
