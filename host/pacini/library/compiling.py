@@ -12,8 +12,9 @@ from sklearn.tree import DecisionTreeClassifier
 from ..deploy.costs import band_costs
 from ..errors import PaciniError
 from ..model import MOST_CLASSES, MOST_DEPTH, Model
+from ..training import tuning
 from ..training.integer_trees import integer_trees
-from ..training.neighbours import fit_neighbours
+from ..training.neighbours import fit_neighbours, with_limits
 from ..training.prune import pruned
 from .features import Features
 
@@ -36,12 +37,13 @@ def compile_pipeline(pipeline: Pipeline, X: Iterable[Any], y: ArrayLike) -> Mode
     labels, classes = np.unique(y, return_inverse=True)
     if len(classes) != len(values) or not np.array_equal(labels, classifier.classes_):
         raise PaciniError("Give the X and y that the classifier was fitted on, with every class.")
+    knn = fit_neighbours(values, classes, features.taught_, _EXAMPLES_A_CLASS)
     model = Model(
         labels=tuple(map(str, classifier.classes_)),
         classifier="forest",
         frontend=features.frontend_,
         costs=band_costs(features.frontend_, ()),
-        neighbours=fit_neighbours(values, classes, features.taught_, _EXAMPLES_A_CLASS),
+        neighbours=with_limits(knn, tuning.LEAST_LIMIT),
         forest=integer_trees(classifier, features.columns_),
     )
     return pruned(model)
