@@ -12,7 +12,7 @@ from pacini.device.ports import connect
 from support import live
 from support.micropython import spoiling
 
-WRONG = spoiling("convert")
+WRONG = spoiling("call_6")  # The Thumb kernels of six arguments share this stub.
 
 
 def test_it_falls_back_to_viper(micropython, pacini, monkeypatch):

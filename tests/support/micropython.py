@@ -54,7 +54,7 @@ def spoiling(kernel):
     """Code that makes a kernel of the joined firmware do nothing. Joining may prefix its name."""
     return (
         "\nfrom pacini_fw import engine as _core\n"
-        f"[setattr(_core, n, lambda *_: 0) for n in dir(_core) if n.split('_')[-1] == {kernel!r}]\n"
+        f"[setattr(_core, n, lambda *_: 0) for n in dir(_core) if n.endswith({kernel!r})]\n"
     )
 
 
