@@ -58,13 +58,18 @@ class EventPipeline(Pipeline):
         return is_other and verdict.excess <= self._other_excess
 
     def _stream(self, tables: "dict[str, Any]") -> GatedStream:
-        self._gated = GatedStream(**tables)
+        if "network" in tables:
+            from .features.spotting import SpottingStream
+
+            self._gated: GatedStream = SpottingStream(**tables)
+        else:
+            self._gated = GatedStream(**tables)
         return self._gated
 
     def _queue(self) -> None:
         if self.reports_all or not self.is_silent():
             ring, at = self.decisions.ring, self.decisions.push(self.hops_decided, self.classifiers)
-            ring[at + BANDS] = self._gated.bank.width - 1
+            ring[at + BANDS] = self.classifiers.active.own_bands or self._gated.bank.width - 1
             ring[at + FIRST] = self._gated.hops_since(gate_layout.FIRST)
             ring[at + SECOND] = self._gated.hops_since(gate_layout.END)
 

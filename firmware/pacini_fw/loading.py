@@ -61,19 +61,23 @@ def _compile_ahead(model: "dict[str, Any]") -> None:
 
     Compiling takes tens of kB for a moment, which a running board may not have.
     """
-    has_console = model["console"]
+    has_console, is_of_events = model["console"], model["job"] == "events"
+    has_network = "network" in model["streams"][0]
     # A board that can watch or lacks teaching is short of heap, so small parts wait for first use.
     has_room = model["teaching"] and has_console and not model["watch"]
     wanted = (
         ("sampler", model["sensors"]),
-        ("events", model["job"] == "events"),
+        ("rows", has_network or is_of_events),
+        ("events", is_of_events),
+        ("listener", has_network),
         ("teacher", model["teaching"]),
         ("learning", model["job"] == "alarm"),
         ("watch", model["job"] == "alarm"),
         ("console", has_console),
         ("commands", has_console),
         ("lookout", model["watch"] or model["watchdog"]),
-        ("stream", model["job"] != "events"),
+        ("stream", not is_of_events),
+        ("spotting" if is_of_events else "network_stream", has_network),
         ("battery", model["battery"]),
         ("watch_panel" if model["watch"] else "panel", model["panel"]),
         ("lessons", model["teaching"]),

@@ -142,13 +142,21 @@ class Pipeline:
         flags, detector = self.flags, self._detector
         teaching = self._gatherer or self.classifiers.overrule
         is_detecting = self.detecting and self._by_context
+        self._serve(self.classifiers, bool(teaching))
         flags.need(
             self.classifiers.active.needs.mask,
             self.classifiers.taught_needs.mask if teaching else flags.none,
             detector.needs.mask if detector and is_detecting and detector.awake else flags.none,
         )
 
+    def _serve(self, verdict: Classifiers, is_teaching: bool) -> None:
+        self.streams[0].serve(verdict.active.own_bands > 0, is_teaching, verdict.bias)
+
     def _stream(self, tables: "dict[str, Any]") -> "HopStream":
+        if "network" in tables:
+            from .features.network_stream import NetworkStream
+
+            return NetworkStream(**tables)
         from .features.stream import Stream
 
         return Stream(**tables)
@@ -204,7 +212,7 @@ class Pipeline:
             verdict.best if verdict.is_known() else NO_GUESS
         ):
             ring, at = self.decisions.ring, self.decisions.push(self.hops_decided, verdict)
-            ring[at + BANDS] = self.flags.count
+            ring[at + BANDS] = self.flags.count + verdict.active.own_bands
             ring[at + FIRST], ring[at + SECOND] = self.context, verdict.alarm
 
     def _join_streams(self) -> None:

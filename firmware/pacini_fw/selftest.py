@@ -39,6 +39,7 @@ def checksum(pacini: "Pacini", loads_all: bool = True) -> int:
     pipeline, total = pacini.pipeline, _unpackings(_conversions())
     none = pipeline.flags.none
     pipeline.flags.need(none, b"\1" * len(none), none)
+    pipeline.streams[0].serve(True, True, 0)
     seeds = list(range(pipeline.window_hops + len(_QUIETNESS)))
     # A gate opens only after quiet, and measures an event only once quiet has come again.
     rest = [_QUIETNESS.index(max(_QUIETNESS))] * pipeline.streams[0].rest_hops

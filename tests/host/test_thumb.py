@@ -39,8 +39,10 @@ def test_every_sum_equals_the_hosts(core, seed, monkeypatch):
     assert on_core["seen"] == on_host["seen"]
 
 
-def test_so_do_the_classifiers(core, model, monkeypatch):
-    pacini = runner.start(model)
+@pytest.mark.parametrize("trained", ["model", "pulsing"])
+def test_so_do_the_classifiers(core, trained, request, monkeypatch):
+    found = request.getfixturevalue(trained)
+    pacini = runner.start(getattr(found, "model", found))
     on_host = selftest.checksum(pacini)
     run_on(core, monkeypatch)
     assert selftest.checksum(pacini) == on_host

@@ -20,12 +20,13 @@ class Classifiers:
     """
 
     def __init__(self, model: "dict[str, Any]") -> None:
-        self._examples = examples = Examples(model)
-        self.knn = examples.knn
+        self.examples = Examples(model)
         # This has each classifier's tables, until `named` puts the classifier in their place.
         self.by_name: dict[str, Any] = dict(model["classifiers"])
-        self.name = "knn"
-        self.active = self.named("knn") if self.by_name else Classifier({}, examples)
+        self.name: str = model["classifier"]
+        if not self.is_loaded(self.name):
+            self.name = "knn"
+        self.active = self.named(self.name) if self.by_name else Classifier({}, self.examples)
         self.taught_tables, self.taught_needs = model["taught"], Needs(model["taught_needs"])
         self.taught_inputs = model["taught_needs"]["features"]
         self.best, self.percent, self.excess, self.alarm = NO_GUESS, 0, nearest.MOST_EXCESS, -1
@@ -34,13 +35,13 @@ class Classifiers:
         self.overrule: Callable[[Words], None] | None = None
         self.review: Callable[[Words], None] | None = None
         self.set_sensitivity(model["sensitivity"])
-        if self.is_loaded(model["classifier"]):
-            self.choose(model["classifier"], 0)
 
     def named(self, name: str) -> Classifier:
         """The classifier of that name, whose code stays in flash until it is asked for."""
         if isinstance(tables := self.by_name[name], dict):
-            self.by_name[name] = classifier_named(name)(tables, self._examples)
+            if name != self.name:
+                self.examples.load()
+            self.by_name[name] = classifier_named(name)(tables, self.examples)
         classifier: Classifier = self.by_name[name]
         return classifier
 

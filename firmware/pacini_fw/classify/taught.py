@@ -4,15 +4,12 @@ from array import array
 
 from ..arrays import Shorts, Words, shorts, words
 from ..kernels import nearest
-from ..memory import let_go
 from .codec import EVENTS, Codec
 from .neighbours import Neighbours, margin, neighbours_from
-from .trained import NO_GUESS
+from .trained import NO_GUESS, taught_tables_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from .classifiers import Classifiers
 
 # On a blank board, the squared radius of what is known is this many times the median squared
@@ -41,9 +38,9 @@ class Taught:
 
     def __init__(self, classifiers: "Classifiers") -> None:
         self._verdict, tables = classifiers, classifiers.taught_tables
-        found = _read_in(tables) if isinstance(tables, str) else tables
-        own = found["reference"]
-        self.reference = neighbours_from(own) if own else classifiers.knn
+        knn = classifiers.examples.load()
+        found = taught_tables_in(tables) if isinstance(tables, str) else tables
+        self.reference = neighbours_from(own) if (own := found["reference"]) else knn
         self.codec = codec = Codec(inputs=self.reference.whitening.inputs, **found["codec"])
         self.percent = self.distance = self._rival = 0
         self._is_of_events = codec.basis[0] == EVENTS
@@ -130,10 +127,3 @@ class Taught:
                     gaps.append(nearest.distance_to(points, at, point, size, nearest.FAR))
                 latest[label] = page.points, place * size
         return gaps
-
-
-def _read_in(module: str) -> "dict[str, Any]":
-    """Import the taught tables, which a board leaves in flash until teaching needs them."""
-    tables: dict[str, Any] = __import__(module, None, None, ["TAUGHT"]).TAUGHT
-    let_go(module)  # This frees the constants that the tables were built from.
-    return tables

@@ -7,11 +7,13 @@ squared distance. At zero or less, the window is known.
 
 from ..arrays import Shorts, Words
 from ..kernels import measure, nearest
-from .neighbours import neighbours_from
+from ..memory import let_go
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from .neighbours import Neighbours
 
 NO_GUESS = -1
 
@@ -47,14 +49,35 @@ def ranges_from(tables: "dict[str, Any] | None") -> "Ranges | None":
     return Ranges(**tables) if tables else None
 
 
+def taught_tables_in(module: str) -> "dict[str, Any]":
+    """Import the tables that a board leaves in flash until teaching needs them."""
+    tables: dict[str, Any] = __import__(module, None, None, ["TAUGHT"]).TAUGHT
+    let_go(module)  # This frees the constants that the tables were built from.
+    return tables
+
+
 class Examples:
     """The trained examples of each class, which every model has. They tell what is unknown."""
 
     def __init__(self, model: "dict[str, Any]") -> None:
-        self.knn = neighbours_from(model["neighbours"])
+        # A network that finds events needs no examples. They then stay in flash, in the module that
+        # is named in place of their tables.
+        self._tables = model["neighbours"]
+        if not isinstance(self._tables, str):
+            self.load()
         self.needs, self.ranges = Needs(model["needs"]), ranges_from(model["ranges"])
         # If the examples are histograms, these are the features that were counted into the bins.
         self._pooled: Shorts = model["pooled"]
+
+    def load(self) -> "Neighbours":
+        """Give `knn`, which is first brought from flash if need be. May raise MemoryError."""
+        if tables := self._tables:
+            from .neighbours import neighbours_from
+
+            if isinstance(tables, str):
+                tables = taught_tables_in(tables)["neighbours"]
+            self.knn, self._tables = neighbours_from(tables), None
+        return self.knn
 
     def is_coarse(self, features: Words) -> bool:
         """Whether the window's histogram lacks some bands, which puts it far from every example."""
@@ -79,6 +102,8 @@ class Classifier:
     follows_context = False
     # While this is False, `load` must come before `classify`.
     loaded = True
+    # A network listens to this many bands of its own, beside those of the features that it `needs`.
+    own_bands = 0
 
     def __init__(self, tables: "dict[str, Any]", examples: Examples) -> None:
         self.examples, self.needs, self.ranges = examples, examples.needs, examples.ranges

@@ -40,6 +40,7 @@ class Settings:
         if not least <= factor <= most:
             raise ValueError(f"the sensitivity must be from {least} to {most}")
         self._pipeline.classifiers.set_sensitivity(round(100 * factor))
+        self._pipeline.set_flags()
 
     def set_band(self, n: int, on: bool, channel: "str | None" = None) -> None:
         """Hold band `n` on or off, on the named channel or on all."""

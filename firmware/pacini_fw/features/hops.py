@@ -60,6 +60,12 @@ class HopStream:
         def switch(self, lane: int, on: bool) -> None:
             """Turn a lane on or off."""
 
+    def serve(self, listens: bool, is_teaching: bool, bias: int) -> None:
+        """Tell a stream that has a network whether that `listens`, and what else is wanted.
+
+        `is_teaching` is True while examples are gathered or in use. `bias` is added to each excess.
+        """
+
     def is_in_event(self) -> bool:
         """Whether a gate is open, because a gesture or a word is under way."""
         return False

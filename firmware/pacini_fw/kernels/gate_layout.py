@@ -27,13 +27,16 @@ END = 16
 SPOILED = 17  # For this many more hops, an opening may be the rest of a signal that was too long.
 SPOILED_PEAK = 18  # The signal that was too long peaked at this level.
 SCRATCH = 19  # These two words are a wide sum, in which the channels' powers are added.
+IS_AWAKE = 21  # Only the gate of a network, in `waking`, has this field and the next.
+STIRRED = 22  # The last loud hop was this much less than QUIET_HOPS ago.
 # The array ends with each band's gain, and then each channel's shift to the scale that all share.
-GAINS = 21
+GAINS = 23
 
 # NEWS is one of these values, or zero if nothing has happened.
 OPENED = 1
 CLOSED = 2  # The gate has closed, and the rows hold an event.
 DROPPED = 3  # The gate has closed on a signal that was too weak or too long to be an event.
+FULL = 4  # The gate of a network has filled its rows.
 
 FLOOR_BITS = 5
 GATE_BAND = 1

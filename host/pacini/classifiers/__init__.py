@@ -22,8 +22,13 @@ CLASSIFIERS: dict[ClassifierName, ClassifierKind] = {
 
 
 def for_job(job: JobName) -> dict[ClassifierName, ClassifierKind]:
-    """The classifiers that are fitted for that job."""
+    """The classifiers that can do that job."""
     return {name: one for name, one in CLASSIFIERS.items() if job in one.jobs}
+
+
+def on_features(job: JobName) -> dict[ClassifierName, ClassifierKind]:
+    """Those of the job's classifiers that are fitted on features, as each of its trainings does."""
+    return {name: one for name, one in for_job(job).items() if one.reads_features}
 
 
 def held_by(model: Model) -> dict[ClassifierName, ClassifierKind]:
@@ -44,7 +49,7 @@ def only(model: Model, active: ClassifierName) -> Model:
 
 
 def chosen(merits: Mapping[ClassifierName, Merit], task: "Task") -> ClassifierName:
-    """The classifier to make active: the user's choice, or else the winner of validation.
+    """The best of the classifiers on features: the user's choice, or else validation's.
 
     Nearest neighbours lead at first, since they need least of a board and do best with few
     recordings. Each of the others then challenges the leader in turn.
@@ -53,4 +58,5 @@ def chosen(merits: Mapping[ClassifierName, Merit], task: "Task") -> ClassifierNa
     for name, merit in merits.items():
         if CLASSIFIERS[name].beats(merit, merits[leader], task):
             leader = name
-    return task.options.classifier or leader
+    wanted = task.options.classifier
+    return wanted if wanted and CLASSIFIERS[wanted].reads_features else leader

@@ -41,6 +41,8 @@ class ClassifierKind:
     follows_context = False
     # This is True if the board imports its generated code only once it is chosen, to save RAM.
     is_loaded_late = False
+    # This is False if it reads the signal itself. The jobs then fit it, and `fit` is never called.
+    reads_features = True
 
     def choose(self, task: "Task", windows: "Windows") -> Any:
         """Choose any hyperparameters by cross-validation. `fit` gets the result as `settings`."""
@@ -84,6 +86,14 @@ class ClassifierKind:
             return {}
         arrays = {name: array("i", values) for name, values in weights.tables.items()}
         return arrays | {"inputs": packed([weights.inputs])}
+
+    def stream_tables(self, model: Model) -> Tables:
+        """What the board's stream takes beside its features, for one that reads the signal."""
+        return {}
+
+    def own_cost(self, model: Model) -> float:
+        """What the bands cost that it has on beside `lanes_on`, if it reads the signal itself."""
+        return 0
 
     def lanes_on(self, model: Model) -> frozenset[Lane]:
         """The most lanes that a board has on at once while this classifier is active."""

@@ -93,7 +93,7 @@ def _fitter(task: "Task") -> "TreeFitter":
 
 def _by_context(task: "Task", windows: "Windows") -> "list[Windows]":
     return [
-        windows.where(windows.is_recorded & (windows.contexts == n))
+        windows.where(windows.is_recorded & (windows.contexts == n)).with_noisier()
         for n in range(len(task.contexts))
     ]
 

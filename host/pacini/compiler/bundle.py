@@ -97,6 +97,7 @@ def _uses(model: Model, setup: Setup) -> Uses:
         drivers=tuple(sorted({wiring.get("module", wiring["driver"]) for wiring in setup.sensors})),
         classifiers=tuple(held_by(model)),
         idle_classifiers=tuple(sorted(held_by(model).keys() - {"knn", model.classifier})),
+        network=bool(model.network),
         events=model.job == "events",
         alarm=model.job == "alarm",
         blank=not model.labels,

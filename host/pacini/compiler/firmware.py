@@ -36,6 +36,7 @@ _ONLY_FOR = {
 _ONLY_BY = {
     "event_pipeline": ("features/gated",),
     "features/stream": ("features/slots", "features/window"),
+    "features/spotting": ("features/spotter",),
     "watching/watch": ("watching/bands",),
     "watching/learning": ("watching/clusters", "watching/states"),
 }

@@ -22,9 +22,9 @@ from .load import buffer_s, load_of
 # of the heap is for garbage and for fragments too small to use.
 MOST_LOAD = 0.85
 _MOST_LATE = 0.25
-_MOST_HEAP_SHARE = {"micropython": 0.87, "circuitpython": 0.88}
+_MOST_HEAP_SHARE = {"micropython": 0.87, "circuitpython": 0.84}
 # Past this share of the heap no example would fit, so a CircuitPython board leaves teaching out.
-_MOST_SHARE_WITH_TEACHING = 0.85
+_MOST_SHARE_WITH_TEACHING = 0.82
 # A viper forest loads in one piece, so it is used only where the heap stays below this share.
 _MOST_SHARE_WITH_VIPER_FOREST = 0.65
 
@@ -38,6 +38,7 @@ _LOOKOUT_BYTES = 4_000  # The lookout decides if all is well. Alarms and watchdo
 _WATCH_BYTES = 8_500
 _LEARNER_BYTES = 5_500
 _GATE_BYTES = 2_000
+_LISTENER_BYTES = 8_000  # A network's code and bands take this much beside its tables.
 _BATTERY_BYTES = 6_000
 # CircuitPython loads the engine, the controls, the commands and teaching from the start.
 _CIRCUITPYTHON_BYTES = 92_000
@@ -182,7 +183,13 @@ def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) ->
     total = _ENGINE_BYTES[bundle.target.kernel] if is_compiled else _CIRCUITPYTHON_BYTES
     if bundle.target.native_bytes and bundle.target.kernel == "viper":
         total -= _NATIVE_BYTES
-    total += _state_bytes(model) + _search_bytes(model.neighbours)
+    total += _state_bytes(model)
+    taught = _search_bytes(model.reference) if model.reference else 0
+    of_examples = _search_bytes(model.neighbours) + _rows_bytes(model)
+    if model.spots_events:
+        taught += of_examples
+    else:
+        total += of_examples
     total += sum(wiring.sensor.ram_bytes for wiring in setup.sensors)
     loaded = ("model_trees", "model_forest") if with_forest else ("model_trees",)
     code = sum(len(file) for name, file in bundle.files.items() if name.startswith(loaded))
@@ -194,7 +201,6 @@ def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) ->
     if not setup.teaching:
         total -= _CIRCUITPYTHON_TEACHING_BYTES
         return total, total
-    taught = _search_bytes(model.reference) if model.reference else 0
     most = total + taught + (_CONTROLS_BYTES + _TEACHING_BYTES if is_compiled else 0)
     most += _LEARNER_BYTES if model.job == "alarm" else 0
     is_hurried = any(1000 * buffer_s(one) < limits.LOADING_MS for one in setup.sensors)
@@ -207,10 +213,10 @@ def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) ->
 def _state_bytes(model: Model) -> int:
     total = sum(one.table_bytes(model) for one in held_by(model).values())
     total += model.ranges.size if model.ranges else 0
+    total += _LISTENER_BYTES if model.network else 0
     for stream in model.frontend.streams:
         if stream.gate:
-            row = stream.width + len(stream.channels)
-            total += _GATE_BYTES + 2 * stream.gate.most_hops * row
+            total += _GATE_BYTES
         else:
             built = Stream(**model.frontend.arguments(stream))
             sums = len(built.window.hop) * (3 + model.frontend.hops)
@@ -219,6 +225,11 @@ def _state_bytes(model: Model) -> int:
         centres = len(model.frontend.feature_names()) * len(model.neighbours.examples)
         total += _WATCH_BYTES + 4 * centres
     return total
+
+
+def _rows_bytes(model: Model) -> int:
+    gate, width = model.frontend.gate, model.frontend.streams[0].width
+    return 2 * gate.most_hops * gate.row_size(width) if gate else 0
 
 
 def _search_bytes(knn: NeighboursSpec) -> int:

@@ -32,7 +32,10 @@ def load_of(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Load:
     clock_hz = 1e6 * board.clock_mhz
     batch = bank_layout.BLOCK if bundle.target.runtime == "circuitpython" else bank_layout.BATCH
     burst = _judging(model, costs, bundle.viper_forest)
-    if model.job == "events":
+    if model.spots_events:
+        usual, peak, step = _listening(model, costs)
+        burst += step
+    elif model.job == "events":
         stream = model.frontend.streams[0]
         usual, peak = (_gated_hop(stream, bands, costs) for bands in (1, stream.width - 1))
         burst += peak + len(model.frontend.feature_names()) * costs.feature
@@ -43,6 +46,9 @@ def load_of(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Load:
             per_frame, closing = _stream_cycles(stream, bands, model.frontend.hops, costs)
             usual += per_frame * stream.hop_frames + closing
             burst += per_frame * min(stream.hop_frames, batch) + closing
+        if model.classifier == "network":
+            _, listening, step = _listening(model, costs)
+            usual, burst = usual + listening, burst + step
         peak = usual
     shares = (
         _with_sensors(hop / hop_s / clock_hz, model, board, setup, bundle) for hop in (usual, peak)
@@ -97,6 +103,17 @@ def _gated_hop(stream: StreamSpec, bands: int, costs: cycles.Cycles) -> float:
     if passes:
         per_value += costs.scale + passes * costs.band_pass
     return len(stream.channels) * per_value * stream.hop_frames + (2 + bands) * costs.feature
+
+
+def _listening(model: Model, costs: cycles.Cycles) -> tuple[float, float, float]:
+    """A network's cycles for each of the model's hops, in quiet and not; and those of one step."""
+    assert model.network and model.network.rows.gate
+    network, rows = model.network, model.network.rows
+    step = costs.step + network.products_a_step * costs.weight
+    quiet = _gated_hop(rows, 1, costs) + costs.hop / network.step_rows
+    awake = _gated_hop(rows, network.bands, costs) + step / network.step_rows
+    rows_a_hop = model.frontend.streams[0].hop_frames / rows.hop_frames
+    return rows_a_hop * (quiet if network.sleeps else awake), rows_a_hop * awake, step
 
 
 def _stream_cycles(

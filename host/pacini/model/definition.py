@@ -6,10 +6,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from pacini_fw.event_pipeline import OTHER
 from pacini_fw.kernels import nearest
 
 from .alarm import AlarmSpec
 from .frontend import SOUND_RATE_HZ, Frontend, Index, Lane, Value
+from .network import NetworkSpec
 from .origin import Origin
 from .record import Record
 
@@ -19,7 +21,7 @@ MOST_DEPTH = 64
 FULL_VOTE = 1 << 12
 
 # Each name has a file in `classifiers/`, and one in the firmware's `classify/`.
-ClassifierName = Literal["forest", "knn", "tree"]
+ClassifierName = Literal["forest", "knn", "network", "tree"]
 JobName = Literal["states", "alarm", "events"]
 TreeFeatures = Literal["energy", "difference", "shifted", "floor"]
 Coordinate = Annotated[int, Field(ge=-nearest.MOST_COORDINATE, le=nearest.MOST_COORDINATE)]
@@ -212,6 +214,7 @@ class Model(Record):
     ranges: RangesSpec | None = None  # Each of the `trees` has its own in place of these.
     forest: tuple[Tree, ...] = Field(default=(), max_length=1000)
     trees: tuple[ContextTree, ...] = ()
+    network: NetworkSpec | None = None
     weights: dict[ClassifierName, Weights] = Field(default_factory=dict)
     background: Background | None = None
     reference: NeighboursSpec | None = None  # See `taught_space`.
@@ -248,9 +251,21 @@ class Model(Record):
             raise ValueError("a classifier is missing")
         if self.alarm and not self._suits(self.alarm):
             raise ValueError("the alarm does not fit the examples")
+        if self.network and not self._can_run(self.network):
+            raise ValueError("the network does not fit the sensor or the classes")
         if [len(costs) for costs in self.costs] != [s.width for s in self.frontend.streams]:
             raise ValueError("the costs do not fit the bands")
         return self
+
+    def _can_run(self, network: NetworkSpec) -> bool:
+        (own, *others), rows, classes = self.frontend.streams, network.rows, len(self.labels)
+        return (
+            not others
+            and (own.channels, own.rate_mhz) == (rows.channels, rows.rate_mhz)
+            and len(network.scores.biases) == classes
+            and len(network.lengths) == (classes if own.gate else 0)
+            and (not own.gate or (OTHER in self.labels and own.hop_frames == rows.hop_frames))
+        )
 
     def _suits(self, alarm: AlarmSpec) -> bool:
         own, taught = self.neighbours.whitening.inputs, self.taught_space.whitening.inputs
@@ -281,6 +296,11 @@ class Model(Record):
         return any(one.kind == "offset" for _, one in self.frontend.listed_features().values())
 
     @property
+    def spots_events(self) -> bool:
+        """Whether a network finds its events, so that only teaching needs the gate and examples."""
+        return self.job == "events" and self.classifier == "network"
+
+    @property
     def taught_space(self) -> NeighboursSpec:
         """The trained examples in the default features, for comparison with taught examples."""
         return self.reference or self.neighbours
@@ -298,7 +318,8 @@ class Model(Record):
     def holds(self, classifier: ClassifierName) -> bool:
         """Whether the classifier of that name was fitted for this model."""
         parts = {"knn": self.neighbours.classes, "forest": self.forest, "tree": self.trees}
-        return bool(parts.get(classifier) or classifier in self.weights)
+        has_network = classifier == "network" and self.network
+        return bool(parts.get(classifier) or has_network or classifier in self.weights)
 
     def shared_features(self) -> set[int]:
         """The features that are measured while any classifier but the tree is active."""

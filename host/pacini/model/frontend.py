@@ -146,13 +146,9 @@ class StreamSpec(Record):
             raise ValueError("the histograms do not fit the channels")
         if bool(self.features) == bool(self.gate):
             raise ValueError("a stream has either features or a gate")
-        if self.gate and (
-            len(self.gate.shifts) != len(self.channels)
-            or len(self.keeps) > 1
-            or not self.resonators
-            or self.hop_frames > bank_layout.BATCH
-        ):
-            raise ValueError("the gate does not fit the channels, bands or hop")
+        has_gates_bands = len(self.keeps) == 1 and self.resonators
+        if self.gate and not (has_gates_bands and len(self.gate.shifts) == len(self.channels)):
+            raise ValueError("the gate does not fit the channels or bands")
         return self
 
     @property
@@ -204,6 +200,8 @@ class Frontend(Record):
             raise ValueError(f"a window may have at most {MOST_WINDOW_FRAMES} samples")
         if any(stream.gate for stream in self.streams) and (self.streams[1:] or self.hops > 1):
             raise ValueError("events have one sensor, and no window")
+        if self.gate and self.streams[0].hop_frames > bank_layout.BATCH:
+            raise ValueError("the hop is too long for the gate")
         return self
 
     @property

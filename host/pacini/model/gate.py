@@ -38,13 +38,16 @@ class GateSpec(Record):
             raise ValueError("the gate cannot close")
         return self
 
+    def row_size(self, lanes: int) -> int:
+        """How many values a row holds, where each channel has that many lanes."""
+        return lanes - 1 + (len(self.shifts) if self.has_path else 0)
+
     def settings(self, hop_frames: int, lanes: int) -> tuple[int, ...]:
         """The values that the firmware's array for the gate starts with, in its order."""
         path_channels = len(self.shifts) if self.has_path else 0
-        row_size = lanes - 1 + path_channels
         shape = hop_frames, lanes, len(self.shifts), path_channels
         times = self.quiet_hops, self.most_hops, self.part_hops
-        return (*shape, self.least, *times, row_size, self.unit)
+        return (*shape, self.least, *times, self.row_size(lanes), self.unit)
 
     def feature_names(self, channels: Sequence[str], bands: int) -> list[str]:
         """The names of an event's features: each band in each part of its time, then any path's."""

@@ -41,7 +41,11 @@ _SOURCE_FILES = {
         "teaching/__init__ teaching/media teaching/nvm teaching/records"
     ),
     "building": _BUILDING,
-    "events": "event_pipeline features/gated kernels/gate kernels/parts",
+    "rows": "features/rows kernels/gate",
+    "events": "event_pipeline features/gated kernels/parts",
+    "listener": "features/listener kernels/convolve kernels/network_layout kernels/waking",
+    "network_stream": "features/network_stream",
+    "spotting": "features/spotter features/spotting",
     "kernels": "arrays kernels/*",
     "store": "classify/codec classify/taught teaching/store",
     "classify": "classify/* decisions result",
@@ -67,6 +71,7 @@ class Uses(NamedTuple):
     classifiers: tuple[str, ...] = ()  # Each is the name of a module in `classify`.
     idle_classifiers: tuple[str, ...] = ()  # The model starts without these.
     events: bool = False
+    network: bool = False
     alarm: bool = False
     blank: bool = False
     contexts: bool = False
@@ -82,6 +87,10 @@ def left_out(uses: Uses) -> set[str]:
     wanted = {
         "event_pipeline": uses.events,
         "features/stream": not uses.events,
+        "features/listener": uses.network,
+        "features/network_stream": uses.network and not uses.events,
+        "features/spotting": uses.network and uses.events,
+        "features/rows": uses.network or uses.events,
         "watching/watch": can_watch,
         "watching/learning": can_watch,
         "teaching/repetitions": uses.events,
@@ -105,6 +114,8 @@ def compiled_files_of(joiner: Joiner, sources: Mapping[str, str], uses: Uses) ->
     if uses.alarm:  # A trained alarm always watches, but may never learn.
         patterns["watching"] = "watching/learning"
     patterns["controls"] += "".join(f" classify/{name}" for name in uses.idle_classifiers)
+    if uses.network and uses.events:  # Only teaching and the idle classifiers need the examples.
+        patterns["controls"] += " classify/knn classify/neighbours classify/whitening"
     if uses.blank:  # A blank board's lookout looks at the store as it starts.
         patterns[CORE] += " teaching/files"
     entries = {part: _file_claiming(part, patterns) for part in joiner.parts}

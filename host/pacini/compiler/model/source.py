@@ -52,6 +52,9 @@ def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
     """
     frontend, background = model.frontend, model.background
     learned = (one.label for one in (model.alarm.learned if model.alarm else ()))
+    streams = [frontend.arguments(stream) for stream in frontend.streams]
+    for one in held_by(model).values():
+        streams[0] |= one.stream_tables(model)
     return {
         "id": model.fingerprint(),
         "labels": tuple(dict.fromkeys((*model.labels, *learned))),
@@ -73,10 +76,10 @@ def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
         "job": model.job,
         "console": True,
         "other_excess": model.other_excess,
-        "streams": [frontend.arguments(stream) for stream in frontend.streams],
+        "streams": streams,
         "needs": needs_tables(frontend, model.shared_features()),
         "classifiers": {name: one.tables(model) for name, one in held_by(model).items()},
-        "neighbours": neighbours_tables(model.neighbours),
+        "neighbours": (model.spots_events and taught) or neighbours_tables(model.neighbours),
         "pooled": packed([_pooled(model)]),
         "ranges": ranges_tables(model.ranges),
         "taught": taught or taught_tables(model),
@@ -95,6 +98,7 @@ def taught_tables(model: Model) -> Tables:
     """The tables for teaching, kept apart so that a board loads them only when it needs them."""
     frontend, inputs = model.frontend, model.taught_space.whitening.inputs
     return {
+        "neighbours": neighbours_tables(model.neighbours) if model.spots_events else None,
         "reference": model.reference and neighbours_tables(model.reference),
         "codec": basis.codec_tables(frontend, inputs),
     }

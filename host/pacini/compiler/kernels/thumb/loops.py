@@ -1,7 +1,7 @@
-"""Hand-written assembly for the kernels `sweep`, `resonate` and `dot`, which take most cycles."""
+"""Hand-written assembly for the kernels that take most cycles."""
 
 from pacini_fw.kernels import bank_layout as layout
-from pacini_fw.kernels import resonate
+from pacini_fw.kernels import network_layout, resonate
 from pacini_fw.kernels.bank_layout import BLOCK
 from pacini_fw.kernels.sweep import ROUNDING
 
@@ -298,5 +298,75 @@ def _dot(name: str) -> str:
     """
 
 
-_WRITERS = {"sweep.sweep": _sweep, "resonate.resonate": _resonate, "nearest.dot": _dot}
+def _products(name: str) -> str:
+    """The weights are not masked out of their word, so each sum also holds all the sums above it.
+
+    Those are taken out at the end, which is exact even if the sums have wrapped around.
+    """
+    bits, sums = network_layout.WEIGHT_BITS, 4 * network_layout.SUMS
+    parting = "".join(
+        f"""
+            lsls r5, {above}, #{bits}
+            subs r5, {own}, r5
+            str r5, [r1, #{sums + 4 * at}]
+        """
+        for at, (own, above) in enumerate([("r6", "r7"), ("r7", "r0"), ("r0", "r2")])
+    )
+    return f"""
+        {name}:
+            push {{r2, r3, r4, r5, r6, r7, lr}}
+            mov r4, r8
+            push {{r4}}
+            ldr r0, [sp, #32]       ; `listed`
+            ldr r3, [sp, #36]       ; `end`
+            ldr r2, [sp, #40]       ; `start`
+            ldr r1, [sp, #44]       ; `net`
+            ldr r4, [sp, #48]       ; `weights`
+            lsls r0, r0, #2
+            adds r0, r0, r1
+            lsls r3, r3, #2
+            adds r3, r3, r1
+            mov r8, r3              ; r8 marks the end of the list, and r0 walks along it.
+            lsls r2, r2, #2
+            adds r2, r2, r4
+            movs r6, #0             ; The four sums are in r6, r7, lr and r12.
+            movs r7, #0
+            mov lr, r6
+            mov r12, r6
+            b {name}.test
+        {name}.value:
+            ldm r0!, {{r5}}
+            lsls r5, r5, #2
+            ldr r3, [r1, r5]
+            ldr r4, [r2, r5]
+            lsrs r5, r4, #{3 * bits}
+            muls r5, r3
+            add r12, r5
+            lsrs r5, r4, #{2 * bits}
+            muls r5, r3
+            add lr, r5
+            lsrs r5, r4, #{bits}
+            muls r5, r3
+            adds r7, r7, r5
+            muls r4, r3
+            adds r6, r6, r4
+        {name}.test:
+            cmp r0, r8
+            bne {name}.value
+            mov r0, lr
+            mov r2, r12
+            {parting}
+            str r2, [r1, #{sums + 12}]
+            pop {{r4}}
+            mov r8, r4
+            pop {{r2, r3, r4, r5, r6, r7, pc}}
+    """
+
+
+_WRITERS = {
+    "sweep.sweep": _sweep,
+    "resonate.resonate": _resonate,
+    "nearest.dot": _dot,
+    "convolve.products": _products,
+}
 BY_HAND = {name: write(name) for name, write in _WRITERS.items()}
