@@ -12,7 +12,7 @@ from pacini.model import modelfile
 from pacini.recordings.folder import read_folder
 from pacini.recordings.recording import ReadOptions
 from pacini.training.options import TrainOptions
-from support import happenings, machines
+from support import happenings, machines, networks
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -127,3 +127,21 @@ def sounds_file(tmp_path_factory):
     done = train(read_folder(path, ReadOptions()), TrainOptions(events=True))
     modelfile.save(done.model, path.with_suffix(".pacini"))
     return path.with_suffix(".pacini")
+
+
+@pytest.fixture(scope="session")
+def spotting(tmp_path_factory):
+    """The training of a network that finds two generated sounds amid chatter."""
+    return networks.trained(networks.write_words(tmp_path_factory.mktemp("words")), events=True)
+
+
+@pytest.fixture(scope="session")
+def spotting_file(spotting, tmp_path_factory):
+    modelfile.save(spotting.model, path := tmp_path_factory.mktemp("spotting") / "words.pacini")
+    return path
+
+
+@pytest.fixture(scope="session")
+def pulsing(tmp_path_factory):
+    """The training of a network for two states that differ only in how they unfold."""
+    return networks.trained(networks.write_pulses(tmp_path_factory.mktemp("pulses")))

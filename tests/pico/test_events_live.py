@@ -5,6 +5,7 @@ from emulator import Accelerometer, Button, I2sMicrophone, Led, Pico
 from pacini.device import ports
 from support import live
 from support.happenings import gesture, sound, stream, write
+from support.networks import amid_chatter
 
 
 def on_host(pacini, model_file, path, samples):
@@ -32,6 +33,14 @@ def test_sounds(micropython, pacini, sounds_file, tmp_path):
     board = live.Board(Pico(micropython, I2sMicrophone(samples / 32768), files=files))
     expected = on_host(pacini, sounds_file, tmp_path / "a.wav", samples)
     assert reported(board, 2) == expected == ["up", "down"]
+
+
+def test_a_network_hears_words_amid_talk(micropython, pacini, spotting, spotting_file, tmp_path):
+    samples, _ = amid_chatter(["down", "up"])
+    files = live.files_for(spotting.model, "pico", sensor="i2s")
+    board = live.Board(Pico(micropython, I2sMicrophone(samples / 32768), files=files))
+    expected = on_host(pacini, spotting_file, tmp_path / "a.wav", samples)
+    assert reported(board, 2) == expected == ["down", "up"]
 
 
 def test_a_gesture_taught_by_button_survives_a_power_cut(micropython):

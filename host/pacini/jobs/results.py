@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..deploy.footprint import MisfitError
     from ..deploy.wiring import Wiring
     from ..training.copies import Copy
+    from .networks import Contest
 
 # This gives the reason why a model is too large or too slow for a board, or None if it fits.
 MisfitOf = Callable[[Model], "MisfitError | None"]
@@ -46,6 +47,7 @@ class Training:
     # `flash` would refuse it.
     sensors: list["Wiring"] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
+    contest: "Contest | None" = None  # It is None unless a network was tried.
     shrinking: str = ""  # This says what was given up to fit a board, and what that cost.
 
     @property
@@ -86,7 +88,9 @@ class Training:
     def facts(self) -> Facts:
         """Its keys for `--json`."""
         labels, active = self.model.labels, self.model.classifier
-        return {"labels": labels, "classifier": active, "shrinking": self.shrinking or None}
+        contest = self.contest.facts() if self.contest else None
+        shrinking = self.shrinking or None
+        return {"labels": labels, "classifier": active, "shrinking": shrinking, "contest": contest}
 
     def summary(self) -> Summary:
         """Its sentences and tables for people."""

@@ -1,15 +1,21 @@
 """What states and alarms share: they both measure windows, and hold some of them out."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import PaciniError
 from ..hosted import runner
 from ..model import ClassifierName, Model
+from ..recordings.clips import Clip
 from ..recordings.coverage import Coverage, coverage
 from ..scores import Confusion, Facts, Summary
 from ..training import folds
+from ..training.noisier import has_own_noise, in_more_noise
 from ..training.taught import taught_windows
 from ..training.windows import Windows, joined
 from ..words import counted
@@ -21,14 +27,15 @@ MOST_WINDOWS = 20_000
 
 @dataclass
 class Validation:
-    """One classifier's verdicts on held-out windows: in all, and by the number of their clip."""
+    """One classifier's verdicts on held-out windows: in all, by their clip and by their fold."""
 
     confusion: Confusion = field(default_factory=Confusion)
     by_clip: dict[int, Confusion] = field(default_factory=lambda: defaultdict(Confusion))
+    by_fold: dict[int, Confusion] = field(default_factory=lambda: defaultdict(Confusion))
 
-    def add(self, truth: str, guess: str, known: bool, clip: int) -> None:
+    def add(self, truth: str, guess: str, known: bool, clip: int, fold: int = 0) -> None:
         """Count one window."""
-        for confusion in (self.confusion, self.by_clip[clip]):
+        for confusion in (self.confusion, self.by_clip[clip], self.by_fold[fold]):
             confusion.add([truth], [guess], known)
 
 
@@ -104,7 +111,13 @@ def measure(prepared: Prepared, in_order: bool = False) -> folds.Measured:
     lessons = [lesson for lesson in prepared.lessons if not lesson.is_of_states]
     taught = [taught_windows(catalogue, lessons, labels)] if lessons else []
     clips, copies = prepared.clips, prepared.copies
-    found = folds.measure(extract, hops, clips, copies, labels, contexts, in_order)
+
+    def measured(features_of: Callable[[Clip], NDArray[np.int32]]) -> folds.Measured:
+        return folds.measure(features_of, hops, clips, copies, labels, contexts, in_order)
+
+    found, frontend = measured(extract), catalogue.frontend
+    if prepared.options.job == "states" and not taught and has_own_noise(frontend, labels):
+        found = found.with_noisier(measured(lambda clip: extract(in_more_noise(clip))))
     windows = joined([found.labelled, *taught])
 
     absent = [f"labelled {name!r}" for n, name in enumerate(labels) if n not in windows.classes]

@@ -20,7 +20,7 @@ from ..jobs.windows import WindowTraining
 from ..progress import bar
 from ..recordings.clips import Clip, passed_over
 from ..words import counted, short_name
-from . import events, mistakes, plot
+from . import events, mistakes, plot, sensitivity
 from .class_map import class_map
 from .spectra import spectra
 from .trees import trade_off, trees
@@ -79,7 +79,9 @@ def _charts(done: Training) -> dict[str, object]:
         case AlarmTraining():
             return _of_windows(done) | {"trend": trend(done)}
         case EventTraining():
+            has_rate = done.spotting and done.spotting.has_enough_other
             return {
+                "curve": sensitivity.curve(done.spotting) if done.spotting and has_rate else None,
                 "shows_path": events.shows_path(done),
                 "overlays": events.overlays(done),
                 "takes": list(events.cut_takes(done)),

@@ -31,6 +31,12 @@ class Measured:
     single_recording: set[str]  # These classes have only one recording in some context.
     grouped: list[bool]  # An item is True if that clip was held out with its whole group.
 
+    def with_noisier(self, noisy: "Measured") -> "Measured":
+        """A copy whose labelled windows also hold their values in the `noisy` clips."""
+        labelled = replace(self.labelled, noisier=noisy.labelled.values)
+        folded = replace(self.folded, noisier=noisy.folded.values)
+        return replace(self, labelled=labelled, folded=folded)
+
 
 def measure(
     extract: Callable[[Clip], NDArray[np.int32]],
@@ -44,9 +50,9 @@ def measure(
     """Extract the clips' features, and deal their groups, files or stretches into folds."""
     numbers = {label: number for number, label in enumerate(labels)}
 
-    def windows_of(clip: Clip, source: int) -> Windows:
+    def windows_of(clip: Clip, source: int, first: int = 0) -> Windows:
         classes = np.array([numbers.get(name, UNLABELLED) for name in clip.labels(hops)])
-        return Windows.of(extract(clip), classes, source, contexts.index(clip.context))
+        return Windows.of(extract(clip), classes, source, contexts.index(clip.context), first)
 
     origin = origins(clips, copies)
     recordings = {
@@ -74,7 +80,7 @@ def measure(
             if piece:
                 # A stretch is filtered from fresh state, so that no other fold leaks into it.
                 is_whole = last - first == clip.hops
-                part = whole[-1] if is_whole else windows_of(clip.cut(first, last), source)
+                part = whole[-1] if is_whole else windows_of(clip.cut(first, last), source, first)
                 pieces[piece].append(part)
     labelled_pieces = [joined(parts).labelled() for parts in pieces.values()]
     folded = in_folds(labelled_pieces, len(labels), in_order)

@@ -49,8 +49,7 @@ def choose_event_input(takes: list[Take], options: TrainOptions) -> Input:
 
 def event_input(channels: tuple[Channel, ...], rate_hz: float, hop_s: float | None = None) -> Input:
     """An input whose hop fits the gate's buffer, with 1 s of padding so that the gate closes."""
-    usual_s = 0.016 if rate_hz >= SOUND_RATE_HZ else 0.04
-    frames = round((hop_s or usual_s) * rate_hz)
+    frames = round((hop_s or usual_hop_s(rate_hz)) * rate_hz)
     if hop_s and not (2 <= frames <= bank_layout.BATCH and hop_s <= 0.1):
         raise PaciniError(
             f"For events, --hop is up to 0.1 s, and 2 to {bank_layout.BATCH} samples."
@@ -61,21 +60,34 @@ def event_input(channels: tuple[Channel, ...], rate_hz: float, hop_s: float | No
     return Input(channels, rate_hz, frames, math.ceil(rate_hz / frames))
 
 
+def usual_hop_s(rate_hz: float) -> float:
+    """How long a row of a gate usually lasts."""
+    return 0.016 if rate_hz >= SOUND_RATE_HZ else 0.04
+
+
 def usual_frontend(wanted: Input, shifts: Sequence[float] = ()) -> Frontend:
     """A front end with the default gate. `shifts` scale each channel down by so many bits."""
+    stream = usual_stream(wanted, shifts)
+    return Frontend(feature_set="default", averaging="sum", hops=1, streams=(stream,))
+
+
+def usual_stream(wanted: Input, shifts: Sequence[float] = (), most_bands: int = 16) -> StreamSpec:
+    """The stream of `usual_frontend`, with no more than so many band-pass bands."""
     rate_hz, is_sound = wanted.rate_hz, wanted.rate_hz >= SOUND_RATE_HZ
     hop_s = wanted.hop_frames / rate_hz
     if is_sound:
-        centres = np.geomspace(max(150, rate_hz / 160), 0.42 * rate_hz, 16)
+        centres = np.geomspace(max(150, rate_hz / 160), 0.42 * rate_hz, most_bands)
     else:
         lowest_hz = max(min(5, rate_hz / 20), rate_hz / 160)
-        centres = np.geomspace(lowest_hz, 0.38 * rate_hz, 4 if rate_hz > 150 else 3)
+        centres = np.geomspace(
+            lowest_hz, 0.38 * rate_hz, min(4 if rate_hz > 150 else 3, most_bands)
+        )
     # `sizes` has log2 of what one count of each channel is worth in its base unit, such as m/s2.
     sizes = np.array([math.log2(units.base(c.unit)[1]) - c.scale_bits for c in wanted.channels])
     sizes -= shifts or 0
     unit = int(np.clip(round(2 * OCTAVE * sizes.max()), -gate.MOST_LOG // 2, gate.MOST_LOG // 2))
     quiet_hops = quiet_hops_for(0.3 if is_sound else 0.5, hop_s)
-    stream = StreamSpec(
+    return StreamSpec(
         channels=wanted.channels,
         rate_mhz=round(1000 * rate_hz),
         hop_frames=wanted.hop_frames,
@@ -91,7 +103,6 @@ def usual_frontend(wanted: Input, shifts: Sequence[float] = ()) -> Frontend:
             shifts=tuple(min(round(sizes.max() - size), 12) for size in sizes),
         ),
     )
-    return Frontend(feature_set="default", averaging="sum", hops=1, streams=(stream,))
 
 
 def quiet_hops_for(seconds: float, hop_s: float) -> int:

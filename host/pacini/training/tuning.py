@@ -51,6 +51,8 @@ WIDER_MARGIN = 1.15
 
 # A larger tree is chosen if it gains this much accuracy for each typical band's cost that it adds.
 BAND_PRICE = 0.01
+# A tree also learns from each sound with its own noise added, at this many times its amplitude.
+MORE_NOISE = 2
 # The board listens on all bands for this long to recognise its context.
 LISTENING_S = 0.8
 # It listens seldom enough to add only this share to the average cost of the tree's bands.
@@ -138,3 +140,42 @@ NOISES = (
     Noise(peak_hz=500, pole_radius=0.7, db_under_the_event=20),  # This is a murmur.
     Noise(peak_hz=1200, pole_radius=0.4, db_under_the_event=17),  # This is a roar.
 )
+
+# The network. These were chosen on the wake word "computer", the Arabic commands, the sounds of
+# ESC-10, the activities of HAPT and the wand's gestures. Varying the examples by more than this, or
+# adding echoes, made it worse.
+
+# A network is tried if the usual class has this many events. For states it needs this many
+# recordings and separate windows, and a best guess so far that is right less often than the share.
+NETWORK_EVENTS = 40
+NETWORK_RECORDINGS, NETWORK_WINDOWS, NETWORK_BELOW = 5, 60, 0.96
+# For states it is tried on up to this many folds, until it leads or trails by this much.
+MOST_TRIALS, CLEAR_LEAD = 3, 0.04
+# It gets this many batches before its trial, and this many more on all the data if it wins.
+SOUND_STEPS, MOTION_STEPS = (2500, 8000), (1200, 2400)
+LEARNING_RATE, WEIGHT_DECAY, LABEL_SMOOTHING = 0.01, 0.2, 0.05
+# A network that tells several words apart gets this many bands, and any other sound the gate's 16.
+BANDS_FOR_WORDS = 24
+# An example's pace, and a motion's size, vary by up to this share either way.
+NETWORK_PACE = 0.17
+# A motion's sensor is turned about each axis, with this standard deviation.
+TURN_DEGREES = 5
+# A sound is moved by up to this many bands, and its spectrum tilted by up to this much at each end.
+BAND_SHIFT, TILT_DB = 1, 4
+# Its level varies by this much either way. It tells more about a state than about a word.
+STATE_GAIN_DB, EVENT_GAIN_DB = 12, 16
+# The noise that is added to an event lies between these levels, with a tilt of up to this much.
+NOISE_DB, NOISE_TILT_DB = (-50, -18), 10
+# These shares of the sounds get other sounds at their edges, after so many rows on average, and
+# behind them. A sound keeps this many rows of its own surroundings, on average.
+AMID_OTHERS, PAUSE_ROWS, OVER_OTHERS, KEPT_ROWS = 0.25, 5, 0.33, 12
+# These shares of a batch are whole events, and parts of events, which must not fire. A part holds
+# between these shares of its event.
+WHOLE_EVENTS, PARTS_OF_EVENTS, PART_OF_AN_EVENT = 0.4, 0.1, (0.15, 0.6)
+# The limit allows this many false events an hour of `other`, for each class that can fire. It stays
+# between these natural logarithms of the odds.
+FALSE_AN_HOUR_A_CLASS, NETWORK_LIMITS = 1, (0.5, 3)
+# New talk set it off about this many times as often as varied copies of four held-out minutes did.
+UNHEARD_TALK = 4
+# The examples' limit lies this much further out for a network, which knows more forms of a class.
+NETWORK_LEEWAY_OCTAVES = 0.5

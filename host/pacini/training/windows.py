@@ -16,16 +16,20 @@ class Windows:
     """A row of `values` for each window, and the numbers of its class, context, clip and fold."""
 
     values: NDArray[np.int32]
+    noisier: NDArray[np.int32]  # These are its values in more noise. Most trainings have none.
     classes: np.ndarray
     contexts: np.ndarray
     sources: np.ndarray  # A taught example has a negative number here, as it has no clip.
     folds: np.ndarray
+    places: np.ndarray  # Each window starts at this hop of its clip.
 
     @classmethod
-    def of(cls, values: np.ndarray, classes: ArrayLike, source: int, context: int = 0) -> "Windows":
+    def of(
+        cls, values: np.ndarray, classes: ArrayLike, source: int, context: int = 0, first: int = 0
+    ) -> "Windows":
         """Windows of one source that are in no fold yet. `classes` may be one class for all."""
-        columns = (classes, context, source, ALWAYS_LEARNED)
-        return cls(values, *(np.full(len(values), column) for column in columns))
+        columns = (classes, context, source, ALWAYS_LEARNED, first + np.arange(len(values)))
+        return cls(values, values[:, :0], *(np.full(len(values), column) for column in columns))
 
     def __len__(self) -> int:
         return len(self.classes)
@@ -43,6 +47,10 @@ class Windows:
             return self
         return Windows(*(getattr(self, column.name)[wanted] for column in fields(self)))
 
+    def with_noisier(self) -> "Windows":
+        """These windows, and then their noisier copies if they have any."""
+        return joined([self, replace(self, values=self.noisier)]) if self.noisier.size else self
+
     def labelled(self) -> "Windows":
         """The windows that have a class."""
         return self.where(self.classes != UNLABELLED)
@@ -59,9 +67,10 @@ class Windows:
         """Each fold's split. They are made one at a time, because each is a copy of the windows."""
         return map(self.split, self.tested_folds())
 
-    def runs(self) -> list[slice]:
-        """The slices of consecutive windows that share a clip, a class and a fold."""
-        changes = np.diff([self.sources, self.classes, self.folds]).any(axis=0)
+    def runs(self, are_unbroken: bool = False) -> list[slice]:
+        """The slices of windows that share a clip, a class and a fold; if unbroken, hop by hop."""
+        lags = self.places - np.arange(len(self)) if are_unbroken else self.folds
+        changes = np.diff([self.sources, self.classes, self.folds, lags]).any(axis=0)
         return [slice(*ends) for ends in pairwise([0, *np.flatnonzero(changes) + 1, len(self)])]
 
     def testable(self) -> "Windows":

@@ -26,6 +26,7 @@ from ..base import EvaluateOptions, Job
 from ..results import Prepared, Training
 from .design import fitted_frontend
 from .scoring import EventEvaluation, score_events
+from .singles import with_single_events
 
 _RUN_S = 0.1
 # A filler (see `_fillers`) is at least this many times weaker in amplitude than the other classes.
@@ -90,7 +91,9 @@ class EventsJob(Job[EventEvaluation]):
     ) -> EventEvaluation:
         if model.job != self.name:
             raise PaciniError("That model is not of events. Train one with --events.")
-        return score_events(runner.start(model, options), model, clips)
+        return score_events(
+            runner.start(model, options), model, with_single_events(model.frontend, clips)
+        )
 
 
 def _fillers(takes: Sequence[Take]) -> set[str]:

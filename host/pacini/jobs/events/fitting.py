@@ -14,7 +14,7 @@ from pacini_fw.classify.trained import NO_GUESS
 from pacini_fw.event_pipeline import OTHER, EventPipeline
 from pacini_fw.kernels.wide_sums import OCTAVE
 
-from ...classifiers import for_job
+from ...classifiers import on_features
 from ...hosted import runner
 from ...hosted.openings import Report
 from ...model import ClassifierName, Model, WhiteningSpec
@@ -29,7 +29,7 @@ from ..windows import MOST_WINDOWS
 from .instances import Cuts
 from .scoring import EventScores
 
-CLASSIFIERS = for_job("events")
+CLASSIFIERS = on_features("events")
 _FEW_EVENTS_A_CLASS = 3
 
 
@@ -82,8 +82,8 @@ class EventFitter:
     def __init__(self, task: Task, cuts: Cuts, windows: Windows) -> None:
         gate = task.catalogue.frontend.gate
         assert gate
-        self._task, self._cuts, self._windows = task, cuts, windows
-        self._is_motion = gate.has_path
+        self._task, self.cuts, self.windows = task, cuts, windows
+        self.is_motion = gate.has_path
         self._tuning = tuning.MOTION_EVENTS if gate.has_path else tuning.SOUND_EVENTS
         self._varied = [number for number, one in enumerate(cuts.instances) if one.is_varied]
         self._settings = {name: one.choose(task, windows) for name, one in CLASSIFIERS.items()}
@@ -102,7 +102,7 @@ class EventFitter:
 
     def _whitening(self, windows: Windows) -> WhiteningSpec:
         is_varied = np.isin(windows.sources, self._varied)
-        if self._is_motion and is_varied.mean() < tuning.MOSTLY_KNOCKS:
+        if self.is_motion and is_varied.mean() < tuning.MOSTLY_KNOCKS:
             # Leave out the gentler copies of a few knocks, or the whitening would learn to ignore
             # an event's size, which gestures need.
             windows = windows.where(~is_varied)
@@ -117,7 +117,7 @@ class EventFitter:
             other_weight=self._tuning.other_weight,
             dimensions=min(len(self._task.labels) + spare_dimensions, MOST_DIMENSIONS),
         )
-        if not self._is_motion:
+        if not self.is_motion:
             return fit()
         # People make one gesture in several ways, so cluster a large class into subclasses (forms).
         points, forms = whitened(fit(), windows.values), tuning.MOST_FORMS * windows.classes
@@ -129,13 +129,13 @@ class EventFitter:
 
     def validate(self, clips: Sequence[Clip]) -> tuple[Limits, dict[ClassifierName, EventScores]]:
         """Set the limits from held-out events, and score each classifier under those limits."""
-        splits = map(self._windows.split, each(self._windows.tested_folds(), "Validating"))
+        splits = map(self.windows.split, each(self.windows.tested_folds(), "Validating"))
         # An instance's first row is the one that the gate really cut. The rest are variants of it.
         folds = [
             (self.fit(learned), tested.where(np.unique(tested.sources, return_index=True)[1]))
             for learned, tested in splits
         ]
-        limits = _limits_for(folds, self._cuts, self._tuning)
+        limits = _limits_for(folds, self.cuts, self._tuning)
         folds = [(limits.applied_to(model), tested) for model, tested in folds]
         scores = {name: self._scores(name, folds, clips) for name in CLASSIFIERS}
         return limits, scores if scores["knn"].events else {}
@@ -150,7 +150,7 @@ class EventFitter:
             # Only what the user recorded is scored, without taught examples and varied copies.
             own = tested.where(tested.is_recorded & ~np.isin(tested.sources, self._varied))
             for features, number in zip(own.values, own.sources, strict=True):
-                one, verdict = self._cuts.instances[number], pipeline.classifiers
+                one, verdict = self.cuts.instances[number], pipeline.classifiers
                 scored_labels.add(one.label)
                 verdict.decide(array("i", features.tobytes()))
                 if not pipeline.is_silent() and verdict.best != NO_GUESS:
@@ -159,6 +159,6 @@ class EventFitter:
                     reports[one.clip].append(Report(*times, label))
         scores = EventScores()
         for number, clip in enumerate(clips):
-            scored = [one for one in self._cuts.occurrences[number] if one.label in scored_labels]
+            scored = [one for one in self.cuts.occurrences[number] if one.label in scored_labels]
             scores.add(clip, scored, reports[number], firing=set(labels) - {OTHER})
         return scores

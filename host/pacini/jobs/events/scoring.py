@@ -106,6 +106,11 @@ class EventScores:
         return mean([c["right"] / c.total() for c in self.outcomes.values()] or [0])
 
     @property
+    def worth(self) -> float:
+        """The share that were right, where a false event counts against it as a wrong one does."""
+        return self.right - self.false_events / max(self.events, 1)
+
+    @property
     def false_an_hour(self) -> float:
         return self.false_events / self.hours if self.hours else 0
 

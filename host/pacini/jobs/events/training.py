@@ -20,11 +20,13 @@ from ...training.folds import FOLDS
 from ...training.task import Task
 from ...training.taught import check_lesson
 from ...training.windows import Windows, joined
-from ...words import counted, listed
+from ...words import counted, duration, listed
 from ..results import Prepared, Training
 from .fitting import EventFitter
 from .instances import Cuts, cut
+from .network import ENOUGH_OTHER_S, Spotting, challenge
 from .scoring import EventScores, RepetitionTimes
+from .singles import with_single_events
 
 _FEW_EVENTS = 10
 # The user is warned if the gate opened for less than this share of a class's labelled events.
@@ -40,6 +42,12 @@ class EventTraining(Training):
     cuts: Cuts
     repetitions: RepetitionTimes
     validation: dict[ClassifierName, EventScores]
+    found: Spotting | None
+
+    @property
+    def spotting(self) -> Spotting | None:
+        """What is known of the network, unless the model lacks one or gave it up to fit a board."""
+        return self.found if self.model.network else None
 
     @property
     def events(self) -> EventScores | None:
@@ -55,7 +63,8 @@ class EventTraining(Training):
 
     def facts(self) -> Facts:
         validation = {name: scores.facts() for name, scores in self.validation.items()}
-        own = {"cut": self.cuts.counts(), "validation": validation}
+        own: Facts = {"cut": self.cuts.counts(), "validation": validation}
+        own |= self.spotting.facts() if self.spotting else {}
         return super().facts() | own | self.repetitions.facts()
 
     def summary(self) -> Summary:
@@ -69,7 +78,10 @@ class EventTraining(Training):
         gate = self.model.frontend.gate
         assert gate
         quiet_s = gate.quiet_hops * self.model.frontend.hop_s
-        lines.append(f"An event is reported once it has been followed by {quiet_s:.1f} s of quiet.")
+        if self.spotting:
+            lines.append("The network reports each event as it ends, and needs no pause around it.")
+        else:
+            lines.append(f"An event is reported once {quiet_s:.1f} s of quiet have followed it.")
         lines += self.repetitions.summary("The report draws the cuts.")
         if not self.events:
             return lines
@@ -82,12 +94,15 @@ class EventTraining(Training):
             }
             for name, scores in self.validation.items()
         ]
-        return [*lines, *self.events.about("held-out events"), by_classifier]
+        lines += [*self.events.about("held-out events"), by_classifier]
+        lines += [self.contest.in_words()] if self.contest else []
+        return lines + ([self.spotting.in_words()] if self.spotting else [])
 
 
 def fit_events(prepared: Prepared) -> EventTraining:
     """Cut the events out, set the limits from held-out ones, and fit the classifiers on all."""
-    clips, lessons = prepared.clips, prepared.lessons
+    clips = with_single_events(prepared.catalogue.frontend, prepared.clips)
+    prepared, lessons = replace(prepared, clips=clips), prepared.lessons
     cuts = cut(prepared.catalogue.frontend, clips, prepared.copies)
     if absent := labels_in(prepared.takes) - {OTHER, *cuts.counts()}:
         raise PaciniError(
@@ -104,15 +119,19 @@ def fit_events(prepared: Prepared) -> EventTraining:
     limits, validation = fitter.validate(clips)
     with bar("Fitting"):
         model = limits.applied_to(fitter.fit(windows))
-    # A false event counts against a classifier as much as a wrong one does.
-    worth = {name: s.right - s.false_events / max(s.events, 1) for name, s in validation.items()}
-    active = classifiers.chosen({name: Merit(one, one) for name, one in worth.items()}, prepared)
+    merits = {name: Merit(scores.worth, scores.worth) for name, scores in validation.items()}
+    model = model.model_copy(update={"classifier": classifiers.chosen(merits, prepared)})
+    contest, spotting = challenge(prepared, fitter, limits, model, validation.get(model.classifier))
+    if spotting:
+        model, validation = spotting.model, validation | {"network": spotting.scores}
     repetitions = RepetitionTimes()
     for clip, occurrences in zip(clips, cuts.occurrences, strict=True):
         repetitions.add(clip, occurrences)
     return EventTraining(
         prepared=prepared,
-        model=model.model_copy(update={"classifier": active}),
+        model=model,
+        contest=contest,
+        found=spotting,
         cuts=cuts,
         repetitions=repetitions,
         validation=validation,
@@ -151,9 +170,13 @@ def _on_cuts(prepared: Prepared, cuts: Cuts) -> list[str]:
         )
     other_s = sum(map(_seconds_of_other, prepared.clips))
     if counts[OTHER] < _FEW_EVENTS and other_s < _ENOUGH_OTHER_S:
+        gate = prepared.catalogue.frontend.gate
         found.append(
             f"It has seen little that must not fire. Record a few minutes of everyday handling or "
             f"noise as the class {OTHER!r}, or expect false events."
+            if gate and gate.has_path
+            else f"It has heard little that must not fire, so talk will set it off. Record "
+            f"{duration(ENOUGH_OTHER_S)} of talk and everyday noise as the class {OTHER!r}."
         )
     return found
 

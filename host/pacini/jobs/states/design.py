@@ -3,7 +3,7 @@
 from array import array
 from dataclasses import dataclass, replace
 from itertools import compress, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,10 @@ from pacini_fw.kernels.feature_layout import MISSING
 from pacini_fw.pipeline import Pipeline
 from pacini_fw.watching.bands import LEAST_SPREAD
 
-from ...classifiers import for_job
+from ...classifiers import on_features
 from ...hosted import runner
 from ...model import ClassifierName, Model, NeighboursSpec
+from ...model.network import NetworkSpec
 from ...progress import each
 from ...training import budget, tuning
 from ...training.histogram import fit_histograms, with_histograms
@@ -25,9 +26,17 @@ from ...training.whitening import MOST_DIMENSIONS, fit_whitening
 from ...training.windows import Windows
 from ..windows import Validation
 
-CLASSIFIERS = for_job("states")
+CLASSIFIERS = on_features("states")
 # This gives the group of features on the fine bands that takes the place of each on the wide ones.
 FINER = {"additions": "fine", "signs": "fine_signs"}
+
+
+class Won(NamedTuple):
+    """A network that won, with its validation, and the design for a board that cannot run it."""
+
+    network: NetworkSpec
+    validation: Validation
+    runner_up: "Design"
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,7 @@ class Design:
     limit: float = tuning.LEAST_LIMIT  # A window this many radii from every example is unknown.
     # The tilt would have gained this much accuracy, but no other mounting could prove it.
     unproven_tilt_gain: float = 0
+    won: Won | None = None
 
     def adding(self, group: str) -> "Design":
         """A copy that also reads that group of features."""
@@ -93,10 +103,13 @@ def _score(model: Model, pipeline: Pipeline, windows: Windows, validation: Valid
     on = set(compress(frontend.lanes(), b"".join(stream.bank.on for stream in pipeline.streams)))
     present = [lanes <= on for lanes in frontend.lanes_by_feature()]
     values = with_histograms(frontend, np.where(present, windows.values, np.int32(MISSING)))
-    for features, label, source in zip(values, windows.classes, windows.sources, strict=True):
+    rows = zip(
+        values, windows.classes, windows.sources.tolist(), windows.folds.tolist(), strict=True
+    )
+    for features, label, source, fold in rows:
         classifiers.decide(array("i", features.tobytes()))
         best = "" if classifiers.best == NO_GUESS else model.labels[classifiers.best]
-        validation.add(model.labels[label], best, classifiers.is_known(), int(source))
+        validation.add(model.labels[label], best, classifiers.is_known(), source, fold)
 
 
 def fit_examples(task: Task, windows: Windows, design: Design) -> NeighboursSpec:

@@ -61,6 +61,8 @@ def score_states(model: Model, clips: Sequence[Clip], options: EvaluateOptions) 
     clips = with_silence_marked(clips)
     spellings = respelled(labels_in(clips) - set(model.labels), model.labels)
     prices = [model.cost_of([lane]) for lane in model.frontend.lanes()]
+    name = options.classifier or model.classifier
+    own_cost = CLASSIFIERS[name].own_cost(model)
     banks = [stream.bank for stream in pacini.pipeline.streams]
     spent: dict[str, list[tuple[int, float, bool]]] = defaultdict(list)
     for clip in each(clips, "Scoring"):
@@ -68,8 +70,8 @@ def score_states(model: Model, clips: Sequence[Clip], options: EvaluateOptions) 
         results = runner.classify(pacini, clip)
         for label, result in zip(clip.labels(model.frontend.hops), results, strict=True):
             cost = sum(compress(prices, b"".join(bank.on for bank in banks)))
-            bands_on = pacini.pipeline.flags.count
-            spent[clip.context].append((bands_on, cost, result.context == clip.context))
+            is_in_context = result.context == clip.context
+            spent[clip.context].append((result.bands_on, cost + own_cost, is_in_context))
             if label is not None:
                 truth = spellings.get(label, label)
                 confusion.add([truth], [result.best or ""], known=result.label is not None)
@@ -82,7 +84,6 @@ def score_states(model: Model, clips: Sequence[Clip], options: EvaluateOptions) 
     advice = covered.advice()
     if strangers := sorted(set(confusion.classes) - set(model.labels)):
         advice.insert(0, f"{listed(strangers)}: not among the model's classes, so never right.")
-    name = options.classifier or model.classifier
     is_detected = options.detect_context and CLASSIFIERS[name].follows_context
     return Evaluation(
         classifier=name,

@@ -31,6 +31,8 @@ def _without_inactive(task: Task, design: Design, model: Model) -> Design:
 
 
 def _smaller_active(task: Task, design: Design, model: Model) -> Design:
+    if model.classifier not in design.settings:
+        return design
     settings = active_in(model).smaller(design.settings[model.classifier])
     return replace(design, settings=design.settings | {model.classifier: settings})
 
@@ -38,6 +40,8 @@ def _smaller_active(task: Task, design: Design, model: Model) -> Design:
 def _without_active(task: Task, design: Design, model: Model) -> Design:
     if task.options.classifier or active_in(model).follows_context:
         return design
+    if design.won:
+        return design.won.runner_up
     return _without_inactive(task, design, model.model_copy(update={"classifier": "knn"}))
 
 

@@ -18,9 +18,10 @@ from ...training.tree_search import Trial
 from ...training.windows import Windows
 from ..results import MisfitOf, Prepared
 from ..window_advice import on_windows
-from ..windows import MOST_WINDOWS, WindowTraining, measure
+from ..windows import MOST_WINDOWS, Validation, WindowTraining, measure
 from .choosing import choose_design
 from .design import Design, fit_model, validate
+from .network import challenge
 from .shrinking import smaller
 
 
@@ -85,6 +86,7 @@ class StatesTraining(WindowTraining):
             lines += [f"Each of these {len(self.groups)} groups was held out whole:"]
             lines += [self.groups_table()]
         lines += [self.classifiers_table()]
+        lines += [self.contest.in_words()] if self.contest else []
         if classifiers.active_in(self.model).follows_context:
             lines += [
                 "The trees that were tried. These scores made the choice, so they are optimistic:",
@@ -132,7 +134,11 @@ def fit_states(prepared: Prepared) -> StatesTraining:
     measured = measure(prepared)
     with bar("Choosing features"):
         design = choose_design(prepared, _tried(prepared, measured), measured)
-    return _trained(prepared, measured, design)
+    done = _trained(prepared, measured, design)
+    name = done.model.classifier
+    own = done.validation.get(name, Validation())
+    design, contest = challenge(prepared, measured, design, name, own)
+    return replace(_trained(prepared, measured, design) if design.won else done, contest=contest)
 
 
 def shrink_states(done: StatesTraining, misfit_of: MisfitOf) -> StatesTraining:
@@ -144,7 +150,7 @@ def shrink_states(done: StatesTraining, misfit_of: MisfitOf) -> StatesTraining:
         design, active = step, model.classifier if model.classifier in step.settings else "knn"
         model = _for_a_board(prepared, _fitted(prepared, measured, design, active))
     # A classifier that was made smaller may now lose to another that the model holds.
-    freely = _trained(prepared, measured, design)
+    freely = replace(_trained(prepared, measured, design), contest=done.contest)
     if freely.model.classifier == model.classifier or not misfit_of(freely.model):
         return freely
     return replace(freely, model=model)
@@ -158,6 +164,8 @@ def _trained(prepared: Prepared, measured: Measured, design: Design) -> StatesTr
         for name, found in validation.items()
     }
     model = _fitted(prepared, measured, design, classifiers.chosen(merits, prepared))
+    if design.won:
+        validation["network"] = design.won.validation
     return StatesTraining(
         prepared=prepared,
         model=_for_a_board(prepared, model),
@@ -176,9 +184,11 @@ def _tried(prepared: Prepared, measured: Measured) -> Windows:
 
 @bar("Fitting")
 def _fitted(prepared: Prepared, measured: Measured, design: Design, name: ClassifierName) -> Model:
-    """The design's model on all the windows, with the classifier of that name active."""
+    """The design's model on all the windows, with its network active, or else that classifier."""
     windows = measured.labelled.thinned(MOST_WINDOWS // len(prepared.labels))
     model = fit_model(prepared, windows, design).model_copy(update={"classifier": name})
+    if design.won:
+        model = model.model_copy(update={"classifier": "network", "network": design.won.network})
     if len(prepared.contexts) == 1:
         return model
     background = fit_background(model, prepared.catalogue.groups["energy"], measured.whole)
