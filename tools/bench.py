@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import kernels, live, peers
+from benchmarks import kernels, live, networks, peers
 from benchmarks.live import PROGRAMS
 from benchmarks.workloads import Workloads
 from pacini.cli.output import print_table
@@ -19,6 +19,8 @@ SECTIONS = {
     "voice": kernels.voice,
     "forest": kernels.forest,
     "feed": kernels.feed,
+    "network": networks.products,
+    "wake-heard": networks.hearing,
     "voice-by-bands": live.voice_by_bands,
 }
 
@@ -29,7 +31,7 @@ def main() -> None:
         "data",
         nargs="?",
         type=Path,
-        help="the folder with vibtac12, noizeus, digits and wand; without it, generated signals",
+        help="the folder with the data sets of docs/internals/benchmarks.md; by default, none",
     )
     parser.add_argument(
         "--only", nargs="+", choices=SECTIONS | PROGRAMS, default=SECTIONS | PROGRAMS
@@ -38,7 +40,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
     needed = ["PACINI_PICO_IMAGE"]
-    if {"classifiers", "window"} & {*arguments.only}:
+    if {"classifiers", "window", "network"} & {*arguments.only}:
         needed.append("PACINI_PEERS")
     if missing := [name for name in needed if not os.environ.get(name)]:
         sys.exit(f"Set {' and '.join(missing)}: see docs/results.md.")

@@ -76,7 +76,8 @@ def forest(workloads: Workloads) -> Figures:
     heap = float(str(board.value("taken")))
     board.run(f"""
         from pacini_fw.model_forest import forest
-        whiten, votes = pacini.pipeline.classifiers.knn.whitening.apply, array('i', range(16))
+        whiten = pacini.pipeline.classifiers.examples.knn.whitening.apply
+        votes = array('i', range(16))
         rows = [array('i', row) for row in {[row.tolist() for row in rows]}]
         windows = [(row, array('i', whiten(row))) for row in rows]
     """)

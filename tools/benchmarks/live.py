@@ -24,15 +24,18 @@ class Program(NamedTuple):
     sensors: str
     seconds: float
     classifier: str | None = None
+    hears_talk: bool = False
 
 
-# The two models of events are measured while they wait for an event, in stillness or steady noise.
+# A model of events is measured while it waits, in stillness or steady noise, unless it hears talk.
 PROGRAMS = {
     "textures-live": Program("textures", "texture_model", "lis3dh", seconds=8),
     "forest-live": Program("textures_by_forest", "texture_model", "lis3dh", 4, classifier="forest"),
     "alarm-live": Program("alarm", "alarm_model", "lis3dh", seconds=4),
     "gestures-live": Program("gestures_waiting", "gestures_model", "lis3dh", seconds=4),
     "words-live": Program("words_waiting", "words_model", "i2s", seconds=2),
+    "wake-live": Program("wake_waiting", "wake_model", "i2s", seconds=2),
+    "wake-live-talk": Program("wake_talk", "wake_model", "i2s", seconds=2, hears_talk=True),
     "voice-live": Program("voice_i2s", "voice_model", "i2s", seconds=2),
     "paper-live": Program("paper", "papers_model", "lis3dh,adc", seconds=2),
     "paper-live-i2s": Program("paper_i2s", "papers_model", "lis3dh,i2s", seconds=2),
@@ -43,7 +46,7 @@ def measure(workloads: Workloads, program: Program, profiling: bool) -> Figures:
     """A program's load and memory or, if `profiling`, where its time goes."""
     name, model = program.prefix, getattr(workloads, program.model)
     model = model.model_copy(update={"classifier": program.classifier or model.classifier})
-    running = _start(workloads, model, program.sensors)
+    running = _start(workloads, model, program.sensors, program.hears_talk)
     if profiling:
         shares = running.profile(program.seconds).most_common()
         return {f"{name}: {part}": share for part, share in shares}
@@ -51,7 +54,7 @@ def measure(workloads: Workloads, program: Program, profiling: bool) -> Figures:
     lost, (used, free) = running.lost(), running.heap()
     return {
         f"{name}_load": load,
-        f"{name}_load_expected": expected.load,
+        f"{name}_load_expected": expected.peak_load if program.hears_talk else expected.load,
         f"{name}_lost": lost,
         f"{name}_heap_free": free,
         f"{name}_ram": used,
@@ -75,13 +78,17 @@ def voice_by_bands(workloads: Workloads) -> Figures:
     return figures
 
 
-def _start(workloads: Workloads, model: Model, sensors: str) -> Running:
+def _start(workloads: Workloads, model: Model, sensors: str, hears_talk: bool = False) -> Running:
     devices: list[Device] = []
     if "lis3dh" in sensors:
         shaking = workloads.vibrations[4] / 1000
         devices.append(Accelerometer(np.zeros_like(shaking) if model.job == "events" else shaking))
     if sensors != "lis3dh":
         microphone = I2sMicrophone if "i2s" in sensors else AnalogMicrophone
-        devices.append(microphone(workloads.noise(1) / 32768))
+        sound = workloads.unheard_talk if hears_talk else workloads.noise(1)
+        devices.append(microphone(sound / 32768))
     deployment = deploy(model, find_board("pico"), DeployOptions(sensors))
-    return Running(deployment, *devices, settling_s=model.frontend.window_s + _WAKING_S)
+    window_s = model.frontend.window_s * (
+        model.network.window_rows if model.spots_events and model.network else 1
+    )
+    return Running(deployment, *devices, settling_s=window_s + _WAKING_S)

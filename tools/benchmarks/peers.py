@@ -25,7 +25,8 @@ _FEATURES, _EXAMPLES, _TREES, _QUERIES = 11, 240, 30, 24
 _PEERS_CLASSES = 10  # emlearn's nearest neighbours take no more classes than this.
 
 
-def _peer(*names: str) -> dict[str, bytes]:
+def peer_files(*names: str) -> dict[str, bytes]:
+    """Those of the peer's files, by their paths on a board."""
     return {f"lib/{name}": Path(os.environ["PACINI_PEERS"], name).read_bytes() for name in names}
 
 
@@ -48,7 +49,7 @@ def classifiers(workloads: Workloads) -> Figures:
     trees = integer_trees(forest, range(_FEATURES))
     source = function_source("vote", trees, model.labels, ["d"] * _FEATURES, pico.word_bits)
 
-    files = package(firmware_files(pico)) | _peer("emlearn_trees.mpy", "emlearn_neighbors.mpy")
+    files = package(firmware_files(pico)) | peer_files("emlearn_trees.mpy", "emlearn_neighbors.mpy")
     files["trees.mpy"] = compile_module("trees.py", source, pico.architecture)
     files["trees.csv"] = _in_emlearns_form(trees, len(model.labels)).encode()
     for name, values in (("examples", known[kept]), ("classes", classes[kept] % _PEERS_CLASSES)):
@@ -99,7 +100,7 @@ def window(workloads: Workloads) -> Figures:
         fresh.append(board.cycles("pacini.feed_counts(frames)", "pacini.poll().best"))
         steady.append(board.cycles("pacini.feed_counts(frames)") / model.frontend.hops)
 
-    peer = BenchBoard(_peer("timebased.py") | {"frames": counts[0].tobytes()})
+    peer = BenchBoard(peer_files("timebased.py") | {"frames": counts[0].tobytes()})
     peer.run("import timebased\nframes = shorts('frames')")
     peer.run("xyz = [array('h', (frames[at] for at in range(a, 1200, 3))) for a in range(3)]")
     return {

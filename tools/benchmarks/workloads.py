@@ -108,6 +108,44 @@ class Workloads:
         return self._of_events(loud, SOUND_HZ, 100)
 
     @cached_property
+    def wake_words(self) -> NDArray[Any]:
+        """Clips of the word "computer" by many people or, with no data, of one generated glide."""
+        if self._data:
+            clips = soundfile.read(self._data / "wake" / "computer.flac", dtype="int16")[0]
+            return np.array(clips.reshape(-1, 12000)[:, 2400:9600], float)
+        return np.array([3000 * _glide(hz, SOUND_HZ) for hz in self._random.uniform(550, 650, 60)])
+
+    def _talk(self, name: str, seconds: int) -> NDArray[Any]:
+        """Read English or, with no data, generated notes of any pitch."""
+        if self._data:
+            path = self._data / "talk" / f"{name}.flac"
+            return np.array(5.0 * soundfile.read(path, SOUND_HZ * seconds, dtype="int16")[0])
+        t, pitches = (
+            np.arange(SOUND_HZ // 4) / SOUND_HZ,
+            self._random.uniform(200, 2000, 4 * seconds),
+        )
+        return np.concatenate(
+            [3000 * np.hanning(len(t)) * np.sin(2 * np.pi * hz * t) for hz in pitches]
+        )
+
+    @cached_property
+    def unheard_talk(self) -> NDArray[Any]:
+        """Ten seconds that `wake_model` was not trained on."""
+        return self._talk("test1", 10)
+
+    @cached_property
+    def wake_model(self) -> Model:
+        """A network for all but the last ten of the `wake_words`."""
+        labelled = [(word, "wake") for word in self.wake_words[:-10][:250]]
+        takes = [
+            Take((recording(samples.round(), SOUND_HZ, f"{number}"),), (Span(0, math.inf, label),))
+            for number, (samples, label) in enumerate(
+                [*labelled, (self._talk("learn", 1200), "other")]
+            )
+        ]
+        return train(takes, TrainOptions(events=True, classifier="network")).model
+
+    @cached_property
     def gestures(self) -> list[tuple[NDArray[Any], str]]:
         """Three gestures of a wand at 100 Hz or, with no data, a shake along each axis."""
         if not self._data:
@@ -136,7 +174,7 @@ class Workloads:
         whole = np.concatenate([*parts, parts[0]])
         whole = (whole + self._random.normal(0, noise, whole.shape)).round()
         take = Take((recording(whole, rate_hz, "events"),), tuple(spans))
-        return train([take], TrainOptions(events=True)).model
+        return train([take], TrainOptions(events=True, classifier="knn")).model
 
     @cached_property
     def papers_model(self) -> Model:
