@@ -58,7 +58,7 @@ def is_worth_trying(task: Task, obstacle: str | None, is_promising: bool) -> boo
         obstacle = "taught examples do not hold what it reads"
     if obstacle and task.options.classifier == "network":
         raise PaciniError(f"A network cannot be trained, since {obstacle}. Leave --classifier out.")
-    wanted = task.options.classifier or (is_promising and "network")
+    wanted = task.options.classifier or (is_promising and not task.options.lean and "network")
     return wanted == "network" and not obstacle
 
 

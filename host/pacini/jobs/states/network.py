@@ -90,8 +90,8 @@ def _score(prepared: Prepared, model: Model, tested: Windows, validation: Valida
 
 def _is_promising(prepared: Prepared, measured: Measured, own: Validation) -> bool:
     """Whether there is much left to gain, and enough data of each class to gain it from."""
-    options, windows = prepared.options, measured.labelled
-    if options.features != "default" or len(prepared.contexts) > 1 or not own.confusion.windows:
+    windows = measured.labelled
+    if len(prepared.contexts) > 1 or not own.confusion.windows:
         return False
     pairs = {*zip(windows.classes.tolist(), windows.sources.tolist(), strict=True)}
     recordings = np.median([*Counter(label for label, _ in pairs).values()])
@@ -110,6 +110,8 @@ def _rows_for(prepared: Prepared) -> StreamSpec | str:
     own, *others = frontend.streams
     if others or len(own.channels) > MOST_CHANNELS:
         return f"it reads one sensor of up to {MOST_CHANNELS} channels"
+    if prepared.options.features != "default":
+        return "it reads bands of its own, and not those of --features"
     usual_s, window_s = usual_hop_s(own.rate_hz), frontend.window_s
     row_s = np.clip(usual_s, window_s / _MOST_ROWS, window_s / _FEWEST_ROWS)
     frames = max(int(row_s * own.rate_hz + 1e-6), 1)
