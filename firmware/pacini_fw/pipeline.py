@@ -142,15 +142,15 @@ class Pipeline:
         flags, detector = self.flags, self._detector
         teaching = self._gatherer or self.classifiers.overrule
         is_detecting = self.detecting and self._by_context
-        self._serve(self.classifiers, bool(teaching))
+        self._serve(self.classifiers, bool(teaching) or self.reports_all)
         flags.need(
             self.classifiers.active.needs.mask,
             self.classifiers.taught_needs.mask if teaching else flags.none,
             detector.needs.mask if detector and is_detecting and detector.awake else flags.none,
         )
 
-    def _serve(self, verdict: Classifiers, is_teaching: bool) -> None:
-        self.streams[0].serve(verdict.active.own_bands > 0, is_teaching, verdict.bias)
+    def _serve(self, verdict: Classifiers, needs_cuts: bool) -> None:
+        self.streams[0].serve(verdict.active.own_bands > 0, needs_cuts, verdict.bias)
 
     def _stream(self, tables: "dict[str, Any]") -> "HopStream":
         if "network" in tables:

@@ -36,6 +36,12 @@ def test_words_amid_talk_are_the_hosts_and_a_new_one_can_be_taught(pacini, spott
     assert list(filter(None, heard)) == ["up", "down", "up"]
 
 
+def test_verify_compares_the_sounds_that_must_not_fire_too(pacini, spotting_file, tmp_path):
+    write(tmp_path / "other" / "hums.wav", stream(sound, ["hum"] * 4)[0])
+    found = pacini("verify", spotting_file, tmp_path, "--port", "virtual", "--json").json
+    assert (found["windows"], found["mismatches"]) == (4, 0)
+
+
 def test_states_are_the_hosts_and_a_strange_one_is_unknown_until_taught(pacini, pulsing, tmp_path):
     port, model_file = ("--port", f"virtual:{tmp_path / 'board'}"), tmp_path / "m.pacini"
     save(pulsing.model, model_file)

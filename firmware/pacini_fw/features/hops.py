@@ -60,10 +60,11 @@ class HopStream:
         def switch(self, lane: int, on: bool) -> None:
             """Turn a lane on or off."""
 
-    def serve(self, listens: bool, is_teaching: bool, bias: int) -> None:
+    def serve(self, listens: bool, needs_cuts: bool, bias: int) -> None:
         """Tell a stream that has a network whether that `listens`, and what else is wanted.
 
-        `is_teaching` is True while examples are gathered or in use. `bias` is added to each excess.
+        `needs_cuts` is True while examples are gathered or in use, or the host checks the board.
+        `bias` is added to each excess.
         """
 
     def is_in_event(self) -> bool:

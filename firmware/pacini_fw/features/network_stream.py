@@ -23,7 +23,7 @@ class NetworkStream(Stream):
         super().reset()
         self.listener.reset()
 
-    def serve(self, listens: bool, is_teaching: bool, bias: int) -> None:
+    def serve(self, listens: bool, needs_cuts: bool, bias: int) -> None:
         if listens != self._listens:
             self._listens = listens
             self.listener.reset()

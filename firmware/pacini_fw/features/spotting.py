@@ -38,13 +38,13 @@ class SpottingStream(GatedStream):
         self.listener.reset()
         self._spotter.reset()
 
-    def serve(self, listens: bool, is_teaching: bool, bias: int) -> None:
+    def serve(self, listens: bool, needs_cuts: bool, bias: int) -> None:
         self._spotter.limit = self._limit + bias
         if listens != self._listens:
             self._listens = listens
             self.listener.reset()
             self._spotter.reset()
-        if (cuts := is_teaching or not listens) != self._cuts:
+        if (cuts := needs_cuts or not listens) != self._cuts:
             self.watch(cuts)
             self._cuts = cuts
 

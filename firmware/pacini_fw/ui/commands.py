@@ -119,6 +119,7 @@ class Commands:
 
     def _do_features(self, text: str) -> None:
         self._pacini.pipeline.reports_all = _switch(text)
+        self._pacini.pipeline.set_flags()
 
     def _do_teach(self, text: str) -> None:
         label, count = _word(text) if text.startswith('"') else (_name(text), "")

@@ -43,6 +43,7 @@ def verify(
     """
     pacini, link = runner.start(model, how), Link(transport.serial)
     pacini.pipeline.reports_all = True
+    pacini.pipeline.set_flags()
     windows, mismatches = 0, []
     with borrowed(transport, for_replay=True) as repl:
         installer = None if _is_installed(repl, model) else _staged(repl, model)
