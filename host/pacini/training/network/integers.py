@@ -13,6 +13,7 @@ from .layers import SHAPES, FloatLayer, Shape, outputs
 
 SCORE_UNIT = OCTAVE / math.log(2)  # A float's score of one, a factor of e in odds, is this many.
 _HEADROOM = 2  # An output may grow to this many times its highest in the examples.
+_SILENT = 1e-3  # An output that stays below this says nothing of the scale that the others need.
 
 
 def integer_layers(layers: list[FloatLayer], inputs: Inputs, rows: np.ndarray) -> list[Layer]:
@@ -29,8 +30,9 @@ def integer_layers(layers: list[FloatLayer], inputs: Inputs, rows: np.ndarray) -
         units, zeros, means = (np.tile(v, shape.taps) for v in (units, zeros, values.mean((1, 2))))
         scales = MOST_WEIGHT / np.maximum(abs(layer.weights / units).max(axis=1), 1e-9)
         # An output that is nearly constant has tiny weights, which must not force a long shift.
-        highest = np.maximum(made.max(axis=(1, 2)), 1e-3)
-        scales = np.minimum(scales, 2 * np.median(scales * highest) / highest)
+        highest = np.maximum(made.max(axis=(1, 2)), _SILENT)
+        usual = np.median((scales * highest)[highest >= min(2 * _SILENT, highest.max())])
+        scales = np.minimum(scales, 2 * usual / highest)
         shift = max(math.ceil(math.log2(_HEADROOM * (scales * highest).max() / MOST_VALUE)), 0)
         found.append(_rounded(layer, shape, shift, scales, units, zeros, means))
         values, units, zeros = made, scales / 2**shift, np.zeros(len(made))

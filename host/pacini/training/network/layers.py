@@ -33,8 +33,9 @@ SHAPES = (Shape(4, 2, 24), Shape(3, 1, 24), Shape(5, 2, 32), Shape(5, 1, 32))
 STEP_ROWS = 4  # This is the product of the strides.
 FIELD_ROWS = 32  # One output of the last convolution depends on this many rows.
 _FIRST_BIAS = -0.3  # This leaves about two outputs in three at zero, which a board skips.
-# For each convolution, training has its weights and then the gain and bias that follow its batch
-# normalisation. The weights and biases of the scores come last.
+# For each convolution, training has its weights and then the bias that follows its batch
+# normalisation. The weights and biases of the scores come last. There is no gain: the next layer
+# can stand in for one, and a gain that reaches zero silences its output for good.
 Parameters = list[Any]
 
 
@@ -43,7 +44,7 @@ def first_parameters(random: Generator, inputs: int, classes: int) -> Parameters
     found = []
     for taps, _, outputs in SHAPES:
         weights = random.normal(0, (taps * inputs) ** -0.5, (outputs, taps * inputs))
-        found += [weights, np.ones((outputs, 1)), np.full((outputs, 1), _FIRST_BIAS)]
+        found += [weights, np.full((outputs, 1), _FIRST_BIAS)]
         inputs = outputs
     found += [random.normal(0, 0.05, (classes, 2 * inputs)), np.zeros((classes, 1))]
     return [one.astype(np.float32) for one in found]
@@ -74,11 +75,11 @@ def normalised(parameters: Parameters, values: Any) -> tuple[Any, list[FloatLaye
     """A batch's scores, and the plain layers that its batch normalisation amounts to."""
     layers, count = [], values.shape[2]
     for number, shape in enumerate(SHAPES):
-        weights, gain, bias = parameters[3 * number : 3 * number + 3]
+        weights, bias = parameters[2 * number : 2 * number + 2]
         sums = weights @ patches(values, shape)
         evenly = np.full((sums.shape[1], 1), 1 / sums.shape[1], np.float32)
         mean = sums @ evenly
-        scale = gain * (_mean_squares(sums) - mean * mean + 1e-4) ** -0.5
+        scale = (_mean_squares(sums) - mean * mean + 1e-4) ** -0.5
         bias = bias - mean * scale
         values = sums * scale + bias
         values = anp.reshape(values * (getval(values) > 0), (shape.outputs, -1, count))
