@@ -145,16 +145,20 @@ def judge(layer: int, net: Words) -> None:
     """Renew the verdict from the scores, which that last layer has just handed on."""
     scores = net[layer + LAYER_SIZE + QUEUE]
     net[layer + LAYER_SIZE + NEXT] = scores
-    best = 1 if net[layout.OTHER] == 0 else 0
+    other = net[layout.OTHER]
+    best = 1 if other == 0 else 0
     for label in range(net[layout.CLASSES]):
-        if label != net[layout.OTHER] and net[scores + label] > net[scores + best]:
+        if label != other and net[scores + label] > net[scores + best]:
             best = label
-    rival = -MOST_VALUE
+    margin = 2 * MOST_VALUE
     for label in range(net[layout.CLASSES]):
-        if label != best and net[scores + label] > rival:
-            rival = net[scores + label]
+        lead = net[scores + best] - net[scores + label]
+        if other >= 0 and label != other:
+            lead *= layout.RIVAL_LEAD
+        if label != best and lead < margin:
+            margin = lead
     net[layout.BEST] = best
-    net[layout.MARGIN] = net[scores + best] - rival
+    net[layout.MARGIN] = margin
     # The scores lie just after the pooled values.
     for at in range(net[layer + QUEUE], scores + net[layout.CLASSES]):
         net[layout.DIGEST] = net[layout.DIGEST] * 31 + net[at] & 0xFFFFFF

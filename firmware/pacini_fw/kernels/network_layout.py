@@ -10,6 +10,9 @@ BEST = 0  # This class has the highest score, leaving aside the class OTHER.
 MARGIN = 1  # Its score exceeds all others by this much, in 1/1024 octave of odds.
 DIGEST = 2  # This sums up all pooled values and scores so far, for comparing board and host.
 VERDICT_SIZE = 3
+# The limit on an event's margin is there to keep OTHER out. A lead over another kind of event need
+# not be as long, so it counts this many times.
+RIVAL_LEAD = 3
 
 IS_FRESH = 3  # This is 1 until the first row, which fills every queue with copies of itself.
 SUMS = 4  # `convolve.products` leaves its GROUP sums here.

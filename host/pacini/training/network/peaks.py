@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from pacini_fw.features.spotter import Spotter
+from pacini_fw.kernels.network_layout import RIVAL_LEAD
 
 from .. import tuning
 from .examples import EventExamples
@@ -93,7 +94,7 @@ class Audition:
         )
         found = SCORE_UNIT * scores(self.layers, inputs, pooled_in(self.examples.rows))
         best, (*_, second, first) = found.argmax(axis=0), np.sort(found, axis=0)
-        margins = np.where(best == other, 0, first - second).astype(int)
+        margins = np.minimum(first - found[other], RIVAL_LEAD * (first - second)).astype(int)
         return [_spells_in(*one) for one in zip(best.T.tolist(), margins.T.tolist(), strict=True)]
 
 
