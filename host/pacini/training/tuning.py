@@ -154,10 +154,14 @@ MOST_TRIALS, CLEAR_LEAD = 3, 0.04
 # It gets this many batches before its trial, and this many more on all the data if it wins.
 SOUND_STEPS, MOTION_STEPS = (2500, 8000), (1200, 2400)
 LEARNING_RATE, WEIGHT_DECAY, LABEL_SMOOTHING = 0.01, 0.2, 0.05
+# Its convolutions have this many outputs. For two classes, such as a wake word's, fewer do as well.
+WIDTHS, WIDTHS_FOR_TWO = (24, 24, 32, 32), (24, 24, 24, 24)
 # A network that tells several words apart gets this many bands, and any other sound the gate's 16.
 BANDS_FOR_WORDS = 24
 # An example's pace, and a motion's size, vary by up to this share either way.
 NETWORK_PACE = 0.17
+# Each input of a sound gets random errors, whose standard deviation is this share of its own.
+INPUT_NOISE = 0.15
 # A motion's sensor is turned about each axis, with this standard deviation.
 TURN_DEGREES = 5
 # A sound is moved by up to this many bands, and its spectrum tilted by up to this much at each end.

@@ -43,7 +43,10 @@ class Fitter:
                     false_events = self._false_events(examples, false_events)
                 # A batch ends with examples that must not fire, so their classes stay right.
                 rows[-_FALSE_A_BATCH:] = self.random.choice(false_events, _FALSE_A_BATCH)
-            slopes = grad(_loss)(self._parameters, self.inputs.of(rows), self._targets(classes))
+            inputs = self.inputs.of(rows)
+            if examples.tape.is_sound:
+                inputs += tuning.INPUT_NOISE * self.random.standard_normal(inputs.shape, np.float32)
+            slopes = grad(_loss)(self._parameters, inputs, self._targets(classes))
             done = step / steps
             share = min(done / 0.1 + 0.04, 0.5 + math.cos(math.pi * done) / 2)
             adam.step(slopes, share * tuning.LEARNING_RATE)

@@ -44,7 +44,7 @@ def integer_layers(layers: list[FloatLayer], inputs: Inputs, rows: np.ndarray) -
     scales = np.full(len(last.weights), SCORE_UNIT * 2**shift)
     return [
         *found,
-        _rounded(last, Shape(1, 1, len(scales)), shift, scales, units, 0 * units, means),
+        _rounded(last, Shape(1, 1), shift, scales, units, 0 * units, means),
     ]
 
 

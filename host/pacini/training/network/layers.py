@@ -13,13 +13,14 @@ from autograd.tracer import getval
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
 
+from .. import tuning
+
 
 class Shape(NamedTuple):
-    """A convolution makes `outputs` values of `taps` rows, once every `stride` rows."""
+    """A convolution makes one row of `taps` rows, once every `stride` rows."""
 
     taps: int
     stride: int
-    outputs: int
 
 
 class FloatLayer(NamedTuple):
@@ -29,7 +30,7 @@ class FloatLayer(NamedTuple):
     biases: np.ndarray
 
 
-SHAPES = (Shape(4, 2, 24), Shape(3, 1, 24), Shape(5, 2, 32), Shape(5, 1, 32))
+SHAPES = (Shape(4, 2), Shape(3, 1), Shape(5, 2), Shape(5, 1))
 STEP_ROWS = 4  # This is the product of the strides.
 FIELD_ROWS = 32  # One output of the last convolution depends on this many rows.
 _FIRST_BIAS = -0.3  # This leaves about two outputs in three at zero, which a board skips.
@@ -42,7 +43,8 @@ Parameters = list[Any]
 def first_parameters(random: Generator, inputs: int, classes: int) -> Parameters:
     """Random parameters to start training from."""
     found = []
-    for taps, _, outputs in SHAPES:
+    widths = tuning.WIDTHS_FOR_TWO if classes == 2 else tuning.WIDTHS
+    for (taps, _), outputs in zip(SHAPES, widths, strict=True):
         weights = random.normal(0, (taps * inputs) ** -0.5, (outputs, taps * inputs))
         found += [weights, np.full((outputs, 1), _FIRST_BIAS)]
         inputs = outputs
@@ -82,7 +84,7 @@ def normalised(parameters: Parameters, values: Any) -> tuple[Any, list[FloatLaye
         scale = (_mean_squares(sums) - mean * mean + 1e-4) ** -0.5
         bias = bias - mean * scale
         values = sums * scale + bias
-        values = anp.reshape(values * (getval(values) > 0), (shape.outputs, -1, count))
+        values = anp.reshape(values * (getval(values) > 0), (len(bias), -1, count))
         layers.append(FloatLayer(getval(weights) * getval(scale), getval(bias)))
     is_highest = getval(values) == getval(values).max(axis=1, keepdims=True)
     pooled = anp.concatenate(
@@ -101,7 +103,7 @@ def outputs(layers: list[FloatLayer], values: np.ndarray) -> list[np.ndarray]:
     found = [values]
     for layer, shape in zip(layers, SHAPES, strict=False):
         sums = layer.weights @ patches(found[-1], shape) + layer.biases
-        found.append(np.maximum(sums, 0).reshape(shape.outputs, -1, values.shape[2]))
+        found.append(np.maximum(sums, 0).reshape(len(sums), -1, values.shape[2]))
     return found[1:]
 
 
