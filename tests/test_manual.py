@@ -28,11 +28,13 @@ from support.own_program import copy_to, run_for
 EVENTS = [
     ("spells", happenings.gesture, ".csv", {"circle": "right", "flick": "chop"}),
     ("words", happenings.sound, ".wav", {"on": "up", "off": "down"}),
+    ("wake", happenings.sound, ".wav", {"wake": "up", "other": "hum"}),
 ]
 REPLAYS = {
     "voice": "takes/street/take001.wav",
     "magic-wand": "spells/flick/take001.csv",
     "spoken-commands": "words/on/take001.wav",
+    "wake-word": "wake/wake/take001.wav",
 }
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "docs" / "reference"

@@ -56,7 +56,7 @@ def test_with_little_talk_it_says_how_much_it_needs(spotting):
 def test_with_enough_talk_it_gives_the_rate_and_plots_the_trade(spotting, monkeypatch):
 
     monkeypatch.setattr(network, "ENOUGH_OTHER_S", 50)
-    assert "false events in an hour of talk" in spotting.spotting.in_words()
+    assert "In an hour of talk like that" in spotting.spotting.in_words()
     facts = spotting.facts()
     for key in ("heard", "false_events_an_hour"):
         values = [row[key] for row in facts["sensitivities"]]

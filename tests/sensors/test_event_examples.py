@@ -11,6 +11,7 @@ from pacini.device.ports import connect
 from support.breadboard import breadboard
 from support.happenings import MOTION_HZ, SOUND_HZ, gesture, sound, stream
 from support.live import GRAVITY
+from support.networks import amid_chatter
 from support.own_program import example, levels, run_for
 
 OUTPUT = "16"
@@ -62,3 +63,14 @@ def test_a_command_counts_only_after_the_lamps_name(wired):
     with wired.repl() as repl:
         run = run_for(len(samples) / SOUND_HZ, example("spoken_commands"), wired, repl)
     assert (run.said, levels(run, OUTPUT)) == (["lamp on"], [True])
+
+
+def test_a_wake_word_amid_talk_switches_the_lamp(wired, spotting):
+    labels = tuple("wake" if label == "up" else label for label in spotting.model.labels)
+    model = spotting.model.model_copy(update={"labels": labels})
+    with connect(wired.port) as transport:
+        flash(transport, Request(model, find_board(str(wired.board_file)), DeployOptions("i2s")))
+    wired.sound = amid_chatter(["up", "down", "up"])[0][:, 0]
+    with wired.repl() as repl:
+        run = run_for(len(wired.sound) / SOUND_HZ, example("wake_word"), wired, repl)
+    assert (run.said, levels(run, OUTPUT)) == (["Yes?"] * 2, [True, False])

@@ -63,7 +63,8 @@ def hearing(workloads: Workloads) -> Figures:
     parts = [talk[0]]
     for word, after in zip(workloads.wake_words[-_WORDS:], talk[1:], strict=True):
         parts += [word * after.std() / word.std(), after]
-    sound, microphone = np.concatenate(parts), I2sMicrophone()
+    # A microphone that gave only zeros before the talk would be taken for an unplugged one.
+    sound, microphone = np.concatenate(parts), I2sMicrophone(workloads.noise(1) / 32768)
     deployment = deploy(workloads.wake_model, find_board("pico"), DeployOptions("i2s"))
     running = Running(deployment, microphone, settling_s=1)
     running.pico.usb.read()

@@ -25,7 +25,7 @@ class Cycles:
         self.line = measured(125e3, 125e3, 200e3)  # The result is printed.
         # A network multiplies by one weight, and pays `step` for the rest of each verdict.
         self.weight = measured(4.5, 20, 900)
-        self.step = measured(70e3, 90e3, 600e3)
+        self.step = measured(140e3, 160e3, 600e3)
         # These are paid each time that the loop wakes.
         self.wake = measured(55e3, 55e3, 60e3)
         self.read = measured(55e3, 55e3, 40e3)  # One sensor is read.

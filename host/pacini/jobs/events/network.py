@@ -82,7 +82,7 @@ class Spotting:
         rate = self._own_rate()
         count = f"about {two_digits(rate)}" if rate >= 0.5 else "under 0.5"
         return (
-            f"Expect {count} false events in an hour of {kind} like that in {OTHER!r}. "
+            f"In an hour of {kind} like that in {OTHER!r}, false events should number {count}. "
             "A higher --sensitivity gives fewer, and misses more."
         )
 
