@@ -36,6 +36,20 @@ def test_words_amid_talk_are_the_hosts_and_a_new_one_can_be_taught(pacini, spott
     assert list(filter(None, heard)) == ["up", "down", "up"]
 
 
+def test_a_sound_that_is_taught_as_other_stops_firing(pacini, spotting, tmp_path):
+    # This gate waits longer than the network would by itself, as that of a long word does.
+    model, (own,) = spotting.model, spotting.model.frontend.streams
+    own = own.model_copy(update={"gate": own.gate.model_copy(update={"quiet_hops": 50})})
+    frontend = model.frontend.model_copy(update={"streams": (own,)})
+    save(model.model_copy(update={"frontend": frontend}), tmp_path / "m.pacini")
+    port = "--port", f"virtual:{tmp_path / 'board'}"
+    replay = "--replay", write(tmp_path / "ups.wav", stream(sound, ["up"] * 3)[0]), "--json"
+    assert pacini("flash", tmp_path / "m.pacini", *port).status == 0
+    assert labels(pacini("monitor", *port, *replay)) == ["up"] * 3
+    assert pacini("teach", "other", *port, *replay).json["examples"] == 3
+    assert labels(pacini("monitor", *port, *replay)) == []
+
+
 def test_verify_compares_the_sounds_that_must_not_fire_too(pacini, spotting_file, tmp_path):
     write(tmp_path / "other" / "hums.wav", stream(sound, ["hum"] * 4)[0])
     found = pacini("verify", spotting_file, tmp_path, "--port", "virtual", "--json").json

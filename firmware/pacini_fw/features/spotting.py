@@ -10,8 +10,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# While the gate is open, the network waits this much longer, so that a taught example gets its say.
+# A taught example has its say only when the gate closes. So the network waits this much longer for
+# an open gate to fall quiet, and if it does, waits on until it closes.
 _STEPS_FOR_THE_GATE = 4
+_STEPS_IN_QUIET = 1000
 
 
 class SpottingStream(GatedStream):
@@ -78,7 +80,10 @@ class SpottingStream(GatedStream):
             self._append_verdict(self._spotter, self._verdict_at)
 
     def _is_due(self, net: "Any") -> bool:
-        wait = WAIT_STEPS + _STEPS_FOR_THE_GATE if self.gate[gate_layout.AGE] else WAIT_STEPS
+        wait = WAIT_STEPS
+        if self.gate[gate_layout.AGE]:
+            is_quiet = self.gate[gate_layout.AGE] > self.gate[gate_layout.END]
+            wait += _STEPS_IN_QUIET if is_quiet else _STEPS_FOR_THE_GATE
         return self._spotter.see(net[network_layout.BEST], net[network_layout.MARGIN], wait)
 
     def _append_verdict(self, spotter: Spotter, at: int) -> None:
