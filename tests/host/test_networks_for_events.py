@@ -77,9 +77,18 @@ def test_with_no_other_it_says_that_talk_will_set_it_off(tmp_path):
         assert bool(done.model.network) == bool(done.contest) == bool(classifier)
 
 
+def test_a_small_board_gets_fewer_examples_before_it_loses_the_network(spotting):
+    most = len(spotting.model.neighbours.examples) - 1
+    misfit = MisfitError("No.", False)
+    done = shrink(spotting, lambda model: misfit if model.neighbours.examples[most:] else None)
+    assert done.model.network == spotting.model.network and not done.model.forest
+    assert len(done.model.neighbours.examples) <= most
+
+
 def test_a_board_with_no_room_for_the_network_gets_the_gate_and_examples(spotting):
     done = shrink(spotting, lambda model: MisfitError("No.", False) if model.network else None)
     assert (done.model.classifier, done.spotting) == ("knn", None)
+    assert any("burst of talk can set it off" in line for line in done.advice)
     assert [one.label for one in reported(done.model, stream(sound, WORDS, 9)[0])] == WORDS
 
 

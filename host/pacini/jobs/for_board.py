@@ -83,13 +83,20 @@ def _made_to_fit(first: Training, board: Board) -> tuple[Training, footprint.Foo
     try:
         fitted = _footprint(done.model, board)
     except footprint.MisfitError as error:
-        remedy = "a lower --model-rate" if error.is_slow else "fewer classes"
+        remedies = ["a lower --model-rate" if error.is_slow else "fewer classes"]
+        if sum(len(stream.channels) for stream in done.model.frontend.streams) > 1:
+            remedies.insert(0, "fewer --columns")
+        if first.prepared.options.classifier not in (None, "knn"):
+            remedies.insert(0, "no --classifier")
         raise PaciniError(
-            f"Even its smallest form was refused. {error.problem} Train with fewer --columns or "
-            f"{remedy}, or use another board."
+            f"Even its smallest form was refused. {error.problem} Train with "
+            f"{' or '.join(remedies)}, or use another board."
         ) from None
     text = f"To fit the {board.title}, the model {'; it '.join(_changes(first.model, done.model))}."
-    if first.right is not None and done.right is not None:
+    if first.contest and first.model.network and not done.model.network:
+        # Only the contest scored the network and its rival on the same data.
+        text += f" {first.contest.in_words()}"
+    elif first.right is not None and done.right is not None:
         text += f" Its held-out score is {done.right:.1%}, and was {first.right:.1%}."
     return replace(done, shrinking=text), fitted
 

@@ -10,6 +10,7 @@ import numpy as np
 from pacini_fw.classify.codec import EVENTS
 from pacini_fw.event_pipeline import OTHER
 
+from ...classifiers import only
 from ...errors import PaciniError
 from ...hosted import runner
 from ...hosted.openings import openings_in
@@ -23,7 +24,7 @@ from ...training.featuresets import Catalogue
 from ...training.gate import choose_event_input, event_channels
 from ...training.options import ONLY_FOR_STATES, TrainOptions
 from ..base import EvaluateOptions, Job
-from ..results import Prepared, Training
+from ..results import MisfitOf, Prepared, Training
 from .design import fitted_frontend
 from .scoring import EventEvaluation, score_events
 from .singles import with_single_events
@@ -85,6 +86,20 @@ class EventsJob(Job[EventEvaluation]):
         from .training import fit_events
 
         return fit_events(prepared)
+
+    def shrink(self, done: Training, misfit_of: MisfitOf) -> Training:
+        """A network is the last thing to go, since it does not depend on the examples."""
+        first, options = done.model, done.prepared.options
+        if not (first.network and misfit_of(only(first, "network"))):
+            return super().shrink(done, misfit_of)
+        lean = self.fit(
+            replace(done.prepared, options=replace(options, lean=True, classifier=None))
+        )
+        with_network = {"labels": first.labels, "network": first.network}
+        model = only(lean.model.model_copy(update=with_network), "network")
+        if options.classifier or not misfit_of(model):
+            return replace(done, model=model)
+        return super().shrink(lean, misfit_of)
 
     def score(
         self, model: Model, clips: Sequence[Clip], options: EvaluateOptions

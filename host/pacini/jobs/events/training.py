@@ -12,9 +12,11 @@ from ...classifiers.base import Merit
 from ...errors import PaciniError
 from ...model import ClassifierName, basis
 from ...model.examples import Lesson
+from ...model.frontend import SOUND_RATE_HZ
 from ...progress import bar
 from ...recordings.clips import Clip, labels_in
 from ...scores import Facts, Summary, Table
+from ...training import tuning
 from ...training.advice import POOR_RECALL
 from ...training.folds import FOLDS
 from ...training.task import Task
@@ -23,6 +25,7 @@ from ...training.windows import Windows, joined
 from ...words import counted, duration, listed
 from ..results import Prepared, Training
 from .fitting import EventFitter
+from .held_out import long_others
 from .instances import Cuts, cut
 from .network import ENOUGH_OTHER_S, Spotting, challenge
 from .scoring import EventScores, RepetitionTimes
@@ -59,7 +62,15 @@ class EventTraining(Training):
         return self.events.right if self.events else None
 
     def own_advice(self) -> list[str]:
-        return _on_cuts(self.prepared, self.cuts) + _on_scores(self.clips, self.cuts, self.events)
+        found = _on_cuts(self.prepared, self.cuts) + _on_scores(self.clips, self.cuts, self.events)
+        is_sound = self.model.frontend.streams[0].rate_hz >= SOUND_RATE_HZ
+        if is_sound and not self.model.network and long_others(self.clips, self.cuts):
+            found.append(
+                "With no network, it hears only what has a pause before and after, and a short "
+                "burst of talk can set it off. The score does not show that. A network needs "
+                f"{tuning.NETWORK_EVENTS} events of each class, and a board with room for it."
+            )
+        return found
 
     def facts(self) -> Facts:
         validation = {name: scores.facts() for name, scores in self.validation.items()}
