@@ -372,3 +372,8 @@ def test_a_definition_may_go_to_a_later_file_than_its_module(tmp_path):
 def test_a_module_whose_names_change_stays_in_one_piece(state):
     sources = package(app="from .state import add\ndef run(): add()", state=state)
     assert [part for part in Joiner(sources, ["__init__"]).parts if "state" in part] == ["state"]
+
+
+def test_a_module_that_is_missing_is_named():
+    with pytest.raises(JoinError, match=r"There is no acme\.py"):
+        joined(package(app="") | {"__init__": "from . import acme"})

@@ -64,6 +64,10 @@ class Names:
             if submodule := self._module_at([*path, alias.name]):
                 found[alias.asname or alias.name] = Member(submodule)
             elif source := self._module_at(path):
+                if source == module:
+                    raise JoinError(
+                        module, node, f"There is no {'/'.join([*path, alias.name])}.py."
+                    )
                 found[alias.asname or alias.name] = Member(source, alias.name)
         return found
 
