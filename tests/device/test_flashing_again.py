@@ -43,7 +43,7 @@ def test_a_blank_board_that_is_set_up_anew_is_not_meant_to_watch(pacini, tmp_pat
     with breadboard(tmp_path) as wired:
         flash = "flash", "--port", wired.port, "--board", wired.board_file
         pacini(*flash, "--learn", 90)
-        assert "keeps --learn 90. --board drops it." in pacini(*flash[:3]).out
+        assert "keeps --learn 90. To drop that, flash with --board." in pacini(*flash[:3]).out
         assert "had --learn 90, and has the model's own 600" in pacini(*flash).out
         assert not on_board(wired.port, f"{MODEL}['watch']['is_required']")
 

@@ -5,7 +5,8 @@ given. When its queue is full, it hands one row to the next layer, and drops its
 convolutions come first, then the pool, and then the layer that gives each class a score.
 """
 
-# The state starts with the verdict, which a stream appends to its features.
+# These are indices into the state's array. It starts with the verdict, which a stream copies to the
+# end of its features.
 BEST = 0  # This class has the highest score, leaving aside the class OTHER.
 MARGIN = 1  # Its score exceeds all others by this much, in 1/1024 octave of odds.
 DIGEST = 2  # This sums up all pooled values and scores so far, for comparing board and host.
@@ -34,7 +35,8 @@ BEFORE = 4
 INPUT_SIZE = 5
 INPUT_BITS = 4
 
-# Each layer has a record of these fields. A last record's queue only receives the scores.
+# Each layer has a record of these fields. One extra record follows the last layer. It computes
+# nothing, and its queue holds the classes' scores.
 WIDTH = 0  # A row of its queue has this many values.
 QUEUE = 1  # The queue lies from this index up to END, and is filled up to NEXT.
 END = 2

@@ -31,7 +31,9 @@ _STBY_GYRO = const(0x07)  # This is in PWR_MGMT_2.
 _MPU6050 = const(0x68)  # This is a value of WHO_AM_I.
 _ICM20689 = const(0x98)
 
-_LATE_FRAMES = const(8)  # This many may arrive while old frames are dropped. `read` takes them.
+# New frames arrive while old ones are dropped, so the FIFO may keep this many over `capacity`. The
+# next `read` takes them.
+_LATE_FRAMES = const(8)
 _TRIES = const(6)
 
 

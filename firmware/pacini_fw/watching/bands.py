@@ -58,4 +58,6 @@ class Bands:
         size, move, channel, name = max(found)
         db = (100 * size + _OCTAVES_100_DB // 2) // _OCTAVES_100_DB
         why = "{} {} by {} dB {}".format(channel, "rose" if move > 0 else "fell", db, name)
+        if not db:  # No band's level explains it, so it was a feature such as the peaks' height.
+            why = "the signal changed its shape, but not its level"
         return {"why": why, "channel": channel, "band": name, "db": db if move > 0 else -db}

@@ -164,7 +164,7 @@ class Learning:
         """Store the states in place of those saved before, and count them. May raise StoreError."""
         found = self._clusters.states(self.label)
         if not found:
-            raise StoreError("it never ran steadily; learn for longer")
+            raise StoreError("it never ran steadily; check the sensor, or learn for longer")
         values = states.encode(found)
         self._saved = self._teacher.add_states(self.label, len(found), values, self._saved)
         return len(found)

@@ -11,8 +11,10 @@ if TYPE_CHECKING:
     from ..training.task import Task
     from ..training.windows import Windows
 
-# Within these limits a forest fits a Pico as bytecode, however much data there is.
-_TREES, _FEWEST_TREES = 30, 7
+_FEWEST_TREES = 7  # Shrinking for a board stops at this many.
+# Within these limits a forest fits a Pico as bytecode, however much data there is. With very many
+# classes, a tree may have two leaves for each.
+_TREES = 30
 _MOST_LEAVES = 64
 _MOST_DEPTH = 20
 

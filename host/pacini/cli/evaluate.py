@@ -85,6 +85,10 @@ def predict(
     note_changes(clips)
     how = runner.RunOptions(classifier, stride, regulate, smooth, context, sensitivity, alarm_after)
     pacini = runner.start(model, how)
+    is_silent = True
     for clip in clips:
         for message in runner.messages(pacini, clip):
             print_message(later(message, clip.start_s), as_json)
+            is_silent = False
+    if is_silent and model.job == "events":
+        note("It found no event.")

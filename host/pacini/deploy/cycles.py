@@ -26,7 +26,7 @@ class Cycles:
         # A network multiplies by one weight, and pays `step` for the rest of each verdict.
         self.weight = measured(4.5, 20, 900)
         self.step = measured(140e3, 160e3, 600e3)
-        # These are paid each time that the loop wakes.
+        # The loop pays `wake` each time that it wakes, and the next two where they apply.
         self.wake = measured(55e3, 55e3, 60e3)
         self.read = measured(55e3, 55e3, 40e3)  # One sensor is read.
         self.watch = measured(90e3, 90e3, 90e3)  # An alarm checks its state, and sets its pins.

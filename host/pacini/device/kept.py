@@ -19,6 +19,7 @@ from .repl import BoardError, Repl
 
 # Empty tables describe no valid board, so with these choices `flash` asks the user for --board.
 _UNUSABLE = Choices(tables={})
+_TO_DROP = "To drop that, flash with --board"
 _OPTIONS = "--sensitivity", "--alarm-after", "--learn"  # AlarmSettings has them in this order.
 _KEYS = "id", "job", "sensors", "panel", "sensitivity", "battery", "smooth", "regulate"
 # This runs on the board. It picks a few tables, since the others are large or hold functions.
@@ -84,7 +85,7 @@ class Previous(NamedTuple):
                 news.append(f"It had {option} {had:g}, which this model has no use for.")
             elif is_users and not (makes_it_watch and is_set_up_anew):
                 settings[at] = had
-                way_out = "--board drops it" if makes_it_watch else f"The model has {own[at]:g}"
+                way_out = _TO_DROP if makes_it_watch else f"The model has {own[at]:g}"
                 news.append(f"It keeps {option} {had:g}. {way_out}.")
             else:
                 news.append(f"It had {option} {had:g}, and has the model's own {own[at]:g}.")

@@ -20,7 +20,8 @@ from ...training.network.tape import Stretches, Tape
 from ...training.windows import Windows, spread
 from .instances import Cuts, Instance
 
-# "more" is all but the held-out parts of the long recordings of OTHER, which set the limit.
+# "learned" trains the network for its trial, and "held" scores it. "more" trains the final one,
+# and is everything except the last fifth of each long recording of OTHER, which sets its limit.
 Side = Literal["learned", "held", "more"]
 _LONG_S = 30
 _SLACK_S = 0.15  # An event may reach this far beyond its label, or beyond what the gate cut.
@@ -139,7 +140,7 @@ class Division:
         events = [one for one in self._cuts.occurrences[number] if one.label != OTHER]
         owned = by_owner(events, [one.opening for one in recorded if one.label != OTHER])
         for place, event in enumerate(events):
-            # In running talk, the gate's cut has other words in it too.
+            # In running talk the gate's cut spans other words too, so the label's times serve.
             cut = next((one for one in owned[place] if _lies_in(one, event)), None)
             first, end = round(event.start_s / clip.hop_s), round(event.end_s / clip.hop_s)
             hops = cut.hops_in(clip) if cut else range(first, min(end, clip.hops))
