@@ -152,10 +152,11 @@ NETWORK_RECORDINGS, NETWORK_WINDOWS, NETWORK_BELOW = 5, 60, 0.96
 # For states it is tried on up to this many folds, until it leads or trails by this much.
 MOST_TRIALS, CLEAR_LEAD = 3, 0.04
 # It gets this many batches before its trial, and this many more on all the data if it wins.
-SOUND_STEPS, MOTION_STEPS = (2500, 8000), (1200, 2400)
+SOUND_STEPS, MOTION_STEPS = (2500, 8000), (1000, 2000)
 LEARNING_RATE, WEIGHT_DECAY, LABEL_SMOOTHING = 0.01, 0.2, 0.05
 # Its convolutions have this many outputs. For two classes, such as a wake word's, fewer do as well.
-WIDTHS, WIDTHS_FOR_TWO = (24, 24, 32, 32), (24, 24, 24, 24)
+# Several words need more.
+WIDTHS, WIDTHS_FOR_TWO, WIDTHS_FOR_WORDS = (24, 24, 32, 32), (24, 24, 24, 24), (24, 32, 40, 40)
 # A network that tells several words apart gets this many bands, and any other sound the gate's 16.
 BANDS_FOR_WORDS = 24
 # An example's pace, and a motion's size, vary by up to this share either way.
@@ -169,16 +170,19 @@ BAND_SHIFT, TILT_DB = 1, 4
 # Its level varies by this much either way. It tells more about a state than about a word.
 STATE_GAIN_DB, EVENT_GAIN_DB = 12, 16
 # The noise that is added to an event lies between these levels, with a tilt of up to this much.
-NOISE_DB, NOISE_TILT_DB = (-50, -18), 10
+NOISE_DB, NOISE_TILT_DB = (-45, -15), 10
 # These shares of the sounds get other sounds at their edges, after so many rows on average, and
 # behind them. A sound keeps this many rows of its own surroundings, on average.
 AMID_OTHERS, PAUSE_ROWS, OVER_OTHERS, KEPT_ROWS = 0.25, 5, 0.33, 12
 # These shares of a batch are whole events, and parts of events, which must not fire. A part holds
 # between these shares of its event.
-WHOLE_EVENTS, PARTS_OF_EVENTS, PART_OF_AN_EVENT = 0.4, 0.1, (0.15, 0.6)
+WHOLE_EVENTS, PARTS_OF_EVENTS, PART_OF_AN_EVENT = 0.3, 0.1, (0.15, 0.6)
 # The limit allows this many false events an hour of `other`, for each class that can fire. It stays
 # between these natural logarithms of the odds.
 FALSE_AN_HOUR_A_CLASS, NETWORK_LIMITS = 1, (0.5, 3)
+# A few minutes of talk give a limit that is far off as often as not. So for sound it is averaged
+# with this usual one, which weighs as much as this many held-out seconds.
+USUAL_SOUND_LIMIT, USUAL_LIMIT_WEIGHT_S = 2.2, 240
 # New talk set it off about this many times as often as varied copies of four held-out minutes did.
 UNHEARD_TALK = 4
 # The examples' limit lies this much further out for a network, which knows more forms of a class.

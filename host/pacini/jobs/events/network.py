@@ -117,7 +117,7 @@ def challenge(
     @bar("Counting false events")
     def with_network() -> tuple[Model, FalsePeaks]:
         false = audition().false_peaks(held.gaps, model.frontend.hop_s)
-        limit = false.limit_for(tuning.FALSE_AN_HOUR_A_CLASS * (len(labels) - 1))
+        limit = false.limit_for(tuning.FALSE_AN_HOUR_A_CLASS * (len(labels) - 1), is_sound)
         network = trainer.network.model_copy(
             update={"limit": limit, "lengths": _lengths(more, labels)}
         )

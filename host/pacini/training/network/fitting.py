@@ -14,7 +14,7 @@ from .inputs import Inputs
 from .layers import FloatLayer, Parameters, first_parameters, normalised, pooled_in, scores
 
 Examples = StateExamples | EventExamples
-_BATCH = 64
+_BATCH = 96
 _LARGE_BATCH = 1024
 # Once in this many steps, the network is tried on _TRIED examples that must not fire. Those that
 # come nearest to firing are kept, and each batch then has _FALSE_A_BATCH of them.
@@ -29,7 +29,10 @@ class Fitter:
         self.inputs = Inputs.suiting(
             examples.batch(self.random, _LARGE_BATCH)[0], examples.tape, reads_means
         )
-        self._parameters = first_parameters(self.random, len(self.inputs.specs), classes)
+        is_of_words = examples.tape.is_sound and isinstance(examples, EventExamples)
+        widths = tuning.WIDTHS_FOR_WORDS if is_of_words else tuning.WIDTHS
+        widths = tuning.WIDTHS_FOR_TWO if classes == 2 else widths
+        self._parameters = first_parameters(self.random, len(self.inputs.specs), widths, classes)
 
     def train(
         self, examples: Examples, steps: int, advance: Callable[[float], None]

@@ -3,7 +3,7 @@
 Its arrays are indexed by channel, row and example, which makes NumPy's inner loops long.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import autograd.numpy as anp
@@ -12,8 +12,6 @@ from autograd.extend import defvjp, primitive
 from autograd.tracer import getval
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
-
-from .. import tuning
 
 
 class Shape(NamedTuple):
@@ -40,10 +38,11 @@ _FIRST_BIAS = -0.3  # This leaves about two outputs in three at zero, which a bo
 Parameters = list[Any]
 
 
-def first_parameters(random: Generator, inputs: int, classes: int) -> Parameters:
-    """Random parameters to start training from."""
+def first_parameters(
+    random: Generator, inputs: int, widths: Sequence[int], classes: int
+) -> Parameters:
+    """Random parameters to start training from, for convolutions with so many outputs."""
     found = []
-    widths = tuning.WIDTHS_FOR_TWO if classes == 2 else tuning.WIDTHS
     for (taps, _), outputs in zip(SHAPES, widths, strict=True):
         weights = random.normal(0, (taps * inputs) ** -0.5, (outputs, taps * inputs))
         found += [weights, np.full((outputs, 1), _FIRST_BIAS)]

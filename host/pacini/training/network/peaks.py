@@ -42,10 +42,14 @@ class FalsePeaks:
             count = len(tail) * np.exp((start - limit) / max(np.mean(tail - start), 1))
         return float(tuning.UNHEARD_TALK * count / self.hours) if self.hours else 0
 
-    def limit_for(self, an_hour: float) -> int:
-        """The least limit that gives no more than so many an hour, within the tuned bounds."""
+    def limit_for(self, an_hour: float, is_sound: bool) -> int:
+        """The limit that should give about so many an hour, within the tuned bounds."""
         least, most = (round(SCORE_UNIT * bound) for bound in tuning.NETWORK_LIMITS)
-        return next((n for n in range(least, most, 16) if self.an_hour(n) <= an_hour), most)
+        own = next((n for n in range(least, most, 16) if self.an_hour(n) <= an_hour), most)
+        if not is_sound:
+            return own
+        limits = own, SCORE_UNIT * tuning.USUAL_SOUND_LIMIT
+        return round(np.average(limits, weights=(self.held_out_s, tuning.USUAL_LIMIT_WEIGHT_S)))
 
 
 @dataclass(frozen=True)
