@@ -81,6 +81,8 @@ class EventPicker:
         self._events = found.events[found.events.label != found.other]
         self._others, self._gaps = found.events[found.events.label == found.other], found.gaps
         self._urn = Urn.even(self._events.label, np.ones(len(self._events)))
+        # Among several words, one that is played backwards may be another, as "no" is "on".
+        self._may_reverse = tape.is_sound and len(set(self._events.label)) == 1
         self._gap_of = np.repeat(np.arange(len(found.gaps)), found.gaps.length)
         self._gap_rows = np.concatenate([*map(np.arange, found.gaps.first, found.gaps.end)])
         # Most of the time between events is quiet, and teaches little.
@@ -92,7 +94,8 @@ class EventPicker:
         wholes = round(tuning.WHOLE_EVENTS * count)
         events = self._placed(random, self._some_events(random, wholes), _EVENT_OVERHANG)
         parts = self._parts(random, round(tuning.PARTS_OF_EVENTS * count))
-        reverse = self._placed(random, self._some_events(random, count // 32 * self._is_sound))
+        backwards = count // 32 if self._may_reverse else 0
+        reverse = self._placed(random, self._some_events(random, backwards))
         reverse.stretches.label[:], reverse.pace[:] = self._other, -reverse.pace
         rest = count - wholes - len(parts.pace) - len(reverse.pace)
         return _joined([events, parts, reverse, self.others(random, rest)])
