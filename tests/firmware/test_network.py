@@ -97,3 +97,13 @@ def test_a_lead_of_one_step_is_no_event_and_a_weak_one_is_reported_as_it_ends():
 def test_another_event_may_follow_within_the_window_if_it_is_clear():
     assert [best for _, best, _ in reports([(0, 500)] * 7 + [(1, 150)] * 8 + [(1, -5)] * 4)] == [0]
     assert [best for _, best, _ in reports([(0, 500)] * 7 + [(1, 500)] * 9)] == [0, 1]
+
+
+@pytest.mark.parametrize(("other", "margin"), [(-1, 100), (0, 300), (2, 100)])
+def test_a_lead_over_another_event_counts_for_more_than_one_over_other(spotting, other, margin):
+    net = CLASSIFIERS["network"].stream_tables(spotting.model)["network"]["net"]
+    last = net[layout.POOL] + layout.LAYER_SIZE
+    at = net[last + layout.LAYER_SIZE + layout.QUEUE]
+    net[at : at + 3], net[layout.OTHER] = array("i", (0, 1000, 900)), other
+    checked.module("kernels.convolve").judge(last, net)
+    assert (net[layout.BEST], net[layout.MARGIN]) == (1, margin)
