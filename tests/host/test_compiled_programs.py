@@ -53,6 +53,8 @@ PITFALLS = [
     "for i in range(s, -3, -2):\n    x += i",
     "stop_0 = 7\nfor i in range(s + 1):\n    x += stop_0",
     "THREE = x\nx = THREE + 1",
+    "y = z = 1\nwhile y < 9:\n    y += z\n    z += y - z * z & 3 | 1\nx = x * y - s * z",
+    "x -= w[1] * s\nx >>= s & 1\nx = x - (s + w[g(w)])",
 ]
 
 

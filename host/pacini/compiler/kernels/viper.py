@@ -2,12 +2,18 @@
 
 import ast
 import re
+from collections import Counter
 from types import ModuleType
 
 from pacini_fw.kernels.bank_layout import BLOCK
 
-from .fold import folded_module
+from .fold import bound_in, folded_module
 from .subset import ITEM_BITS, check
+
+_REGISTERS = 2  # mpy-cross keeps this many of a viper function's variables in registers.
+_LOOP_WEIGHT = 8
+_COMMUTATIVE = ast.Add | ast.Mult | ast.BitAnd | ast.BitOr
+_COMPOUND = ast.BinOp | ast.Subscript
 
 
 def viper_source(module: ModuleType, word_bits: int) -> str:
@@ -48,6 +54,33 @@ class _Unroller(ast.NodeTransformer):
         return ast.If(ast.Name("missing"), [node], samples)
 
 
+def _give_registers_to_the_busiest(function: ast.FunctionDef) -> None:
+    """Viper keeps only the first parameters in registers, so let busier variables stand in there.
+
+    Such a variable receives the argument, and hands it on to the real parameter at once.
+    """
+    uses, parameters = _uses_in(function), function.args.args
+    holders = [
+        one for one in parameters[:_REGISTERS] if ast.unparse(one.annotation or one) == "int"
+    ]
+    own = {*bound_in(function)} - {one.arg for one in parameters}
+    busiest = [name for name, _ in uses.most_common() if name in own]
+    start = 1 if ast.get_docstring(function) else 0
+    for holder, name in zip(sorted(holders, key=lambda one: uses[one.arg]), busiest, strict=False):
+        if uses[name] > uses[holder.arg] + _LOOP_WEIGHT:
+            function.body[start:start] = ast.parse(f"{holder.arg} = {name}").body
+            holder.arg = name
+
+
+def _uses_in(node: ast.AST, weight: int = 1) -> Counter[str]:
+    """How often each name is used, where a use within a loop counts as several."""
+    if isinstance(node, ast.Name):
+        return Counter({node.id: weight})
+    if isinstance(node, ast.For | ast.While):
+        weight *= _LOOP_WEIGHT
+    return sum((_uses_in(child, weight) for child in ast.iter_child_nodes(node)), Counter[str]())
+
+
 class _Translator(ast.NodeTransformer):
     def __init__(self, word_bits: int) -> None:
         self._word_bits = word_bits
@@ -59,10 +92,27 @@ class _Translator(ast.NodeTransformer):
                 self._item_bits[argument.arg] = ITEM_BITS[kind.id]
                 argument.annotation = ast.Name(f"ptr{ITEM_BITS[kind.id]}")
         function.body = [self.visit(statement) for statement in function.body]
+        _give_registers_to_the_busiest(function)
         function.decorator_list = [ast.Attribute(ast.Name("micropython"), "viper")]
         if isinstance(function.returns, ast.Constant):  # Viper rejects `-> None`.
             function.returns = None
         return function
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
+        """Spell out an update of a variable, so that `visit_BinOp` can order its operands."""
+        if not isinstance(node.target, ast.Name):
+            self.generic_visit(node)
+            return node
+        updated = ast.BinOp(ast.Name(node.target.id, ast.Load()), node.op, node.value)
+        return ast.Assign([node.target], self.visit(updated))
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        """Put a variable last, or viper stores it on its stack while it works out the rest."""
+        self.generic_visit(node)
+        is_variable_first = isinstance(node.left, ast.Name) and isinstance(node.right, _COMPOUND)
+        if is_variable_first and isinstance(node.op, _COMMUTATIVE):
+            node.left, node.right = node.right, node.left
+        return node
 
     def visit_Expr(self, node: ast.Expr) -> ast.Expr:
         self.generic_visit(node.value)  # A call whose result is unused needs no cast.
