@@ -19,7 +19,8 @@ from .workloads import SOUND_HZ, Workloads
 
 _STEPS = 24
 _PEERS_PRODUCTS = 51_228  # The layers of emlearn's example for MNIST take this many.
-_WORDS, _TALK_S = 3, 1.5
+_WORDS, _TALK_S = 10, 1.5
+_MICROPHONE_NOISE = 1.5  # An INMP441's own noise is about this many counts.
 
 
 def products(workloads: Workloads) -> Figures:
@@ -56,15 +57,16 @@ def products(workloads: Workloads) -> Figures:
 
 
 def hearing(workloads: Workloads) -> Figures:
-    """How many of a few unheard wake words, within talk, a Pico reports from its I2S microphone."""
+    """How many of ten unheard wake words, within talk, a Pico reports from its I2S microphone."""
     talk = np.array_split(
         workloads.unheard_talk[: round(_TALK_S * SOUND_HZ) * (_WORDS + 1)], _WORDS + 1
     )
     parts = [talk[0]]
     for word, after in zip(workloads.wake_words[-_WORDS:], talk[1:], strict=True):
         parts += [word * after.std() / word.std(), after]
-    # A microphone that gave only zeros before the talk would be taken for an unplugged one.
+    # Some clips are padded with zeros, which only an unplugged microphone would give.
     sound, microphone = np.concatenate(parts), I2sMicrophone(workloads.noise(1) / 32768)
+    sound += np.random.default_rng(0).normal(0, _MICROPHONE_NOISE, len(sound))
     deployment = deploy(workloads.wake_model, find_board("pico"), DeployOptions("i2s"))
     running = Running(deployment, microphone, settling_s=1)
     running.pico.usb.read()

@@ -130,8 +130,8 @@ class Workloads:
 
     @cached_property
     def unheard_talk(self) -> NDArray[Any]:
-        """Ten seconds that `wake_model` was not trained on."""
-        return self._talk("test1", 10)
+        """Twenty seconds that `wake_model` was not trained on."""
+        return self._talk("test1", 20)
 
     @cached_property
     def wake_model(self) -> Model:
