@@ -1,6 +1,7 @@
 """Installs Mosquitto from conda-forge in the folder given, for the test of the MQTT example."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -21,3 +22,6 @@ async def install(prefix: Path) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(Path(sys.argv[1]).absolute()))
+    # A thread of rattler's may still want the interpreter, and aborts the process if Python is
+    # shutting down by then (issue 40 of pyo3-async-runtimes).
+    os._exit(0)
