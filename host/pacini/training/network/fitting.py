@@ -22,7 +22,7 @@ _SEARCH_STEPS, _TRIED, _KEPT, _FALSE_A_BATCH = 100, 2048, 200, 8
 
 
 class Fitter:
-    """Trains one network, in one or more spells. With a given `seed`, it always ends the same."""
+    """Trains one network, in one or more spells. On one computer, a `seed` always ends the same."""
 
     def __init__(self, examples: Examples, classes: int, reads_means: bool, seed: int) -> None:
         self.random, self._classes = np.random.default_rng(seed), classes
