@@ -33,7 +33,7 @@ from support.scenarios import PLAY, scenario
 VIPER = replace(find_board("pico").target, assembler=False)
 # With every kind of feature at once, more channels would not fit the Pico's heap.
 SCENARIOS = [scenario(seed, frames=300, most_bands=9, most_channels=2) for seed in range(6)]
-MODELS = ("default", "eco", "tree", "two sensors")
+MODELS = ("default", "eco", "tree", "two sensors", "network")
 _WORK_S = 60
 
 # Any Python runs these alike, and leaves in `seen` what is to be compared.
@@ -87,13 +87,13 @@ PIECES += extreme_signal(0, 200, 1).reshape(-1, 50).tolist()
 
 
 @pytest.fixture(scope="module")
-def models(model, fan):
+def models(model, fan, pulsing):
     takes = read_folder(fan / "train", ReadOptions())
     eco = TrainOptions(features="eco", bands=12)
     tree = TrainOptions(classifier="tree", tree_features="floor", averaging="exponential")
     sensors = [native_input(name, None, hop_s=0.05) for name in ("lis3dh", "adc")]
     made = model, train(takes, eco).model, train(takes, tree).model, blank_model(sensors, hops=2)
-    return dict(zip(MODELS, made, strict=True))
+    return dict(zip(MODELS, (*made, pulsing.model), strict=True))
 
 
 def board_with(micropython, package):
