@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 from typing import NamedTuple
@@ -14,6 +15,9 @@ from pacini.recordings.recording import ReadOptions
 from pacini.training.options import TrainOptions
 from support import happenings, machines, networks
 
+# Compiling the firmware makes millions of syntax nodes. At the usual threshold, the collector would
+# keep searching everything that the session has cached.
+gc.set_threshold(100_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
