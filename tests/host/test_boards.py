@@ -31,8 +31,19 @@ def wired(names="xyz", unit="m/s2", rate_hz=200, bits=8, board=PICO, chosen=None
     return wiring.wire([Input(channels, rate_hz, 100)], board, chosen)[0]
 
 
-@pytest.mark.parametrize("name", board_names())
-def test_the_demo_model_and_a_blank_fit_every_board(model, name):
+# On the emulated Pico with their heap and their sensor, a blank starts but can hold no example.
+TOO_SMALL_TO_LEARN = ("feather-sense", "xiao-nrf52840-sense")
+
+
+@pytest.mark.parametrize("name", TOO_SMALL_TO_LEARN)
+def test_a_blank_is_refused_where_it_could_learn_nothing(name):
+    board = find_board(name)
+    with pytest.raises(footprint.MisfitError, match=r"does not fit.*train --board"):
+        deploy(blank_for(["lsm6ds"], None, board), board, DeployOptions())
+
+
+@pytest.mark.parametrize("name", [n for n in board_names() if n not in TOO_SMALL_TO_LEARN])
+def test_the_demo_model_and_a_blank_fit_every_other_board(model, name):
     board = find_board(name)
     slow, (own, *_) = board.clock_mhz < 100, board.sensors
     assert (
