@@ -82,10 +82,10 @@ def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bun
             )
     generated = dict(loadable(name, source, target) for name, source in sources.items())
     if target.runtime == "circuitpython":
-        files = source_files(target.for_code) | generated
+        files = source_files(target) | generated
     else:
-        files = joined_files(target.for_code, uses) | generated
-        entry = joined_sources(target.for_code, uses)["__init__"]
+        files = joined_files(target, uses) | generated
+        entry = joined_sources(target, uses)["__init__"]
         files["__init__.py"] = entry_source(entry, files, setup.panel if model.can_watch else None)
     if setup.record:
         files[RECORD] = setup.record

@@ -26,7 +26,7 @@ def write_source(bundle: Bundle, folder: Path) -> None:
     sources = {name: file for name, file in bundle.files.items() if name.endswith(".py")}
     sources |= {name: text.encode() for name, text in bundle.sources.items()}
     if bundle.target.runtime == "micropython":
-        for name, text in joined_sources(bundle.target.for_code, bundle.uses).items():
+        for name, text in joined_sources(bundle.target, bundle.uses).items():
             sources.setdefault(f"{name}.py", text.encode())
     _replace_folder(folder / "pacini_source", sources)
 

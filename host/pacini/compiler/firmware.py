@@ -11,6 +11,7 @@ from types import ModuleType
 import pacini_fw
 
 from ..classifiers import CLASSIFIERS
+from .kept import kept
 from .kernels.fold import folded_module
 from .kernels.thumb.exports import kernel_sources, program_for
 from .kernels.thumb.link import Program
@@ -52,13 +53,13 @@ def module_names() -> list[str]:
     return [path.relative_to(_ROOT).with_suffix("").as_posix() for path in paths]
 
 
-@cache
+@kept
 def firmware_files(target: Target) -> dict[str, bytes]:
     """The firmware unjoined, by paths within the package, so that a test can import one module."""
     return dict(loadable(name, source, target) for name, source in _sources(target).items())
 
 
-@cache
+@kept
 def source_files(target: Target) -> dict[str, bytes]:
     """The firmware as CircuitPython gets it, which is the same for every model."""
     sources = _chosen(_sources(target), target)
@@ -68,7 +69,7 @@ def source_files(target: Target) -> dict[str, bytes]:
     return {f"{name}.py": on_fewer_lines(stripped(text)).encode() for name, text in files.items()}
 
 
-@cache
+@kept
 def joined_files(target: Target, uses: Uses) -> dict[str, bytes]:
     """MicroPython's .mpy files for a model that `uses` these parts, apart from `__init__`."""
     return {
@@ -78,7 +79,7 @@ def joined_files(target: Target, uses: Uses) -> dict[str, bytes]:
     }
 
 
-@cache
+@kept
 def joined_sources(target: Target, uses: Uses) -> dict[str, str]:
     """The source of each of MicroPython's files, by name. A traceback's lines refer to these."""
     sources = _chosen(_sources(target, layout.left_out(uses)), target)
@@ -91,7 +92,7 @@ def joined_sources(target: Target, uses: Uses) -> dict[str, str]:
     return {name: commonest_first(text) for name, text in files.items()}
 
 
-@cache
+@kept
 def native_bytes(target: Target, uses: Uses) -> int:
     """The size of the firmware's viper code, which an ESP32 keeps in a memory of its own."""
     lines = (
@@ -171,6 +172,7 @@ def _module(name: str) -> ModuleType:
     return import_module(f"pacini_fw.{name.replace('/', '.').removesuffix('.__init__')}")
 
 
+@cache
 def _kernel(name: str, target: Target) -> str:
     if name.endswith("_viper"):
         return unrolled_twin(_read(name))

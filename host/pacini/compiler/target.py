@@ -1,6 +1,6 @@
 """What code is compiled for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 Runtime = Literal["micropython", "circuitpython"]
@@ -26,13 +26,6 @@ class Target:
     # MicroPython's version and `sys.platform` are known only once a board has been asked.
     version: tuple[int, ...] | None = None
     platform: str = ""
-
-    @property
-    def for_code(self) -> "Target":
-        """The target with only what the firmware's code depends on, as a key for caching it."""
-        return replace(
-            self, heap_bytes=0, native_bytes=None, viper_forest=True, version=None, platform=""
-        )
 
     @property
     def word_bits(self) -> int:

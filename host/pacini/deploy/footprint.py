@@ -162,7 +162,7 @@ def _with_viper_forest(model: Model, target: Target, setup: Setup) -> Bundle | N
         return None
     if target.native_bytes is not None:
         trees = (len(bundle.files[f"{name}.mpy"]) for name in ("model_trees", "model_forest"))
-        fits = native_bytes(target.for_code, bundle.uses) + sum(trees) <= target.native_bytes
+        fits = native_bytes(target, bundle.uses) + sum(trees) <= target.native_bytes
     else:
         _, most_ram = _ram_bytes(model, bundle, setup, with_forest=True)
         fits = most_ram <= _MOST_SHARE_WITH_VIPER_FOREST * target.heap_bytes

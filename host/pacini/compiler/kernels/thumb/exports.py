@@ -2,7 +2,8 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import cache
 from importlib.util import resolve_name
 from types import ModuleType
 
@@ -46,7 +47,8 @@ def _wanted(callers: Mapping[str, str]) -> dict[ModuleType, set[str]]:
     return wanted
 
 
-def _imported_names(path: str, source: str) -> Iterator[str]:
+@cache
+def _imported_names(path: str, source: str) -> tuple[str, ...]:
     """The full name of everything that a module imports, and of each attribute read from those."""
     package = ".".join([pacini_fw.__name__, *path.split("/")[:-1]])
     nodes = list(ast.walk(ast.parse(source)))
@@ -59,8 +61,8 @@ def _imported_names(path: str, source: str) -> Iterator[str]:
         elif isinstance(node, ast.Import):
             for alias in node.names:
                 origins[alias.asname or alias.name].add(alias.name)
-    for names in origins.values():
-        yield from names
+    found = [name for names in origins.values() for name in names]
     for node in nodes:
         if isinstance(node, ast.Attribute):
-            yield from (f"{name}.{node.attr}" for name in origins.get(ast.unparse(node.value), ()))
+            found += (f"{name}.{node.attr}" for name in origins.get(ast.unparse(node.value), ()))
+    return tuple(found)
