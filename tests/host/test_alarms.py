@@ -72,6 +72,31 @@ def test_the_limit_covers_a_drift_that_the_recordings_show():
     assert flagged(model, pump(20, hz=25.7)) == 0 and flagged(model, pump(20, wobble=2.5)) == 1
 
 
+def test_a_steady_machine_is_watched_closely_and_a_restless_one_is_not_flagged():
+    def trained_on(drifts_db):
+        days = [pump(20, gain=10 ** (db / 20), seed=n) for n, db in enumerate(drifts_db)]
+        return alarm_of(healthy=days).model
+
+    steady, restless = trained_on([0, 0.2, -0.2, 0.1, -0.1]), trained_on([0, 2, -2, 4, -4])
+    assert [flagged(steady, pump(20, gain=gain, seed=9)) for gain in (0.71, 1.1, 1.41)] == [1, 0, 1]
+    assert [flagged(restless, pump(20, gain=gain, seed=9)) for gain in (0.53, 1.9, 4)] == [0, 0, 1]
+
+
+def test_it_says_what_change_of_level_it_allows(pacini, tmp_path):
+    write(tmp_path / "data" / "a.csv", pump(60))
+    train = ("train", tmp_path / "data", "--alarm", "-o", tmp_path / "m.pacini")
+    allowed = pacini(*train, "--json").json["level_limit_db"]
+    assert f"up to about {allowed:.1f} dB" in pacini(*train).out
+    model = library.load(tmp_path / "m.pacini")
+    gains = (10 ** (share * allowed / 20) for share in (0.6, 1.1))
+    assert [flagged(model, pump(20, gain=gain, seed=1)) for gain in gains] == [0, 1]
+
+
+def test_anomaly_goes_on_rising_with_a_bad_fault(trained):
+    found = [results(trained.model, pump(6, gain=gain))[-1].anomaly for gain in (2, 4, 16, 64)]
+    assert np.divide(found, found[0]) == pytest.approx([1, 2, 4, 6], rel=0.1)
+
+
 @pytest.mark.parametrize(
     "parts",
     [

@@ -1,4 +1,4 @@
-"""What healthy windows look like: a few centres, and a whitening by the spread around them."""
+"""What healthy windows look like: a few centres, and the spread around them."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import median_filter
+from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
 from pacini_fw.watching.bands import LEAST_SPREAD
@@ -14,7 +15,7 @@ from pacini_fw.watching.bands import LEAST_SPREAD
 from ..model import NeighboursSpec
 from ..model.frontend import Frontend
 from . import tuning
-from .neighbours import nearest_to, radius_at
+from .neighbours import radius_at
 from .whitening import in_integers, principal_axes, shrinkage_for, steps_a_deviation, whitened
 from .windows import Windows, spread
 
@@ -24,13 +25,43 @@ _FEWEST_WINDOWS = 8
 _CLUSTERED_WINDOWS = 5000
 # A cluster is steady running if it lasts as long as this many windows laid end to end.
 _STEADY_WINDOWS = 10
+# The limit lies this many of a whitening's deviations out. More would round less, but a board's
+# coordinates would then reach their bounds before a bad fault does.
+_LIMIT_DEVIATIONS = 2
 
 
 class Healthy(NamedTuple):
-    """The centres of healthy running, both as whitened examples and as features."""
+    """The `centres` of healthy running in the features numbered `inputs`, and their `classes`.
 
-    neighbours: NeighboursSpec
+    Each row of `metric` weighs a window's gap from a centre. The limit is at a length of one.
+    """
+
+    inputs: Sequence[int]
     centres: np.ndarray
+    classes: np.ndarray
+    metric: np.ndarray
+
+    def nearest(self, windows: Windows) -> tuple[np.ndarray, np.ndarray]:
+        """The number of each window's nearest centre, and how many limits away that is."""
+        points = windows.values[:, self.inputs] @ self.metric.T
+        distances = cdist(points, self.centres @ self.metric.T)
+        return distances.argmin(axis=1), distances.min(axis=1)
+
+    def for_a_board(self, windows: Windows) -> NeighboursSpec:
+        """The same in integers, with room in them for each of the `windows`."""
+        middle = np.rint(self.centres.mean(axis=0))
+        centred = np.vstack([windows.values[:, self.inputs], self.centres]) - middle
+        # A square matrix measures the same lengths with fewer rows.
+        sphere = _LIMIT_DEVIATIONS * np.linalg.cholesky(self.metric.T @ self.metric)
+        matrix = principal_axes(centred @ sphere)[:MOST_DIMENSIONS] @ sphere.T
+        whitening = in_integers(self.inputs, matrix, middle, centred)
+        features = np.zeros((len(self.centres), windows.values.shape[1]), np.int32)
+        features[:, self.inputs] = self.centres
+        examples = whitened(whitening, features).tolist()
+        found = NeighboursSpec(
+            whitening=whitening, classes=self.classes.tolist(), examples=examples, radius=0
+        )
+        return radius_at(found, _LIMIT_DEVIATIONS * steps_a_deviation(matrix, centred))
 
 
 def fit_healthy(frontend: Frontend, windows: Windows, inputs: Sequence[int]) -> Healthy:
@@ -46,25 +77,12 @@ def fit_healthy(frontend: Frontend, windows: Windows, inputs: Sequence[int]) -> 
     steady = [cluster for cluster in clusters if _is_steady(cluster, windows, frontend.hops)]
     residues = np.vstack([values[cluster] - values[cluster].mean(axis=0) for cluster in steady])
     covariance = _covariance(residues, len(steady), frontend.hops) + _wander(frontend, inputs)
-    sphere = np.linalg.inv(np.linalg.cholesky(covariance)).T
-    middle = np.rint(centres.mean(axis=0))
-    centred = values[np.concatenate(clusters)] - middle
-    matrix = principal_axes(centred @ sphere)[:MOST_DIMENSIONS] @ sphere.T
-    whitening = in_integers(inputs, matrix, middle, centred)
-
-    features = np.zeros((len(centres), windows.values.shape[1]), np.int32)
-    features[:, inputs] = centres
-    neighbours = NeighboursSpec(
-        whitening=whitening,
-        classes=tuple(int(windows.classes[cluster[0]]) for cluster in clusters),
-        examples=whitened(whitening, features).tolist(),
-        radius=0,
-    )
-    least = tuning.ALARM_LEAST_RADIUS * math.sqrt(len(matrix)) * steps_a_deviation(matrix, centred)
+    least = tuning.ALARM_LEAST_RADIUS * math.sqrt(len(inputs))
+    metric = np.linalg.inv(np.linalg.cholesky(covariance)) / least
+    healthy = Healthy(inputs, centres, windows.classes[[one[0] for one in clusters]], metric)
     own = windows.where(np.sort(np.concatenate(steady)))
-    distances = lasting(nearest_to(neighbours, own.values).distances, own, frontend.hops)
-    radius = min(max(least, np.quantile(distances, 0.99)), tuning.ALARM_MOST_RADIUS * least)
-    return Healthy(radius_at(neighbours, radius), centres)
+    reach = np.quantile(lasting(healthy.nearest(own)[1], own, frontend.hops), 0.99)
+    return healthy._replace(metric=metric / np.clip(reach, 1, tuning.ALARM_MOST_RADIUS))
 
 
 def knocks_among(windows: Windows, inputs: Sequence[int], longest: int) -> NDArray[np.bool_]:

@@ -59,12 +59,12 @@ LISTENING_S = 0.8
 WAKING_SHARE = 0.6
 
 # Alarms. These were chosen on the textures and terrains, each taken in turn as the healthy class,
-# and on generated pumps that drift. None of those is a machine with a real fault.
+# on an air blower, and on generated pumps and fans that drift.
 
-# The alarm's limit is this many times the 99th percentile of the held-out windows' distances.
-ALARM_MARGIN = 1.5
-# The limit is at most this many times the radius that was fitted to the training windows. Otherwise
-# a few odd recordings would widen it enough to hide faults.
+# Each limit is this many times the 99th percentile of the held-out windows' distances.
+ALARM_MARGIN = 1.6
+# The shape's limit is at most this many times the radius that was fitted to the training windows.
+# Otherwise a few odd recordings would widen it enough to hide faults.
 ALARM_MOST_LIMIT = 2.25
 # Held-out windows beyond this many radii do not widen the limit. They are taken for a healthy state
 # that was recorded only once, and not for drift.
@@ -73,9 +73,14 @@ ANOTHER_STATE = 3
 ALARM_LEAST_RADIUS = 1.3
 # However widely the training windows scatter, the radius is at most this many times that minimum.
 ALARM_MOST_RADIUS = 2
-# Healthy levels may drift together with this standard deviation, in 1/1024 octave (0.35 dB). A
-# change of gain then reaches the alarm's limit at about 4 dB.
-GAIN_DRIFT = 120
+# In the shape, all levels may drift together with this standard deviation, in 1/1024 octave. It is
+# wide, since the levels have a limit of their own.
+GAIN_DRIFT = 300
+# That limit lies between these bounds. With the shape's usual distance added, the least is reached
+# at about 1.8 dB.
+LEVEL_LIMITS_DB = (1.9, 10)
+# This many separate windows show only about half of a level's drift, so its margin is then doubled.
+FEW_LEVELS = 7
 # A window is a knock if it is this many times further from the running median than is usual.
 KNOCK_DISTANCE = 2
 # "Usual" there means this quantile of all the windows' distances from the running median.

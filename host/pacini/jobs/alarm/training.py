@@ -34,6 +34,7 @@ class AlarmTraining(WindowTraining):
     anomalies: np.ndarray
     raised: NDArray[np.bool_]
     false_alarms: FalseAlarms
+    level_limit_db: float
     silent_windows: int  # These were left out, since a dead sensor must not become healthy.
 
     def own_advice(self) -> list[str]:
@@ -61,7 +62,7 @@ class AlarmTraining(WindowTraining):
         return found + on_windows(self, remedy)
 
     def facts(self) -> Facts:
-        return super().facts() | self.false_alarms.facts()
+        return super().facts() | self.false_alarms.facts() | {"level_limit_db": self.level_limit_db}
 
     def summary(self) -> Summary:
         lines = self.about_the_data("healthy state")
@@ -71,6 +72,8 @@ class AlarmTraining(WindowTraining):
             lines.append(f"It keeps {counted(count, 'healthy state')} that a board learned.")
         return [
             *lines,
+            f"From the drift in the recordings, it allows a change of level of up to about "
+            f"{self.level_limit_db:.1f} dB.",
             f"{self.false_alarms.flagged_share:.1%} of held-out windows were past the limit. The "
             f"alarm is raised when that lasts {self.spec.after_ms / 1000:g} s.",
             str(self.false_alarms),
@@ -92,10 +95,10 @@ def fit_alarm(prepared: Prepared) -> AlarmTraining:
     inputs = groups["chosen"] + groups["additions"]
     if prepared.has_taught or prepared.options.lean or len(inputs) > MOST_DIMENSIONS:
         inputs = groups["chosen"]
-    healthy, held_out = with_limit(frontend, live, folded, inputs)
-    reference = None
+    healthy = with_limit(frontend, live, folded, inputs)
+    held_out, reference = healthy.held_out, None
     if inputs != groups["taught"]:
-        reference = with_limit(frontend, live, folded, groups["taught"])[0].neighbours
+        reference = with_limit(frontend, live, folded, groups["taught"]).neighbours
     spec = AlarmSpec(
         after_ms=usual_after_ms(frontend) if after_s is None else round(1000 * after_s),
         centres=healthy.centres.astype(int).tolist(),
@@ -103,7 +106,10 @@ def fit_alarm(prepared: Prepared) -> AlarmTraining:
     )
     model = prepared.model(healthy.neighbours, reference=reference, alarm=spec)
 
-    windows, anomalies = held_out.windows, held_out.anomalies() * model.sensitivity / 100
+    windows, anomalies = (
+        held_out.windows,
+        held_out.anomalies(frontend.hops) * model.sensitivity / 100,
+    )
     raised, false_alarms = _run_alarm(spec, frontend.hop_s, windows, anomalies > 1)
     validation = Validation()
     rows = zip(windows.classes, held_out.guesses, windows.sources, anomalies, strict=True)
@@ -120,6 +126,7 @@ def fit_alarm(prepared: Prepared) -> AlarmTraining:
         anomalies=anomalies,
         raised=raised,
         false_alarms=false_alarms,
+        level_limit_db=healthy.limits.gain_db,
         silent_windows=len(measured.labelled) - len(live),
     )
 
