@@ -157,8 +157,10 @@ NETWORK_RECORDINGS, NETWORK_WINDOWS, NETWORK_BELOW = 5, 60, 0.96
 # For states it is tried on up to this many folds, until it leads or trails by this much.
 MOST_TRIALS, CLEAR_LEAD = 3, 0.04
 # It gets this many batches before its trial, and this many more on all the data if it wins.
-SOUND_STEPS, MOTION_STEPS = (2500, 8000), (1000, 2000)
+SOUND_STEPS, MOTION_STEPS = (1500, 5000), (1000, 2000)
 LEARNING_RATE, WEIGHT_DECAY, LABEL_SMOOTHING = 0.01, 0.2, 0.05
+# A convolution's weights move by about this share of the learning rate at each batch.
+CONVOLUTION_STEP = 0.3
 # Its convolutions have this many outputs. For two classes, such as a wake word's, fewer do as well.
 # Several words need more.
 WIDTHS, WIDTHS_FOR_TWO, WIDTHS_FOR_WORDS = (24, 24, 32, 32), (24, 24, 24, 24), (24, 32, 40, 40)
@@ -167,7 +169,9 @@ BANDS_FOR_WORDS = 24
 # An example's pace, and a motion's size, vary by up to this share either way.
 NETWORK_PACE = 0.17
 # Each input of a sound gets random errors, whose standard deviation is this share of its own.
-INPUT_NOISE = 0.15
+INPUT_NOISE = 0.25
+# Two examples are blended in shares from the beta distribution with this parameter.
+BLENDING = 0.2
 # A motion's sensor is turned about each axis, with this standard deviation.
 TURN_DEGREES = 5
 # A sound is moved by up to this many bands, and its spectrum tilted by up to this much at each end.
@@ -187,7 +191,7 @@ WHOLE_EVENTS, PARTS_OF_EVENTS, PART_OF_AN_EVENT = 0.3, 0.1, (0.15, 0.6)
 FALSE_AN_HOUR_A_CLASS, NETWORK_LIMITS = 1, (0.5, 3)
 # A few minutes of talk give a limit that is far off as often as not. So for sound it is averaged
 # with this usual one, which weighs as much as this many held-out seconds.
-USUAL_SOUND_LIMIT, USUAL_LIMIT_WEIGHT_S = 2.2, 240
+USUAL_SOUND_LIMIT, USUAL_LIMIT_WEIGHT_S = 1.6, 480
 # New talk set it off about this many times as often as varied copies of four held-out minutes did.
 UNHEARD_TALK = 4
 # The examples' limit lies this much further out for a network, which knows more forms of a class.

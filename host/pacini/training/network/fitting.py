@@ -9,6 +9,7 @@ from autograd import grad
 from autograd.tracer import getval
 
 from .. import tuning
+from .descent import Descent
 from .examples import EventExamples, StateExamples
 from .inputs import Inputs
 from .layers import FloatLayer, Parameters, first_parameters, normalised, pooled_in, scores
@@ -18,7 +19,7 @@ _BATCH = 96
 _LARGE_BATCH = 1024
 # Once in this many steps, the network is tried on _TRIED examples that must not fire. Those that
 # come nearest to firing are kept, and each batch then has _FALSE_A_BATCH of them.
-_SEARCH_STEPS, _TRIED, _KEPT, _FALSE_A_BATCH = 100, 2048, 200, 8
+_SEARCH_STEPS, _TRIED, _KEPT, _FALSE_A_BATCH = 100, 2048, 400, 16
 
 
 class Fitter:
@@ -38,7 +39,7 @@ class Fitter:
         self, examples: Examples, steps: int, advance: Callable[[float], None]
     ) -> list[FloatLayer]:
         """Go on training, at a learning rate that rises and then falls to zero."""
-        adam, false_events = _Adam(self._parameters), None
+        descent, false_events = Descent(self._parameters), None
         for step in range(steps):
             rows, classes = examples.batch(self.random, _BATCH)
             if isinstance(examples, EventExamples) and step >= steps // 4:
@@ -49,10 +50,10 @@ class Fitter:
             inputs = self.inputs.of(rows)
             if examples.tape.is_sound:
                 inputs += tuning.INPUT_NOISE * self.random.standard_normal(inputs.shape, np.float32)
-            slopes = grad(_loss)(self._parameters, inputs, self._targets(classes))
+            slopes = grad(_loss)(self._parameters, *self._blended(inputs, self._targets(classes)))
             done = step / steps
             share = min(done / 0.1 + 0.04, 0.5 + math.cos(math.pi * done) / 2)
-            adam.step(slopes, share * tuning.LEARNING_RATE)
+            descent.step(slopes, share * tuning.LEARNING_RATE)
             advance(1)
         return self._layers(examples, 2 * _LARGE_BATCH)
 
@@ -64,6 +65,16 @@ class Fitter:
         smoothing = tuning.LABEL_SMOOTHING
         one_hot = np.eye(self._classes, dtype=np.float32)[:, classes]
         return (1 - smoothing) * one_hot + smoothing / self._classes
+
+    def _blended(self, *arrays: np.ndarray) -> list[np.ndarray]:
+        """Blend a little of another example into each, in its inputs and its targets alike.
+
+        This is the mixup of H. Zhang and others. Without it the network learns its few minutes of
+        talk by heart, and is then very sure of some wrong words in new talk.
+        """
+        shares = self.random.beta(tuning.BLENDING, tuning.BLENDING, _BATCH).astype(np.float32)
+        shares, others = np.minimum(shares, 1 - shares), self.random.permutation(_BATCH)
+        return [one + shares * (one[..., others] - one) for one in arrays]
 
     def _false_events(self, examples: EventExamples, known: np.ndarray | None) -> np.ndarray:
         """The rows of the examples that come nearest to firing, of new ones and the `known`."""
@@ -82,23 +93,3 @@ def _loss(parameters: Parameters, inputs: np.ndarray, targets: np.ndarray) -> fl
     found = found - getval(found).max(axis=0)
     total = anp.sum(anp.log(anp.sum(anp.exp(found), 0))) - anp.sum(found * targets)
     return total / targets.shape[1]  # type: ignore[no-any-return]
-
-
-class _Adam:
-    """Adam with decoupled weight decay. That of `autograd` has neither a decay nor a schedule."""
-
-    def __init__(self, parameters: Parameters) -> None:
-        self._parameters, self._steps = parameters, 0
-        self._means, self._squares = ([np.zeros_like(p) for p in parameters] for _ in range(2))
-
-    def step(self, slopes: Parameters, rate: float) -> None:
-        self._steps += 1
-        size = rate * math.sqrt(1 - 0.99**self._steps) / (1 - 0.9**self._steps)
-        for parameter, slope, mean, square in zip(
-            self._parameters, slopes, self._means, self._squares, strict=True
-        ):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope * slope - square)
-            if parameter.shape[1] > 1:
-                parameter *= 1 - rate * tuning.WEIGHT_DECAY
-            parameter -= size * mean / (np.sqrt(square) + 1e-8)
