@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .library.models import load as load
     from .library.models import predict as predict
     from .library.models import save as save
+    from .library.models import trend as trend
     from .library.recordings import from_array as from_array
     from .library.recordings import load_recordings as load_recordings
     from .library.training import Trained as Trained
@@ -49,6 +50,7 @@ else:
             "load",
             "predict",
             "save",
+            "trend",
         ),
         ".library.recordings": ("from_array", "load_recordings"),
         ".library.training": ("Trained", "train"),

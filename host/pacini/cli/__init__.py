@@ -8,7 +8,7 @@ import typer
 
 from .. import __version__
 from ..errors import PaciniError
-from . import check, demo, evaluate, export, flash, inspect, monitor, record, teach, train
+from . import check, demo, evaluate, export, flash, inspect, monitor, record, teach, train, trend
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -20,6 +20,7 @@ for command in (
     train.train,
     evaluate.evaluate,
     evaluate.predict,
+    trend.trend,
     export.export,
     flash.flash,
     flash.verify,

@@ -12,12 +12,13 @@ from ..deploy.footprint import Footprint
 from ..hosted import runner
 from ..jobs import alarm, events, job_named, states
 from ..jobs.alarm.scoring import AlarmEvaluation
+from ..jobs.alarm.trend import Snapshot, trend_of
 from ..jobs.base import EvaluateOptions
 from ..jobs.events.scoring import EventEvaluation
 from ..jobs.states.scoring import Evaluation
 from ..model import ClassifierName, Model, modelfile
 from ..recordings.channels import with_unit
-from ..recordings.clips import Clip, clips_of
+from ..recordings.clips import Clip, clips_of, passed_over
 from ..recordings.for_model import later, read_clip
 from ..recordings.labelling import without_numbers
 from ..recordings.recording import ReadOptions, Take
@@ -125,6 +126,21 @@ def predict(
     pacini = runner.start(model, runner.RunOptions(classifier, context=context))
     lines = (later(m, clip.start_s) for clip in clips for m in runner.messages(pacini, clip))
     return [Prediction._make(map(line.get, Prediction._fields)) for line in lines if "t" in line]
+
+
+def trend(
+    model: Model,
+    folder: str | Path,
+    *,
+    rate_hz: float | None = None,
+    unit: str = "",
+    sensitivity: float | None = None,
+) -> list[Snapshot]:
+    """Judge a folder's recordings in the order of their names. Unusable files give warnings."""
+    found = trend_of(model, Path(folder), ReadOptions(rate_hz), unit, sensitivity)
+    for path, reason in passed_over(found.clips):
+        warnings.warn(f"{path} {reason}", stacklevel=2)
+    return found.snapshots
 
 
 def export(

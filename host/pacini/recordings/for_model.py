@@ -21,6 +21,13 @@ def read_clip(
     paths = [path]
     if len(inputs) > 1 and path.is_file():  # The other sensors' files have the same stem.
         paths += [p for p in recordings_among(namesakes_in(path.parent)[path.stem]) if p != path]
+    return read_clips_of(paths, inputs, hops, options, unit)
+
+
+def read_clips_of(
+    paths: list[Path], inputs: Sequence[Input], hops: int, options: ReadOptions | None, unit: str
+) -> list[Clip]:
+    """Read one take, which has a file for each sensor."""
     takes = split_at_gaps(read_together(paths, _for(inputs, options)))
     return clips_of(with_unit(takes, unit), inputs, hops)
 

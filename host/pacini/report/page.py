@@ -5,13 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from ..classifiers import CLASSIFIERS, active_in
 from ..deploy.footprint import Footprint
 from ..deploy.wiring import describe
-from ..errors import PaciniError
-from ..files import write_whole
 from ..jobs.alarm.training import AlarmTraining
 from ..jobs.events.training import EventTraining
 from ..jobs.results import Training
@@ -19,46 +15,30 @@ from ..jobs.states.training import StatesTraining
 from ..jobs.windows import WindowTraining
 from ..progress import bar
 from ..recordings.clips import Clip, passed_over
-from ..words import counted, short_name
 from . import events, mistakes, plot, sensitivity
 from .class_map import class_map
 from .spectra import spectra
 from .trees import trade_off, trees
 from .trend import trend
-
-_MARK = '<meta name="generator" content="Pacini report">'
+from .writing import templates, write_page
 
 
 def write_report(done: Training, footprint: Footprint, path: Path) -> None:
     """Write a training's report to `path`. Raises `PaciniError` if another file is there."""
-    if path.exists() and not _is_report(path):
-        raise PaciniError(f"{path} is not a Pacini report, and was kept. Move it to get a report.")
-    # A file's name may hold bytes that are not UTF-8.
-    write_whole(path, render(done, footprint).encode(errors="backslashreplace"))
+    write_page(render(done, footprint), path)
 
 
 @bar("Drawing the report")
 def render(done: Training, footprint: Footprint) -> str:
     """The report of a training, as HTML."""
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["percent"] = lambda share, places=0: f"{share:.{places}%}"
-    templates.globals.update(
-        counted=counted,
-        short_name=short_name,
-        plot=plot,
+    pages = templates()
+    pages.globals.update(
         labels=done.model.labels,
         badges=plot.badges(done.model.labels),
         names={name: one.title for name, one in CLASSIFIERS.items()},
     )
     notes = dict.fromkeys((clip.path, note) for clip in done.clips for note in clip.notes)
-    return templates.get_template(f"{done.model.job}.html").render(
-        mark=_MARK,
+    return pages.get_template(f"{done.model.job}.html").render(
         done=done,
         model=done.model,
         tree_is_active=active_in(done.model).follows_context,
@@ -99,14 +79,6 @@ def _of_windows(done: WindowTraining) -> dict[str, object]:
         "spectra": spectra(done),
         "class_map": class_map(done) if has_classes else None,
     }
-
-
-def _is_report(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return _MARK.encode() in file.read(200)
-    except OSError:
-        return False
 
 
 def _files_by_text(

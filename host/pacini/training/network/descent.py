@@ -23,7 +23,7 @@ class _Adam:
 
 
 class _Muon:
-    """The direction of K. Jordan's Muon for a convolution's weights: their momentum, orthogonalised.
+    """K. Jordan's Muon direction for a convolution: its weights' orthogonalised momentum.
 
     Neighbouring bands and rows are much alike, so a few patterns dominate every slope. Giving all
     patterns an equal step lets so small a network learn the faint ones too.
