@@ -208,5 +208,5 @@ def test_lost_samples_do_not_delay_the_alarm(board):
 
 def test_however_short_its_time_one_window_raises_no_alarm():
     alarm = Alarm(0, 500_000_000)
-    changes = [alarm.see(bool(odd)) for odd in (1, 0, 1, 0, 1, 1, 0, 1, 0, 0)]
+    changes = [alarm.see(bool(odd)) for odd in (1, 0, 0, 0, 1, 1, 0, 1, 0, 0)]
     assert np.flatnonzero(changes).tolist() == [5, 9]

@@ -129,10 +129,21 @@ def test_healthy_states_are_told_apart():
     assert not any(r.alarm for r in found) and done.validation.label_accuracy > 0.95
 
 
-def test_a_knock_is_no_alarm_and_a_fault_that_comes_and_goes_is_one(trained):
-    found = results(trained.model, knocked(pump(30, seed=1), 5, 15, 25))
+def test_a_knock_now_and_then_is_no_alarm(trained):
+    found = results(trained.model, knocked(pump(120, seed=1), *range(5, 120, 10)))
     assert any(r.label is None for r in found) and not any(r.alarm for r in found)
-    assert results(trained.model, knocked(pump(30, seed=1), *range(2, 30, 3)))[-1].alarm
+
+
+@pytest.mark.parametrize("every_s", [2, 3, 4.3, 5, 6])
+def test_a_knock_every_few_seconds_raises_the_alarm_and_keeps_it_raised(trained, every_s):
+    found = results(trained.model, knocked(pump(120, seed=1), *np.arange(2, 119, every_s)))
+    assert all(r.alarm for r in found if r.t > 45)
+
+
+@pytest.mark.parametrize("every_s", [3, 5, 7, 9])
+def test_knocks_that_the_healthy_machine_makes_are_no_alarm(every_s):
+    press = [knocked(pump(120, seed=n), *np.arange(2 + n / 3, 119, every_s)) for n in (0, 1)]
+    assert not any(r.alarm for r in results(alarm_of(healthy=press[:1]).model, press[1]))
 
 
 def test_a_dead_sensor_is_never_healthy():

@@ -83,8 +83,9 @@ LEVEL_LIMITS_DB = (1.9, 10)
 FEW_LEVELS = 7
 # A window is a knock if it is this many times further from the running median than is usual.
 KNOCK_DISTANCE = 2
-# "Usual" there means this quantile of all the windows' distances from the running median.
-KNOCK_QUANTILE = 0.75
+# "Usual" there means this quantile of all the windows' distances from the running median. Knocks
+# that come nearly often enough to raise the alarm are thus usual, and are learned as healthy.
+KNOCK_QUANTILE = 0.85
 
 # Events. These were chosen on the wand's gestures and on generated knocks, for motion; and for
 # sound on the spoken digits, both clean and in the noises of NOIZEUS.
