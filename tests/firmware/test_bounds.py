@@ -139,7 +139,8 @@ def test_the_distance_from_a_far_and_narrow_state():
     tables = runner.tables_of(blank_for(["lis3dh"], 200))
     pacini = checked.module("engine").Pacini(tables, memory)
     size, features = len(pacini.teacher.codec.inputs), pacini.pipeline.features
-    states = checked.module("watching.states").States(pacini.teacher.codec, len(features))
+    levels = tables["watch"]["levels"]
+    states = checked.module("watching.states").States(pacini.teacher.codec, len(features), levels)
     states.add("far", array("h", [-32768] * size + [1] * size))
     pacini.feed_counts(build.shorts(extreme_signal(0, 500, 3)))
     assert states.excess(features) > 10 * 1024

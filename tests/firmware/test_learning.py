@@ -210,3 +210,21 @@ def test_however_short_its_time_one_window_raises_no_alarm():
     alarm = Alarm(0, 500_000_000)
     changes = [alarm.see(bool(odd)) for odd in (1, 0, 0, 0, 1, 1, 0, 1, 0, 0)]
     assert np.flatnonzero(changes).tolist() == [5, 9]
+
+
+def test_it_watches_a_steady_machine_closely_and_leaves_a_restless_one_room(board, tmp_path):
+    def flagged_at(board, decibels):
+        return [board.flagged(pump(9, gain=10 ** (db / 20), seed=9)) for db in decibels]
+
+    board.learn(pump(100))
+    assert flagged_at(board, (-2.5, -1, 1, 2.5)) == [1, 0, 0, 1]
+    restless = Board(FileMedium(str(tmp_path / "restless")))
+    restless.learn(*(pump(20, gain=10 ** (db / 20), seed=db + 4) for db in (0, 2, -2, 4, -4)))
+    assert flagged_at(restless, (-5, -3, 1, 5, 10)) == [0, 0, 0, 0, 1]
+
+
+@pytest.mark.parametrize("every_s", [3, 5, 7])
+def test_it_learns_the_knocks_that_a_healthy_machine_makes(board, every_s):
+    press = [knocked(pump(300, seed=n), *np.arange(2 + n / 3, 299, every_s)) for n in (0, 1)]
+    board.learn(press[0])
+    assert not any(result.alarm for result in board.feel(press[1]))

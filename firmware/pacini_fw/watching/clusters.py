@@ -14,6 +14,9 @@ _ALIKE = 3  # Two clusters are merged if they are within this many times the usu
 _RECENT_STEPS = 7  # The usual step is the median of this many of the latest.
 # A cluster's spread is blended with a prior, estimated from all steps and worth this many windows.
 _PRIOR_WINDOWS = 4
+# A state's limit is at two spreads, and a trained alarm's at 1.3 of the least ones. So a steady
+# machine is watched alike by both if a spread may be as narrow as this many thirds of the least.
+_LEAST_THIRDS = 2
 
 
 class Cluster:
@@ -36,7 +39,7 @@ class Cluster:
 class Clusters:
     """Keeps at most `most` clusters of the features at `inputs`, by merging the nearest two.
 
-    No spread is narrower than its place in `least`.
+    Each feature's place in `least` has its least spread.
     """
 
     def __init__(self, inputs: Shorts, least: Words, most: int) -> None:
@@ -101,6 +104,6 @@ class Clusters:
             scatter = cluster.squares[i] - cluster.sums[i] ** 2 // count
             scatter += _PRIOR_WINDOWS * self._step_squares[i] // (2 * self._windows)
             variance = scatter * (count + 1) // (count * (count - 1 + _PRIOR_WINDOWS))
-            variance = min(variance + self._least[at] ** 2, nearest.FAR)
+            variance = min(variance + (_LEAST_THIRDS * self._least[at] // 3) ** 2, nearest.FAR)
             spread[at] = wide_sums.exp2(wide_sums.log2(variance) >> 1)
         return spread

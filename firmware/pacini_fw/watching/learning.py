@@ -24,7 +24,7 @@ class Learner:
     def __init__(self, watch: "Watch", pipeline: "Pipeline", teacher: "Teacher") -> None:
         self.watch, self._pipeline, self._report = watch, pipeline, watch.report
         self._teacher, self.store = teacher, teacher.store
-        self._states = States(teacher.codec, len(pipeline.features))
+        self._states = States(teacher.codec, len(pipeline.features), watch.levels)
         watch.learned, teacher.on_change = self._states.known, self._recall
         self._recall()
 

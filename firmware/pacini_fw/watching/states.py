@@ -4,9 +4,12 @@ from array import array
 
 from ..arrays import Shorts, Words, shorts, words
 from ..classify.codec import Codec
-from ..kernels import feature_layout, nearest, spreads
+from ..kernels import feature_layout, nearest, spreads, wide_sums
 
-_LIMIT = 2  # A window is in a state if it is within this many spreads, as an RMS over the features.
+# A window is in a state while it is within this many spreads, as an RMS over the features. A change
+# of level alone would be lost among those, so the levels have a limit of their own too.
+_LIMIT = 2
+_LEVEL_LIMIT = 7
 _MOST_SPREAD = 32767
 
 
@@ -18,12 +21,17 @@ class HealthyState:
 
 
 class States:
-    """The search among `known` states, by the features that `codec` stores."""
+    """The search among `known` states, by the features that `codec` stores.
 
-    def __init__(self, codec: Codec, features: int) -> None:
-        self._codec, self._features = codec, features
+    `levels` has the places of those that add up to each channel's level.
+    """
+
+    def __init__(self, codec: Codec, features: int, levels: Shorts) -> None:
+        self._codec, self._features, self._levels = codec, features, levels
         self._inputs = codec.inputs
         self._radius = len(codec.inputs) * (_LIMIT << spreads.STEP_BITS) ** 2
+        a_channel = self._radius * spreads.LEVEL_PARTS // len(levels)
+        self._level_steps = wide_sums.exp2(wide_sums.log2(a_channel) >> 1) // _LEVEL_LIMIT
         self.known: list[HealthyState] = []
         self.label = ""
 
@@ -58,5 +66,9 @@ class States:
             self.known.append(HealthyState(label, centre, spread))
 
     def _distance(self, features: Words, state: HealthyState) -> int:
-        inputs = self._inputs
-        return spreads.distance(features, inputs, len(inputs), state.centre, state.spread)
+        inputs, centre, spread = self._inputs, state.centre, state.spread
+        of_shape = spreads.distance(features, inputs, len(inputs), centre, spread)
+        of_levels = spreads.level_distance(
+            features, self._levels, len(self._levels), centre, spread, self._level_steps
+        )
+        return min(of_shape, nearest.FAR - of_levels) + of_levels

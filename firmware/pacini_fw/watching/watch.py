@@ -3,7 +3,7 @@
 from array import array
 
 from .. import limits
-from ..arrays import Words
+from ..arrays import Shorts, Words
 from ..kernels import nearest
 from .alarm import Alarm
 from .bands import Bands
@@ -40,6 +40,7 @@ class Watch:
         self._hop_ns = pipeline.streams[0].hop_ns
         self.window_ms = pipeline.streams[0].time_ms(pipeline.window_hops)
         self.bands = Bands(tables["bands"], len(pipeline.features))
+        self.levels: Shorts = tables["levels"]  # These features add up to the channels' levels.
         self._trained = [(label, array("i", centre)) for label, centre in tables["trained"]]
         self.learned: list[HealthyState] = []
         self.learner: Learner | None = None

@@ -19,12 +19,15 @@ def watch_tables(model: Model, settings: AlarmSettings, is_required: bool) -> di
     own_ms = alarm.after_ms if alarm else usual_after_ms(model.frontend)
     numbers = range(len(model.frontend.feature_names()))
     centres = (dict(zip(inputs, row, strict=True)) for row in (alarm.centres if alarm else ()))
+    # An example has no bands but each channel's first and the ratios that add up to its level.
+    of_examples = band_tables(model.frontend, model.taught_space.whitening.inputs)
     return {
         "label": model.labels[0] if len(model.labels) == 1 else HEALTHY,
         "is_required": is_required,
         "after_ms": own_ms if settings.after_s is None else round(1000 * settings.after_s),
         "learning_s": round(settings.learning_s or LEARNING_S),
         "bands": band_tables(model.frontend, inputs),
+        "levels": array("h", [band[0] for bands in of_examples for band in bands]),
         "trained": [
             [model.labels[label], tuple(centre.get(number, MISSING) for number in numbers)]
             for label, centre in zip(model.neighbours.classes, centres, strict=True)
