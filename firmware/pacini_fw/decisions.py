@@ -15,7 +15,7 @@ FIRST = 3
 SECOND = 4
 FIELDS = 5
 
-_CAPACITY = 64
+CAPACITY = 64
 HOPS_MASK = (1 << 30) - 1  # Years of hops would overflow a word, so it keeps their low bits.
 
 
@@ -23,8 +23,8 @@ class Decisions:
     """A ring of the latest verdicts. If it fills, the oldest is lost and counted in `dropped`."""
 
     def __init__(self) -> None:
-        self.ring = shorts(_CAPACITY * FIELDS)
-        self.hops, self.excess = words(_CAPACITY), words(_CAPACITY)  # These need a word each.
+        self.ring = shorts(CAPACITY * FIELDS)
+        self.hops, self.excess = words(CAPACITY), words(CAPACITY)  # These need a word each.
         self.count = 0  # This counts all the decisions that there have been.
         self.clear()
 
@@ -39,9 +39,9 @@ class Decisions:
         self.hops[self._next], self.excess[self._next] = hops & HOPS_MASK, verdict.excess
         ring[at + BEST] = verdict.best
         ring[at + PERCENT] = verdict.percent
-        self._next = (self._next + 1) % _CAPACITY
+        self._next = (self._next + 1) % CAPACITY
         self.any, self.count = True, self.count + 1
-        if self.waiting < _CAPACITY:
+        if self.waiting < CAPACITY:
             self.waiting += 1
         else:
             self.dropped += 1
@@ -49,4 +49,4 @@ class Decisions:
 
     def place(self, age: int) -> int:
         """A decision's index in `ring`. The newest has age 1; the oldest unread, `waiting`."""
-        return (self._next - age) % _CAPACITY * FIELDS
+        return (self._next - age) % CAPACITY * FIELDS

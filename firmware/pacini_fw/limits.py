@@ -17,6 +17,9 @@ MOST_LABEL_BYTES = 64
 
 # Alarms.
 MOST_AFTER_S = 86_400  # This is the longest that `alarm after SECONDS` may be set to.
+LEAST_WARNING = 0.1
+MOST_MM_S = 10_000  # A limit on velocity may be this high.
+STOPPED = "the program has stopped"  # An alarm with this reason is no news, and is never held.
 FEWEST_LEARNED_WINDOWS = 5
 MOST_LEARNING_HOURS = 48
 

@@ -77,6 +77,8 @@ def _compile_ahead(model: "dict[str, Any]") -> None:
         ("commands", has_console),
         ("lookout", model["watch"] or model["watchdog"]),
         ("stream", not is_of_events),
+        ("metered", any("meter" in stream for stream in model["streams"])),
+        ("watch_pipeline", model["watch"]),
         ("spotting" if is_of_events else "network_stream", has_network),
         ("battery", model["battery"]),
         ("watch_panel" if model["watch"] else "panel", model["panel"]),

@@ -173,13 +173,12 @@ class Pipeline:
         return self.hops_decided - (self.hops_decided - low_bits & HOPS_MASK)
 
     def _complete(self, result: Result, at: int, hops: int) -> None:
-        """Add the result's time, and the context and alarm that FIRST and SECOND hold."""
+        """Add the result's time, and the context that FIRST holds."""
         ring = self.decisions.ring
         result.t_ms = self.streams[0].time_ms(hops)
         result.context = (
             self.contexts[ring[at + FIRST]] if self._by_context and self.contexts else None
         )
-        result.alarm = None if ring[at + SECOND] < 0 else ring[at + SECOND] > 0
 
     def _restart(self) -> None:
         for stream in self.streams:

@@ -47,6 +47,19 @@ class Result:
         def end(self) -> float:
             """When an event ended."""
 
+        # Only the results of a model that can watch have these. See `watch_pipeline`.
+        warning: "bool | None"
+        axis: "str | None"
+
+        @property
+        def rms_g(self) -> "float | None": ...  # noqa: D102
+        @property
+        def peak_g(self) -> "float | None": ...  # noqa: D102
+        @property
+        def velocity_mm_s(self) -> "float | None": ...  # noqa: D102
+        @property
+        def dominant_hz(self) -> "float | None": ...  # noqa: D102
+
     def set_guess(self, best: "str | None", excess: int) -> None:
         """Set `best`, and from a classifier's excess, `label` and `per_mille`."""
         self.best = best
@@ -70,8 +83,6 @@ class Result:
         write_value(out, ', "bands_on": ', self.bands_on)
         if self.context is not None:
             write_value(out, ', "context": ', self.context)
-        if self.alarm is not None:
-            write_value(out, ', "alarm": ', self.alarm)
 
     def __repr__(self) -> str:
         return self.json()

@@ -51,7 +51,7 @@ def checksum(pacini: "Pacini", loads_all: bool = True) -> int:
                 stream.feed(noise, 0, frames * len(stream.channels))
         if pipeline.streams[0].measured:
             features = array("i", [value for s in pipeline.streams for value in s.features])
-            numbers = list(features)
+            numbers = list(features) + list(getattr(pipeline, "reading", None) or ())
             for classifier in map(classifiers.named, sorted(classifiers.by_name)):
                 if classifier.loaded:
                     numbers += [classifier.classify(features), classifier.percent]

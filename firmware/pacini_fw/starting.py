@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 def pipeline_for(model: "dict[str, Any]") -> Pipeline:
     """The pipeline that does the model's job."""
+    if model["watch"]:
+        from .watch_pipeline import WatchPipeline
+
+        return WatchPipeline(model)
     if model["job"] != "events":
         return Pipeline(model)
     from .event_pipeline import EventPipeline
@@ -49,7 +53,7 @@ def start(pacini: "Pacini", model: "dict[str, Any]", medium: "Medium | str") -> 
     # Teaching and the commands load at first use, unless a sensor's buffer would overflow then.
     is_hurried = pacini.sampler is not None and pacini.sampler.buffer_ms < limits.LOADING_MS
     pacini.loads_ahead = is_hurried or sys.implementation.name == "circuitpython"
-    if model["job"] == "alarm":
+    if model["job"] == "alarm" or (model["watch"] and model["watch"]["velocity_limit"]):
         _start_watch(pacini)
     is_carrying = pacini.watch and pacini.watch.carried
     if isinstance(medium, str):  # A power cut may have left only the file's fresh copy.

@@ -1,8 +1,14 @@
 """Numbers and names as people say them."""
 
+import re
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Context, Decimal
 from pathlib import Path
+
+# A spreadsheet would take a name that starts like this for a formula, number, date or truth value.
+_NOT_TEXT = re.compile(
+    r"[\W\d]|(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.I
+)
 
 
 def counted(count: int, noun: str) -> str:
@@ -38,3 +44,19 @@ def listed(names: Sequence[str]) -> str:
 def short_name(path: Path) -> str:
     """A file's name with only its own folder, since a report may be shared with others."""
     return Path(path.parent.name, path.name).as_posix()
+
+
+def figure(value: float | None) -> str:
+    """A measured value to three digits, with no exponent. An unknown one is left empty."""
+    return "" if value is None else in_digits(value, 3)
+
+
+def printable(text: object) -> str:
+    """Any value as text, with control characters escaped so that a terminal cannot obey them."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+
+
+def as_cell(name: str) -> str:
+    """A name in a form that a spreadsheet keeps as text."""
+    text = printable(name)
+    return f"'{text}" if _NOT_TEXT.match(text) else text

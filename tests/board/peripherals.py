@@ -152,6 +152,9 @@ class VirtualTime:
     def ticks_us():
         return wires.now_us & _TICKS_MASK
 
+    def localtime():
+        return time.gmtime(1_609_459_200 + wires.now_us // 1_000_000)  # A Pico starts in 2021.
+
     def ticks_ms():
         return wires.now_us // 1000
 

@@ -53,7 +53,7 @@ def test_the_page_has_a_point_a_recording_and_keeps_names_as_text(pacini, model,
     write(life / "z<b>.csv", pump(4))
     assert "within the limit" in pacini("trend", model, life).out
     page = (tmp_path / "pump-trend.html").read_text()
-    assert page.count("<circle") == 6 and "z&lt;b&gt;.csv" in page and "<b>" not in page
+    assert page.count("<circle") == 5 * 6 and "z&lt;b&gt;.csv" in page and "<b>" not in page
 
 
 def test_it_replaces_no_file_of_the_users(pacini, model, life, tmp_path):

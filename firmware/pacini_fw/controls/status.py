@@ -37,9 +37,20 @@ def status_of(pacini: "Pacini") -> "dict[str, Any]":
         "clipped": pacini.clipped,
         "memory_errors": pacini.memory_errors,
         "alarm": pacini.watch and pacini.watch.status(),
+        "quantities": bool(getattr(pipeline, "reading", None)),
+        "journal": _of_journal(pacini),
         "not_healthy": alarm and alarm["why"],
         "sensors": [one.status() for one in pacini.sampler.sources] if pacini.sampler else [],
     }
+
+
+def _of_journal(pacini: "Any") -> "dict[str, object] | None":
+    if (journal := getattr(pacini, "journal", None)) and journal.summary:
+        from ..journal import telling
+
+        return telling.status_of(journal)
+    problem = getattr(pacini, "no_journal", None)
+    return {"problem": problem} if problem else None
 
 
 def _of_stream(stream: "HopStream") -> "dict[str, object]":

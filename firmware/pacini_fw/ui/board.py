@@ -80,7 +80,7 @@ class BoardPacini(Pacini):
         self.rest()
 
     def acknowledge(self) -> None:
-        """Silence the buzzer until the next alarm. Raises ValueError if none is raised."""
+        """Silence the buzzer, and let a held alarm end. Raises ValueError if none is raised."""
         if not (self.lookout and (alarm := self.alarm) and alarm["raised"]):
             raise ValueError("there is no alarm to answer")
         self.lookout.acknowledge()

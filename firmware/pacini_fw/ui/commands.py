@@ -12,19 +12,22 @@ from .terminal import Terminal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..journal.keeper import Journal
     from .board import BoardPacini
 
     Reply = dict[str, object]
 
 _USAGE = {
     "acknowledge": "acknowledge",
-    "alarm": "alarm after SECONDS",
+    "alarm": "alarm after SECONDS|warn ANOMALY|velocity MM_S|hold on|hold off",
     "band": "band NUMBER on|off [CHANNEL]",
     "classifier": "classifier NAME",
+    "clock": "clock SECONDS",
     "context": "context NAME|auto",
     "data": "data SENSOR BASE64",
     "features": "features on|off",
     "forget": "forget LABEL",
+    "journal": "journal [FILE OFFSET]",
     "learn": "learn SECONDS|stop",
     "levels": "levels",
     "regulate": "regulate on|off",
@@ -132,10 +135,35 @@ class Commands:
             self._pacini.learn(_fraction(text))
 
     def _do_alarm(self, text: str) -> None:
-        after, seconds = _word(text)
-        if after.lower() != "after":
+        name, value = _word(text.lower())
+        if name == "after":
+            self._pacini.watching().set_after(_fraction(value))
+        elif name == "warn":
+            self._pacini.watching().set_warning(_fraction(value))
+        elif name == "velocity":
+            self._pacini.watching().set_velocity_limit(_fraction(value))
+        elif name == "hold":
+            self._pacini.watching().holds = _switch(value)
+        else:
             raise UsageError
-        self._pacini.watching().set_after(_fraction(seconds))
+
+    def _do_clock(self, text: str) -> None:
+        if not 10**9 <= (seconds := _number(text)) < 4 * 10**9:
+            raise ValueError("give the seconds since 1970")
+        self._journal().set_clock(seconds)
+
+    def _do_journal(self, text: str) -> "Reply":
+        journal, (name, at) = self._journal(), _word(text)
+        from ..journal import telling
+
+        return telling.answer(journal, name, _number(at) if name else 0)
+
+    def _journal(self) -> "Journal":
+        journal: Journal | None = getattr(self._pacini, "journal", None)
+        if not (journal and journal.summary):
+            problem = getattr(self._pacini, "no_journal", None)
+            raise ValueError(problem or "only a board that watches a machine keeps a journal")
+        return journal
 
     def _do_acknowledge(self, _: str) -> None:
         self._pacini.acknowledge()

@@ -74,7 +74,7 @@ class Lookout:
         self._refresh()
 
     def acknowledge(self) -> None:
-        """Silence the buzzer for the alarm that is raised. The other outputs stay as they are."""
+        """Silence the buzzer for the alarm that is raised, and let a held alarm end."""
         assert self.alarm
         self.alarm["acknowledged"] = True
         self._show(self.alarm)
@@ -91,11 +91,11 @@ class Lookout:
         watch = self._pacini.watch
         if self.is_rehearsing():
             return self.alarm if self.alarm and self.alarm["raised"] else _REPLAYING
+        if watch and watch.alarm.raised:  # A limit on velocity raises it before any learning.
+            return watch.raised or self._unexplained
         if not (watch and watch.is_on):
             return self._failure or (_UNTAUGHT if self._is_expected() else None)
         self._failure = None
-        if watch.alarm.raised:
-            return watch.raised or self._unexplained
         if watch.learning:
             return _LEARNING
         return None if watch.is_healthy else _WAITING

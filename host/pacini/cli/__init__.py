@@ -8,7 +8,20 @@ import typer
 
 from .. import __version__
 from ..errors import PaciniError
-from . import check, demo, evaluate, export, flash, inspect, monitor, record, teach, train, trend
+from . import (
+    check,
+    demo,
+    evaluate,
+    export,
+    flash,
+    inspect,
+    journal,
+    monitor,
+    record,
+    teach,
+    train,
+    trend,
+)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -25,6 +38,7 @@ for command in (
     flash.flash,
     flash.verify,
     monitor.monitor,
+    journal.journal,
     teach.teach,
     teach.learn,
 ):

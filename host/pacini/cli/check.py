@@ -8,9 +8,9 @@ from pathlib import Path
 import typer
 
 from .. import __version__
-from ..words import counted
+from ..words import counted, printable
 from . import options as opt
-from .output import print_json, printable, say
+from .output import print_json, say
 
 _WIDTH = 100
 # These match folders that are named after the user, and ports named after a chip's serial number.

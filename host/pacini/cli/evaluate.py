@@ -73,6 +73,8 @@ def predict(
     smooth: opt.Smooth = 0,
     sensitivity: opt.Sensitivity = None,
     alarm_after: opt.AlarmAfter = None,
+    warn_at: opt.WarnAt = None,
+    velocity_limit: opt.VelocityLimit = None,
     as_json: opt.Json = False,
 ) -> None:
     """Label a recording over time, exactly as a board would."""
@@ -83,7 +85,8 @@ def predict(
     reading = opt.reading(rate, label_column, window_per_line)
     clips = read_clip(file, runner.inputs_of(model.frontend), model.frontend.hops, reading, unit)
     note_changes(clips)
-    how = runner.RunOptions(classifier, stride, regulate, smooth, context, sensitivity, alarm_after)
+    alarm = sensitivity, alarm_after, warn_at, velocity_limit
+    how = runner.RunOptions(classifier, stride, regulate, smooth, context, *alarm)
     pacini = runner.start(model, how)
     is_silent = True
     for clip in clips:

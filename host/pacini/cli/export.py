@@ -27,6 +27,9 @@ def export(
     regulate: opt.Regulate = False,
     sensitivity: opt.Sensitivity = None,
     alarm_after: opt.AlarmAfter = None,
+    warn_at: opt.WarnAt = None,
+    velocity_limit: opt.VelocityLimit = None,
+    hold_alarm: opt.HoldAlarm = None,
     learn: opt.Learn = None,
     battery: opt.Battery = False,
     look_every: opt.LookEvery = None,
@@ -68,7 +71,7 @@ def export(
     from ..deploy.wiring import describe, rate_news
 
     chosen = with_pins(find_board(board), pins)
-    alarm = AlarmSettings(sensitivity, alarm_after, learn)
+    alarm = AlarmSettings(sensitivity, alarm_after, learn, warn_at, velocity_limit, hold_alarm)
     is_described = pins or board.lower() not in board_names()
     choices = Choices.of(chosen if is_described else None, bool(watchdog), bool(locked))
     choices = choices.model_copy(update={"settings": alarm})

@@ -36,6 +36,9 @@ def flash(
     regulate: opt.Regulate = False,
     sensitivity: opt.Sensitivity = None,
     alarm_after: opt.AlarmAfter = None,
+    warn_at: opt.WarnAt = None,
+    velocity_limit: opt.VelocityLimit = None,
+    hold_alarm: opt.HoldAlarm = None,
     learn: opt.Learn = None,
     battery: opt.Battery = False,
     look_every: opt.LookEvery = None,
@@ -61,7 +64,7 @@ def flash(
     from ..deploy.wiring import describe
     from ..device import flash as flashing
 
-    alarm = AlarmSettings(sensitivity, alarm_after, learn)
+    alarm = AlarmSettings(sensitivity, alarm_after, learn, warn_at, velocity_limit, hold_alarm)
     options = DeployOptions(
         sensor, rate, smooth, regulate, alarm, events, battery, look_every, offset
     )

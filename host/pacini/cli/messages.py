@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..words import counted
+from ..model.meter import QUANTITIES
+from ..words import counted, figure
 from .output import note, print_json, say
 
+QUANTITY_HEADINGS = dict(zip(QUANTITIES, ("g RMS", "g peak", "mm/s", "Hz"), strict=True))
 _NOTICES = {
     "cannot sleep": "The board sleeps less than it could: {problem}.",
     "lost": "The {sensor} lost {samples} samples. No window spans the gap.",
@@ -18,6 +20,7 @@ _NOTICES = {
     "learned": "Stored what is healthy, as {class}. The board is watching.",
     "not learned": "Nothing healthy was stored: {problem}.",
     "not saved": "What was learned so far could not be saved: {problem}.",
+    "no journal": "The watch goes on, but {problem}.",
     "watching": "The board is watching, and all is well.",
     "not healthy": "The board cannot say that all is well: {why}.",
     "acknowledged": "The alarm was acknowledged.",
@@ -47,16 +50,29 @@ def _verdict(result: Mapping[str, Any]) -> str:
         return "(no guess: nothing is taught yet, or its bands are not ready)"
     label = f"unknown, nearest to {result['best']}" if result["label"] is None else result["label"]
     if "alarm" in result:
-        return f"anomaly {result['anomaly']:5.2f}  {'ALARM  ' if result['alarm'] else ''}{label}"
+        state = "ALARM  " if result["alarm"] else "warning  " if result.get("warning") else ""
+        shaking = f"  [{quantities_text(result)}]" if "axis" in result else ""
+        return f"anomaly {result['anomaly']:5.2f}  {state}{label}{shaking}"
     where = f"  [{result['context']}, {result['bands_on']} bands on]" if "context" in result else ""
     return f"{result['confidence']:4.0%}  {label}{when}{where}"
 
 
+def quantities_text(result: Mapping[str, Any]) -> str:
+    """An alarm's quantities, with their units."""
+    pairs = ((result[key], unit) for key, unit in QUANTITY_HEADINGS.items())
+    known = (f"{figure(value)} {unit}" for value, unit in pairs if value is not None)
+    return f"{result['axis']}: {', '.join(known)}"
+
+
 def notice_text(notice: Mapping[str, Any]) -> str:
     """A board's notice as a sentence."""
-    if notice["event"] == "alarm":
-        when = f"at {notice['t_ms'] / 1000:.1f} s"
-        return f"ALARM {when}: {notice['why']}." if notice["raised"] else f"The alarm ended {when}."
+    if (event := notice["event"]) in ("alarm", "warning"):
+        when, title = (
+            f"at {notice['t_ms'] / 1000:.1f} s",
+            "ALARM" if event == "alarm" else "Warning",
+        )
+        is_raised = notice["raised"]
+        return f"{title} {when}: {notice['why']}." if is_raised else f"The {event} ended {when}."
     if notice["event"] == "taught":
         return f"Stored {counted(notice['examples'], 'example')} of {notice['class']}."
     return _NOTICES.get(notice["event"], "{event}").format_map(notice)

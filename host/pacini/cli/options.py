@@ -11,6 +11,7 @@ from pacini_fw import limits
 
 from ..deploy.sensors import SENSORS
 from ..model import ClassifierName, units
+from ..model.alarm import WARN_AT
 from ..model.frontend import MOST_BANDS
 from ..recordings.recording import ReadOptions
 
@@ -100,6 +101,22 @@ Sensitivity = Annotated[
 AlarmAfter = Annotated[
     float | None,
     _between(0, limits.MOST_AFTER_S, "S", "How long a fault must last to raise the alarm."),
+]
+WarnAt = Annotated[
+    float | None,
+    _between(limits.LEAST_WARNING, 1, "X", f"Warn above this anomaly; by default {WARN_AT}."),
+]
+VelocityLimit = Annotated[
+    float | None,
+    _between(0, limits.MOST_MM_S, "MM_S", "Raise the alarm above this velocity. 0 is no limit."),
+]
+HoldAlarm = Annotated[
+    bool | None,
+    typer.Option(
+        "--hold-alarm/--no-hold-alarm",
+        show_default=False,
+        help="Keep an alarm raised until it is acknowledged.",
+    ),
 ]
 Learn = Annotated[
     float | None,

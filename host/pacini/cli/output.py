@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ..scores import Summary
+from ..words import printable
 
 if TYPE_CHECKING:
     from ..compiler.bundle import Bundle
@@ -20,11 +21,6 @@ if TYPE_CHECKING:
     from ..recordings.clips import Clip
 
 MOST_NOTES = 10
-
-
-def printable(text: object) -> str:
-    """Any value as text, with control characters escaped so that a terminal cannot obey them."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
 
 
 def say(text: str = "") -> None:

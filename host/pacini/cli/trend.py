@@ -7,15 +7,21 @@ import typer
 
 from ..errors import PaciniError
 from ..model import modelfile
+from ..model.meter import LEAST_VELOCITY_RATE_HZ
+from ..words import figure
 from . import options as opt
+from .messages import QUANTITY_HEADINGS
 from .output import note, note_changes, print_json, print_table, say
 
 
 def trend(
-    model_file: opt.ModelFile,
-    data: Annotated[
-        Path, typer.Argument(metavar="DATA", help="A folder of recordings, named in order of time.")
+    model_file: Annotated[
+        Path, typer.Argument(metavar="MODEL", help="A file made by `train`. A journal needs none.")
     ],
+    data: Annotated[
+        Path | None,
+        typer.Argument(metavar="DATA", help="Recordings named in order of time, or a journal."),
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -30,23 +36,33 @@ def trend(
     sensitivity: opt.Sensitivity = None,
     as_json: opt.Json = False,
 ) -> None:
-    """Show how a machine changed over a series of recordings."""
-    model = modelfile.load(model_file)
-    from ..jobs.alarm.trend import trend_of
+    """Show how a machine changed over a series of recordings, or over a board's journal."""
+    from ..jobs.alarm.journal_file import is_journal
+    from ..jobs.alarm.trend import of_journal, trend_of
     from ..report.wear import write_trend
 
-    reading = opt.reading(rate, label_column, window_per_line)
-    found = trend_of(model, data, reading, unit, sensitivity)
+    if data:
+        reading = opt.reading(rate, label_column, window_per_line)
+        found = trend_of(modelfile.load(model_file), data, reading, unit, sensitivity)
+    elif is_journal(model_file):  # A board that learned by itself has no model file.
+        found = of_journal(model_file)
+    else:
+        raise PaciniError("Give a model and a folder of recordings, or a journal's CSV file.")
+    if any(one.rms_g and one.velocity_mm_s is None for one in found.snapshots):
+        note(f"A velocity needs {LEAST_VELOCITY_RATE_HZ} samples a second, for half a second.")
     note_changes(found.clips)
     if as_json:
         for one in found.snapshots:
             print_json(one._asdict())
     else:
+        columns = {"anomaly": "Anomaly", "highest_anomaly": "Highest"} | QUANTITY_HEADINGS
+        keys = [k for k in columns if any(getattr(one, k) is not None for one in found.snapshots)]
         rows = [
-            (one.recording, one.best, f"{one.anomaly:.2f}", f"{one.highest_anomaly:.2f}")
+            (one.recording, one.best, *(figure(getattr(one, key)) for key in keys))
             for one in found.snapshots
         ]
-        print_table(("Recording", "Nearest state", "Anomaly", "Highest"), rows)
+        first = "Hour until" if found.is_of_journal else "Recording"
+        print_table((first, "State", *map(columns.__getitem__, keys)), rows)
         say(found.in_words())
     if report:
         page = output or model_file.with_name(f"{model_file.stem}-trend.html")

@@ -106,6 +106,7 @@ def _uses(model: Model, setup: Setup) -> Uses:
         panel=bool(setup.panel),
         battery=bool(setup.battery),
         watchdog=setup.watchdog,
+        meter=setup.has_meter(model),
     )
 
 

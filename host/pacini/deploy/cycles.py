@@ -15,7 +15,10 @@ class Cycles:
         self.cmb = measured(13, 40, 2800)  # One CMB band filters it.
         self.band_pass = measured(24, 150, 3500)
         self.probe = measured(30, 170, 2600)  # It is added to one feature's separate sum.
+        self.metering = measured(400, 1600, 20e3)  # An alarm's meter takes it.
+        self.section = measured(170, 900, 7000)  # One of the meter's filters takes it.
         # These are paid for each hop.
+        self.butterfly = measured(230, 800, 12e3)  # This is a step of the meter's spectrum.
         self.hop = measured(25e3, 25e3, 25e3)
         self.slot = measured(190, 1500, 11e3)  # One hop's sum is added to the window's.
         self.feature = measured(520, 4000, 30e3)

@@ -11,7 +11,7 @@ from ..compiler.model.source import Setup
 from ..compiler.target import Target
 from ..errors import PaciniError
 from ..hosted import runner
-from ..model import Model
+from ..model import Model, meter
 from ..model.alarm import AlarmSettings
 from . import footprint, ranges, wiring
 from .battery import on_battery
@@ -79,15 +79,31 @@ def deploy(
         setup, news = on_battery(model, board, setup, options.look_s)
     check_hazards(model, board, setup, target)
     news = ranges.range_news(board, model, setup.sensors) + news
-    return Deployment(model, setup, *footprint.fit(model, board, setup, target), news)
+    bundle, taken = footprint.fit(model, board, setup, target)
+    if setup.has_meter(model) and not bundle.uses.meter:
+        setup = replace(setup, meter=False)
+    if setup.must_watch(model):
+        news += _about_quantities(model, setup)
+    return Deployment(model, setup, bundle, taken, news)
+
+
+def _about_quantities(model: Model, setup: Setup) -> list[str]:
+    if not setup.meter:
+        return [
+            "The board has no room or no time for rms_g, velocity and the other quantities, so its "
+            "results lack them. A lower rate or fewer channels may leave enough."
+        ]
+    return [meter.coverage(model)] if setup.has_meter(model) else []
 
 
 def _check_alarm(model: Model, settings: AlarmSettings) -> None:
-    if not model.can_watch and (settings.after_s is not None or settings.learning_s):
+    if not model.can_watch and settings.needs_a_watch:
         raise PaciniError(
-            "--alarm-after and --learn need a model trained with --alarm, or a blank board "
-            "without --offset."
+            "--alarm-after, --warn-at, --velocity-limit, --hold-alarm and --learn need a model "
+            "trained with --alarm, or a blank board without --offset."
         )
+    if settings.velocity_limit and not meter.has_velocity(model):
+        raise PaciniError(f"This model cannot have a --velocity-limit. {meter.coverage(model)}")
     least_s = math.ceil(limits.FEWEST_LEARNED_WINDOWS * model.frontend.window_s)
     if (settings.learning_s or least_s) < least_s:
         raise PaciniError(

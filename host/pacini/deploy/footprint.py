@@ -5,16 +5,19 @@ from dataclasses import dataclass, replace
 
 from pacini_fw import limits
 from pacini_fw.features.stream import Stream
+from pacini_fw.kernels import meter_layout
 
 from ..classifiers import active_in, held_by
 from ..compiler import bundle as bundles
 from ..compiler.bundle import Bundle
 from ..compiler.firmware import native_bytes
+from ..compiler.model.meter import meter_tables
 from ..compiler.model.source import Setup
 from ..compiler.mpy import CompileError
 from ..compiler.target import Target
 from ..errors import PaciniError
 from ..model import Model, NeighboursSpec
+from ..model.meter import metered_stream
 from .boards import Board
 from .load import buffer_s, load_of
 
@@ -35,7 +38,9 @@ _NATIVE_BYTES = 26_000  # An ESP32 keeps this much of the viper engine outside i
 _CONTROLS_BYTES = 13_000  # The controls are loaded once a setting is changed or a command comes.
 _TEACHING_BYTES = 19_000  # This figure includes the commands.
 _LOOKOUT_BYTES = 4_000  # The lookout decides if all is well. Alarms and watchdogs load it.
-_WATCH_BYTES = 8_500
+_WATCH_BYTES = 11_500
+_JOURNAL_BYTES = 10_000
+_METER_BYTES = 5_000  # A meter's code takes this much beside its arrays.
 _LEARNER_BYTES = 5_500
 _GATE_BYTES = 2_000
 _LISTENER_BYTES = 8_000  # A network's code and bands take this much beside its tables.
@@ -92,8 +97,21 @@ class Footprint:
 def fit(
     model: Model, board: Board, setup: Setup, target: Target | None = None
 ) -> tuple[Bundle, Footprint]:
-    """Compile a model for a board, with its forest as viper if that fits. Raises MisfitError."""
-    target = target or board.target
+    """Compile a model for a board, with its forest as viper if that fits. Raises MisfitError.
+
+    An alarm goes without its quantities if it fits no other way, unless it has a velocity limit.
+    """
+    try:
+        return _fit_whole(model, board, setup, target or board.target)
+    except MisfitError:
+        if not setup.has_meter(model) or setup.alarm.velocity_limit:
+            raise
+    return fit(model, board, replace(setup, meter=False), target)
+
+
+def _fit_whole(
+    model: Model, board: Board, setup: Setup, target: Target
+) -> tuple[Bundle, Footprint]:
     bundle = _with_viper_forest(model, target, setup) or bundles.build(model, target, setup, False)
     found = footprint(model, board, setup, bundle)
     is_tight = found.most_ram_bytes > _MOST_SHARE_WITH_TEACHING * target.heap_bytes
@@ -198,6 +216,10 @@ def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) ->
         total += _BATTERY_BYTES
     if model.can_watch or setup.watchdog:
         total += _LOOKOUT_BYTES
+    if setup.must_watch(model) and is_compiled:  # CircuitPython's drive is not writable by default.
+        total += _JOURNAL_BYTES
+    if setup.has_meter(model):
+        total += _meter_bytes(model)
     if not setup.teaching:
         total -= _CIRCUITPYTHON_TEACHING_BYTES
         return total, total
@@ -225,6 +247,14 @@ def _state_bytes(model: Model) -> int:
         centres = len(model.frontend.feature_names()) * len(model.neighbours.examples)
         total += _WATCH_BYTES + 4 * centres
     return total
+
+
+def _meter_bytes(model: Model) -> int:
+    stream = model.frontend.streams[metered_stream(model) or 0]
+    tables = meter_tables(stream, model.frontend.hops)
+    # It has a table of cosines, two rows to work in, and one for each span of each axis.
+    rows: int = 3 + tables["meter"][meter_layout.AXES] * tables["meter"][meter_layout.SPANS]
+    return _METER_BYTES + 4 * len(tables["meter"]) + 2 * rows * len(tables["cosines"])
 
 
 def _rows_bytes(model: Model) -> int:

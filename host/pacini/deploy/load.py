@@ -9,9 +9,11 @@ from pacini_fw.kernels import bank_layout, gate_layout
 from ..classifiers import active_in
 from ..classifiers.base import Work
 from ..compiler.bundle import Bundle
+from ..compiler.model.meter import points_and_shifts, sections_for
 from ..compiler.model.source import Setup
 from ..model import Model
 from ..model.frontend import StreamSpec
+from ..model.meter import axes_of, metered_stream
 from . import cycles
 from .boards import Board
 from .wiring import Wiring
@@ -45,6 +47,11 @@ def load_of(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Load:
             bands = {(lane.channel, lane.band) for lane in on if lane.stream == number}
             per_frame, closing = _stream_cycles(stream, bands, model.frontend.hops, costs)
             usual += per_frame * stream.hop_frames + closing
+            burst += per_frame * min(stream.hop_frames, batch) + closing
+        if setup.has_meter(model):
+            stream = model.frontend.streams[metered_stream(model) or 0]
+            per_frame, closing = _meter_cycles(stream, model.frontend.hops, costs)
+            usual += per_frame * stream.hop_frames + closing + costs.line
             burst += per_frame * min(stream.hop_frames, batch) + closing
         if model.classifier == "network":
             _, listening, step = _listening(model, costs)
@@ -131,6 +138,14 @@ def _stream_cycles(
     if stream.bins:
         closing += len(stream.features) * costs.feature
     return per_frame, closing
+
+
+def _meter_cycles(stream: StreamSpec, hops: int, costs: cycles.Cycles) -> tuple[float, float]:
+    """The cycles that an alarm's quantities take for each frame, and for each window."""
+    points, spans = points_and_shifts(hops * stream.hop_frames)
+    per_value = costs.metering + len(sections_for(stream.rate_hz)) * costs.section
+    butterflies = len(spans) * points * math.log2(points) / 2
+    return len(axes_of(stream)) * per_value, butterflies * costs.butterfly
 
 
 def _judging(model: Model, costs: cycles.Cycles, viper_forest: bool) -> float:

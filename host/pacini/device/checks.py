@@ -19,6 +19,8 @@ _REPORT = "Update its MicroPython or CircuitPython, and report this if it remain
 # The trial start must do without this much heap, since no two starts lay the heap out alike.
 _SPARE_BYTES = 4096
 STARTING_S = 120
+# After this, a program on trial moves none of the user's pins and adds nothing to the journal.
+LEAVE_NO_TRACE = "pacini.panel = None; pacini.no_journal = 'it is on trial'"
 _NO_PINS = re.compile("import name Pin|attribute 'Pin'")
 # CircuitPython's pins are attributes of its module `board`, so a wrong name is a missing attribute.
 _WRONG_PIN = re.compile("pin|'board'|'module' object has no attr", re.IGNORECASE)
@@ -69,7 +71,8 @@ def self_test(repl: Repl, deployment: Deployment) -> tuple[str, list[str]]:
         late = (name for name, one in held_by(model).items() if one.is_loaded_late)
         too_large = [] if needed else [name for name in late if not _loads(repl, name)]
         answer = repl.value(f"checksum(pacini, {not too_large})")
-    if answer != selftest.checksum(runner.start(model), not too_large):
+    on_host = runner.start(model, runner.RunOptions(meter=deployment.setup.meter))
+    if answer != selftest.checksum(on_host, not too_large):
         raise CodeError(
             "failed the self-test",
             f"The self-test failed: the board's integers differ from the host's. {_REPORT}",
@@ -85,8 +88,7 @@ def start(repl: Repl, staging: str | None = None) -> None:
     start_afresh(repl, staging)
     with _blaming_the_code():
         repl.run(f"_spare = bytearray({_SPARE_BYTES})")
-        # The panel is removed, so that this trial start moves none of the user's pins.
-        repl.run(f"import {PACKAGE}; pacini = {PACKAGE}.load(); pacini.panel = None")
+        repl.run(f"import {PACKAGE}; pacini = {PACKAGE}.load(); {LEAVE_NO_TRACE}")
         repl.start("pacini.run()")
     link = Link(repl.transport.serial)
     if link.peek(STARTING_S):

@@ -51,6 +51,8 @@ def _sensed(link: Link, seconds: float | None) -> Iterator[Message]:
         wrong.append(status["alarm"]["raised"])
     elif status["not_healthy"]:
         wrong.append({"event": "not healthy", "why": status["not_healthy"]})
+    if status["alarm"] and status["alarm"].get("warning"):
+        wrong.append(status["alarm"]["warning"])
     news = chain(wrong, link.live(quiet_s=1))  # Its empty messages let the time be checked.
     if seconds and is_of_events(status):
         # A board that waits for events gives no results to tell the time by.

@@ -12,15 +12,22 @@ from ..deploy.choices import Choices
 from ..deploy.sensors import SENSORS
 from ..deploy.wiring import Wiring
 from ..errors import PaciniError
-from ..model import Model
-from ..model.alarm import LEARNING_S, AlarmSettings, usual_after_ms
+from ..model import Model, meter
+from ..model.alarm import LEARNING_S, WARN_AT, AlarmSettings, usual_after_ms
 from . import drive
 from .repl import BoardError, Repl
 
 # Empty tables describe no valid board, so with these choices `flash` asks the user for --board.
 _UNUSABLE = Choices(tables={})
 _TO_DROP = "To drop that, flash with --board"
-_OPTIONS = "--sensitivity", "--alarm-after", "--learn"  # AlarmSettings has them in this order.
+# AlarmSettings has them in this order.
+_OPTIONS = (
+    "--sensitivity", "--alarm-after", "--learn", "--warn-at", "--velocity-limit", "--hold-alarm",
+)  # fmt: skip
+_TO_SWITCH_OFF = {
+    "--velocity-limit": "--velocity-limit 0 drops it",
+    "--hold-alarm": "--no-hold-alarm drops it",
+}
 _KEYS = "id", "job", "sensors", "panel", "sensitivity", "battery", "smooth", "regulate"
 # This runs on the board. It picks a few tables, since the others are large or hold functions.
 _READ_MODEL = f"""
@@ -59,36 +66,42 @@ class Previous(NamedTuple):
     ) -> tuple[AlarmSettings, list[str]]:
         """The `given` settings, filled in with the user's earlier ones, and notes for the user.
 
-        A blank board that `is_set_up_anew` (with --board) drops --alarm-after and --learn with its
-        alarm pins. Keeping either would make it an alarm, whose button teaches no class.
+        A blank board that `is_set_up_anew` (with --board) drops an alarm's settings with its
+        alarm pins. Keeping any would make it an alarm, whose button teaches no class.
         """
         own = AlarmSettings(model.sensitivity / 100)
         if model.can_watch:
             after_ms = model.alarm.after_ms if model.alarm else usual_after_ms(model.frontend)
-            own = own._replace(after_s=after_ms / 1000, learning_s=LEARNING_S)
+            no_limit = 0 if meter.has_velocity(model) else None
+            own = AlarmSettings(own[0], after_ms / 1000, LEARNING_S, WARN_AT, no_limit, False)
         percent, watch = self.tables.get("sensitivity"), self.tables.get("watch") or {}
         after_s = watch["after_ms"] / 1000 if watch.get("after_ms") is not None else None
         flashed = AlarmSettings(percent and percent / 100, after_s, watch.get("learning_s"))
         recorded = self.choices.settings
         is_same_model = self.tables.get("id") == model.fingerprint()
-        settings, news = list(given), []
+        settings: list[Any] = list(given)
+        news = []
         for at, (option, running) in enumerate(zip(_OPTIONS, flashed, strict=True)):
             had, is_users = recorded[at], recorded[at] is not None
             if not is_users and own[at] is not None and running != own[at]:
                 # An older release kept no record. If the model is the same one, then
                 # only the user can have made the difference.
                 had, is_users = running, is_same_model
-            if had is None or given[at] is not None:
+            is_switched_off = not had and option in _TO_SWITCH_OFF
+            if had is None or given[at] is not None or is_switched_off:
                 continue
             makes_it_watch = not model.labels and option != "--sensitivity"
+            as_typed = option if had is True else f"{option} {had:g}"
             if own[at] is None:
-                news.append(f"It had {option} {had:g}, which this model has no use for.")
+                news.append(f"It had {as_typed}, which this model has no use for.")
             elif is_users and not (makes_it_watch and is_set_up_anew):
                 settings[at] = had
-                way_out = _TO_DROP if makes_it_watch else f"The model has {own[at]:g}"
-                news.append(f"It keeps {option} {had:g}. {way_out}.")
+                way_out = _TO_SWITCH_OFF.get(option, f"The model has {own[at]:g}")
+                news.append(f"It keeps {as_typed}. {_TO_DROP if makes_it_watch else way_out}.")
+            elif option in _TO_SWITCH_OFF:
+                news.append(f"It had {as_typed}, which this flash does not keep.")
             else:
-                news.append(f"It had {option} {had:g}, and has the model's own {own[at]:g}.")
+                news.append(f"It had {as_typed}, and has the model's own {own[at]:g}.")
         return AlarmSettings(*settings), news
 
 

@@ -45,7 +45,10 @@ class Link:
         self.errand: Callable[[], None] = lambda: None
 
     def greet(self, patience_s: float = _PATIENCE_S) -> Message:
-        """Get the board's status. A board at its REPL is restarted, and a busy one is awaited."""
+        """Get the board's status, and give its journal the time.
+
+        A board at its REPL is restarted, and a busy one is awaited.
+        """
         began, restarted, left_raw = time.monotonic(), False, False
         while (waited_s := time.monotonic() - began) < patience_s:
             with suppress(SilenceError):
@@ -59,6 +62,8 @@ class Link:
                 # Wait for a different command's answer, to discard any repeated `status` answers.
                 self._serial.write(b"features off\r")
                 next(m for m in self.messages(ANSWER_S) if m.get("ok") == "features")
+                if "clock" in (self.status.get("journal") or {}):
+                    self.ask(f"clock {round(time.time())}")
                 return self.status
             if not self._unread.endswith(b">>> "):
                 if not left_raw:

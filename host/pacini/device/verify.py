@@ -1,6 +1,7 @@
 """Comparing a board's integers with the host's."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ..deploy import footprint
 from ..errors import PaciniError
 from ..hosted import runner
 from ..model import Model
+from ..model.alarm import WARN_AT
 from ..progress import each
 from ..recordings.clips import Clip
 from . import checks
@@ -42,19 +44,21 @@ def verify(
     The board's program and examples stay as they were.
     """
     pacini, link = runner.start(model, how), Link(transport.serial)
-    pacini.pipeline.reports_all = True
-    pacini.pipeline.set_flags()
     windows, mismatches = 0, []
     with borrowed(transport, for_replay=True) as repl:
         installer = None if _is_installed(repl, model) else _staged(repl, model)
-        # The panel is removed, so that the replay moves none of the user's pins.
-        repl.start("pacini.panel = None; pacini.run()")
+        repl.start(f"{checks.LEAVE_NO_TRACE}; pacini.run()")
         kernel = link.greet(_STARTING_S)["kernel"]
+        if model.can_watch and not link.status.get("quantities"):
+            pacini = runner.start(model, replace(how, meter=False))
+        pacini.pipeline.reports_all = True
+        pacini.pipeline.set_flags()
         settings = [f"classifier {pacini.pipeline.classifiers.name}", "smooth 0", "features on"]
         settings.append("regulate on" if how.regulate else f"stride {pacini.pipeline.flags.stride}")
         settings.append(f"sensitivity {model.sensitivity / 100}")
         if model.alarm:
-            settings.append(f"alarm after {model.alarm.after_ms / 1000}")
+            settings += [f"alarm after {model.alarm.after_ms / 1000}", f"alarm warn {WARN_AT}"]
+            settings += ["alarm velocity 0", "alarm hold off"]
         for command in settings:
             link.ask(command)
         for clip in each(clips, "Replaying"):

@@ -36,6 +36,9 @@ class RunOptions:
     context: str | None = None
     sensitivity: float | None = None
     alarm_after_s: float | None = None
+    warn_at: float | None = None
+    velocity_limit: float | None = None
+    meter: bool = True  # This is False to match a board that has no room for the quantities.
 
 
 AS_TRAINED = RunOptions()
@@ -49,18 +52,18 @@ def inputs_of(frontend: Frontend) -> list[Input]:
     ]
 
 
-def tables_of(model: Model) -> dict[str, Any]:
+def tables_of(model: Model, meter: bool = True) -> dict[str, Any]:
     """The tables that the firmware takes, made by running the source that a board gets."""
     generated: dict[str, Any] = {}
     trees = module_source(model, {"forest": model.forest, **cost_trees(model)})
-    exec(trees + model_source(model, Setup()), generated)
+    exec(trees + model_source(model, Setup(meter=meter)), generated)
     return dict(generated["MODEL"])
 
 
 def start(model: Model, how: RunOptions = AS_TRAINED) -> Pacini:
     """Start the firmware with a model. Raises PaciniError if `how` does not suit the model."""
     compile_kernels()
-    pacini = Pacini(tables_of(model), MemoryMedium(bytearray(b"\xff" * _STORE_BYTES)))
+    pacini = Pacini(tables_of(model, how.meter), MemoryMedium(bytearray(b"\xff" * _STORE_BYTES)))
     try:
         pacini.set_classifier(how.classifier or model.classifier)
         pacini.set_stride(how.stride or model.stride)
@@ -72,6 +75,10 @@ def start(model: Model, how: RunOptions = AS_TRAINED) -> Pacini:
             pacini.set_sensitivity(how.sensitivity)
         if how.alarm_after_s is not None:
             pacini.watching().set_after(how.alarm_after_s)
+        if how.warn_at is not None:
+            pacini.watching().set_warning(how.warn_at)
+        if how.velocity_limit is not None:
+            pacini.watching().set_velocity_limit(how.velocity_limit)
     except ValueError as error:
         raise PaciniError(f"Cannot run the model that way: {error}.") from None
     return pacini

@@ -30,7 +30,7 @@ class Prediction(NamedTuple):
 
     `t` is the end of the window, in seconds. `label` is `best`, or None if the window is like no
     class. `anomaly` is the distance from what is known, where 1 is the limit. Only an alarm has
-    `alarm`, and only an event has `start` and `end`.
+    `alarm`, `warning` and an accelerometer's quantities, and only an event has `start` and `end`.
     """
 
     t: float
@@ -43,6 +43,12 @@ class Prediction(NamedTuple):
     alarm: bool | None
     start: float | None = None
     end: float | None = None
+    warning: bool | None = None
+    axis: str | None = None
+    rms_g: float | None = None
+    peak_g: float | None = None
+    velocity_mm_s: float | None = None
+    dominant_hz: float | None = None
 
 
 def save(model: Model, path: str | Path) -> None:
@@ -136,7 +142,10 @@ def trend(
     unit: str = "",
     sensitivity: float | None = None,
 ) -> list[Snapshot]:
-    """Judge a folder's recordings in the order of their names. Unusable files give warnings."""
+    """Judge a folder's recordings in the order of their names; or read a journal's CSV file.
+
+    Each recording that cannot be used gives a warning.
+    """
     found = trend_of(model, Path(folder), ReadOptions(rate_hz), unit, sensitivity)
     for path, reason in passed_over(found.clips):
         warnings.warn(f"{path} {reason}", stacklevel=2)

@@ -12,6 +12,8 @@ from .record import Record
 # This is the class that a board learns as healthy, unless its model has just one class already.
 HEALTHY = "healthy"
 LEARNING_S = 600
+# A limit lies 1.6 times beyond nearly all healthy windows, so these seldom reach this anomaly.
+WARN_AT = 0.8
 _AFTER_S = 5
 _AFTER_WINDOWS = 2.5  # The delay must outlast a knock, which spoils every window that overlaps it.
 
@@ -39,6 +41,14 @@ class AlarmSettings(NamedTuple):
     sensitivity: float | None = None
     after_s: float | None = None
     learning_s: float | None = None  # A double press of the button learns for this long.
+    warn_at: float | None = None
+    velocity_limit: float | None = None  # It is in mm/s, and zero is no limit.
+    holds: bool | None = None  # If so, an alarm lasts until it is acknowledged.
+
+    @property
+    def needs_a_watch(self) -> bool:
+        """Whether it has a setting that only a board that watches a machine can use."""
+        return self.after_s is not None or any(self[2:])
 
 
 def usual_after_ms(frontend: Frontend) -> int:

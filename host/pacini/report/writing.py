@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..errors import PaciniError
 from ..files import write_whole
-from ..words import counted, short_name
+from ..words import counted, figure, short_name
 from . import plot
 
 _MARK = '<meta name="generator" content="Pacini report">'
@@ -22,7 +22,9 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     found.filters["percent"] = lambda share, places=0: f"{share:.{places}%}"
-    found.globals.update(mark=_MARK, counted=counted, short_name=short_name, plot=plot)
+    found.globals.update(
+        mark=_MARK, counted=counted, figure=figure, short_name=short_name, plot=plot
+    )
     return found
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
@@ -10,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import PaciniError
-from ..output import printable
+from ...model.meter import QUANTITIES
+from ...words import as_cell
 
-_HEADING = "time,t,label,best,confidence,context,bands_on,anomaly,alarm,start,end"
-# A log begun by release 0.1 has only these columns, so rows added to it are cut to match.
-_FIRST_HEADING = _HEADING.partition(",anomaly")[0]
-# A spreadsheet would take a label that starts like this for a formula, number, date or truth value.
-_NOT_TEXT = re.compile(
-    r"[\W\d]|(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.I
-)
+_HEADING = "time,t,label,best,confidence,context,bands_on,anomaly,alarm,start,end,warning,axis,"
+_HEADING += ",".join(QUANTITIES)
+# A log begun by release 0.1 or 0.2 has fewer columns, so rows added to it are cut to match.
+_HEADINGS = [_HEADING.partition(f",{first_new}")[0] for first_new in ("anomaly", "warning")]
+_HEADINGS.append(_HEADING)
+_NAMES = ("label", "best", "context", "axis")
 
 
 @contextmanager
@@ -34,10 +33,10 @@ def open_log(path: Path) -> Iterator[Callable[[Mapping[str, Any]], None]]:
         rows = csv.DictWriter(file, columns, extrasaction="ignore", quoting=csv.QUOTE_NONNUMERIC)
 
         def write(result: Mapping[str, Any]) -> None:
-            names = {key: _text(result.get(key)) for key in ("label", "best", "context")}
+            names = {key: as_cell(result.get(key) or "") for key in _NAMES}
             now = datetime.now().isoformat(" ", "milliseconds")
-            alarm = int(result["alarm"]) if "alarm" in result else None
-            rows.writerow({**result, **names, "time": now, "alarm": alarm})
+            flags = {key: int(result[key]) for key in ("alarm", "warning") if key in result}
+            rows.writerow({**result, **names, **flags, "time": now})
             file.flush()
 
         yield write
@@ -46,12 +45,7 @@ def open_log(path: Path) -> Iterator[Callable[[Mapping[str, Any]], None]]:
 def _columns_of(path: Path) -> list[str]:
     """The columns of a log. There are none if the file is no log, or its last line is cut off."""
     with path.open("rb") as file:
-        heading = file.readline(100).decode("utf-8-sig", "replace").rstrip()
+        heading = file.readline(200).decode("utf-8-sig", "replace").rstrip()
         file.seek(-1, os.SEEK_END)
-        is_log = heading in (_HEADING, _FIRST_HEADING) and file.read() == b"\n"
+        is_log = heading in _HEADINGS and file.read() == b"\n"
         return heading.split(",") if is_log else []
-
-
-def _text(name: str | None) -> str:
-    text = printable(name or "")
-    return f"'{text}" if _NOT_TEXT.match(text) else text

@@ -8,14 +8,14 @@ from rich.table import Table
 from rich.text import Text
 
 from ...device.link import Message
-from ...words import counted, duration
-from ..output import printable
+from ...words import counted, duration, printable
+from ..messages import quantities_text
 from .state import BoardState
 
 _BAR_CELLS = 30
 _LOWEST_DB, _HIGHEST_DB = -10, 90  # 0 dB is one count, and a full 16-bit sine has 87 dB.
-# More bars would not fit a terminal of 24 lines. An alarm's rows take the place of four.
-_MOST_BARS, _MOST_BARS_WATCHING = 12, 8
+# More bars would not fit a terminal of 24 lines. An alarm's rows take the place of five.
+_MOST_BARS, _MOST_BARS_WATCHING = 12, 7
 _HEIGHTS = "▁▂▃▄▅▆▇█"
 
 Row = tuple[str, Text]
@@ -45,6 +45,8 @@ def _verdict(state: BoardState) -> Iterator[Row]:
     yield "Label", label + Text(f"  at {result['t']:.1f} s" if result else "", "not bold dim")
     if state.is_watching:
         yield "Alarm", _alarm(state)
+    if "axis" in result:
+        yield "Shaking", Text(printable(quantities_text(result)))
     if not state.is_watching or len(state.status["labels"]) > 1:
         confidence = result.get("confidence", 0)
         yield "Confidence", _bar(confidence, f"{confidence:.0%}", "green")
@@ -55,6 +57,8 @@ def _verdict(state: BoardState) -> Iterator[Row]:
 def _alarm(state: BoardState) -> Text:
     if state.alarm_reason:
         return Text(f"RAISED: {printable(state.alarm_reason)}", "bold red")
+    if warning := state.status["alarm"].get("warning"):
+        return Text(f"warning: {printable(warning['why'])}", "bold yellow")
     is_learning = state.status["alarm"]["learning_s"] is not None
     return Text("learning what is healthy", "yellow") if is_learning else Text("none", "green")
 

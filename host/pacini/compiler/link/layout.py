@@ -17,6 +17,7 @@ _BUILDING = "loading starting features/bank_building features/slots"
 # first file that needs it, so a file imports only from those above it.
 _COMPILED_FILES = {
     CORE: _BUILDING,  # The core gets all that these import; they themselves go to `building`.
+    "journal": "journal/keeper",
     "controls": (
         "controls/* classify/smoothing features/regulation text teaching/files ui/answering "
         "ui/button"
@@ -46,6 +47,8 @@ _SOURCE_FILES = {
     "listener": "features/listener kernels/convolve kernels/network_layout kernels/waking",
     "network_stream": "features/network_stream",
     "spotting": "features/spotter features/spotting",
+    "metered": "features/metered kernels/metering kernels/reading kernels/spectrum",
+    "journal": "journal/*",
     "kernels": "arrays kernels/*",
     "store": "classify/codec classify/taught teaching/store",
     "classify": "classify/* decisions result",
@@ -79,6 +82,7 @@ class Uses(NamedTuple):
     panel: bool = False
     battery: bool = False
     watchdog: bool = False
+    meter: bool = False
 
 
 def left_out(uses: Uses) -> set[str]:
@@ -91,6 +95,9 @@ def left_out(uses: Uses) -> set[str]:
         "features/network_stream": uses.network and not uses.events,
         "features/spotting": uses.network and uses.events,
         "features/rows": uses.network or uses.events,
+        "watch_pipeline": can_watch,
+        "features/metered": uses.meter,
+        "journal/keeper": can_watch,
         "watching/watch": can_watch,
         "watching/learning": can_watch,
         "teaching/repetitions": uses.events,

@@ -9,7 +9,9 @@ from typing import Any
 from ...classifiers import held_by
 from ...model import Model, basis
 from ...model.alarm import AlarmSettings
+from ...model.meter import metered_stream
 from ...model.tables import Name, Tables, needs_tables, neighbours_tables, packed, ranges_tables
+from .meter import meter_tables
 from .watch import watch_tables
 
 _BYTES_A_LINE = 20
@@ -22,7 +24,8 @@ class Setup:
 
     `sensors` has the tables that `deploy.wiring` makes, and `battery` the settings of the
     firmware's Battery. A `locked` board refuses to learn. `teaching` is False on a board whose heap
-    has no room for that code. `record` holds the user's choices, for the next `flash` to keep.
+    has no room for that code, and `meter` on one that has no room or time for an alarm's
+    quantities. `record` holds the user's choices, for the next `flash` to keep.
     """
 
     sensors: list[Any] = field(default_factory=list)
@@ -34,15 +37,19 @@ class Setup:
     watchdog: bool = False
     locked: bool = False
     teaching: bool = True
+    meter: bool = True
     record: bytes = b""
 
     def must_watch(self, model: Model) -> bool:
         """Whether the model is an alarm, or is blank and was given an alarm's pin or setting."""
         panel, battery = self.panel or {}, self.battery or {}
-        wishes = [panel.get("alarm"), panel.get("buzzer"), self.alarm.after_s]
-        wishes += (self.alarm.learning_s or None, battery.get("look_ms") or None)
-        is_wished = any(wish is not None for wish in wishes)
+        has_pin = any(panel.get(key) is not None for key in ("alarm", "buzzer"))
+        is_wished = has_pin or self.alarm.needs_a_watch or bool(battery.get("look_ms"))
         return model.job == "alarm" or (model.can_watch and is_wished)
+
+    def has_meter(self, model: Model) -> bool:
+        """Whether the model's results will have an accelerometer's quantities."""
+        return self.meter and metered_stream(model) is not None
 
 
 def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
@@ -55,6 +62,8 @@ def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
     streams = [frontend.arguments(stream) for stream in frontend.streams]
     for one in held_by(model).values():
         streams[0] |= one.stream_tables(model)
+    if setup.meter and (number := metered_stream(model)) is not None:
+        streams[number] |= meter_tables(frontend.streams[number], frontend.hops)
     return {
         "id": model.fingerprint(),
         "labels": tuple(dict.fromkeys((*model.labels, *learned))),

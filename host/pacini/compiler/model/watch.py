@@ -8,7 +8,7 @@ from typing import Any
 from pacini_fw.kernels.feature_layout import MISSING
 
 from ...model import Model
-from ...model.alarm import HEALTHY, LEARNING_S, AlarmSettings, usual_after_ms
+from ...model.alarm import HEALTHY, LEARNING_S, WARN_AT, AlarmSettings, usual_after_ms
 from ...model.bands import band_in_words
 from ...model.frontend import Frontend, Lane
 
@@ -26,6 +26,9 @@ def watch_tables(model: Model, settings: AlarmSettings, is_required: bool) -> di
         "is_required": is_required,
         "after_ms": own_ms if settings.after_s is None else round(1000 * settings.after_s),
         "learning_s": round(settings.learning_s or LEARNING_S),
+        "warn_at": settings.warn_at or WARN_AT,
+        "velocity_limit": settings.velocity_limit or 0,
+        "holds": bool(settings.holds),
         "bands": band_tables(model.frontend, inputs),
         "levels": array("h", [band[0] for bands in of_examples for band in bands]),
         "trained": [

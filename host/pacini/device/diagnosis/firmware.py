@@ -20,6 +20,7 @@ _HOPS = 2
 _SELF_TEST = f"""
 from {PACKAGE}.engine import Pacini
 from {PACKAGE}.service import checksum, board_medium
+MODEL['watch'] = None  # The board's firmware may have been joined without that part.
 pacini = Pacini(MODEL, board_medium('/.pacini-none'))
 """
 
@@ -49,7 +50,9 @@ def self_test(repl: Repl, job: JobName | None) -> tuple[str, bool]:
     The board runs a model that is sent for the purpose, since the host may not have the board's.
     """
     model = blank_for_events(_INPUT) if job == "events" else blank_model([_INPUT], _HOPS)
-    repl.run(module_source(model, {"forest": model.forest}) + model_source(model, Setup()))
+    tables = model_source(model, Setup(meter=False))
+    repl.run(module_source(model, {"forest": model.forest}) + tables)
     repl.run(_SELF_TEST)
     kernel, answer = repl.value("(pacini.status()['kernel'], checksum(pacini))")
-    return kernel, answer == selftest.checksum(runner.start(model))
+    on_host = runner.start(model, runner.RunOptions(meter=False))
+    return kernel, answer == selftest.checksum(on_host)

@@ -11,6 +11,7 @@ from pacini_fw.watching.bands import Bands
 
 from ...compiler.model.watch import band_tables
 from ...errors import PaciniError
+from ...model import meter
 from ...model.alarm import AlarmSpec, usual_after_ms
 from ...scores import Facts, Summary
 from ...training.healthy import MOST_DIMENSIONS
@@ -70,6 +71,8 @@ class AlarmTraining(WindowTraining):
             lines += self.confusion.summary("held-out windows", self.coverage)
         if count := sum(len(one.rows) for one in self.spec.learned):
             lines.append(f"It keeps {counted(count, 'healthy state')} that a board learned.")
+        is_sound = all(len(stream.channels) == 1 for stream in self.model.frontend.streams)
+        is_sound &= meter.metered_stream(self.model) is None
         return [
             *lines,
             f"From the drift in the recordings, it allows a change of level of up to about "
@@ -77,6 +80,7 @@ class AlarmTraining(WindowTraining):
             f"{self.false_alarms.flagged_share:.1%} of held-out windows were past the limit. The "
             f"alarm is raised when that lasts {self.spec.after_ms / 1000:g} s.",
             str(self.false_alarms),
+            *([] if is_sound else [meter.coverage(self.model)]),
         ]
 
 

@@ -1,32 +1,41 @@
-"""How a machine changed over a series of recordings."""
+"""How a machine changed over a series of recordings, or over the hours of a board's journal."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median
+from statistics import median, median_low
 from typing import NamedTuple
 
+from pacini_fw.journal.layout import QUIET
 from pacini_fw.result import Result
 
 from ...errors import PaciniError
 from ...hosted import runner
 from ...model import Model
+from ...model.meter import QUANTITIES
 from ...recordings.clips import Clip
 from ...recordings.recording import ReadOptions
 from ...recordings.snapshots import Snapshots
+from . import journal_file
 
 
 class Snapshot(NamedTuple):
-    """One `recording`, by its path within the folder, and what a model made of its `windows`.
+    """One `recording`, by its path within the folder, and what a model made of its `seconds`.
 
-    `anomaly` is their median, which one knock does not move. `best` is their commonest guess.
+    `anomaly` and the quantities are the medians of its windows, which one knock does not move.
+    `best` is their commonest guess. For a journal, `recording` is the end of an hour, `best` is one
+    of the states that ran in it, and the figures are means.
     """
 
     recording: str
-    windows: int
+    seconds: float
     best: str | None
     anomaly: float
-    highest_anomaly: float
+    highest_anomaly: float | None
+    rms_g: float | None
+    peak_g: float | None
+    velocity_mm_s: float | None
+    dominant_hz: float | None
 
 
 @dataclass(frozen=True)
@@ -35,27 +44,49 @@ class Trend:
 
     snapshots: list[Snapshot]
     clips: list[Clip]
+    is_of_journal: bool = False
+
+    def series(self) -> dict[str, dict[int, Snapshot]]:
+        """The snapshots that belong on one line, by their number. A journal has a line a state."""
+        found: dict[str, dict[int, Snapshot]] = defaultdict(dict)
+        number, last = 0, None
+        for one in self.snapshots:
+            number, last = number + (one.recording != last), one.recording
+            found[str(one.best) if self.is_of_journal else ""][number] = one
+        return found
 
     def past_the_limit_since(self) -> Snapshot | None:
         """The first of the snapshots at the end that are all past the limit, if the last one is."""
-        healthy = (at for at, one in enumerate(self.snapshots) if one.anomaly <= 1)
-        return next(iter(self.snapshots[max(healthy, default=-1) + 1 :]), None)
+        worst = self._worst()
+        healthy = (at for at, one in enumerate(worst) if one.anomaly <= 1)
+        return next(iter(worst[max(healthy, default=-1) + 1 :]), None)
 
     def in_words(self) -> str:
         """A sentence on where the trend ends."""
-        last, since = self.snapshots[-1], self.past_the_limit_since()
-        said = f"The last recording has an anomaly of {last.anomaly:.2f}"
+        last, since = self._worst()[-1], self.past_the_limit_since()
+        what = f"hour of {last.best}" if self.is_of_journal else "recording"
+        said = f"The last {what} has an anomaly of {last.anomaly:.2f}"
         if not since:
             return f"{said}, which is within the limit of 1."
         return f"{said}. It has been past the limit of 1 since {since.recording}."
+
+    def _worst(self) -> list[Snapshot]:
+        """The series that ends highest. A machine that is off says nothing of its wear."""
+        series = {name: [*one.values()] for name, one in self.series().items()}
+        name = max(series, key=lambda name: (not name.endswith(QUIET), series[name][-1].anomaly))
+        return series[name]
 
 
 def trend_of(
     model: Model, data: Path, reading: ReadOptions, unit: str, sensitivity: float | None
 ) -> Trend:
-    """Judge each recording below `data` by itself, as a board would."""
+    """Judge each recording below `data` by itself, as a board would; or read a journal."""
     if model.job == "events" or not model.labels:
         raise PaciniError("A trend needs an alarm or a model of states. Train one with --alarm.")
+    if journal_file.is_journal(data):
+        if sensitivity:
+            raise PaciniError("A journal's anomalies are the board's. Leave --sensitivity out.")
+        return of_journal(data)
     pacini = runner.start(model, runner.RunOptions(sensitivity=sensitivity))
     files = Snapshots(data, runner.inputs_of(model.frontend), model.frontend.hops, reading, unit)
     snapshots: list[Snapshot] = []
@@ -63,13 +94,33 @@ def trend_of(
     for clips in files:
         name = clips[0].path.relative_to(files.folder).as_posix()
         results = [result for clip in clips for result in runner.classify(pacini, clip)]
-        snapshots.append(_summed_up(name, results))
+        seconds = round(sum(clip.hops * clip.hop_s for clip in clips), 3)
+        snapshots.append(_summed_up(name, seconds, results))
         read += (replace(clip, counts=()) for clip in clips)
     passed_over = files.passed_over
     return Trend(snapshots, [replace(clip, passed_over=passed_over) for clip in read])
 
 
-def _summed_up(name: str, results: list[Result]) -> Snapshot:
+def of_journal(path: Path) -> Trend:
+    """The hours in a file that `pacini journal` saved."""
+    snapshots = [
+        Snapshot(row.when, row.seconds or 0, row.detail, row.anomaly, None, *_quantities(row))
+        for row in journal_file.load(path)
+        if row.anomaly is not None
+    ]
+    if not snapshots:
+        raise PaciniError(f"{path} has no hour yet. Let the board watch, and save it again.")
+    return Trend(snapshots, [], is_of_journal=True)
+
+
+def _summed_up(name: str, seconds: float, results: list[Result]) -> Snapshot:
     anomalies = [result.anomaly or 0 for result in results]
     ((best, _),) = Counter(result.best for result in results).most_common(1)
-    return Snapshot(name, len(results), best, round(median(anomalies), 3), max(anomalies))
+    by_quantity = zip(*map(_quantities, results), strict=True)
+    known = ([value for value in each if value is not None] for each in by_quantity)
+    quantities = (median_low(each) if each else None for each in known)
+    return Snapshot(name, seconds, best, round(median(anomalies), 3), max(anomalies), *quantities)
+
+
+def _quantities(holder: object) -> list[float | None]:
+    return [getattr(holder, key, None) for key in QUANTITIES]

@@ -1,0 +1,1 @@
+"""What a board that watches a machine keeps in flash of its past. Start at `keeper`."""

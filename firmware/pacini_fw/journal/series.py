@@ -1,0 +1,52 @@
+"""A bounded series of numbered files, of which only the newest is added to."""
+
+import os
+
+from ..teaching import file_size
+
+_FEWEST_FILES = 2
+_SPARE_BYTES = 256 * 1024  # `flash` needs this much room for a new firmware beside the old.
+
+
+class Series:
+    """Keeps at most `most` files of up to `file_bytes`, by removing the oldest.
+
+    Nothing is ever rewritten, so a power cut can spoil only the entry that is being added.
+    """
+
+    def __init__(self, folder: str, kind: str, file_bytes: int, most: int) -> None:
+        self._folder, self._kind, self._file_bytes, self._most = folder, kind, file_bytes, most
+        names = os.listdir(folder) if file_size(folder) >= 0 else []
+        endings = (name[len(kind) + 1 :] for name in names if name.startswith(kind + "-"))
+        self.numbers = sorted(int(ending) for ending in endings if ending.isdigit()) or [0]
+
+    def path(self, number: int) -> str:
+        """The path of the file with that number."""
+        return f"{self._folder}/{self._kind}-{number}"
+
+    def append(self, entry: bytes) -> None:
+        """Add an entry. Raises OSError if the flash is full."""
+        numbers = self.numbers
+        size = file_size(self.path(numbers[-1]))
+        if size < 0 and file_size(self._folder) < 0:
+            os.mkdir(self._folder)
+        if is_new := size > 0 and size + len(entry) > self._file_bytes:
+            numbers.append(numbers[-1] + 1)
+        with open(self.path(numbers[-1]), "ab") as file:
+            file.write(entry)
+        # Where room is short the series stops growing, but it gives up nothing that it has.
+        if is_new and len(numbers) > _FEWEST_FILES and not self._may_grow():
+            self._remove_oldest()
+        while len(numbers) > self._most:
+            self._remove_oldest()
+
+    def _may_grow(self) -> bool:
+        if len(self.numbers) > self._most:
+            return False
+        _, block_bytes, blocks, _, free = os.statvfs(self._folder)[:5]
+        # littlefs may count blocks twice, and then its free count wraps around.
+        return bool(free <= blocks and block_bytes * free > _SPARE_BYTES + self._file_bytes)
+
+    def _remove_oldest(self) -> None:
+        if file_size(path := self.path(self.numbers.pop(0))) >= 0:
+            os.remove(path)
