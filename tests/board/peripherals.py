@@ -14,6 +14,7 @@ import time
 import micropython
 
 _TRANSFER_US = 400  # about what a Pico spends on a call
+_SPI_CALL_US = 15
 _BYTE_US = 23  # nine bits at 400 kHz
 _TICKS_MASK = 0x3FFFFFFF
 _GET_FILENO = 10
@@ -59,8 +60,13 @@ def _fill(buffer, data):
 class Pin:
     IN, OUT, PULL_UP, PULL_DOWN = range(4)
 
-    def __init__(self, name, mode=IN, pull=None):
+    def __init__(self, name, mode=IN, pull=None, value=None):
         self.name, self._mode, self._pull = name, mode, pull
+        if value is not None:
+            self.value(value)
+
+    def __call__(self, level):
+        self.value(level)
 
     def value(self, level=None):
         if level is None:
@@ -113,12 +119,23 @@ class I2C(SoftI2C):
 
 
 class SoftSPI:
-    def __init__(self, baudrate, sck, mosi, miso):
+    def __init__(self, baudrate, sck, mosi, miso, polarity=0, phase=0):
         self._baudrate, self._pins = baudrate, f"{sck.name} {mosi.name} {miso.name}"
 
     def write_readinto(self, sent, received):
-        wires.now_us += _TRANSFER_US + 8_000_000 * len(sent) // self._baudrate
+        wires.now_us += _SPI_CALL_US + 8_000_000 * len(sent) // self._baudrate
         _fill(received, wires.ask(f"spi {self._pins} {sent.hex()}"))
+
+    def write(self, sent):
+        self.write_readinto(sent, bytearray(len(sent)))
+
+    def readinto(self, buffer, byte=0):
+        self.write_readinto(bytes([byte]) * len(bytes(buffer)), buffer)
+
+
+class SPI(SoftSPI):
+    def __init__(self, bus, **settings):
+        super().__init__(**settings)
 
 
 class I2S(io.IOBase):
@@ -143,7 +160,7 @@ class I2S(io.IOBase):
 
 
 class Machine:
-    Pin, I2C, SoftI2C, SoftSPI, I2S = Pin, I2C, SoftI2C, SoftSPI, I2S
+    Pin, I2C, SoftI2C, SPI, SoftSPI, I2S = Pin, I2C, SoftI2C, SPI, SoftSPI, I2S
 
 
 class VirtualTime:

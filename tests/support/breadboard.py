@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from emulator.lis3dh import Lis3dh
+from emulator.spi import Port
 from pacini.deploy.boards import find_board
 from pacini.deploy.wiring import native_input, wire
 from pacini.device.ports import connect
@@ -22,6 +23,7 @@ from pacini.device.repl import borrowed
 from pacini.device.virtual import virtual_board
 
 SDA, SCL, BUTTON, LED = "4", "5", "15", "25"
+CS, SPI_PINS = "17", "sck=18,mosi=19,miso=16,cs=17"
 BOARD_FILE = f"""
 title = "breadboard"
 clock_mhz = 2000
@@ -32,6 +34,17 @@ sensors.i2s = {{ sck = 10, ws = 11, sd = 12 }}
 """
 _BYTE_US = 23  # as in peripherals.py
 _PERIPHERALS = Path(__file__).parents[1] / "board" / "peripherals.py"
+
+
+class _OnSpi:
+    def __init__(self, model):
+        self.model, self.port, self.idle = model, Port(model), 0
+
+    def exchange(self, pins, sent):
+        answers = (
+            map(self.port.exchange, sent) if pins == ("18", "19", "16") else [None] * len(sent)
+        )
+        return bytes(self.idle if byte is None else byte for byte in answers)
 
 
 class Breadboard:
@@ -65,6 +78,11 @@ class Breadboard:
         self.chip = model(lambda: self.now_s, model.playback_of(frames), address, clock_error)
         self.now_us += 5_000 + round(model.boot_s * 1e6)
         return self.chip
+
+    def fit_on_spi(self, model, frames):
+        """As `fit`, but on the pins of SPI_PINS."""
+        self.spi_chip, self.chip = _OnSpi(self.fit(model, frames)), None
+        return self.spi_chip.model
 
     def fit_lis3dh(self, frames_g, address=0x18, clock_error=0.0):
         return self.fit(Lis3dh, frames_g, address, clock_error)
@@ -104,6 +122,8 @@ class Breadboard:
     def _drive(self, pin, level):
         has_changed = (pin in self.driven_high) != (level == "1")
         (self.driven_high.add if level == "1" else self.driven_high.discard)(pin)
+        if pin == CS and isinstance(self.spi_chip, _OnSpi):
+            self.spi_chip.port.select(level == "0")
         if pin == LED and has_changed:
             self.led.append(level == "1")
 
@@ -123,6 +143,8 @@ class Breadboard:
         return bytes(chip.read() for _ in range(int(wanted))).hex()
 
     def _spi(self, sck, mosi, miso, sent):
+        if not self.spi_chip:
+            return bytes(len(sent) // 2).hex()
         return self.spi_chip.exchange((sck, mosi, miso), bytes.fromhex(sent)).hex()
 
     def _i2s(self, frames):

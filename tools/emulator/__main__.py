@@ -17,6 +17,7 @@ from pacini.recordings.sound import FULL_SCALE
 
 from . import Accelerometer, AnalogMicrophone, Button, EmulatorError, Firmware, I2sMicrophone, Pico
 from .accelerometer import MOTION_CHIPS
+from .spi import PINS
 
 _PRESS_S = 0.2
 
@@ -29,6 +30,9 @@ def main(
     motion: Annotated[Path | None, typer.Option(help="A recording for the chip.")] = None,
     chip: Annotated[str, typer.Option(help=f"One of {', '.join(MOTION_CHIPS)}.")] = "lis3dh",
     interrupt: Annotated[int | None, typer.Option(help="The GPIO for its interrupt.")] = None,
+    spi: Annotated[
+        bool, typer.Option(help="Put it on SPI: SCK 18, MOSI 19, MISO 16, CS 17.")
+    ] = False,
     sound: Annotated[Path | None, typer.Option(help="A recording for both microphones.")] = None,
     rate: Annotated[float | None, typer.Option(help="Hz, for a file without times.")] = None,
     real_time: Annotated[bool, typer.Option(help="Never outrun the wall clock.")] = True,
@@ -40,7 +44,7 @@ def main(
         button = Button()
         pico = Pico(
             Firmware(image),
-            Accelerometer(*moved, chip=chip, interrupt=interrupt),
+            Accelerometer(*moved, chip=chip, interrupt=interrupt, spi=PINS if spi else None),
             I2sMicrophone(*heard),
             AnalogMicrophone(*heard),
             button,

@@ -9,6 +9,7 @@ from .lis3dh import Lis3dh
 from .lsm6ds import Lsm6ds3trc, Lsm6dsox
 from .motion import MotionChip
 from .mpu6050 import Mpu6050, Mpu6500
+from .spi import Controller as SpiController
 
 MOTION_CHIPS: dict[str, type[MotionChip]] = {
     kind.__name__.lower(): kind
@@ -23,8 +24,9 @@ class Accelerometer:
     """Plays frames of x, y and z in g, with or without gx, gy and gz in degrees a second.
 
     `chip` is a name in MOTION_CHIPS. A `clock_error` of 0.04 makes the chip sample 4 % fast.
-    `interrupt` is the GPIO to which the chip's first interrupt pin is wired, if any. The attribute
-    `model` has the chip's registers, and the samples that it has delivered since power-up.
+    `interrupt` is the GPIO to which the chip's first interrupt pin is wired, if any. `spi` puts it
+    on that bus, with the GPIOs of SCK, MOSI, MISO and CS. The attribute `model` has the chip's
+    registers, and the samples that it has delivered since power-up.
     """
 
     def __init__(
@@ -38,6 +40,7 @@ class Accelerometer:
         *,
         chip: str = "lis3dh",
         interrupt: int | None = None,
+        spi: tuple[int, int, int, int] | None = None,
     ) -> None:
         if chip not in MOTION_CHIPS:
             raise ValueError(f"There is no model of {chip}. Choose from {', '.join(MOTION_CHIPS)}.")
@@ -48,7 +51,7 @@ class Accelerometer:
                 f"The {kind.name} answers at {usual:#x} or {other:#x}, not {address:#x}."
             )
         self._playback = kind.playback_of(frames_g, rate_hz)
-        self._sda, self._scl = sda, scl
+        self._sda, self._scl, self._spi = sda, scl, spi
         self._interrupt = interrupt
         self._address = address or usual
         self._clock_error = clock_error
@@ -62,8 +65,12 @@ class Accelerometer:
         )
         pin = self._interrupt
         self._wire = None if pin is None else _InterruptWire(chip, self.model, pin)
-        self._pins = Pins(chip, self._wire or self.model, self._sda, self._scl)
-        Controller(chip, self._wire or self.model, self._sda, self._scl)
+        self._pins = None
+        if self._spi:
+            SpiController(chip, self.model, self._spi)
+        else:
+            self._pins = Pins(chip, self._wire or self.model, self._sda, self._scl)
+            Controller(chip, self._wire or self.model, self._sda, self._scl)
         if not self._plugged:
             self.unplug()
 
@@ -79,18 +86,18 @@ class Accelerometer:
         with self._chip.lock:
             self.model.catch_up()
             self.model.powered = self._plugged = False
-            self._pins.pull_up(False)
-            self._show_interrupt()
+            self._show_pins()
 
     def plug(self) -> None:
         """Reconnect the breakout, which starts with every register at its default."""
         with self._chip.lock:
             self._plugged = True
             self.model.power_on()
-            self._pins.pull_up(True)
-            self._show_interrupt()
+            self._show_pins()
 
-    def _show_interrupt(self) -> None:
+    def _show_pins(self) -> None:
+        if self._pins:
+            self._pins.pull_up(self._plugged)
         if self._wire:
             self._wire.refresh()
 

@@ -39,6 +39,7 @@ BYPASS, FIFO, STREAM, TRIGGER, SAMPLES = 0x00, 0x40, 0x80, 0xC0, 0x1F  # FIFO_CT
 
 FIFO_SAMPLES = 32
 
+_POP_S = 5e-6  # The FIFO takes this long to bring up the next sample.
 _G_PER_DIGIT = 0.0039
 _G_PER_OFFSET = 4 * _G_PER_DIGIT
 _MG_PER_THRESHOLD_STEP = 62.5
@@ -50,6 +51,7 @@ class Adxl345(MotionChip):
     name = "ADXL345"
     addresses = (0x53, 0x1D)
     boot_s = 0.0014
+    most_spi_hz = 5e6
 
     _defaults: ClassVar = {DEVID: 0xE5, BW_RATE: 0x0A}
     _writable = frozenset({*range(THRESH_TAP, DATAX0), FIFO_CTL} - {ACT_TAP_STATUS, INT_SOURCE})
@@ -67,7 +69,16 @@ class Adxl345(MotionChip):
 
     def select(self, address: int) -> bool:
         self._end_read()
+        self._steps_on = True
         return super().select(address)
+
+    def take_spi_command(self, command: int) -> None:
+        """On SPI an address has six bits, and the bit above them makes a burst move on."""
+        self._steps_on = bool(command & 0x40)
+        self.write(command & 0x3F)
+
+    def _after(self, register: int) -> int:
+        return register + self._steps_on
 
     @property
     def _nominal_hz(self) -> float:
@@ -100,7 +111,7 @@ class Adxl345(MotionChip):
 
     def _reset(self) -> None:
         super()._reset()
-        self._has_reference = False
+        self._has_reference, self._read_at_s = False, -1.0
         self._fifo: deque[Sample] = deque(maxlen=FIFO_SAMPLES)  # Bypass mode keeps only the newest.
         self._output = Sample(-1, (0, 0, 0))
         self._overrun = self._reading = self._unread = False
@@ -140,13 +151,15 @@ class Adxl345(MotionChip):
     def _output_byte(self, register: int) -> int:
         if not self._reading:
             self._reading, self._overrun = True, False
+            if self._now_s() < self._read_at_s + _POP_S and self._fifo_mode != BYPASS:
+                self.misuses.append("read a sample before the FIFO had moved on")
             if self._fifo:
                 self._output, self._unread = self._fifo.popleft(), True
             elif self._fifo_mode != BYPASS:
                 self.misuses.append("read from an empty FIFO")
         if register == DATAZ1 and self._unread:
             self.delivered.append(self._output)
-            self._unread = False
+            self._unread, self._read_at_s = False, self._now_s()
         return struct.pack("<3h", *self._output.counts)[register - DATAX0]
 
     def _end_read(self) -> None:

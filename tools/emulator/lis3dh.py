@@ -122,6 +122,10 @@ class Lis3dh(MotionChip):
             return IA | events if axes else 0
         return self._fifo_status() if register == FIFO_SRC_REG else self.registers[register]
 
+    def take_spi_command(self, command: int) -> None:
+        """On SPI an address has six bits, and the bit above them makes a burst move on."""
+        self.write(command & 0x3F | (AUTO_INCREMENT if command & 0x40 else 0))
+
     def _next_register(self) -> int:
         register = self._pointer & ~AUTO_INCREMENT
         if self._pointer & AUTO_INCREMENT:

@@ -1,4 +1,4 @@
-"""What the models of motion sensors share: registers behind I2C, a clock and a log."""
+"""What the models of motion sensors share: registers behind a bus, a clock and a log."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Mapping
@@ -33,6 +33,7 @@ class MotionChip(ABC):
     addresses: ClassVar[tuple[int, int]]
     channels: ClassVar[tuple[str, ...]] = AXES
     boot_s: ClassVar[float]  # The chip first answers this long after it gets power.
+    most_spi_hz: ClassVar[float] = 10e6
 
     _defaults: ClassVar[Mapping[int, int]]  # Every other register starts at zero.
     _writable: ClassVar[Container[int]]
@@ -46,7 +47,7 @@ class MotionChip(ABC):
         self.lost = 0  # A sample is lost if it finds the FIFO full.
         self.misuses: list[str] = []
         self._now_s = now_s
-        self._address = address
+        self.address = address
         self._pace = 1 + clock_error
         self._taken = 0
         self.power_on()
@@ -91,7 +92,7 @@ class MotionChip(ABC):
         self._reset()
 
     def select(self, address: int) -> bool:
-        if not self.powered or address != self._address or self._now_s() < self._booted_s:
+        if not self.powered or address != self.address or self._now_s() < self._booted_s:
             return False
         self._pointer_is_next = True
         self.catch_up()
@@ -106,6 +107,10 @@ class MotionChip(ABC):
         else:
             self._check_and_store(self._next_register(), byte)
         return True
+
+    def take_spi_command(self, command: int) -> None:
+        """Take the seven bits after the first of an SPI transfer, which name a register."""
+        self.write(command)
 
     def read(self) -> int:
         return self._load(self._next_register()) if self.powered else 0xFF

@@ -28,6 +28,7 @@ _LONGEST_WAIT_MS = 600_000
 _EVENT_MS = 300_000
 _MOST_ALLOWANCE_MS = 30 * _EVENT_MS
 _MOST_WAITING = 8
+_TURNS_A_GLANCE = 16  # The clock is read only once in this many turns of the loop, to save time.
 _OTHER_EVENTS = ("acknowledged", "learned", "undone")
 
 
@@ -50,13 +51,13 @@ class Journal:
         self._waiting: list[tuple[Series, bytes]] = []
         self._raised: list[str] = []  # This has "alarm" and "warning" while each is raised.
         self._is_due = False
-        self._up_ms = self._hour_began_ms = self._started_s = 0
+        self._up_ms = self._hour_began_ms = self._started_s = self._turns = 0
 
     def begin(self, watch: "Watch | None") -> None:
         """Note a start. Take up the hour that a power cut broke off, and any alarm that is held."""
         summary: Any = {"starts": 0, "alarms": 0, "last_alarm": None, "seconds": {}, "held": None}
         summary.update(allowance_ms=_MOST_ALLOWANCE_MS, left_out=0, stopped_at=None)
-        if last := self._last_checkpoint():
+        if last := self._checkpoints.last():
             summary, *names = records.fields_of(last)
             if names:
                 self._waiting.append((self._hours, records.pack(names, records.values_of(last))))
@@ -109,9 +110,10 @@ class Journal:
 
     def attend(self) -> None:
         """Write the next entry, if one is due. Call it just after the sensors were read."""
+        self._turns = self._turns + 1 & _TURNS_A_GLANCE - 1
         if self._waiting:
             self._write(*self._waiting.pop(0))
-        elif self._is_due or self._unmarked_ms() >= self._wait_ms:
+        elif self._is_due or (not self._turns and self._unmarked_ms() >= self._wait_ms):
             self._write(self._checkpoints, self._next_checkpoint())
 
     def set_clock(self, seconds: int) -> None:
@@ -200,12 +202,3 @@ class Journal:
             if not self.problem:
                 self.problem = "the journal cannot be written: the flash is full or read-only"
                 self._report({"event": "no journal", "problem": self.problem})
-
-    def _last_checkpoint(self) -> "bytes | None":
-        from ..teaching.files import FileMedium
-
-        last = None
-        for number in self._checkpoints.numbers:
-            for _, record in records.intact_records(FileMedium(self._checkpoints.path(number))):
-                last = record if records.version(record) == records.VERSION else last
-        return last

@@ -2,10 +2,25 @@
 
 import os
 
-from ..teaching import file_size
+from ..teaching import file_size, records
 
 _FEWEST_FILES = 2
 _SPARE_BYTES = 256 * 1024  # `flash` needs this much room for a new firmware beside the old.
+
+
+class Content:
+    """A file's bytes, as `records` reads them."""
+
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+
+    def size(self) -> int:
+        """How many there are."""
+        return len(self._content)
+
+    def read(self, at: int, size: int) -> bytes:
+        """Some of them."""
+        return self._content[at : at + size]
 
 
 class Series:
@@ -39,6 +54,16 @@ class Series:
             self._remove_oldest()
         while len(numbers) > self._most:
             self._remove_oldest()
+
+    def last(self) -> "bytes | None":
+        """The newest entry that is whole. It reads every file, so those must be small."""
+        last = None
+        for path in map(self.path, self.numbers):
+            if file_size(path) > 0:
+                with open(path, "rb") as file:
+                    for _, entry in records.intact_records(Content(file.read())):
+                        last = entry if records.version(entry) == records.VERSION else last
+        return last
 
     def _may_grow(self) -> bool:
         if len(self.numbers) > self._most:

@@ -6,9 +6,12 @@ from . import meter_layout as layout
 from .bank_layout import BLOCK
 from .meter_layout import COEFFICIENT_BITS, FRACTION
 
-_LOW_BITS = (1 << COEFFICIENT_BITS) - 1
-_HALF = 1 << COEFFICIENT_BITS - 1
-_SQUARED_BITS = 12  # Sixteen squares of values with this many bits fit a wide sum's mantissa.
+# A value has up to 28 bits, so it is multiplied in two halves: those above _LOW, and those in it.
+_LOW = (1 << COEFFICIENT_BITS) - 1
+_BITS = COEFFICIENT_BITS
+_HALF = 1 << _BITS - 1
+# Sixteen squares of values with this many bits fit a wide sum, even after the taps' gain.
+_SQUARED_BITS = 10
 
 
 def axis_at(meter: Words, axis: int) -> int:
@@ -44,12 +47,6 @@ def restart(meter: Words) -> None:
     begin_hop(meter)
 
 
-def times(value: int, coefficient: int) -> int:
-    """A value of up to 28 bits times a coefficient below two, in two halves that each fit."""
-    high = (value >> COEFFICIENT_BITS) * coefficient
-    return high + ((value & _LOW_BITS) * coefficient + _HALF >> COEFFICIENT_BITS)
-
-
 def filter_block(meter: Words, section: int, state: int, count: int) -> None:
     """Pass the block through one section, in place."""
     tuning = meter[section + layout.TUNING]
@@ -58,15 +55,33 @@ def filter_block(meter: Words, section: int, state: int, count: int) -> None:
     low = meter[state]
     band = meter[state + 1]
     for i in range(count):
-        low += times(band, tuning)
-        high = meter[i] - low
-        high -= times(band, damping)
-        band += times(high, tuning)
-        meter[i] = high if output == layout.HIGH_PASS else low
-        if output == layout.BAND_PASS:
-            meter[i] = band
+        low += (band >> _BITS) * tuning + ((band & _LOW) * tuning + _HALF >> _BITS)
+        high = meter[i] - low - (band >> _BITS) * damping - ((band & _LOW) * damping >> _BITS)
+        band += (high >> _BITS) * tuning + ((high & _LOW) * tuning + _HALF >> _BITS)
+        meter[i] = low if output == layout.LOW_PASS else band if output else high
     meter[state] = low
     meter[state + 1] = band
+
+
+def add_squares(meter: Words, axis: int, sums: int, count: int) -> None:
+    """Apply the taps to the block, and add its squares to the hop's `sums`."""
+    previous = axis + layout.PREVIOUS
+    most = meter[previous] if meter[previous] > 0 else 0 - meter[previous]
+    most |= meter[previous + 1] if meter[previous + 1] > 0 else 0 - meter[previous + 1]
+    for i in range(count):
+        most |= meter[i] if meter[i] > 0 else 0 - meter[i]
+    shift = squares = 0
+    while most >> shift >> _SQUARED_BITS:
+        shift += 1
+    last = meter[previous] >> shift
+    older = meter[previous + 1] >> shift
+    for i in range(count):
+        value = last * meter[layout.TAPS] + older * meter[layout.TAPS + 1] + _HALF >> _BITS
+        older = last
+        last = meter[i] >> shift
+        squares += (value + last) * (value + last)
+    wide_sums.add(meter, sums + layout.SQUARES, squares, 2 * shift)
+    meter[sums + layout.COUNTED] += count
 
 
 def add_velocity(meter: Words, axis: int, sums: int, count: int) -> None:
@@ -76,24 +91,11 @@ def add_velocity(meter: Words, axis: int, sums: int, count: int) -> None:
     for number in range(meter[layout.SECTIONS]):
         section = layout.FIRST_SECTION + number * layout.SECTION_SIZE
         filter_block(meter, section, axis + layout.STATES + 2 * number, count)
-    most = 0
-    for i in range(count):
-        value = times(meter[axis + layout.PREVIOUS], meter[layout.TAPS])
-        value += times(meter[axis + layout.PREVIOUS + 1], meter[layout.TAPS + 1])
-        meter[axis + layout.PREVIOUS + 1] = meter[axis + layout.PREVIOUS]
-        meter[axis + layout.PREVIOUS] = meter[i]
-        value += meter[i]
-        meter[i] = value if value > 0 else 0 - value
-        most |= meter[i]
-    if meter[layout.UNSETTLED] > 0:
-        return
-    shift = squares = 0
-    while most >> shift >> _SQUARED_BITS:
-        shift += 1
-    for i in range(count):
-        squares += (meter[i] >> shift) * (meter[i] >> shift)
-    wide_sums.add(meter, sums + layout.SQUARES, squares, 2 * shift)
-    meter[sums + layout.COUNTED] += count
+    if meter[layout.UNSETTLED] <= 0:
+        add_squares(meter, axis, sums, count)
+    previous = axis + layout.PREVIOUS
+    meter[previous + 1] = meter[count - 2] if count > 1 else meter[previous]
+    meter[previous] = meter[count - 1]
 
 
 def keep_recent(meter: Words, axis: int, count: int, recent: Shorts, ring: int) -> None:

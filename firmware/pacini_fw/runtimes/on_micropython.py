@@ -149,6 +149,56 @@ class I2cBus:
         """Do nothing, since MicroPython can open a bus again without its pins being released."""
 
 
+class SpiBus:
+    """The registers of the chip on the wiring's `sck`, `mosi`, `miso` and `cs`, in SPI's mode 3.
+
+    A read's command has its top bit set, and also the `burst_bit` that some chips need to step from
+    register to register. A chip that is missing reads as zeros.
+    """
+
+    def __init__(self, wiring: "dict[str, Any]", hz: int = 1_000_000, burst_bit: int = 0) -> None:
+        self._wiring, self._hz, self._read_bits = wiring, hz, 0x80 | burst_bit
+        # These are the `machine.SPI` and the `cs` pin, once the bus has been opened.
+        self.native: Any = None
+        self.select: Any = None
+        self._command, self._setting = bytearray(1), bytearray(2)
+
+    def open(self) -> None:
+        """Take the pins."""
+        wiring, pin = self._wiring, machine.Pin
+        self.select = pin(wiring["cs"], pin.OUT, value=1)
+        settings: Any = {"baudrate": self._hz, "polarity": 1, "phase": 1}
+        settings.update(sck=pin(wiring["sck"]), mosi=pin(wiring["mosi"]))
+        settings.update(miso=pin(wiring["miso"], pin.IN, pin.PULL_DOWN))
+        # If the controller that `bus` names does not reach these pins, the other one may.
+        for number in (wiring["bus"], wiring["bus"] ^ 1):
+            try:
+                self.native = machine.SPI(number, **settings)
+                return
+            except (ValueError, TypeError):
+                pass  # Some ports refuse any choice of pins.
+        self.native = machine.SoftSPI(**settings)
+
+    def read(self, register: int, buffer: "Any") -> None:
+        """Fill `buffer` from `register`, in one burst. This allocates nothing."""
+        self._command[0] = register | self._read_bits
+        self.select(0)
+        self.native.write(self._command)
+        self.native.readinto(buffer)
+        self.select(1)
+
+    def write(self, register: int, value: int) -> None:
+        """Set one register."""
+        self._setting[0], self._setting[1] = register, value
+        self.select(1)  # Ctrl-C may have broken a read off, and the chip would ignore this write.
+        self.select(0)
+        self.native.write(self._setting)
+        self.select(1)
+
+    def close(self) -> None:
+        """Do nothing, since MicroPython can open a bus again without its pins being released."""
+
+
 # An interrupt cannot end `time.sleep`, but it can end a poll. So a nap polls a one-byte stream,
 # the bell, to which the pins' interrupts write. An ESP32 has no bell and its inputs are polled,
 # because only some of its pins can end a light sleep.

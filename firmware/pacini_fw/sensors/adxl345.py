@@ -22,14 +22,14 @@ _BYPASS = const(0x00)  # This is in FIFO_CTL.
 _STREAM = const(0x80)
 _ENTRIES = const(0x3F)  # This is in FIFO_STATUS.
 
-_RATE = {25: 0x08, 50: 0x09, 100: 0x0A, 200: 0x0B, 400: 0x0C, 800: 0x0D}
+_RATE = {25: 0x08, 50: 0x09, 100: 0x0A, 200: 0x0B, 400: 0x0C, 800: 0x0D, 1600: 0x0E, 3200: 0x0F}
 _RANGE = {2: 0, 4: 1, 8: 2, 16: 3}
 
 
 class Adxl345(I2cDriver):
     """Runs at full resolution. The chip filters to half the rate, and cannot switch an axis off."""
 
-    addresses = (0x53, 0x1D)
+    addresses: "tuple[int, ...]" = (0x53, 0x1D)
     identity_register = _DEVID
     identities = (0xE5,)
     width = 3
@@ -41,7 +41,8 @@ class Adxl345(I2cDriver):
         self.full_scale = 256 * wiring["range_g"]
         self.raw = shorts(self.capacity * self.width)
         # Each frame gets its view here, because slicing during a read would allocate.
-        self._frames = [memoryview(self.raw)[at : at + 3] for at in range(0, len(self.raw), 3)]
+        starts = range(0, len(self.raw), self.width)
+        self._frames = [memoryview(self.raw)[at : at + self.width] for at in starts]
 
     def power_up(self) -> None:
         self.write_each(

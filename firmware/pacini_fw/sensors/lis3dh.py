@@ -30,7 +30,7 @@ _FS = {2: 0x00, 4: 0x10, 8: 0x20, 16: 0x30}
 class Lis3dh(I2cDriver):
     """Uses normal mode: high-resolution mode has less bandwidth, and the FIFO has only 10 bits."""
 
-    addresses = (0x18, 0x19)
+    addresses: "tuple[int, ...]" = (0x18, 0x19)
     identity_register = _WHO_AM_I
     identities = (0x33,)
     width = 3

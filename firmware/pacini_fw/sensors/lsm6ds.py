@@ -38,9 +38,10 @@ _I3C_DISABLE = const(0x02)  # This is in CTRL9_XL.
 _BYPASS = const(0x00)  # This is in FIFO_MODE.
 _CONTINUOUS = const(0x06)
 _OVER_RUN = const(0x40)  # This is in FIFO_STATUS2.
+_MOST_BURSTS = const(64)  # Each length of a burst needs a view, so a long buffer has coarser ones.
 _LSM6DSOX = const(0x6C)  # This is a value of WHO_AM_I.
 
-_ODR = {26: 2, 52: 3, 104: 4, 208: 5, 416: 6, 833: 7}
+_ODR = {26: 2, 52: 3, 104: 4, 208: 5, 416: 6, 833: 7, 1660: 8, 3330: 9, 6660: 10}
 _FS_XL = {2: 0x00, 4: 0x08, 8: 0x0C, 16: 0x04}
 _FS_G = {125: 0x02, 250: 0x00, 500: 0x04, 1000: 0x08, 2000: 0x0C}
 
@@ -52,7 +53,7 @@ class Lsm6ds(ImuDriver):
     """
 
     bus_class = runtime.I2cBus
-    addresses = (0x6A, 0x6B)
+    addresses: "tuple[int, ...]" = (0x6A, 0x6B)
     identity_register = _WHO_AM_I
     identities = (0x69, 0x6A, _LSM6DSOX)
     capacity = 64  # The chips hold four times as many, but a buffer for those costs too much heap.
@@ -61,10 +62,12 @@ class Lsm6ds(ImuDriver):
 
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
+        self.capacity = wiring.get("capacity", self.capacity)
+        self._step = self.capacity // _MOST_BURSTS
         # The gyroscope starts in 70 ms (100 with a margin), and the filters settle in 14 frames.
         self.warm_up_frames = 14 + (self.rate_hz // 10 if self.gyroscope_axes else 0)
         # `raw` is a ring, so that half a frame of tagged words can wait there for the next burst.
-        self.raw = shorts(256 * self.width // 3)
+        self.raw = shorts(4 * self.capacity * self.width // 3)
         self.wrap = len(self.raw) - 1
         self._tags = words(unpack.TAG_STATE_SIZE)
         wanted = (1 if self.gyroscope_axes else 0) | (2 if self.accelerometer_axes else 0)
@@ -109,7 +112,7 @@ class Lsm6ds(ImuDriver):
 
     def _prepare_pattern(self, accelerometer: int, gyroscope: int) -> None:
         self._status = bytearray(4)
-        self._bursts = bursts(self.raw, self.width, self.capacity)
+        self._bursts = bursts(self.raw, self._step * self.width, _MOST_BURSTS)
         undecimated = (0x08 if gyroscope else 0) | (0x01 if accelerometer else 0)
         self.write_each((_FIFO_CTRL2, 0), (_FIFO_CTRL3, undecimated), (_FIFO_CTRL4, 0))
 
@@ -119,17 +122,22 @@ class Lsm6ds(ImuDriver):
         if not frames:
             return 0
         # FIFO_PATTERN, in the last two bytes, is zero unless the FIFO starts in mid-frame.
-        if frames > self.capacity or status[2] or status[3] & 0x03:
+        if status[2] or status[3] & 0x03:
             return self.overrun()
-        self.bus.read(_FIFO_DATA_OUT_L, self._bursts[frames])
-        return frames
+        return self._step * self._read_burst(_FIFO_DATA_OUT_L, frames)
+
+    def _read_burst(self, register: int, items: int) -> int:
+        """Read as many steps of the waiting items as fit, and leave the rest for the next read."""
+        if steps := min(items // self._step, len(self._bursts) - 1):
+            self.bus.read(register, self._bursts[steps])
+        return steps
 
     def _prepare_tags(self, accelerometer: int, gyroscope: int) -> None:
         # Words have seven bytes, so they are read in pairs to fill 16-bit items.
         pairs = self.capacity * self.width // 6
         self._status = bytearray(2)
         self._words = shorts(7 * pairs)
-        self._bursts = bursts(self._words, 7, pairs)
+        self._bursts = bursts(self._words, 7 * self._step, pairs // self._step)
         self.write_each(
             (_OX_CTRL9_XL, self.read_byte(_OX_CTRL9_XL) | _I3C_DISABLE),
             (_OX_FIFO_CTRL2, 0),
@@ -138,11 +146,7 @@ class Lsm6ds(ImuDriver):
 
     def _read_tags(self) -> int:
         pairs = ((self._status[1] & 0x03) << 8 | self._status[0]) >> 1
-        if not pairs:
-            return 0
-        if pairs >= len(self._bursts):
-            return self.overrun()
-        self.bus.read(_OX_FIFO_DATA_OUT_TAG, self._bursts[pairs])
+        pairs = self._step * self._read_burst(_OX_FIFO_DATA_OUT_TAG, pairs)
         self.first = self._tags[unpack.FILLING]
         return unpack.untag(self._words, 2 * pairs, self._tags, self.raw, self.wrap)
 

@@ -7,9 +7,17 @@ import struct
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
+    from typing import Any, Protocol
 
-    from .media import Medium
+    class Readable(Protocol):
+        """Whatever holds records, such as a `Medium`."""
+
+        def size(self) -> int:
+            """How many bytes it holds."""
+
+        def read(self, at: int, size: int) -> bytes:
+            """Up to `size` bytes from `at` on."""
+
 
 VERSION = 1
 MAGIC = b"Pcn"
@@ -55,7 +63,7 @@ def version(record: bytes) -> int:
     return record[len(MAGIC)]
 
 
-def intact_records(medium: "Medium") -> "Iterator[tuple[int, bytes]]":
+def intact_records(medium: "Readable") -> "Iterator[tuple[int, bytes]]":
     """Yield (position, record) for each record with a valid checksum, skipping damaged bytes."""
     at, end = 0, medium.size()
     while at + _HEAD_SIZE + _TAIL_SIZE <= end:

@@ -20,6 +20,7 @@ class UnattendedPacini(BoardPacini):
     heartbeat: Heartbeat
     journal: "Journal | None" = None  # It is loaded once the board is meant to watch.
     no_journal: "str | None" = None  # This says why there can be none.
+    _may_begin_journal = True
 
     def __init__(self, model: "dict[str, Any]", medium: "Medium") -> None:
         super().__init__(model, medium)
@@ -44,7 +45,8 @@ class UnattendedPacini(BoardPacini):
     def attend(self) -> None:
         """Attend as any board does, and then update the outputs even if that raised an error."""
         try:
-            self._begin_journal()
+            if self._may_begin_journal:
+                self._begin_journal()
             BoardPacini.attend(self)
         finally:
             self.keep_lookout()
@@ -92,6 +94,7 @@ class UnattendedPacini(BoardPacini):
         if self.watch and self.watch.learning:
             self.watch.stop_learning()
         if self.journal and self.journal.summary:
+            self._may_begin_journal = True
             self.journal.end()
 
     def keep_lookout(self) -> None:
@@ -101,18 +104,19 @@ class UnattendedPacini(BoardPacini):
             self.lookout.update()
 
     def _begin_journal(self) -> None:
-        if self.no_journal or not self.lookout:
-            return
-        if not self.journal and self.lookout.is_meant_to_watch():
+        lookout = self.lookout
+        if lookout and not (self.journal or self.no_journal) and lookout.is_meant_to_watch():
             self.load_journal()
-        if (journal := self.journal) and not journal.summary and not self.lookout.is_rehearsing():
+        if self.no_journal or not lookout:
+            self._may_begin_journal = False
+        elif self.journal and not (self.journal.summary or lookout.is_rehearsing()):
             if self.listening and self.sampler:
                 self.sampler.stop()  # The first entries would outlast a sensor's buffer.
-            journal.begin(self.watch)
-            if (alarm := self.lookout.alarm) and alarm["raised"]:
-                journal.hear(alarm)  # It could not watch from the start.
-        if self.watch and not self.watch.tally:
-            self.watch.tally = self._tally
+            self.journal.begin(self.watch)
+            if lookout.alarm and lookout.alarm["raised"]:
+                self.journal.hear(lookout.alarm)  # It could not watch from the start.
+        if self.watch and self.journal and self.journal.summary:
+            self.watch.tally, self._may_begin_journal = self._tally, False
 
     def _is_journaling(self) -> bool:
         is_rehearsing = self.is_replaying and self.lookout and self.lookout.is_rehearsing()

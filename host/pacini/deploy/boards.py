@@ -22,6 +22,7 @@ from .pins import I2cPins, PanelPins, Pins
 from .pins_option import pins_as_tables
 from .sensors import SENSORS
 from .sensors.description import Description
+from .sensors.spi import SpiPins
 
 _TABLES: dict[str, Any] = {name: (sensor.pins | None, None) for name, sensor in SENSORS.items()}
 _SensorTables = pydantic.create_model("SensorTables", __base__=Record, **_TABLES)
@@ -73,7 +74,7 @@ class Board(Record):
         unfit = [name for name, sensor in SENSORS.items() if self.runtime not in sensor.runtimes]
         if self.runtime == "circuitpython":
             if self.architecture or self.sensors.keys() & unfit:
-                raise ValueError(f"on CircuitPython there is no architecture, {' or '.join(unfit)}")
+                raise ValueError("on CircuitPython there is no architecture, i2s or adc, or SPI")
             if any(isinstance(pin, int) for part in self._parts for _, pin in part.taken()):
                 raise ValueError('on CircuitPython pins have names, such as "GP4"')
         return self
@@ -110,6 +111,19 @@ class Board(Record):
 
         order = sorted(self.sensors, key=rank)
         return self.model_copy(update={"sensors": {name: self.sensors[name] for name in order}})
+
+    def assuming(self, *names: str) -> Self:
+        """A copy that also has the named SPI chips, on pins that are unknown.
+
+        Training needs no more than that to tell whether a model would fit.
+        """
+        unknown = dict.fromkeys(SpiPins.pin_keys, 0)
+        added = {
+            name: sensor.pins.model_validate(unknown)
+            for name, sensor in SENSORS.items()
+            if name in names and sensor.bus is SpiPins and self.runtime in sensor.runtimes
+        }
+        return self.model_copy(update={"sensors": added | self.sensors})
 
     def as_stated(self) -> Tables:
         """The board's tables without defaults, which would look like the user's own choices."""

@@ -208,7 +208,7 @@ def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) ->
         taught += of_examples
     else:
         total += of_examples
-    total += sum(wiring.sensor.ram_bytes for wiring in setup.sensors)
+    total += sum(wiring.sensor.heap_bytes(wiring["rate_hz"]) for wiring in setup.sensors)
     loaded = ("model_trees", "model_forest") if with_forest else ("model_trees",)
     code = sum(len(file) for name, file in bundle.files.items() if name.startswith(loaded))
     total += code if is_compiled else code // 5  # Source shrinks when it is compiled.

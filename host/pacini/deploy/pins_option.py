@@ -44,8 +44,11 @@ def pins_as_tables(
                 f"--pins cannot use {item.strip()!r}. Give pins as in sda=6,scl=7, from: "
                 f"{', '.join(sorted(_PART_KEYS))}; or a board file's key, as in i2s.bus=1."
             )
-    named = [name for name in stated.get("sensors", {}) if name in MOTION_CHIPS]
-    return merged(_spread(loose, stated.get("i2c", {}), board), stated), named
+    tables = merged(_spread(loose, stated.get("i2c", {}), board), stated)
+    # A chip that is not on I2C is there only if somebody wired it, so its pins name it too.
+    own_bus = (name for name in tables.get("sensors", {}) if name not in I2C_CHIPS)
+    named = [name for name in (*stated.get("sensors", {}), *own_bus) if name in MOTION_CHIPS]
+    return tables, named
 
 
 def _spread(given: Tables, stated_i2c: Tables, board: Tables) -> Tables:

@@ -14,6 +14,7 @@ from .mismatch import mismatch
 from .sensors import SENSORS
 from .sensors.description import Description
 from .sensors.microphone import is_sound
+from .sensors.spi import USUAL_PINS, SpiPins
 
 _MOST_GAIN = 1 << 14  # A 16-bit sample times a gain must stay within the kernels' 30 bits.
 # Recordings within this share of a sensor's rate are resampled to that rate, even if it is higher.
@@ -37,9 +38,11 @@ def sensor_names(text: str | None, board: Board) -> list[str] | None:
     if text is None or text.strip().lower() == "none":
         return None if text is None else []
     firsts = {board.described(name).kind: name for name in reversed(board.sensors)}
-    names = {firsts.get(word, word) for word in _words(text)}
+    names = {firsts.get(word, word) for word in words_of(text)}
     if not board.sensors:
         raise PaciniError(f"The {board.title} has no sensors. Leave --sensor out.")
+    if any(name in SENSORS and SENSORS[name].bus is SpiPins for name in names - {*board.sensors}):
+        raise PaciniError(f"--sensor {text} needs MicroPython, and its pins, as in {USUAL_PINS}.")
     # There are fewer kinds than names if a name is unknown, or if two sensors are of one kind.
     if len({board.described(name).kind for name in names & board.sensors.keys()}) < len(names):
         kinds = [sensor.kind for sensor in SENSORS.values()]
@@ -53,10 +56,11 @@ def sensor_names(text: str | None, board: Board) -> list[str] | None:
 
 def leaves_chip_open(text: str | None) -> bool:
     """Whether --sensor leaves it to Pacini to find which accelerometer is there."""
-    return text is None or "accelerometer" in _words(text)
+    return text is None or "accelerometer" in words_of(text)
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
+    """The names in --sensor."""
     return [word.strip().lower() for word in text.split(",")]
 
 
@@ -73,7 +77,8 @@ def native_input(
         rate_hz = sensor.usual_hz
     if rate_hz not in sensor.rates_hz:
         rates = ", ".join(map(str, sensor.rates_hz))
-        raise PaciniError(f"The {name} has no rate of {rate_hz:g} Hz. Give --rate from {rates}.")
+        remedy = f"Give --rate from {rates}{_by_spi(rate_hz, sensor)}"
+        raise PaciniError(f"The {name} has no rate of {rate_hz:g} Hz. {remedy}.")
     return Input(channels, rate_hz, round(hop_s * rate_hz))
 
 
@@ -127,6 +132,9 @@ def sensor_for(wanted: Input, board: Board, chosen: list[str] | None = None) -> 
     need = f"The model needs {names} at {wanted.rate_hz:g} Hz"
     sensor = next((one for one in map(board.described, offered) if one.could_supply(wanted)), None)
     if not sensor:
+        if not chosen and _needs_spi(wanted):
+            remedy = f"train with --sensor lsm6ds_spi, and wire that as in {USUAL_PINS}"
+            raise mismatch(f"{need}, which the {board.title}'s sensors cannot supply", remedy)
         listed = " and ".join(", ".join(offered).rsplit(", ", 1))
         raise mismatch(
             f"{need}, which the {board.title}'s {listed} cannot supply",
@@ -166,7 +174,7 @@ def _wire(wanted: Input, sensor: Description, board: Board) -> Wiring:
         raise mismatch(
             f"The model is for {wanted.rate_hz:g} Hz, and the nearest rate of the {sensor.name} is "
             f"{rate_hz} Hz",
-            f"train again with --model-rate {rate_hz}",
+            f"train again with --model-rate {rate_hz}{_by_spi(wanted.rate_hz, sensor)}",
         )
     plan: list[int] = []
     for channel in wanted.channels:
@@ -176,6 +184,24 @@ def _wire(wanted: Input, sensor: Description, board: Board) -> Wiring:
     wiring = Wiring(driver=sensor.name, rate_hz=rate_hz, **table, channels=tuple(plan))
     wiring.sensor, wiring.places, wiring.ranges = sensor, places, sensor.ranges_set(pins, places)
     return wiring
+
+
+def _needs_spi(wanted: Input) -> bool:
+    able = [one for one in SENSORS.values() if one.could_supply(wanted)]
+    return bool(able) and all(one.bus is SpiPins for one in able)
+
+
+def _by_spi(rate_hz: float, tried: Description) -> str:
+    """A further remedy, if a chip on SPI has a rate that is too high for the `tried` sensor."""
+    on_spi = (one for one in SENSORS.values() if one.bus is SpiPins)
+    able = (
+        one.name
+        for one in on_spi
+        for rate in one.rates_hz
+        if abs(rate_hz / rate - 1) < RATE_TOLERANCE
+    )
+    name = next(able, None) if rate_hz > max(tried.rates_hz) else None
+    return f", or wire the {name} as in {USUAL_PINS}" if name else ""
 
 
 def _gain(units_a_digit: float, channel: Channel) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Finding which chip is on a board's I2C bus. It needs no Pacini on the board."""
+"""Finding which chip is on a board's I2C or SPI bus. It needs no Pacini on the board."""
 
 from typing import NamedTuple
 
@@ -6,13 +6,15 @@ from ..compiler.firmware import runtime_source
 from ..deploy.boards import Board
 from ..deploy.pins import I2cPins
 from ..deploy.sensors.accelerometer import AccelerometerDescription
+from ..deploy.sensors.spi import SpiPins
 from ..errors import PaciniError
 from .repl import Repl
 
-# This runs on the board, after the firmware's own I2C code, so it opens the bus as drivers do.
+# This runs on the board, after the firmware's own code, so it opens the bus as drivers do.
 _ASK = """
 def ask(wiring, questions):
-    bus, byte, found = I2cBus(wiring), bytearray(1), []
+    bus = SpiBus(wiring) if "cs" in wiring else I2cBus(wiring)
+    byte, found = bytearray(1), []
     try:
         bus.open()
     except (OSError, ValueError, AttributeError):
@@ -32,15 +34,20 @@ class Answer(NamedTuple):
     """A chip's answer at an address where the named sensor might be."""
 
     sensor: str
-    address: int
+    address: int  # It is zero on SPI.
     identity: int
     chip: str  # This names the chip, or is empty if `identity` is not one of that sensor's.
 
+    @property
+    def place(self) -> str:
+        """Where it answered, in words."""
+        return f"at {self.address:#x}" if self.address else "on SPI"
+
 
 def chips_of(board: Board) -> dict[str, AccelerometerDescription]:
-    """The board's I2C sensors that can be recognised by an identity register."""
-    on_i2c = (one for one in map(board.described, board.sensors) if one.bus is I2cPins)
-    return {c.name: c for c in on_i2c if isinstance(c, AccelerometerDescription) and c.addresses}
+    """The board's sensors that can be recognised by an identity register."""
+    known = (one for one in map(board.described, board.sensors) if one.bus in (I2cPins, SpiPins))
+    return {c.name: c for c in known if isinstance(c, AccelerometerDescription) and c.identities}
 
 
 def answers(repl: Repl, board: Board) -> list[Answer]:
@@ -50,8 +57,8 @@ def answers(repl: Repl, board: Board) -> list[Answer]:
     repl.run(f"_asking = {{}}; exec({runtime_source(board.runtime) + _ASK!a}, _asking)")
     found = []
     for name, sensor in chips.items():
-        wiring = {key: pin for key, pin in board.sensors[name] if key in I2cPins.model_fields}
-        questions = [(address, sensor.identity_register) for address in sensor.addresses]
+        wiring = {key: pin for key, pin in board.sensors[name] if key in sensor.bus.model_fields}
+        questions = [(address, sensor.identity_register) for address in sensor.addresses or (0,)]
         for address, identity in repl.value(f"_asking['ask']({wiring!a}, {questions})"):
             found.append(Answer(name, address, identity, sensor.identities.get(identity, "")))
     repl.run("del _asking")
@@ -77,5 +84,5 @@ def fitted(repl: Repl, board: Board, must_answer: bool = False) -> tuple[Board, 
         return board, [f"{problem} Flash again once it does."]
     absent = chips.keys() - present.keys()
     kept = {name: pins for name, pins in board.sensors.items() if name not in absent}
-    news = [f"Found the {a.chip} at {a.address:#x}." for a in heard if present.get(a.sensor) == a]
+    news = [f"Found the {a.chip} {a.place}." for a in heard if present.get(a.sensor) == a]
     return board.model_copy(update={"sensors": kept}), news

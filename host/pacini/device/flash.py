@@ -170,7 +170,7 @@ def _outputs(board: Board) -> str:
 
 
 def _needs_a_chip(board: Board, request: Request) -> bool:
-    """Whether the model will read one of the board's I2C chips, and --sensor names no chip."""
+    """Whether the model will read one of the board's motion chips, and --sensor names no chip."""
     if not leaves_chip_open(request.options.sensor):
         return False
     inputs = inputs_of(request.model.frontend) if request.model else None

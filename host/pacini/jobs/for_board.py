@@ -39,7 +39,8 @@ def train_for(
     """
     found = one_recorder(take.path for take in takes) if takes else None
     recorder = found.sensor if found else ""
-    target = _preferring(board or find_board("pico"), recorder, options.rates_hz)
+    target = (board or find_board("pico")).assuming(recorder, *wiring.words_of(sensor or ""))
+    target = _preferring(target, recorder, options.rates_hz)
     if (chosen := wiring.sensor_names(sensor, target)) is not None:
         target = target.model_copy(update={"sensors": {n: target.sensors[n] for n in chosen}})
     if (board or chosen) and target.sensors and not options.rates_hz:

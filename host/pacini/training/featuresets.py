@@ -15,6 +15,7 @@ from . import bandpass
 from .options import TrainOptions
 
 _ADDITIONS = 8
+_RINGING_HZ, _RINGING_BANDS = 1000, 2
 _ENVELOPE = ("envelope", "peak", "trough")
 
 # Validation may add these groups of features to the default set.
@@ -104,6 +105,8 @@ def _stream(wanted: Input, options: TrainOptions) -> tuple[StreamSpec, dict[str,
     groups = _groups(channels, _Bands(own, taught, passes, wide), options)
     if options.job == "states" and options.features == "default":
         groups |= _tilt(wanted)
+    if options.job == "alarm" and adding:
+        groups["additions"] += _ringing(wanted, taught[0], wide)
     features = list(dict.fromkeys(feature for group in groups.values() for feature in group))
     places = {feature: number for number, feature in enumerate(features)}
     numbers = {name: [places[feature] for feature in group] for name, group in groups.items()}
@@ -156,6 +159,18 @@ def _tilt(wanted: Input) -> dict[str, list[Feature]]:
         "tilt": [mean for mean, unit in means.items() if unit in ("m/s2", "")],
         "taught_tilt": [mean for mean, unit in means.items() if unit == "m/s2"],
     }
+
+
+def _ringing(wanted: Input, steps: int, wide: range) -> Iterator[Feature]:
+    """The envelope of an accelerometer's high bands, in which a damaged bearing rings at each hit.
+
+    Those bursts add little power, but they make the envelope uneven.
+    """
+    centres = zip(wide, bandpass.centres_hz(wanted.rate_hz, len(wide)), strict=True)
+    high = [band for band, hz in centres if hz > _RINGING_HZ][-_RINGING_BANDS:]
+    for at, channel in enumerate(wanted.channels):
+        if high and units.base(channel.unit)[0] == "m/s2":
+            yield from (_of("envelope", at, band) for band in (steps, *high))
 
 
 def _of(kind: str, channel: int, band: int, other_band: int | None = None) -> Feature:

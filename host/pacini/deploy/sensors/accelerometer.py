@@ -110,7 +110,10 @@ class AccelerometerDescription(Description):
     def could_supply(self, wanted: "Input") -> bool:
         places = [place_of(channel) for channel in wanted.channels]
         has_all = all(place is not None and place < len(self.channels) for place in places)
-        return has_all and len(set(places)) == len(places) and wanted.rate_hz < _TOO_FAST_HZ
+        # A chip that is made for bearings also suits the faster recordings of their test rigs.
+        is_for_bearings = 2 * max(self.rates_hz) > _TOO_FAST_HZ and wanted.channels[0].unit
+        suits_rate = wanted.rate_hz < _TOO_FAST_HZ or bool(is_for_bearings)
+        return has_all and len(set(places)) == len(places) and suits_rate
 
     def source_of(self, channel: Channel, pins: Pins) -> tuple[int, float]:
         place = place_of(channel) or 0

@@ -92,6 +92,10 @@ class Description(ABC):
         """For each unit of its channels, the RMS of its noise and rounding, where that is known."""
         return {}
 
+    def heap_bytes(self, rate_hz: int) -> int:
+        """The heap that the driver and its buffers take at that rate."""
+        return self.ram_bytes
+
     def bus_s(self, places: list[int]) -> float:
         """How long one frame keeps the bus busy, where the values at these places are read."""
         return self.bus_frame_bytes * self.bus.byte_s

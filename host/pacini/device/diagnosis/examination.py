@@ -11,6 +11,7 @@ from ...compiler.bundle import PACKAGE
 from ...deploy import wiring
 from ...deploy.boards import Board, identify, with_pins
 from ...deploy.pins import I2cPins, PanelPins
+from ...deploy.sensors.spi import SpiPins
 from ...errors import PaciniError
 from .. import bare_firmware, checks, detect
 from ..facts import facts_of
@@ -162,11 +163,28 @@ class _Examination:
             yield from self._step(name, self._microphone(name))
         others = [name for name in self._tried if name not in microphones]
         self._has_other_sensor |= any(name not in chips for name in others)
+        if on_spi := [name for name in others if name in chips and chips[name].bus is SpiPins]:
+            yield from self._step("spi", self._spi(on_spi))
         for bus, names in _buses(board, others).items():
             yield from self._step("i2c", self._bus(bus, names))
         for name in others if self._has_firmware else ():
             if name in self._answering or name not in chips:
                 yield from self._step(name, examine_signal(self._repl, board, name))
+
+    def _spi(self, names: list[str]) -> Iterator[Finding]:
+        """Ask the chips in `names` for their identity, which is all that SPI can show of a wire."""
+        tables = {name: self._board.sensors[name] for name in names}
+        answers = detect.answers(self._repl, self._board.model_copy(update={"sensors": tables}))
+        self._has_other_sensor = True
+        if found := [answer for answer in answers if answer.chip]:
+            self._answering += (answer.sensor for answer in found)
+            yield ok(f"The {found[0].chip} answers.")
+            return
+        pins = ", ".join(f"{key} {pin}" for key, pin in tables[names[0]].taken(but="interrupt"))
+        yield fault(
+            f"No chip that Pacini knows answers on {pins}.",
+            "Check its supply. Breakouts often mark sck as SCL, mosi as SDA and miso as SDO.",
+        )
 
     def _bus(self, bus: I2cPins, names: list[str]) -> Iterator[Finding]:
         """Look for the sensors in `names` on one I2C bus. Others that answer are reported too."""
@@ -251,10 +269,14 @@ def _pins_as_flashed(held: firmware.Held, board: Board) -> str:
     differing = {
         key: pin
         for flashed, usual in [*parts, (held.panel or {}, board.panel)]
-        for key in (usual.pin_keys if usual else (*I2cPins.pin_keys, *PanelPins.pin_keys))
+        for key in (usual.pin_keys if usual else _keys_in(flashed))
         if (pin := flashed.get(key)) is not None and pin != getattr(usual, key, None)
     }
     return ",".join(f"{key}={pin}" for key, pin in differing.items())
+
+
+def _keys_in(flashed: dict[str, object]) -> tuple[str, ...]:
+    return SpiPins.pin_keys if "cs" in flashed else (*I2cPins.pin_keys, *PanelPins.pin_keys)
 
 
 def _remedy_for(cause: str) -> str:

@@ -7,10 +7,10 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from pacini_fw.journal import layout
+from pacini_fw.journal.series import Content
 from pacini_fw.kernels import meter_layout
 from pacini_fw.kernels.wide_sums import OCTAVE
 from pacini_fw.teaching import records
-from pacini_fw.teaching.media import MemoryMedium
 from pacini_fw.watch_pipeline import parts_of
 
 from ...errors import PaciniError
@@ -74,7 +74,7 @@ def rows_of(files: Mapping[str, bytes], checkpoint: bytes) -> list[Row]:
 
 
 def _entries_in(content: bytes) -> Iterator[_Entry]:
-    for _, record in records.intact_records(MemoryMedium(content)):
+    for _, record in records.intact_records(Content(content)):
         if records.version(record) != records.VERSION:
             raise PaciniError("The journal is from a newer Pacini. Upgrade this one.")
         values = records.values_of(record)
