@@ -1,7 +1,8 @@
 """Show a machine's state and its alarm in Home Assistant, which finds the board through MQTT.
 
-Flash a model of states or an alarm, and run `mpremote mip install umqtt.simple`. Copy this as
-main.py, and your settings as mqtt.json:
+An alarm also shows its warning, its trend and an accelerometer's quantities. Flash a model of
+states or an alarm, and run `mpremote mip install umqtt.simple`. Copy this as main.py, and your
+settings as mqtt.json:
 
     {"id": "fan", "wifi": ["NETWORK", "PASSWORD"],
      "broker": "ADDRESS", "port": 1883, "user": "NAME", "password": "PASSWORD"}
@@ -23,7 +24,7 @@ with open("mqtt.json") as file:
     SETTINGS = json.load(file)
 BROKER = SETTINGS["broker"], SETTINGS.get("port", 1883)
 ID = "pacini-" + SETTINGS["id"]
-STATE, AVAILABILITY = ID + "/state", ID + "/availability"
+STATE, MEASURES, AVAILABILITY = ID + "/state", ID + "/measures", ID + "/availability"
 PATIENCE_S = 3
 REPEAT_S = 20  # An unchanged state is sent this often, so each end knows that the other is there.
 # umqtt raises IndexError or AssertionError if the connection closes in the middle of an answer.
@@ -41,21 +42,45 @@ ENTITIES = {
     },
 }
 
-label: str | None = None
+# Home Assistant keeps hourly statistics of these. Each has a name and a unit.
+MEASURED = {
+    "anomaly": ("Anomaly", None),
+    "trend": ("Mean anomaly this hour", None),
+    "rms_g": ("Acceleration", "g"),
+    "peak_g": ("Peak acceleration", "g"),
+    "velocity_mm_s": ("Velocity", "mm/s"),
+    "dominant_hz": ("Dominant frequency", "Hz"),
+}
+WARNING = {
+    "name": "Warning",
+    "device_class": "problem",
+    "value_template": "{{ 'ON' if value_json.warning else 'OFF' }}",
+}
+
+newest: pacini_fw.Result | None = None
+client: MQTTClient | None = None
 
 
 def on_event(notice: pacini_fw.Event) -> None:
-    """With no sensor, the state is unknown."""
-    global label
+    """With no sensor, the state and the measures are unknown."""
+    global newest
     if notice["event"] == "unplugged":
-        label = None
+        newest = None
 
 
 async def follow() -> None:
-    """Keep the newest label."""
-    global label
+    """Keep the newest result."""
+    global newest
     async for result in pacini.results(on_event):
-        label = result.label
+        newest = result
+
+
+def measures() -> dict[str, float | None]:
+    """The newest measures. The trend is that of the present state alone."""
+    found = {key: getattr(newest, key, None) for key in MEASURED}
+    if newest and (journal := getattr(pacini, "journal", None)):
+        found["trend"] = journal.trend().get(newest.best)
+    return found
 
 
 async def knock() -> None:
@@ -95,24 +120,46 @@ def announce(client: MQTTClient) -> None:
     except TypeError:  # An older umqtt takes no timeout.
         client.connect()
     for component, entity in ENTITIES.items():
-        config = {
-            "unique_id": ID + "-" + component,
-            "state_topic": STATE,
-            "availability_topic": AVAILABILITY,
-            "device": {"identifiers": [ID], "name": SETTINGS["id"], "model": "Pacini"},
-            "origin": {"name": "Pacini", "sw_version": pacini_fw.__version__},
-        }
-        config.update(entity)
-        send(client, f"homeassistant/{component}/{ID}/config", json.dumps(config))
+        describe(client, component, "", entity)
+    if not pacini.lookout:
+        return
+    describe(client, "binary_sensor", "warning", WARNING)
+    for key, (name, unit) in MEASURED.items():
+        entity = {"name": name, "state_topic": MEASURES, "state_class": "measurement"}
+        entity["value_template"] = "{{ value_json." + key + " }}"
+        if unit:
+            entity["unit_of_measurement"] = unit
+        describe(client, "sensor", key, entity)
+
+
+def describe(client: MQTTClient, component: str, key: str, entity: dict[str, str]) -> None:
+    """Tell Home Assistant of one entity. The board's first of each component has no `key`."""
+    config = {
+        "unique_id": ID + "-" + (key or component),
+        "state_topic": STATE,
+        "availability_topic": AVAILABILITY,
+        "device": {"identifiers": [ID], "name": SETTINGS["id"], "model": "Pacini"},
+        "origin": {"name": "Pacini", "sw_version": pacini_fw.__version__},
+    }
+    config.update(entity)
+    node = ID + "/" + key if key else ID
+    send(client, f"homeassistant/{component}/{node}/config", json.dumps(config))
 
 
 async def send_states(client: MQTTClient) -> None:
-    """Send the state whenever it changes, until the connection fails."""
+    """Send the state whenever it changes, with the measures, until the connection fails."""
     sent, sent_at = None, time.ticks_ms()
     while True:
         alarm = pacini.alarm
-        state = {"label": label, "alarm": alarm is not None, "why": alarm and alarm["why"]}
+        state = {
+            "label": newest and newest.label,
+            "alarm": alarm is not None,
+            "why": alarm and alarm["why"],
+            "warning": getattr(newest, "warning", None),
+        }
         if state != sent or time.ticks_diff(time.ticks_ms(), sent_at) > 1000 * REPEAT_S:
+            if pacini.lookout:
+                send(client, MEASURES, json.dumps(measures()))
             send(client, STATE, json.dumps(state))
             if sent is None:  # Any earlier, Home Assistant would show a stale state as live.
                 send(client, AVAILABILITY, "online")
@@ -122,6 +169,7 @@ async def send_states(client: MQTTClient) -> None:
 
 async def stay_connected() -> None:
     """Connect and send states. After each failure, wait twice as long and try again."""
+    global client
     login = [SETTINGS[key].encode() for key in ("user", "password") if key in SETTINGS]
     pause_s = 1
     while True:
@@ -152,3 +200,5 @@ try:
     asyncio.run(main())
 finally:
     pacini.stop()  # However this program ends, the alarm's pin then stops saying "healthy".
+    if client and client.sock:
+        client.sock.close()  # With no farewell, the broker sends the last will at once.

@@ -49,11 +49,29 @@ def _built(store: "str | None") -> BoardPacini:
 
 
 def _board(model: "dict[str, Any]", medium: "Any") -> BoardPacini:
-    if model["watch"] or model["watchdog"]:
-        from .ui.unattended import UnattendedPacini
+    if not (model["watch"] or model["watchdog"]):
+        return BoardPacini(model, medium)
+    from .ui.unattended import NO_JOURNAL_MEMORY, UnattendedPacini
 
-        return UnattendedPacini(model, medium)
-    return BoardPacini(model, medium)
+    if _has_journal(model):
+        from .ui.journaling import JournalingPacini
+
+        return JournalingPacini(model, medium)
+    pacini = UnattendedPacini(model, medium)
+    if model["watch"]:
+        has_room = model["watch"]["journal"]
+        pacini.no_journal = "there is no writable file" if has_room else NO_JOURNAL_MEMORY
+    return pacini
+
+
+def _has_journal(model: "dict[str, Any]") -> bool:
+    if not (model["watch"] and model["watch"]["journal"]):
+        return False
+    if sys.implementation.name == "circuitpython":
+        import storage  # type: ignore[import-not-found]
+
+        return not storage.getmount("/").readonly
+    return True
 
 
 def _compile_ahead(model: "dict[str, Any]") -> None:
@@ -77,8 +95,8 @@ def _compile_ahead(model: "dict[str, Any]") -> None:
         ("commands", has_console),
         ("lookout", model["watch"] or model["watchdog"]),
         ("stream", not is_of_events),
-        ("metered", any("meter" in stream for stream in model["streams"])),
         ("watch_pipeline", model["watch"]),
+        ("metered", model["metered"]),
         ("spotting" if is_of_events else "network_stream", has_network),
         ("battery", model["battery"]),
         ("watch_panel" if model["watch"] else "panel", model["panel"]),
@@ -88,6 +106,8 @@ def _compile_ahead(model: "dict[str, Any]") -> None:
         ("feeding", has_room),
         ("button", has_room and model["panel"]),
     )
+    if model["teaching"] and isinstance(model["taught"], str):
+        __import__(model["taught"])
     names = [name for name, is_wanted in wanted if is_wanted] + list(model["classifiers"])
     for name in names + [wiring.get("module", wiring["driver"]) for wiring in model["sensors"]]:
         gc.collect()

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 def pipeline_for(model: "dict[str, Any]") -> Pipeline:
     """The pipeline that does the model's job."""
+    if model["metered"]:
+        from .metered_pipeline import MeteredPipeline
+
+        return MeteredPipeline(model)
     if model["watch"]:
         from .watch_pipeline import WatchPipeline
 

@@ -2,18 +2,10 @@
 
 from io import StringIO
 
-from .arrays import Shorts, shorts
-from .decisions import CAPACITY, FIELDS, SECOND
-from .kernels import meter_layout, wide_sums
-from .kernels.meter_layout import PARTS_OF_A_G, PARTS_OF_A_HZ, PARTS_OF_A_MM_S, RESULT_SIZE
+from .arrays import Shorts
+from .decisions import SECOND
 from .pipeline import Pipeline
-from .result import Result, write_decimal, write_value
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from .features.hops import HopStream
+from .result import Result, write_value
 
 # While a board watches, a verdict's `alarm` has these bits. Otherwise it is negative.
 ALARM = 1
@@ -21,31 +13,11 @@ WARNING = 2
 
 
 class WatchResult(Result):
-    """A result with the state of the watch, and an accelerometer's quantities if there is one."""
+    """A result with the state of the watch. Only a `MeteredResult` has an `axis` and quantities."""
 
-    axis: "str | None" = None  # The quantities are those of this channel, which shakes most.
-    logs: "Any" = None  # This has the first fields of the meter's reading.
     warning: "bool | None" = None
-
-    @property
-    def rms_g(self) -> "float | None":
-        """The RMS of the acceleration around its mean."""
-        return self._quantity(meter_layout.RMS, PARTS_OF_A_G)
-
-    @property
-    def peak_g(self) -> "float | None":
-        """The furthest that a sample lay from that mean."""
-        return self._quantity(meter_layout.PEAK, PARTS_OF_A_G)
-
-    @property
-    def velocity_mm_s(self) -> "float | None":
-        """The RMS of the velocity, from 10 Hz up."""
-        return self._quantity(meter_layout.VELOCITY, PARTS_OF_A_MM_S)
-
-    @property
-    def dominant_hz(self) -> "float | None":
-        """The frequency of the strongest line in the acceleration's spectrum."""
-        return self._quantity(meter_layout.FREQUENCY, PARTS_OF_A_HZ)
+    axis: "str | None" = None
+    rms_g = peak_g = velocity_mm_s = dominant_hz = None
 
     def write_keys(self, out: StringIO) -> None:
         """Write the JSON without its closing brace."""
@@ -53,66 +25,17 @@ class WatchResult(Result):
         if self.alarm is not None:
             write_value(out, ', "alarm": ', self.alarm)
             write_value(out, ', "warning": ', self.warning)
-        if self.axis is not None:
-            logs = self.logs
-            write_value(out, ', "axis": ', self.axis)
-            write_decimal(out, ', "rms_g": ', parts_of(logs[meter_layout.RMS]), PARTS_OF_A_G)
-            write_decimal(out, ', "peak_g": ', parts_of(logs[meter_layout.PEAK]), PARTS_OF_A_G)
-            parts = parts_of(logs[meter_layout.VELOCITY])
-            write_decimal(out, ', "velocity_mm_s": ', parts, PARTS_OF_A_MM_S)
-            parts = parts_of(logs[meter_layout.FREQUENCY])
-            write_decimal(out, ', "dominant_hz": ', parts, PARTS_OF_A_HZ)
-
-    def _quantity(self, field: int, unit: int) -> "float | None":
-        parts = None if self.axis is None else parts_of(self.logs[field])
-        return None if parts is None else parts / unit
-
-
-def parts_of(log: int) -> "int | None":
-    """A field of a meter's reading as a whole number of its parts, or None if it is unknown."""
-    return None if log == meter_layout.UNKNOWN else wide_sums.exp2(log + wide_sums.OCTAVE) + 1 >> 1
 
 
 class WatchPipeline(Pipeline):
-    """Queues the meter's `reading` with each decision, if one of the streams has a meter."""
+    """Its results say whether the alarm and the warning were raised."""
 
     kind_of_result = WatchResult
-    reading: "Shorts | None" = None
-    channels: "tuple[str, ...]" = ()  # These are the channels that a reading refers to.
+    reading: "Shorts | None" = None  # A `MeteredPipeline` has its meter's newest reading here.
+    has_velocity = False
 
-    def has_velocity(self) -> bool:
-        """Whether it has a meter, and one whose sensor is fast enough to give a velocity."""
-        return any(getattr(stream, "has_velocity", False) for stream in self.streams)
-
-    def _stream(self, tables: "dict[str, Any]") -> "HopStream":
-        if "meter" not in tables:
-            return Pipeline._stream(self, tables)
-        from .features.metered import MeteredStream
-
-        stream = MeteredStream(**tables)
-        self.reading, self.channels = stream.reading, stream.channels
-        self._readings = shorts(CAPACITY * RESULT_SIZE)
-        return stream
-
-    def _queue(self) -> None:
-        count = self.decisions.count
-        Pipeline._queue(self)
-        if self.reading and self.decisions.count != count:
-            at = self.decisions.place(1) // FIELDS * RESULT_SIZE
-            for field in range(RESULT_SIZE):
-                self._readings[at + field] = self.reading[field]
-
-    def _complete(self, result: "Any", at: int, hops: int) -> None:
+    def _complete(self, result: Result, at: int, hops: int) -> None:
         Pipeline._complete(self, result, at, hops)
         state = self.decisions.ring[at + SECOND]
-        result.alarm = result.warning = result.axis = None
-        if state >= 0:
-            result.alarm, result.warning = state & ALARM > 0, state & WARNING > 0
-            if self.reading:
-                self._add_reading(result, at // FIELDS * RESULT_SIZE)
-
-    def _add_reading(self, result: WatchResult, at: int) -> None:
-        logs = result.logs = result.logs or shorts(RESULT_SIZE)
-        for field in range(RESULT_SIZE):
-            logs[field] = self._readings[at + field]
-        result.axis = self.channels[logs[meter_layout.AXIS]]
+        result.alarm = None if state < 0 else state & ALARM > 0
+        result.warning = None if state < 0 else state & WARNING > 0

@@ -15,11 +15,13 @@ from pathlib import Path
 
 import jinja2
 import pytest
+from serial import Serial
 
 from pacini.cli import demo_data
 from pacini.cli.flash import flash
 from pacini.device.virtual import virtual_board
 from support import live
+from support.machines import pump, write
 from support.own_program import copy_to, example
 
 MOSQUITTO, UMQTT = Path(sys.prefix, "mosquitto"), Path(sys.prefix, "umqtt", "simple.py")
@@ -102,10 +104,13 @@ def broker(tmp_path):
     broker.stop()
 
 
-def shown(component, until, **changes):
+def shown(component, until, key="", **changes):
     """What Home Assistant would make of an entity. It renders templates with Jinja too."""
-    config = json.loads(until(f"homeassistant/{component}/pacini-fan/config", bool))
-    assert component in config["unique_id"] and config["device"]["identifiers"] == ["pacini-fan"]
+    config = json.loads(
+        until(f"homeassistant/{component}/pacini-fan/{key and key + '/'}config", bool)
+    )
+    assert (key or component) in config["unique_id"]
+    assert config["device"]["identifiers"] == ["pacini-fan"]
     until(config["availability_topic"], "online".__eq__)
     state = json.loads(until(config["state_topic"], bool)) | changes
     return jinja2.Template(config["value_template"]).render(value_json=state)
@@ -118,6 +123,18 @@ def umqtt_near_its_last_packet_number():
     return source.replace("self.pid = 0", "self.pid = 65534")
 
 
+def install(model_file, port, broker):
+    flash(model_file, port)
+    settings = {"id": "fan", "wifi": ["home", "key"], "broker": HOST, "port": broker.port}
+    files = {
+        "main.py": example("home_assistant"),
+        "mqtt.json": json.dumps(settings | {"user": USER, "password": PASSWORD}),
+        "lib/umqtt/simple.py": umqtt_near_its_last_packet_number(),
+        "network.py": NETWORK,
+    }
+    copy_to(port, files)
+
+
 def is_labelled(label):
     return lambda payload: json.loads(payload)["label"] == label
 
@@ -127,16 +144,8 @@ def test_it_is_discovered_and_followed_through_a_lost_connection(
 ):
     grinding = tmp_path / "grinding.csv"
     demo_data.write_csv(grinding, live.GRAVITY * live.shaking(demo_data.State(60, 3, 0), 10))
-    settings = {"id": "fan", "wifi": ["home", "key"], "broker": HOST, "port": broker.port}
     with virtual_board(tmp_path / "board") as port:
-        flash(model_file, port)
-        files = {
-            "main.py": example("home_assistant"),
-            "mqtt.json": json.dumps(settings | {"user": USER, "password": PASSWORD}),
-            "lib/umqtt/simple.py": umqtt_near_its_last_packet_number(),
-            "network.py": NETWORK,
-        }
-        copy_to(port, files)
+        install(model_file, port, broker)
 
         def play(state, *command):
             take = grinding if state == "grinding" else fan / "test" / state / "take1.csv"
@@ -162,3 +171,24 @@ def test_it_is_discovered_and_followed_through_a_lost_connection(
         until = broker.subscribe()
         assert shown("sensor", until) == LABEL
     until(AVAILABILITY, "offline".__eq__)  # its power is off
+
+
+def test_an_alarm_shows_its_quantities_and_is_unavailable_once_stopped(
+    pacini, pump_alarm_file, broker, tmp_path
+):
+    broker.start()
+    with virtual_board(tmp_path / "board") as port:
+        install(pump_alarm_file, port, broker)
+        assert pacini("monitor", "--port", port, "--replay", write(tmp_path / "a.csv", pump(9))).out
+        until = broker.subscribe()
+        until("pacini-fan/measures", lambda payload: json.loads(payload)["trend"])
+        keys = "rms_g", "velocity_mm_s", "dominant_hz"
+        found = [float(shown("sensor", until, key)) for key in keys]
+        assert found == pytest.approx([0.0294, 1.97, 23], rel=0.06)
+        assert 0 < float(shown("sensor", until, "trend")) < 0.8
+        assert shown("binary_sensor", until, "warning") == "OFF"
+        with Serial(port) as cable:
+            cable.write(b"\x03")
+            began = time.monotonic()
+            until(AVAILABILITY, "offline".__eq__)
+            assert time.monotonic() - began < 50  # The broker's own patience is 90 s.

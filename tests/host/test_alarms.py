@@ -9,7 +9,7 @@ import pytest
 import pacini as library
 from pacini.jobs.alarm.false_alarms import FalseAlarms
 from pacini.model import modelfile
-from support.machines import knocked, pump, write
+from support.machines import bearing, knocked, pump, write
 
 
 def recordings(**by_label):
@@ -317,3 +317,16 @@ def test_the_bound_on_false_alarms_is_never_rounded_down():
         found = FalseAlarms(hours=hours, windows=1)
         said = re.search(r"under ([\d.]+) an hour", str(found))[1]
         assert found.at_most_an_hour <= float(said) < 1.1 * found.at_most_an_hour
+
+
+@pytest.mark.parametrize("rate_hz", [3200, 6660])
+def test_a_bearing_that_rings_in_bursts_is_a_fault_at_the_same_power(rate_hz):
+    def take(seconds, **how):
+        samples = bearing(rate_hz, seconds, **how)
+        return library.from_array(samples, rate_hz, "on", channels="xyz", unit="g")
+
+    model = library.train([take(20)], library.TrainOptions(alarm=True)).model
+    assert sum("envelope of x" in name for name in model.frontend.feature_names()) > 2
+    healthy, damaged = (library.predict(model, take(3, seed=1, damaged=n))[-1] for n in (0, 1))
+    assert healthy.anomaly < 0.8 and damaged.anomaly > 2
+    assert damaged.rms_g == pytest.approx(healthy.rms_g, rel=0.02)

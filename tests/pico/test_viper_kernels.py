@@ -33,7 +33,7 @@ from support.scenarios import PLAY, scenario
 VIPER = replace(find_board("pico").target, assembler=False)
 # With every kind of feature at once, more channels would not fit the Pico's heap.
 SCENARIOS = [scenario(seed, frames=300, most_bands=9, most_channels=2) for seed in range(6)]
-MODELS = ("default", "eco", "tree", "two sensors", "network")
+MODELS = ("default", "eco", "tree", "two sensors", "network", "fast meter")
 _WORK_S = 60
 
 # Any Python runs these alike, and leaves in `seen` what is to be compared.
@@ -81,6 +81,10 @@ from array import array
 inputs, centre, widths = array("h", (2, 0)), array("i", (5, 0, -900)), array("i", (1, 1, 70))
 windows = ((5, 0, -900), (-20, 9, 4000), (30000, 0, -30000))
 seen = [spreads.distance(array("i", one), inputs, 2, centre, widths) for one in windows]
+levels = array("h", (0, 1, 2, 2))
+for one in windows:
+    seen.append(spreads.level_distance(array("i", one), levels, 4, centre, widths, 14))
+    seen.append(spreads.loudest(array("i", one), levels, 4))
 """
 PIECES = [[LOW, HIGH] * 25, [HIGH] * 50, [LOW] * 50]
 PIECES += extreme_signal(0, 200, 1).reshape(-1, 50).tolist()
@@ -93,7 +97,8 @@ def models(model, fan, pulsing):
     tree = TrainOptions(classifier="tree", tree_features="floor", averaging="exponential")
     sensors = [native_input(name, None, hop_s=0.05) for name in ("lis3dh", "adc")]
     made = model, train(takes, eco).model, train(takes, tree).model, blank_model(sensors, hops=2)
-    return dict(zip(MODELS, (*made, pulsing.model), strict=True))
+    fast = blank_model([replace(sensors[0], rate_hz=4000, hop_frames=800)], hops=2)
+    return dict(zip(MODELS, (*made, pulsing.model, fast), strict=True))
 
 
 def board_with(micropython, package):

@@ -1,6 +1,7 @@
 """Made-up machines, healthy and not."""
 
 import numpy as np
+from scipy import signal
 
 from . import build
 
@@ -28,3 +29,12 @@ def knocked(samples, *times_s):
 def write(path, *parts):
     build.write_table(path, np.vstack(parts), "x (m/s2),y (m/s2),z (m/s2)", digits=3)
     return path
+
+
+def bearing(rate_hz, seconds, seed=0, damaged=False):
+    """A shaft at 25 Hz, in g. Its bearing rings at 1.3 kHz: evenly, or as much but in bursts."""
+    random, t = np.random.default_rng(seed), np.arange(round(rate_hz * seconds))[:, None] / rate_hz
+    hits = random.normal(0, 1, (len(t), 3)) * (np.exp(-(t % (1 / 87)) * 900) if damaged else 1)
+    ringing = signal.lfilter(*signal.iirpeak(1300, 3, rate_hz), hits, axis=0)
+    shaft = np.sin(2 * np.pi * 25 * t + (0, 1, 2)) * (0.3, 0.15, 0.1)
+    return shaft + 0.05 * ringing / ringing.std() + random.normal((0, 0, 1), 0.005, (len(t), 3))

@@ -17,7 +17,6 @@ class MeteredStream(Stream):
         self._recent = shorts(meter[meter_layout.AXES] * meter[meter_layout.SPANS] * len(cosines))
         self._work = shorts(2 * len(cosines))
         self.reading = shorts(meter_layout.READING_SIZE)
-        self.has_velocity = meter[meter_layout.SECTIONS] > 0
         super().__init__(**shared)
 
     def reset(self) -> None:

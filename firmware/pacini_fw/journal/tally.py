@@ -3,12 +3,14 @@
 import struct
 
 from ..arrays import Shorts, Words, words
-from ..kernels import meter_layout, nearest
+from ..kernels import meter_layout, nearest, spreads
 from .layout import QUIET, STATE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from ..watching.watch import Watch
 
 # A state's sums have these fields. From _EXCESS on, they are in the order of a meter's reading.
 _EXCESS = 0
@@ -18,6 +20,8 @@ _WINDOWS_WITH_VELOCITY = 7
 _HOPS = 8
 _SIZE = 9
 _MOST_WINDOWS = 1 << 15  # The sums of so many logarithms still fit a small integer.
+# A window is quiet if its level is this far, 10 dB, below the loudest healthy state of its class.
+_QUIET = 3402
 _SAME_FREQUENCY = 70  # This is 5 %, in 1/1024 octave.
 
 
@@ -30,12 +34,14 @@ class Tally:
     def __init__(self, pipeline: "Any") -> None:
         self._pipeline = pipeline
         self._sums: dict[int, Words] = {}
+        self._centres: object = None
+        self._quiet_below: dict[str, int] = {}
         self.hops = 0  # This counts all the hops that were added, until its reader zeroes it.
 
-    def add(self, hops: int, is_quiet: bool) -> None:
+    def add(self, watch: "Watch", features: Words, hops: int) -> None:
         """Add the pipeline's newest verdict. It allocates only for a state's first window."""
         verdict = self._pipeline.classifiers
-        if (key := 2 * verdict.best + is_quiet) not in self._sums:
+        if (key := 2 * verdict.best + self._is_quiet(watch, features)) not in self._sums:
             self._sums[key] = words(_SIZE)
         sums = self._sums[key]
         self.hops += hops
@@ -64,6 +70,20 @@ class Tally:
             name = pipeline.names[key >> 1] + (QUIET if key & 1 else "")
             found[name] = struct.pack(STATE, seconds, sums[_EXCESS] // sums[_WINDOWS], *means)
         return found
+
+    def _is_quiet(self, watch: "Watch", features: Words) -> bool:
+        if watch.centres is not self._centres:
+            self._measure_centres(watch)
+        label = self._pipeline.names[self._pipeline.classifiers.best]
+        level = spreads.loudest(features, watch.levels, len(watch.levels))
+        return level < self._quiet_below.get(label, -nearest.FAR)
+
+    def _measure_centres(self, watch: "Watch") -> None:
+        below = self._quiet_below = {}
+        for label, centre in watch.centres:
+            level = spreads.loudest(centre, watch.levels, len(watch.levels)) - _QUIET
+            below[label] = max(level, below.get(label, level))
+        self._centres = watch.centres
 
 
 def _add_reading(sums: Words, reading: Shorts) -> None:

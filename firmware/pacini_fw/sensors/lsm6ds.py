@@ -63,7 +63,7 @@ class Lsm6ds(ImuDriver):
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
         self.capacity = wiring.get("capacity", self.capacity)
-        self._step = self.capacity // _MOST_BURSTS
+        self._step: int = self.capacity // _MOST_BURSTS
         # The gyroscope starts in 70 ms (100 with a margin), and the filters settle in 14 frames.
         self.warm_up_frames = 14 + (self.rate_hz // 10 if self.gyroscope_axes else 0)
         # `raw` is a ring, so that half a frame of tagged words can wait there for the next burst.

@@ -1,11 +1,9 @@
 """A board that watches a machine."""
 
-from array import array
-
 from .. import limits
 from ..arrays import Shorts, Words
-from ..kernels import meter_layout, nearest, spreads, wide_sums
-from ..watch_pipeline import ALARM, WARNING, parts_of
+from ..kernels import nearest, wide_sums
+from ..watch_pipeline import ALARM, WARNING
 from .alarm import Alarm
 from .bands import Bands
 
@@ -15,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .learning import Learner, Learning
+    from .speed_limit import SpeedLimit
     from .states import HealthyState
 
     Notice = dict[str, object]
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
 _BANDS_OFF = "some bands are switched off"
 # A warning waits this many times as long as the alarm, so that a sudden fault gives only the alarm.
 _WARNING_WAITS = 2
-# A window is quiet if its level is this far, 10 dB, below the loudest healthy state of its class.
-_QUIET = 3402
 
 
 class Watch:
@@ -45,7 +42,7 @@ class Watch:
         self.window_ms: int = pipeline.streams[0].time_ms(pipeline.window_hops)
         self.bands = Bands(tables["bands"], len(pipeline.features))
         self.levels: Shorts = tables["levels"]  # These features add up to the channels' levels.
-        self._trained = [(label, array("i", centre)) for label, centre in tables["trained"]]
+        self._trained: list[tuple[str, Words]] = tables["trained"]
         self.learned: list[HealthyState] = []
         self.learner: Learner | None = None
         self.alarm, self._warning = Alarm(0, self._hop_ns), Alarm(0, self._hop_ns)
@@ -55,8 +52,8 @@ class Watch:
         self.is_healthy = False  # It is True from a healthy window until the alarm is raised.
         self.problem: str | None = None  # It says why the sensor cannot be judged at present.
         self.learning: Learning | None = None
-        # A journal has this told of each window: its hops, and whether it was quiet.
-        self.tally: Callable[[int, bool], None] | None = None
+        # A journal has this told of each window, and of the hops that it stands for.
+        self.tally: Callable[[Words, int], None] | None = None
         self._seen_at_hops = 0
         self._set_aside: tuple[Notice | None, Notice | None, Learning | None] = None, None, None
         self.set_after(tables["after_ms"] / 1000)
@@ -108,12 +105,14 @@ class Watch:
 
     def set_velocity_limit(self, mm_s: float) -> None:
         """Take a higher velocity on any axis as a fault, whatever was learned. 0 is no limit."""
-        if not 0 <= mm_s <= limits.MOST_MM_S:
-            raise ValueError(f"the velocity limit can be up to {limits.MOST_MM_S} mm/s")
-        if mm_s and not self._pipeline.has_velocity():
-            raise ValueError("this model measures no velocity")
-        self._limit_mm_s = mm_s
-        self._log_limit = wide_sums.log2(round(mm_s * meter_layout.PARTS_OF_A_MM_S))
+        limit: SpeedLimit | None = None
+        if mm_s:
+            if not self._pipeline.has_velocity:
+                raise ValueError("this model measures no velocity")
+            from . import speed_limit
+
+            limit = speed_limit.SpeedLimit(self._pipeline, mm_s)
+        self._limit = limit
         self.switch()
 
     def lose_sight(self, problem: str, blind_ms: int) -> None:
@@ -169,37 +168,33 @@ class Watch:
             "warning": self.warned,
             "after_s": self.alarm.after_ms / 1000,
             "warn_at": self._warn_at,
-            "velocity_limit": self._limit_mm_s or None,
+            "velocity_limit": self._limit and self._limit.mm_s,
             "holds": self.holds,
             "learning_s": self.seconds_left(),
         }
 
     def switch(self) -> None:
         """Start or stop reviewing verdicts, after a change of what is known to be healthy."""
-        self._quiet_below: dict[str, int] = {}
-        for label, centre in self._centres():
-            level = spreads.loudest(centre, self.levels, len(self.levels)) - _QUIET
-            self._quiet_below[label] = max(level, self._quiet_below.get(label, level))
-        self._verdict.review = self._review if self.is_on or self._limit_mm_s else None
+        self.centres = self._trained + [(state.label, state.centre) for state in self.learned]
+        self._verdict.review = self._review if self.is_on or self._limit else None
         if not self._verdict.review:
             self.reset()
             self._verdict.alarm = -1
-
-    def _centres(self) -> "list[tuple[str, Words]]":
-        return self._trained + [(state.label, state.centre) for state in self.learned]
 
     def _review(self, features: Words) -> None:
         """Count a window for or against the alarm. The sample loop calls this at each verdict."""
         hops = self._pipeline.hops_decided - self._seen_at_hops
         self._seen_at_hops += hops
         hops = 1 if self.problem else hops  # The time without a sensor belongs to no state.
-        excess = max(self._judge(features), self._speeding())
+        excess = self._judge(features)
+        if self._limit:
+            excess = max(excess, self._limit.excess())
         if self.learning:
             self.learning.see(None if self.problem else features)
         self._count(excess, hops)
         self._tell(features, 0)
         if self.tally and self._verdict.best >= 0 and not self.problem:
-            self.tally(hops, self._is_quiet(features))
+            self.tally(features, hops)
 
     def _count(self, excess: int, hops: int) -> None:
         alarm, warning = self.alarm, self._warning
@@ -227,24 +222,12 @@ class Watch:
             return nearest.MOST_EXCESS
         return excess if self.is_on and not self.learning else -nearest.MOST_EXCESS
 
-    def _speeding(self) -> int:
-        """How far the highest velocity lies past its limit, as an excess."""
-        fastest = self._pipeline.reading[meter_layout.FASTEST] if self._limit_mm_s else -1
-        return 2 * (fastest - self._log_limit) if fastest >= 0 else -nearest.MOST_EXCESS
-
-    def _is_quiet(self, features: Words) -> bool:
-        below = self._quiet_below.get(self._pipeline.names[self._verdict.best], -nearest.FAR)
-        return spreads.loudest(features, self.levels, len(self.levels)) < below
-
     def _why(self, features: "Words | None", least_excess: int) -> "Notice":
         if self.problem or features is None or not self._verdict.active.needs.met_by(features):
             return {"why": self.problem or _BANDS_OFF}
-        if self._speeding() > least_excess:
-            reading = self._pipeline.reading
-            channel = self._pipeline.channels[reading[meter_layout.FASTEST_AXIS]]
-            mm_s = divmod((parts_of(reading[meter_layout.FASTEST]) or 0) // 10, 100)
-            return {"why": "{} shakes at {}.{:02} mm/s".format(channel, *mm_s), "channel": channel}
-        states, best = self._centres(), self._pipeline.names[self._verdict.best]
+        if self._limit and self._limit.excess() > least_excess:
+            return self._limit.why()
+        states, best = self.centres, self._pipeline.names[self._verdict.best]
         centres = [one for label, one in states if label == best] or [one for _, one in states]
         return self.bands.change(features, centres, self._verdict.taught_inputs)
 

@@ -107,6 +107,7 @@ def _uses(model: Model, setup: Setup) -> Uses:
         battery=bool(setup.battery),
         watchdog=setup.watchdog,
         meter=setup.has_meter(model),
+        journal=setup.journal and model.can_watch,
     )
 
 

@@ -38,7 +38,8 @@ _ONLY_BY = {
     "event_pipeline": ("features/gated",),
     "features/stream": ("features/slots", "features/window"),
     "features/spotting": ("features/spotter",),
-    "journal/keeper": ("journal/series", "journal/tally", "journal/telling"),
+    "metered_pipeline": ("features/metered", "watching/speed_limit"),
+    "ui/journaling": ("journal/keeper", "journal/series", "journal/tally", "journal/telling"),
     "watching/watch": ("watching/bands",),
     "watching/learning": ("watching/clusters", "watching/states"),
 }

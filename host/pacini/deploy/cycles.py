@@ -15,8 +15,8 @@ class Cycles:
         self.cmb = measured(13, 40, 2800)  # One CMB band filters it.
         self.band_pass = measured(24, 150, 3500)
         self.probe = measured(30, 170, 2600)  # It is added to one feature's separate sum.
-        self.metering = measured(400, 1600, 20e3)  # An alarm's meter takes it.
-        self.section = measured(170, 900, 7000)  # One of the meter's filters takes it.
+        self.metering = measured(370, 1500, 20e3)  # An alarm's meter takes it.
+        self.section = measured(88, 450, 7000)  # One of the meter's filters takes it.
         # These are paid for each hop.
         self.butterfly = measured(230, 800, 12e3)  # This is a step of the meter's spectrum.
         self.hop = measured(25e3, 25e3, 25e3)
@@ -32,7 +32,7 @@ class Cycles:
         # The loop pays `wake` each time that it wakes, and the next two where they apply.
         self.wake = measured(55e3, 55e3, 60e3)
         self.read = measured(55e3, 55e3, 40e3)  # One sensor is read.
-        self.watch = measured(90e3, 90e3, 90e3)  # An alarm checks its state, and sets its pins.
+        self.watch = measured(100e3, 100e3, 100e3)  # An alarm checks its state, and sets its pins.
 
 
 BY_KERNEL = {kernel: Cycles(kernel) for kernel in ("thumb", "viper", "portable")}

@@ -79,21 +79,25 @@ def deploy(
         setup, news = on_battery(model, board, setup, options.look_s)
     check_hazards(model, board, setup, target)
     news = ranges.range_news(board, model, setup.sensors) + news
-    bundle, taken = footprint.fit(model, board, setup, target)
-    if setup.has_meter(model) and not bundle.uses.meter:
-        setup = replace(setup, meter=False)
+    # On CircuitPython the quantities take too long to be worked out just in case they are wanted.
+    is_spared = board.runtime == "circuitpython" and not setup.must_watch(model)
+    bundle, taken = footprint.fit(model, board, replace(setup, meter=not is_spared), target)
+    setup = replace(setup, meter=bundle.uses.meter, journal=bundle.uses.journal)
     if setup.must_watch(model):
-        news += _about_quantities(model, setup)
+        news += _about_the_watch(model, setup)
     return Deployment(model, setup, bundle, taken, news)
 
 
-def _about_quantities(model: Model, setup: Setup) -> list[str]:
-    if not setup.meter:
-        return [
-            "The board has no room or no time for rms_g, velocity and the other quantities, so its "
-            "results lack them. A lower rate or fewer channels may leave enough."
-        ]
-    return [meter.coverage(model)] if setup.has_meter(model) else []
+def _about_the_watch(model: Model, setup: Setup) -> list[str]:
+    news = [] if setup.journal else ["The board has no memory for a journal beside this model."]
+    if setup.meter:
+        news.append(meter.coverage(model))
+    elif meter.metered_stream(model) is not None:
+        news.append(
+            "The board has no memory or no time for rms_g, velocity and the other quantities, so "
+            "its results lack them. A model with fewer channels or a lower rate may leave enough."
+        )
+    return news
 
 
 def _check_alarm(model: Model, settings: AlarmSettings) -> None:

@@ -26,6 +26,9 @@ from .load import buffer_s, load_of
 MOST_LOAD = 0.85
 _MOST_LATE = 0.25
 _MOST_HEAP_SHARE = {"micropython": 0.87, "circuitpython": 0.84}
+# A trained alarm needs no room for examples. It may take the first share while it watches, and the
+# second while it learns, since it seldom does and watches on if that fails.
+_MOST_SHARES_FOR_AN_ALARM = 0.87, 0.95
 # Past this share of the heap no example would fit, so a CircuitPython board leaves teaching out.
 _MOST_SHARE_WITH_TEACHING = 0.82
 # A viper forest loads in one piece, so it is used only where the heap stays below this share.
@@ -40,7 +43,7 @@ _TEACHING_BYTES = 19_000  # This figure includes the commands.
 _LOOKOUT_BYTES = 4_000  # The lookout decides if all is well. Alarms and watchdogs load it.
 _WATCH_BYTES = 11_500
 _JOURNAL_BYTES = 10_000
-_METER_BYTES = 5_000  # A meter's code takes this much beside its arrays.
+_METER_BYTES = 6_500  # A meter's code takes this much beside its arrays.
 _LEARNER_BYTES = 5_500
 _GATE_BYTES = 2_000
 _LISTENER_BYTES = 8_000  # A network's code and bands take this much beside its tables.
@@ -99,14 +102,17 @@ def fit(
 ) -> tuple[Bundle, Footprint]:
     """Compile a model for a board, with its forest as viper if that fits. Raises MisfitError.
 
-    An alarm goes without its quantities if it fits no other way, unless it has a velocity limit.
+    An alarm that fits no other way goes without its quantities, and then without its journal. The
+    bundle's `uses` tells. A velocity limit needs the quantities, and a held alarm the journal.
     """
     try:
         return _fit_whole(model, board, setup, target or board.target)
-    except MisfitError:
-        if not setup.has_meter(model) or setup.alarm.velocity_limit:
-            raise
-    return fit(model, board, replace(setup, meter=False), target)
+    except MisfitError as error:
+        if setup.has_meter(model) and not setup.alarm.velocity_limit:
+            return fit(model, board, replace(setup, meter=False), target)
+        if setup.journal and model.can_watch and not (error.is_slow or setup.alarm.holds):
+            return fit(model, board, replace(setup, journal=False), target)
+        raise
 
 
 def _fit_whole(
@@ -142,14 +148,18 @@ def _fit_whole(
                 f"{1000 * lasts_s:.0f} ms.",
                 is_slow=True,
             )
+    share = most_share = _MOST_HEAP_SHARE[target.runtime]
+    if model.job == "alarm":
+        share, most_share = _MOST_SHARES_FOR_AN_ALARM
     if (
-        found.most_ram_bytes > _MOST_HEAP_SHARE[target.runtime] * target.heap_bytes
+        found.ram_bytes > share * target.heap_bytes
+        or found.most_ram_bytes > most_share * target.heap_bytes
         or found.flash_bytes > 1024 * board.flash_kb
     ):
         raise MisfitError(
             f"The model does not fit the {name}: it needs {found.most_ram_bytes // 1000} kB of "
             f"RAM and {found.flash_bytes // 1000} kB of flash, and may take "
-            f"{_MOST_HEAP_SHARE[target.runtime]:.0%} of a heap of {target.heap_bytes // 1000} kB.",
+            f"{share:.0%} of a heap of {target.heap_bytes // 1000} kB.",
             is_slow=False,
         )
     return bundle, found
@@ -216,7 +226,8 @@ def _ram_bytes(model: Model, bundle: Bundle, setup: Setup, with_forest: bool) ->
         total += _BATTERY_BYTES
     if model.can_watch or setup.watchdog:
         total += _LOOKOUT_BYTES
-    if setup.must_watch(model) and is_compiled:  # CircuitPython's drive is not writable by default.
+    # On CircuitPython there is no journal unless the user has made the drive writable.
+    if setup.journal and setup.must_watch(model) and is_compiled:
         total += _JOURNAL_BYTES
     if setup.has_meter(model):
         total += _meter_bytes(model)

@@ -51,7 +51,7 @@ def load_of(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Load:
         if setup.has_meter(model):
             stream = model.frontend.streams[metered_stream(model) or 0]
             per_frame, closing = _meter_cycles(stream, model.frontend.hops, costs)
-            usual += per_frame * stream.hop_frames + closing + costs.line
+            usual += per_frame * stream.hop_frames + closing + 2 * costs.line
             burst += per_frame * min(stream.hop_frames, batch) + closing
         if model.classifier == "network":
             _, listening, step = _listening(model, costs)

@@ -18,6 +18,7 @@ _BUILDING = "loading starting features/bank_building features/slots"
 _COMPILED_FILES = {
     CORE: _BUILDING,  # The core gets all that these import; they themselves go to `building`.
     "journal": "journal/keeper",
+    "speed_limit": "watching/speed_limit",
     "controls": (
         "controls/* classify/smoothing features/regulation text teaching/files ui/answering "
         "ui/button"
@@ -47,7 +48,9 @@ _SOURCE_FILES = {
     "listener": "features/listener kernels/convolve kernels/network_layout kernels/waking",
     "network_stream": "features/network_stream",
     "spotting": "features/spotter features/spotting",
-    "metered": "features/metered kernels/metering kernels/reading kernels/spectrum",
+    "metered": (
+        "features/metered kernels/metering kernels/reading kernels/spectrum metered_pipeline"
+    ),
     "journal": "journal/*",
     "kernels": "arrays kernels/*",
     "store": "classify/codec classify/taught teaching/store",
@@ -83,6 +86,7 @@ class Uses(NamedTuple):
     battery: bool = False
     watchdog: bool = False
     meter: bool = False
+    journal: bool = False
 
 
 def left_out(uses: Uses) -> set[str]:
@@ -96,8 +100,8 @@ def left_out(uses: Uses) -> set[str]:
         "features/spotting": uses.network and uses.events,
         "features/rows": uses.network or uses.events,
         "watch_pipeline": can_watch,
-        "features/metered": uses.meter,
-        "journal/keeper": can_watch,
+        "metered_pipeline": uses.meter,
+        "ui/journaling": uses.journal,
         "watching/watch": can_watch,
         "watching/learning": can_watch,
         "teaching/repetitions": uses.events,

@@ -23,9 +23,9 @@ class Setup:
     """What a board adds to a model: its sensors' wiring, its button and LED, and some settings.
 
     `sensors` has the tables that `deploy.wiring` makes, and `battery` the settings of the
-    firmware's Battery. A `locked` board refuses to learn. `teaching` is False on a board whose heap
-    has no room for that code, and `meter` on one that has no room or time for an alarm's
-    quantities. `record` holds the user's choices, for the next `flash` to keep.
+    firmware's Battery. A `locked` board refuses to learn. `teaching`, `meter` and `journal` are
+    False on a board that has no room for that part. `record` holds the user's choices, for the next
+    `flash` to keep.
     """
 
     sensors: list[Any] = field(default_factory=list)
@@ -38,6 +38,7 @@ class Setup:
     locked: bool = False
     teaching: bool = True
     meter: bool = True
+    journal: bool = True
     record: bytes = b""
 
     def must_watch(self, model: Model) -> bool:
@@ -80,8 +81,10 @@ def tables(model: Model, setup: Setup, taught: str = "") -> Tables:
         "locked": setup.locked,
         "teaching": setup.teaching,
         "watch": watch_tables(model, setup.alarm, setup.must_watch(model))
+        | {"journal": setup.journal}
         if model.can_watch
         else None,
+        "metered": setup.has_meter(model),
         "job": model.job,
         "console": True,
         "other_excess": model.other_excess,

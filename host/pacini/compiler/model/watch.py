@@ -32,7 +32,7 @@ def watch_tables(model: Model, settings: AlarmSettings, is_required: bool) -> di
         "bands": band_tables(model.frontend, inputs),
         "levels": array("h", [band[0] for bands in of_examples for band in bands]),
         "trained": [
-            [model.labels[label], tuple(centre.get(number, MISSING) for number in numbers)]
+            [model.labels[label], array("i", (centre.get(number, MISSING) for number in numbers))]
             for label, centre in zip(model.neighbours.classes, centres, strict=True)
         ],
         "learned": [

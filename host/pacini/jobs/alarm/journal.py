@@ -10,8 +10,8 @@ from pacini_fw.journal import layout
 from pacini_fw.journal.series import Content
 from pacini_fw.kernels import meter_layout
 from pacini_fw.kernels.wide_sums import OCTAVE
+from pacini_fw.metered_pipeline import parts_of
 from pacini_fw.teaching import records
-from pacini_fw.watch_pipeline import parts_of
 
 from ...errors import PaciniError
 from ...words import duration

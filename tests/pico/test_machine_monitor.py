@@ -1,0 +1,158 @@
+"""A Pico that keeps a journal, holds an alarm, and reads a bearing's sensor over SPI."""
+
+import json
+
+import numpy as np
+import pytest
+
+import pacini as library
+from emulator import Accelerometer, Button, Led, Pico, PowerCutError
+from emulator.spi import PINS
+from pacini.model.alarm import AlarmSettings
+from support import live
+from support.breadboard import SPI_PINS
+from support.machines import bearing, pump
+
+HEALTHY, FAULTY = pump(10) / live.GRAVITY, pump(10, wobble=3) / live.GRAVITY
+
+
+def watching(firmware, model, main=None, **options):
+    sensor, pin, button = Accelerometer(HEALTHY), Led(16), Button()
+    files = live.files_for(model, "pico", "alarm=16,alarm_level=0", **options)
+    pico = Pico(firmware, sensor, pin, button, files=files | ({"main.py": main} if main else {}))
+    pico.run_until(lambda: pin.lit, 8)
+    return pico, sensor, pin, button
+
+
+def break_down_and_mend(pico, sensor, pin):
+    sensor.play(FAULTY)
+    pico.run_until(lambda: not pin.lit, 8)
+    sensor.play(HEALTHY)
+
+
+def journal_of(pico, pacini):
+    with pico.serve(real_time=False) as port:
+        return pacini("journal", "--port", port, "--json").lines
+
+
+def test_the_journal_is_whole_after_an_alarm_between_two_power_cuts(
+    micropython, pump_alarm, pacini
+):
+    pico, sensor, pin, _ = watching(micropython, pump_alarm)
+    pico.power_cycle()
+    pico.run_until(lambda: pin.lit, 8)
+    break_down_and_mend(pico, sensor, pin)
+    pico.run_until(lambda: pin.lit, 10)
+    pico.run_for(1)
+    assert not sensor.model.lost and b'"lost"' not in pico.usb.received
+    pico.flash.cut_power(after_writes=0)
+    with pytest.raises(PowerCutError):
+        break_down_and_mend(pico, sensor, pin)
+        pico.run_for(1)
+    pico.power_cycle()
+    pico.run_until(lambda: pin.lit, 8)
+
+    rows = journal_of(pico, pacini)
+    events = [(row["start"], row["event"], row["detail"]) for row in rows if not row["seconds"]]
+    starts = [(number, "start", "power on") for number in (1, 2, 3)]
+    assert events == [*starts[:2], (2, "alarm", events[2][2]), (2, "alarm ended", ""), starts[2]]
+    assert "rose by" in events[2][2]
+    assert [(row["start"], row["detail"]) for row in rows if row["seconds"]] == [
+        (2, "on"),
+        (3, "on"),
+    ]
+    assert all(bool(row["time"]) == (row["start"] == 3) for row in rows)
+
+
+def test_a_held_alarm_outlasts_a_power_cut_until_the_button_is_pressed(
+    micropython, pump_alarm, pacini
+):
+    pico, sensor, pin, button = watching(micropython, pump_alarm, alarm=AlarmSettings(holds=True))
+    break_down_and_mend(pico, sensor, pin)
+    pico.run_for(10)
+    assert not pin.lit
+    pico.power_cycle()
+    pico.run_for(12)
+    assert not pin.changes
+    button.press(for_s=0.2)
+    pico.run_until(lambda: pin.lit, 7)
+    pico.run_for(1)
+    pico.power_cycle()
+    pico.run_until(lambda: pin.lit, 8)
+    events = [row["event"] for row in journal_of(pico, pacini) if not row["seconds"]]
+    assert events == ["start", "alarm", "start", "acknowledged", "alarm ended", "start"]
+
+
+def test_a_programs_clock_and_a_restart_are_in_the_journal(micropython, pump_alarm, pacini):
+    main = "import machine, pacini_fw\nmachine.RTC().datetime((2030, 6, 15, 5, 12, 0, 0, 0))\n"
+    pico, _, pin, _ = watching(micropython, pump_alarm, main + "pacini_fw.load().run()")
+    for keys in (b"\x03", b"\x04"):
+        pico.usb.write(keys)
+        pico.run_for(1)
+    pico.run_until(lambda: pin.lit, 8)
+    rows = [row for row in journal_of(pico, pacini) if not row["seconds"]]
+    assert [row["detail"] or row["event"] for row in rows] == [
+        "power on",
+        "stop",
+        "the program was started again",
+    ]
+    assert all(row["time"].startswith("2030-06-1") for row in rows)
+
+
+def test_an_alarm_does_all_in_the_heap_of_a_pico_w(micropython, pump_alarm):
+    main = "import gc\nhoard = bytearray(gc.mem_free() - 180_000)\nimport pacini_fw\n"
+    board = live.Board(watching(micropython, pump_alarm, main + "pacini_fw.load().run()")[0])
+    assert board.until("rms_g")["dominant_hz"] == pytest.approx(23, rel=0.03)
+    assert board.ask("status")["journal"]["starts"] == 1 and board.ask("journal")["files"]
+    board.ask("learn 14")
+    assert board.until("states")["event"] == "learned"
+
+
+def test_circuitpython_says_that_it_has_no_file_until_it_is_given_one(circuitpython):
+    files = live.files_for(None, "pico-circuitpython", rate_hz=50, alarm=AlarmSettings(after_s=5))
+    writable = {"boot.py": "import storage\nstorage.remount('/', readonly=False)"}
+    statuses = []
+    for more in ({}, writable):
+        board = live.Board(Pico(circuitpython, Accelerometer(HEALTHY), files=files | more))
+        board.until("ready")
+        statuses.append(board.ask("status")["journal"])
+    assert statuses[0] == {"problem": "there is no writable file"}
+    assert statuses[1]["starts"] == 1 and "pacini-journal/events-0" in board.pico.files()
+
+
+@pytest.mark.parametrize(
+    ("chip", "driver", "rate_hz"),
+    [
+        ("lsm6dsox", "lsm6ds_spi", 6660),
+        ("lsm6ds3trc", "lsm6ds_spi", 6660),
+        ("adxl345", "adxl345_spi", 3200),
+    ],
+)
+def test_a_bearing_is_watched_at_the_top_rate(micropython, chip, driver, rate_hz):
+    takes = [library.from_array(bearing(rate_hz, 20), rate_hz, "on", channels="xyz", unit="g")]
+    model = library.train(takes, library.TrainOptions(alarm=True, alarm_after_s=1)).model
+    sensor = Accelerometer(bearing(rate_hz, 2, seed=1), chip=chip, spi=PINS)
+    pico = Pico(micropython, sensor, files=live.files_for(model, "pico", SPI_PINS, sensor=driver))
+    board = live.Board(pico)
+    first, before = board.until("t"), pico.cycles
+    pico.run_for(1)
+    spent = pico.cycles - before
+    print(f"{spent.busy / spent.total:.1%} busy")
+    assert spent.busy < 0.4 * spent.total
+    assert (first["label"], first["dominant_hz"]) == ("on", pytest.approx(25, rel=0.03))
+    assert board.ask("status")["sensors"][0]["lost"] == 0
+    numbers = [sample.number for sample in sensor.model.delivered]
+    assert set(np.diff(numbers)) == {1} and (sensor.model.lost, sensor.model.misuses) == (0, [])
+    sensor.play(bearing(rate_hz, 2, seed=1, damaged=True))
+    assert board.until("raised", within_s=3)["raised"]
+
+
+def test_a_timer_that_reads_the_adxl345_ends_with_the_program(micropython):
+    sensor = Accelerometer(bearing(3200, 1), chip="adxl345", spi=PINS)
+    files = live.files_for(None, "pico", SPI_PINS, sensor="adxl345_spi", rate_hz=3200)
+    pico = Pico(micropython, sensor, files=files)
+    pico.run_until(lambda: len(sensor.model.delivered) > 500, 5)
+    assert json.loads(pico.repl().run("print(pacini.sampler.sources[0].lost)")) == 0
+    count = len(sensor.model.delivered)
+    pico.run_for(0.2)
+    assert len(sensor.model.delivered) == count and not sensor.model.measuring
