@@ -95,7 +95,7 @@ def test_it_holds_six_months_of_three_states_and_wears_little():
     assert 183 * 24 < len(hours) < 220 * 24 - 1 and used_bytes() < 530 * 1024
     assert len(machine.entries(layout.EVENTS)) == 1 + 2 * 220
     assert machine.journal.seconds() == dict.fromkeys(Machine.names, 220 * 8 * 3600)
-    assert max(flash.erases) < 300
+    assert max(flash.erases) * 365 / 220 < 100_000 / 100  # A flash's cycles last a century.
 
 
 def test_it_leaves_a_small_flash_room_for_the_next_firmware():

@@ -60,9 +60,10 @@ class Board:
 
     def until(self, key, within_s=30):
         """The next message that has this key."""
+        end_s = self.pico.seconds + within_s
         while True:
-            received = self.pico.usb.received
-            self.pico.run_until(lambda received=received: b"\n" in received, within_s)
+            received, left_s = self.pico.usb.received, end_s - self.pico.seconds
+            self.pico.run_until(lambda received=received: b"\n" in received, left_s)
             line, _, received[:] = received.partition(b"\n")
             print(f"{self.pico.seconds:.3f} s: {line.decode(errors='replace')[:400]}")
             assert b"Traceback" not in line, self.pico.run_for(0.2) or received.decode()

@@ -47,7 +47,8 @@ class Journal:
         self._checkpoints = Series(folder, layout.CHECKPOINTS, 512, 2)
         self.tally = Tally(pipeline)
         self.summary: Any = None
-        self.problem: str | None = None  # It says why the last entry could not be written.
+        self.problem: str | None = None  # It says why entries of `_stuck` cannot be written.
+        self._stuck: Series | None = None
         self._waiting: list[tuple[Series, bytes]] = []
         self._raised: list[str] = []  # This has "alarm" and "warning" while each is raised.
         self._is_due = False
@@ -197,8 +198,10 @@ class Journal:
     def _write(self, series: Series, entry: bytes) -> None:
         try:
             series.append(entry)
-            self.problem = None
+            if series is self._stuck:  # A checkpoint may still fit where an hour does not.
+                self.problem = self._stuck = None
         except OSError:
             if not self.problem:
+                self._stuck = series
                 self.problem = "the journal cannot be written: the flash is full or read-only"
                 self._report({"event": "no journal", "problem": self.problem})

@@ -168,10 +168,14 @@ class Teacher:
         stale = [lesson for lesson in self.state_lessons() if lesson.number == old]
         if not stale and self.room_for_states(label, count) < count:
             raise StoreError("the store has no room for that many healthy states; forget some")
-        self._change(self.store.add, _checked_label(label), count, self._state_basis, bytes(values))
-        if stale:
-            self._change(self.store.drop, stale)
-        return int(self.store.lessons[-1].number)
+        self.store.add(_checked_label(label), count, self._state_basis, bytes(values))
+        number = int(self.store.lessons[-1].number)
+        try:
+            if stale:
+                self.store.drop(stale)
+        finally:
+            self._take_up_change()
+        return number
 
     def drop(self, number: int) -> None:
         """Remove the lesson of that number, if it is still there."""
@@ -270,6 +274,9 @@ class Teacher:
 
     def _change(self, write: "Callable[..., None]", *arguments: object) -> None:
         write(*arguments)
+        self._take_up_change()
+
+    def _take_up_change(self) -> None:
         self._recall(headroom.WORKING_BYTES)
         if self.on_change:
             self.on_change()
@@ -278,7 +285,9 @@ class Teacher:
         """Load the stored examples, oldest first, as many as leave `spare_bytes` free."""
         self.taught.use([])  # This frees the old examples first.
         pages = self._read_in(0)
-        if self.store.lessons and headroom.usable_bytes(spare_bytes) < spare_bytes:
+        # Healthy states are few and small, and the watch must not lose them to a full heap.
+        has_examples = len(self.store.lessons) > len(self.state_lessons())
+        if has_examples and headroom.usable_bytes(spare_bytes) < spare_bytes:
             # Too little is left, so load again with it reserved, which fragments the heap more.
             pages.clear()
             self.store.unload()
