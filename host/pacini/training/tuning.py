@@ -192,7 +192,7 @@ WHOLE_EVENTS, PARTS_OF_EVENTS, PART_OF_AN_EVENT = 0.3, 0.1, (0.15, 0.6)
 FALSE_AN_HOUR_A_CLASS, NETWORK_LIMITS = 1, (0.5, 3)
 # A few minutes of talk give a limit that is far off as often as not. So for sound it is averaged
 # with this usual one, which weighs as much as this many held-out seconds.
-USUAL_SOUND_LIMIT, USUAL_LIMIT_WEIGHT_S = 1.6, 480
+USUAL_SOUND_LIMIT, USUAL_LIMIT_WEIGHT_S = 1.8, 480
 # New talk set it off about this many times as often as varied copies of four held-out minutes did.
 UNHEARD_TALK = 4
 # The examples' limit lies this much further out for a network, which knows more forms of a class.
