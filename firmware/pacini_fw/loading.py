@@ -51,7 +51,7 @@ def _built(store: "str | None") -> BoardPacini:
 def _board(model: "dict[str, Any]", medium: "Any") -> BoardPacini:
     if not (model["watch"] or model["watchdog"]):
         return BoardPacini(model, medium)
-    from .ui.unattended import NO_JOURNAL_MEMORY, UnattendedPacini
+    from .ui.unattended import UnattendedPacini
 
     if _has_journal(model):
         from .ui.journaling import JournalingPacini
@@ -59,8 +59,10 @@ def _board(model: "dict[str, Any]", medium: "Any") -> BoardPacini:
         return JournalingPacini(model, medium)
     pacini = UnattendedPacini(model, medium)
     if model["watch"]:
-        has_room = model["watch"]["journal"]
-        pacini.no_journal = "there is no writable file" if has_room else NO_JOURNAL_MEMORY
+        is_wanted = model["watch"]["journal"]
+        pacini.no_journal = (
+            "there is no writable file" if is_wanted else "it was flashed without one"
+        )
     return pacini
 
 

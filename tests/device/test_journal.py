@@ -55,6 +55,20 @@ def test_flash_keeps_the_limit_and_the_hold_until_they_are_dropped(pacini, port,
     assert "keeps --" not in pacini("flash", pump_alarm_file, *port).out
 
 
+def test_a_board_can_go_without_the_journal_and_the_quantities(
+    pacini, port, pump_alarm_file, tmp_path
+):
+    flashing = "flash", pump_alarm_file, *port
+    assert pacini(*flashing, "--no-journal").refused("--no-hold-alarm")
+    assert pacini(*flashing, "--no-quantities").refused("--velocity-limit 0")
+    dropped = "--no-hold-alarm", "--velocity-limit", 0
+    assert "memory" not in pacini(*flashing, "--no-journal", "--no-quantities", *dropped).err
+    assert pacini("journal", *port).refused("flashed without one")
+    replay = write(tmp_path / "on.csv", pump(3))
+    result = pacini("monitor", "--replay", replay, *port, "--json").lines[-1]
+    assert result["label"] == "on" and "rms_g" not in result
+
+
 def test_verify_compares_the_quantities_and_leaves_no_alarm(
     pacini, port, pump_alarm_file, tmp_path
 ):

@@ -1,7 +1,7 @@
 """A board that keeps a journal while it watches a machine."""
 
 from .. import headroom
-from .unattended import NO_JOURNAL_MEMORY, UnattendedPacini
+from .unattended import UnattendedPacini
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from ..journal.keeper import Journal
     from ..teaching.media import Medium
     from .lookout import Lookout
+
+_NO_MEMORY = "there is no memory for a journal"
 
 
 class JournalingPacini(UnattendedPacini):
@@ -54,8 +56,8 @@ class JournalingPacini(UnattendedPacini):
 
                 self.journal = Journal(self.pipeline, self.report)
         except MemoryError:
-            self.no_journal = NO_JOURNAL_MEMORY
-            self.report({"event": "no journal", "problem": NO_JOURNAL_MEMORY})
+            self.no_journal = _NO_MEMORY
+            self.report({"event": "no journal", "problem": _NO_MEMORY})
 
     def _begin_journal(self) -> None:
         self._load_journal()
@@ -70,7 +72,7 @@ class JournalingPacini(UnattendedPacini):
                 if alarm and alarm["raised"]:
                     journal.hear(alarm)  # It could not watch from the start.
             except MemoryError:  # Trying again would stop the sensors at every turn.
-                self.no_journal = None if journal.summary else NO_JOURNAL_MEMORY
+                self.no_journal = None if journal.summary else _NO_MEMORY
         if self.watch and journal and journal.summary:
             self.watch.tally, self._may_begin = self._tally, False
 

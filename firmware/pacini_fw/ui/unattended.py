@@ -10,8 +10,6 @@ if TYPE_CHECKING:
 
     from ..teaching.media import Medium
 
-NO_JOURNAL_MEMORY = "there is no memory for a journal"
-
 
 class UnattendedPacini(BoardPacini):
     """Tells its `heartbeat` and its `lookout` of everything that starts or stops the judging."""

@@ -30,6 +30,8 @@ def export(
     warn_at: opt.WarnAt = None,
     velocity_limit: opt.VelocityLimit = None,
     hold_alarm: opt.HoldAlarm = None,
+    journal: opt.Journal = True,
+    quantities: opt.Quantities = True,
     learn: opt.Learn = None,
     battery: opt.Battery = False,
     look_every: opt.LookEvery = None,
@@ -76,7 +78,16 @@ def export(
     choices = Choices.of(chosen if is_described else None, bool(watchdog), bool(locked))
     choices = choices.model_copy(update={"settings": alarm})
     options = DeployOptions(
-        sensor, None, smooth, regulate, alarm, battery=battery, look_s=look_every, choices=choices
+        sensor,
+        None,
+        smooth,
+        regulate,
+        alarm,
+        battery=battery,
+        look_s=look_every,
+        journal=journal,
+        quantities=quantities,
+        choices=choices,
     )
     done = deploy_anyhow(model, chosen, options, note)
     sensors, power = done.setup.sensors, power_of(done)

@@ -39,6 +39,8 @@ def flash(
     warn_at: opt.WarnAt = None,
     velocity_limit: opt.VelocityLimit = None,
     hold_alarm: opt.HoldAlarm = None,
+    journal: opt.Journal = True,
+    quantities: opt.Quantities = True,
     learn: opt.Learn = None,
     battery: opt.Battery = False,
     look_every: opt.LookEvery = None,
@@ -66,7 +68,17 @@ def flash(
 
     alarm = AlarmSettings(sensitivity, alarm_after, learn, warn_at, velocity_limit, hold_alarm)
     options = DeployOptions(
-        sensor, rate, smooth, regulate, alarm, events, battery, look_every, offset
+        sensor,
+        rate,
+        smooth,
+        regulate,
+        alarm,
+        events,
+        battery,
+        look_every,
+        offset,
+        journal,
+        quantities,
     )
     consent = note if move_examples else _ask if sys.stdin.isatty() else flashing.refuse_to_move
     named = find_board(board) if board else None

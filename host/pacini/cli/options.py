@@ -118,6 +118,13 @@ HoldAlarm = Annotated[
         help="Keep an alarm raised until it is acknowledged.",
     ),
 ]
+Journal = Annotated[
+    bool, typer.Option("--journal/--no-journal", help="Have a board that watches keep a journal.")
+]
+Quantities = Annotated[
+    bool,
+    typer.Option("--quantities/--no-quantities", help="Give rms_g and the like with an alarm."),
+]
 Learn = Annotated[
     float | None,
     _between(

@@ -34,6 +34,8 @@ class DeployOptions:
     battery: bool = False
     look_s: float | None = None  # This is --look-every, which implies --battery.
     offset: bool = False
+    journal: bool = True
+    quantities: bool = True
     choices: Choices = field(default_factory=Choices)
 
 
@@ -58,7 +60,7 @@ def deploy(
         raise PaciniError("--regulate needs a model trained with --features eco.")
     if options.smooth and model.job == "events":
         raise PaciniError("Events are not smoothed: each is reported once. Leave --smooth out.")
-    _check_alarm(model, options.alarm)
+    _check_alarm(model, options)
     setup = Setup(
         panel=dict(board.panel) if board.panel else None,
         smooth=options.smooth,
@@ -67,6 +69,7 @@ def deploy(
         watchdog=options.choices.watchdog,
         locked=options.choices.locked,
         record=options.choices.stored(),
+        journal=options.journal,
     )
     try:
         setup = replace(setup, sensors=wiring.wire(runner.inputs_of(model.frontend), board, chosen))
@@ -81,18 +84,21 @@ def deploy(
     news = ranges.range_news(board, model, setup.sensors) + news
     # On CircuitPython the quantities take too long to be worked out just in case they are wanted.
     is_spared = board.runtime == "circuitpython" and not setup.must_watch(model)
-    bundle, taken = footprint.fit(model, board, replace(setup, meter=not is_spared), target)
+    setup = replace(setup, meter=options.quantities and not is_spared)
+    bundle, taken = footprint.fit(model, board, setup, target)
     setup = replace(setup, meter=bundle.uses.meter, journal=bundle.uses.journal)
     if setup.must_watch(model):
-        news += _about_the_watch(model, setup)
+        news += _about_the_watch(model, setup, options)
     return Deployment(model, setup, bundle, taken, news)
 
 
-def _about_the_watch(model: Model, setup: Setup) -> list[str]:
-    news = [] if setup.journal else ["The board has no memory for a journal beside this model."]
+def _about_the_watch(model: Model, setup: Setup, options: DeployOptions) -> list[str]:
+    news = []
+    if options.journal and not setup.journal:
+        news.append("The board has no memory for a journal beside this model.")
     if setup.meter:
         news.append(meter.coverage(model))
-    elif meter.metered_stream(model) is not None:
+    elif options.quantities and meter.metered_stream(model) is not None:
         news.append(
             "The board has no memory or no time for rms_g, velocity and the other quantities, so "
             "its results lack them. A model with fewer channels or a lower rate may leave enough."
@@ -100,7 +106,12 @@ def _about_the_watch(model: Model, setup: Setup) -> list[str]:
     return news
 
 
-def _check_alarm(model: Model, settings: AlarmSettings) -> None:
+def _check_alarm(model: Model, options: DeployOptions) -> None:
+    settings = options.alarm
+    if settings.holds and not options.journal:
+        raise PaciniError("A held alarm needs the journal. Give --no-hold-alarm too.")
+    if settings.velocity_limit and not options.quantities:
+        raise PaciniError("A limit on velocity needs the quantities. Give --velocity-limit 0 too.")
     if not model.can_watch and settings.needs_a_watch:
         raise PaciniError(
             "--alarm-after, --warn-at, --velocity-limit, --hold-alarm and --learn need a model "
