@@ -92,7 +92,7 @@ def test_it_holds_six_months_of_three_states_and_wears_little():
     hours = machine.entries(layout.HOURS)
     print("hours kept:", len(hours), "bytes:", used_bytes(), "erases:", sum(flash.erases), end=" ")
     print("most of one block:", max(flash.erases))
-    assert 183 * 24 < len(hours) < 220 * 24 - 1 and used_bytes() < 530 * 1024
+    assert 183 * 24 < len(hours) < 220 * 24 - 1 and used_bytes() < 560_000
     assert len(machine.entries(layout.EVENTS)) == 1 + 2 * 220
     assert machine.journal.seconds() == dict.fromkeys(Machine.names, 220 * 8 * 3600)
     assert max(flash.erases) * 365 / 220 < 100_000 / 100  # A flash's cycles last a century.

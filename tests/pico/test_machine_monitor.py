@@ -99,17 +99,22 @@ def test_a_programs_clock_and_a_restart_are_in_the_journal(micropython, pump_ala
     assert all(row["time"].startswith("2030-06-1") for row in rows)
 
 
-def test_an_alarm_does_all_in_the_heap_of_a_pico_w(micropython, pump_alarm):
+@pytest.mark.parametrize("is_blank", [False, True])
+def test_an_alarm_does_all_in_the_heap_of_a_pico_w(micropython, pump_alarm, is_blank):
     main = "import gc\nhoard = bytearray(gc.mem_free() - 180_000)\nimport pacini_fw\n"
-    board = live.Board(watching(micropython, pump_alarm, main + "pacini_fw.load().run()")[0])
-    assert board.until("rms_g")["dominant_hz"] == pytest.approx(23, rel=0.03)
+    model, alarm = None if is_blank else pump_alarm, AlarmSettings(after_s=5)
+    files = live.files_for(model, "pico-w", alarm=alarm)
+    files["main.py"] = main + "pacini_fw.load().run()"
+    board = live.Board(Pico(micropython, Accelerometer(HEALTHY), files=files))
+    assert ("rms_g" in board.until("t")) == (not is_blank)  # A blank needs the room to learn.
     assert board.ask("status")["journal"]["starts"] == 1 and board.ask("journal")["files"]
     board.ask("learn 14")
     assert board.until("states")["event"] == "learned"
 
 
 def test_circuitpython_says_that_it_has_no_file_until_it_is_given_one(circuitpython):
-    files = live.files_for(None, "pico-circuitpython", rate_hz=50, alarm=AlarmSettings(after_s=5))
+    options = {"rate_hz": 50, "alarm": AlarmSettings(after_s=5), "quantities": False}
+    files = live.files_for(None, "pico-circuitpython", **options)
     writable = {"boot.py": "import storage\nstorage.remount('/', readonly=False)"}
     statuses = []
     for more in ({}, writable):

@@ -70,9 +70,10 @@ def test_record_train_flash_and_check_need_only_its_pins(wired, pacini, tmp_path
         "sensors"
     ] == ["lsm6ds_spi"]
 
-    wired.fit_on_spi(Lsm6dsox, np.random.default_rng(0).normal((0, 0, 1), 0.001, (500, 3)))
+    still, noise = (0, 0, 1, 0, 0, 0), np.repeat((0.001, 0.05), 3)
+    wired.fit_on_spi(Lsm6dsox, np.random.default_rng(0).normal(still, noise, (500, 6)))
     said = pacini("check", *board, "--sensor", "accelerometer").out
-    assert "The LSM6DSOX answers." in said and "lsm6ds_spi Rate 208" in said and "FAULT" not in said
+    assert "The LSM6DSOX answers." in said and "set to 208 Hz" in said and "FAULT" not in said
     wired.spi_chip = None
     assert "No chip that Pacini knows answers on sck 18" in pacini("check", *board).out
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emulator import Accelerometer, AnalogMicrophone, I2sMicrophone
+from emulator import Accelerometer, AnalogMicrophone, I2sMicrophone, spi
 from emulator.chip import Device
-from pacini.deploy.boards import find_board
+from pacini.deploy.boards import find_board, with_pins
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.model import Model
 
@@ -30,6 +30,7 @@ class Program(NamedTuple):
 # A model of events is measured while it waits, in stillness or steady noise, unless it hears talk.
 PROGRAMS = {
     "textures-live": Program("textures", "texture_model", "lis3dh", seconds=8),
+    "textures-live-spi": Program("textures_spi", "texture_model", "lis3dh_spi", seconds=8),
     "forest-live": Program("textures_by_forest", "texture_model", "lis3dh", 4, classifier="forest"),
     "alarm-live": Program("alarm", "alarm_model", "lis3dh", seconds=4),
     "gestures-live": Program("gestures_waiting", "gestures_model", "lis3dh", seconds=4),
@@ -82,12 +83,14 @@ def _start(workloads: Workloads, model: Model, sensors: str, hears_talk: bool = 
     devices: list[Device] = []
     if "lis3dh" in sensors:
         shaking = workloads.vibrations[4] / 1000
-        devices.append(Accelerometer(np.zeros_like(shaking) if model.job == "events" else shaking))
-    if sensors != "lis3dh":
+        played = np.zeros_like(shaking) if model.job == "events" else shaking
+        devices.append(Accelerometer(played, spi=spi.PINS if "spi" in sensors else None))
+    if "i2s" in sensors or "adc" in sensors:
         microphone = I2sMicrophone if "i2s" in sensors else AnalogMicrophone
         sound = workloads.unheard_talk if hears_talk else workloads.noise(1)
         devices.append(microphone(sound / 32768))
-    deployment = deploy(model, find_board("pico"), DeployOptions(sensors))
+    pins = "sck={},mosi={},miso={},cs={}".format(*spi.PINS) if "spi" in sensors else None
+    deployment = deploy(model, with_pins(find_board("pico"), pins), DeployOptions(sensors))
     window_s = model.frontend.window_s * (
         model.network.window_rows if model.spots_events and model.network else 1
     )
