@@ -114,3 +114,9 @@ def _compile_ahead(model: "dict[str, Any]") -> None:
     for name in names + [wiring.get("module", wiring["driver"]) for wiring in model["sensors"]]:
         gc.collect()
         __import__("pacini_fw." + name)
+    if _has_journal(model):
+        gc.collect()
+        try:
+            __import__("pacini_fw.journal")
+        except MemoryError:
+            pass  # The board tries once more, and then says that it keeps none.

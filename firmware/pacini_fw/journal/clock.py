@@ -3,6 +3,8 @@
 import sys
 import time
 
+from ..runtimes import runtime
+
 _FIRST_REAL_YEAR = 2026  # A clock that nobody has set starts in 2021 or earlier.
 _SECONDS_TO_2000 = 946_684_800
 _CAUSES = {
@@ -33,12 +35,7 @@ def real_seconds() -> int:
 
 def reset_cause() -> str:
     """Why the chip last started, in words."""
-    if sys.implementation.name == "circuitpython":
-        from microcontroller import ResetReason, cpu  # type: ignore[import-not-found,unused-ignore]
-
-        names, cause = ResetReason, cpu.reset_reason
-    else:
-        import machine
-
-        names, cause = machine, machine.reset_cause() if hasattr(machine, "reset_cause") else None
-    return next((text for name, text in _CAUSES.items() if getattr(names, name, -1) == cause), "")
+    for name, text in _CAUSES.items():
+        if runtime.was_reset_by(name):
+            return text
+    return ""

@@ -21,6 +21,7 @@ FINE_TICKS_A_SECOND = 1000
 _NAP_MS = 5
 PACKET = 1  # Lines need no padding to whole packets, since a write says how much it took.
 HAS_TIMERS = False
+WATCHDOG = "WATCHDOG"
 
 # Milliseconds are the finest ticks that CircuitPython can give without allocating.
 ticks_ms = fine_ticks = supervisor.ticks_ms
@@ -149,11 +150,11 @@ def start_watchdog(ms: int) -> "Callable[[], None]":
     return watchdog.feed
 
 
-def was_reset_by_watchdog() -> bool:
-    """Whether the watchdog caused the last reset."""
+def was_reset_by(cause: str) -> bool:
+    """Whether the last reset had the cause of that name, such as `WATCHDOG`."""
     from microcontroller import ResetReason, cpu
 
-    return cpu.reset_reason == ResetReason.WATCHDOG
+    return cpu.reset_reason == getattr(ResetReason, cause, None)
 
 
 def output(pin: str) -> "Callable[[bool], object]":

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 TICKS_MASK = 0x3FFFFFFF  # This masks a difference of ticks. Those in ms wrap after twelve days.
 FINE_TICKS_A_SECOND = 1_000_000
+WATCHDOG = "WDT_RESET"  # On an RP2040, `machine.reset` gives this cause too.
 HAS_TIMERS = hasattr(machine, "Timer")
 IS_ESP32 = sys.platform == "esp32"
 _RP2_CAN_SLEEP = sys.platform == "rp2" and sys.implementation.version[:2] >= limits.OLDEST_FOR_SLEEP
@@ -311,9 +312,9 @@ def start_watchdog(ms: int) -> "Callable[[], None]":
     return machine.WDT(timeout=ms).feed
 
 
-def was_reset_by_watchdog() -> bool:
-    """Whether the watchdog caused the last reset. On an RP2040, `machine.reset` counts too."""
-    return bool(machine.reset_cause() == machine.WDT_RESET)
+def was_reset_by(cause: str) -> bool:
+    """Whether the last reset had the cause of that name, such as `WATCHDOG`."""
+    return hasattr(machine, cause) and machine.reset_cause() == getattr(machine, cause)
 
 
 def output(pin: "int | str") -> "Callable[[bool], object]":

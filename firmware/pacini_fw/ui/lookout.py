@@ -37,7 +37,7 @@ class Lookout:
         self._pacini, self._heartbeat, self._is_required = pacini, heartbeat, is_required
         self._unexplained = _alarm(True, "there is no memory to say why")
         self._failure: Notice | None = None
-        self._was_reset = heartbeat.has_watchdog and runtime.was_reset_by_watchdog()
+        self._was_reset = heartbeat.has_watchdog and runtime.was_reset_by(runtime.WATCHDOG)
         self.alarm: Notice | None = _WAITING
         if not self._is_watching() and (why := self._why_it_cannot_watch()):
             self._failure = _alarm(True, why)
