@@ -30,8 +30,8 @@ def export(
     warn_at: opt.WarnAt = None,
     velocity_limit: opt.VelocityLimit = None,
     hold_alarm: opt.HoldAlarm = None,
-    journal: opt.Journal = True,
-    quantities: opt.Quantities = True,
+    no_journal: opt.NoJournal = False,
+    no_quantities: opt.NoQuantities = False,
     learn: opt.Learn = None,
     battery: opt.Battery = False,
     look_every: opt.LookEvery = None,
@@ -85,8 +85,8 @@ def export(
         alarm,
         battery=battery,
         look_s=look_every,
-        journal=journal,
-        quantities=quantities,
+        journal=not no_journal,
+        quantities=not no_quantities,
         choices=choices,
     )
     done = deploy_anyhow(model, chosen, options, note)

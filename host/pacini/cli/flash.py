@@ -39,8 +39,8 @@ def flash(
     warn_at: opt.WarnAt = None,
     velocity_limit: opt.VelocityLimit = None,
     hold_alarm: opt.HoldAlarm = None,
-    journal: opt.Journal = True,
-    quantities: opt.Quantities = True,
+    no_journal: opt.NoJournal = False,
+    no_quantities: opt.NoQuantities = False,
     learn: opt.Learn = None,
     battery: opt.Battery = False,
     look_every: opt.LookEvery = None,
@@ -77,8 +77,8 @@ def flash(
         battery,
         look_every,
         offset,
-        journal,
-        quantities,
+        journal=not no_journal,
+        quantities=not no_quantities,
     )
     consent = note if move_examples else _ask if sys.stdin.isatty() else flashing.refuse_to_move
     named = find_board(board) if board else None

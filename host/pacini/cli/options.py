@@ -118,12 +118,11 @@ HoldAlarm = Annotated[
         help="Keep an alarm raised until it is acknowledged.",
     ),
 ]
-Journal = Annotated[
-    bool, typer.Option("--journal/--no-journal", help="Have a board that watches keep a journal.")
+NoJournal = Annotated[
+    bool, typer.Option("--no-journal", help="Have a board that watches keep no journal.")
 ]
-Quantities = Annotated[
-    bool,
-    typer.Option("--quantities/--no-quantities", help="Give rms_g and the like with an alarm."),
+NoQuantities = Annotated[
+    bool, typer.Option("--no-quantities", help="Leave rms_g and the like out of an alarm.")
 ]
 Learn = Annotated[
     float | None,

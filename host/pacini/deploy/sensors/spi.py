@@ -52,7 +52,7 @@ class SpiDescription(AccelerometerDescription):
     def like(cls, on_i2c: AccelerometerDescription, **changes: Any) -> Self:
         """The description of the same chip on SPI, with those further changes."""
         same = {field.name: getattr(on_i2c, field.name) for field in fields(on_i2c)}
-        own = {
+        own: dict[str, Any] = {
             "name": f"{on_i2c.name}_spi",
             "rank": on_i2c.rank + 10,
             "bus": SpiPins,

@@ -25,7 +25,7 @@ from ..windows import MOST_WINDOWS
 _DECIBEL = OCTAVE / (10 * np.log10(2))  # A level rises by this much with each decibel.
 
 
-class Limits(NamedTuple):
+class Allowance(NamedTuple):
     """How far a window may stray: in `shape`, in fitted radii, and in each channel's level."""
 
     shape: float
@@ -64,7 +64,7 @@ class Fitted(NamedTuple):
 
     neighbours: NeighboursSpec
     centres: np.ndarray
-    limits: Limits
+    limits: Allowance
     held_out: HeldOut
 
 
@@ -110,7 +110,7 @@ def _levels(frontend: Frontend, inputs: Sequence[int]) -> np.ndarray:
     return np.array([*rows.values()])
 
 
-def _limits_for(steady: np.ndarray, hops: int) -> Limits:
+def _limits_for(steady: np.ndarray, hops: int) -> Allowance:
     """Limits that lie a margin beyond nearly all of these gaps, whose windows last `hops`."""
     alike = steady[steady[:, 0] <= tuning.ANOTHER_STATE]
     reach = np.quantile(alike, 0.99, axis=0) if len(alike) else np.ones(steady.shape[1])
@@ -119,10 +119,10 @@ def _limits_for(steady: np.ndarray, hops: int) -> Limits:
     least, most = (_DECIBEL * db for db in tuning.LEVEL_LIMITS_DB)
     levels = np.minimum(np.hypot(margin * reach[1:], least), most)
     # The channels' gaps add as squares, so each gets the room in which all may move together.
-    return Limits(float(shape), levels * np.sqrt(len(levels)))
+    return Allowance(float(shape), levels * np.sqrt(len(levels)))
 
 
-def _within(healthy: Healthy, limits: Limits, levels: np.ndarray) -> Healthy:
+def _within(healthy: Healthy, limits: Allowance, levels: np.ndarray) -> Healthy:
     """The same centres, with a metric that measures both the shape and the levels in limits."""
     rows = healthy.metric / limits.shape, levels / limits.levels[:, None]
     return healthy._replace(metric=np.vstack(rows))
