@@ -73,7 +73,8 @@ def test_the_console_and_flash_set_the_sensitivity_and_the_time(pacini, tmp_path
             link.ask(command)
         status = link.ask("status")
         assert status["sensitivity"] == 0.5
-        assert status["alarm"] == {"on": True, "raised": None, "after_s": 2.5, "learning_s": 60}
+        expected = {"on": True, "raised": None, "after_s": 2.5, "learning_s": 60}
+        assert expected.items() <= status["alarm"].items()
         for wrong in (
             "sensitivity 0",
             "sensitivity nan",

@@ -33,7 +33,7 @@ for number, call in enumerate(calls):
     except ValueError as error:
         found = "refused: %s" % error
     if call == "status()":
-        del found["kernel"]
+        del found["kernel"], found["journal"]  # The journal has the time of day.
     seen[f"{number} {call}"] = json.loads(found.json()) if hasattr(found, "json") else found
 print(json.dumps([seen, dir(pacini)]))
 """

@@ -84,7 +84,9 @@ def test_a_sensor_can_wake_if_it_has_the_driver_and_rests_on_less_than_it_sample
     if sensor.name == "adc":  # the amplifier is the user's choice
         assert (currents, sensor.rest_ma) == ([None], None)
     else:
-        assert currents == sorted(currents) and 0 < sensor.rest_ma < currents[0]
+        # The ADXL345's datasheet gives less at 1600 Hz than at 800.
+        assert currents == sorted(currents) or sensor.name == "adxl345_spi"
+        assert 0 < sensor.rest_ma < currents[0]
 
 
 def test_a_gyroscope_sets_the_current():

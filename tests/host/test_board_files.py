@@ -61,7 +61,12 @@ def test_circuitpythons_pins_have_names():
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("6,7", "as in sda=6,scl=7"), ("mosi=3", "from: "), ("sda=6,scl=6", "pin 6 is used twice")],
+    [
+        ("6,7", "as in sda=6,scl=7"),
+        ("tx=3", "from: "),
+        ("mosi=3", "sck"),
+        ("sda=6,scl=6", "pin 6 is used twice"),
+    ],
 )
 def test_faulty_pins_are_named(text, words):
     with pytest.raises(PaciniError, match=words):

@@ -50,7 +50,8 @@ def test_no_name_is_missing(seed):
     groups = joined_sources(target, uses)
     names = {group: global_names(source) for group, source in groups.items()}
     absent = {module.rpartition("/")[2] for module in layout.left_out(uses)}
-    absent |= {"model", "nvm", "courier"}
+    absent |= {"model", "nvm", "courier"} | (set() if uses.journal else {"journal"})
+    absent |= set() if uses.meter else {"speed_limit"}
     for group, source in groups.items():
         defined, used = names[group]
         assert used - defined - BUILT_IN == set(), group

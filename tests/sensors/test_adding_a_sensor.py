@@ -55,14 +55,14 @@ SPI_ON_THE_BOARD = """
 import io
 from machine import Pin, SoftSPI
 
-class SpiBus:
+class SoftSpiBus:
     def __init__(self, wiring):
         self._wiring = wiring
 
     def open(self):
-        sck, mosi, miso = (Pin(self._wiring[key]) for key in ("sck", "mosi", "miso"))
-        self._spi = SoftSPI(baudrate=4_000_000, sck=sck, mosi=mosi, miso=miso)
-        self._select = Pin(self._wiring["cs"], Pin.OUT)
+        sck, sdi, sdo = (Pin(self._wiring[key]) for key in ("sck", "sdi", "sdo"))
+        self._spi = SoftSPI(baudrate=4_000_000, sck=sck, mosi=sdi, miso=sdo)
+        self._select = Pin(self._wiring["ncs"], Pin.OUT)
 
     def read(self, register, buffer):
         io.BytesIO(self._exchange(bytes([0x80 | register]) + bytes(buffer))[1:]).readinto(buffer)
@@ -83,15 +83,15 @@ class SpiBus:
 SPI_ON_THE_HOST = """
 from ..pins import Bus, Pin
 
-class SpiPins(Bus):
+class SoftSpiPins(Bus):
     byte_s = 8 / 4_000_000
-    pin_keys, input_keys = ("sck", "mosi", "miso", "cs"), ("miso",)
+    pin_keys, input_keys = ("sck", "sdi", "sdo", "ncs"), ("sdo",)
     sck: Pin
-    mosi: Pin
-    miso: Pin
-    cs: Pin
+    sdi: Pin
+    sdo: Pin
+    ncs: Pin
 """
-SPI_PINS = "sck=18,mosi=19,miso=16,cs=17"
+SPI_PINS = "sck=18,sdi=19,sdo=16,ncs=17"
 
 
 class Acme:
@@ -157,12 +157,14 @@ def added(tmp_path):
 @pytest.fixture
 def on_spi(added, tmp_path):
     """The same chip on a bus that Pacini lacks, which takes a file on either side."""
-    driver = DRIVER.replace("import I2cDriver", "import ChipDriver\nfrom .spi import SpiBus")
+    driver = DRIVER.replace(
+        "import I2cDriver", "import ChipDriver\nfrom .soft_spi import SoftSpiBus"
+    )
     driver = driver.replace("I2cDriver", "ChipDriver").replace("addresses,", "bus_class,")
-    description = DESCRIPTION.replace("..pins", ".spi").replace("I2cPins", "SpiPins")
-    (tmp_path / "pacini_fw/sensors/spi.py").write_text(SPI_ON_THE_BOARD)
-    (tmp_path / "pacini_fw/sensors/acme.py").write_text(driver.replace("(0x42,)", "SpiBus"))
-    (tmp_path / "pacini/deploy/sensors/spi.py").write_text(SPI_ON_THE_HOST)
+    description = DESCRIPTION.replace("..pins", ".soft_spi").replace("I2cPins", "SoftSpiPins")
+    (tmp_path / "pacini_fw/sensors/soft_spi.py").write_text(SPI_ON_THE_BOARD)
+    (tmp_path / "pacini_fw/sensors/acme.py").write_text(driver.replace("(0x42,)", "SoftSpiBus"))
+    (tmp_path / "pacini/deploy/sensors/soft_spi.py").write_text(SPI_ON_THE_HOST)
     (tmp_path / "pacini/deploy/sensors/acme.py").write_text(description)
 
 
@@ -215,12 +217,12 @@ def test_a_chip_on_a_new_bus_is_recorded_flashed_and_checked(tmp_path, on_spi):
             f"flash --rate 60 {board}",
             f"check {board}",
         )
-        miswired = run_copy(tmp_path, f"check {board} --pins miso=20")
+        miswired = run_copy(tmp_path, f"check {board} --pins sdo=20")
     recording = read_recording(tmp_path / "data/a/take001.csv", ReadOptions())
     assert is_run_of(recording.samples, 3 * ramp())
     assert "It reads the Acme accelerometer at 60 Hz." in said
     assert "ok    acme       Rate 1" in said and "FAULT i2c" not in said
-    assert "the chip has the identity 0x0, not 0xa5" in miswired and "miso 20" in miswired
+    assert "the chip has the identity 0x0, not 0xa5" in miswired and "sdo 20" in miswired
 
 
 _WHAT_THE_HOST_KNOWS = f"""
@@ -235,10 +237,10 @@ pico, esp32 = find_board("pico"), find_board("esp32")
 assert "acme" not in with_pins(pico, "sda=6,scl=7,range_g=2,sck=2,ws=3").sensors
 board = with_pins(pico, "{SPI_PINS},wake_mg=50")
 assert (board.sensors["acme"].wake_mg, board.sensors["i2s"].sck) == (50, 10)
-assert with_pins(board, "cs=20").sensors["acme"].cs == 20
-assert with_pins(esp32, "sck=4,mosi=5,miso=34,cs=13").sensors["acme"].miso == 34
-with pytest.raises(PaciniError, match="mosi cannot be 34"):
-    with_pins(esp32, "sck=4,mosi=34,miso=5,cs=13")
+assert with_pins(board, "ncs=20").sensors["acme"].ncs == 20
+assert with_pins(esp32, "sck=4,sdi=5,sdo=34,ncs=13").sensors["acme"].sdo == 34
+with pytest.raises(PaciniError, match="sdi cannot be 34"):
+    with_pins(esp32, "sck=4,sdi=34,sdo=5,ncs=13")
 assert SENSORS["acme"].bus_s([0, 1, 2]) == pytest.approx(12e-6)
 options = DeployOptions(battery=True)
 setup = deploy(model_or_blank(None, board, options), board, options).setup

@@ -40,6 +40,7 @@ class I2cBench:
         buffer = bytearray(size)
         self.set(register)
         self.readfrom_into(self.address, buffer)
+        self.wait(1e-5)  # No bus starts its next transfer sooner.
         return bytes(buffer)
 
     def unpack(self, register, layout):
