@@ -5,9 +5,13 @@ A board that compiles source keeps in its heap every name and line number that i
 
 import ast
 import builtins
+import pickle
 import re
 import symtable
+from collections.abc import Iterator
+from functools import cache
 from itertools import count
+from typing import cast
 
 _FLAG = "TYPE_CHECKING"
 # A simple statement is neither a decorator nor the heading of a block. A run is several of them at
@@ -26,17 +30,25 @@ def stripped(source: str) -> str:
 
 def bare(source: str) -> ast.Module:
     """The source's syntax tree, with no docstrings and only the annotations that viper needs."""
+    return cast(ast.Module, pickle.loads(_pickled_bare(source)))
+
+
+@cache
+def _pickled_bare(source: str) -> bytes:
+    """Callers change their tree, and unpickling is by far the quickest way to copy one."""
     tree: ast.Module = _Stripper().visit(ast.parse(source))
-    _drop_unused_flag(ast.fix_missing_locations(tree))
-    return tree
+    if all(name.id != _FLAG for name in _names(tree, ast.Load)):
+        tree.body = [line for line in tree.body if not _sets_the_flag(line)]
+    return pickle.dumps(tree)
 
 
 def unparsed(tree: ast.Module) -> str:
     """The source for a syntax tree, with `pass` in any block that stripping has left empty."""
-    for node in ast.walk(tree):
-        if node is not tree and getattr(node, "body", None) == []:
+    for node in _statements(tree):
+        node.lineno = 0  # `ast.unparse` wants one, which new nodes lack.
+        if getattr(node, "body", None) == []:
             node.body.append(ast.Pass())  # type: ignore[attr-defined]
-    _unbracket_pairs(ast.fix_missing_locations(tree))
+        _unbracket_pair(node)
     return ast.unparse(tree) + "\n"
 
 
@@ -51,9 +63,16 @@ def _names(node: ast.AST, use: type[ast.expr_context] = ast.expr_context) -> lis
     return [n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use)]
 
 
-def _drop_unused_flag(tree: ast.Module) -> None:
-    if all(name.id != _FLAG for name in _names(tree, ast.Load)):
-        tree.body = [line for line in tree.body if ast.unparse(line) != f"{_FLAG} = False"]
+def _statements(block: ast.AST) -> Iterator[ast.stmt]:
+    """All statements within a block. Unlike `ast.walk`, it spends no time on expressions."""
+    for field in ("body", "handlers", "orelse", "finalbody"):
+        for node in getattr(block, field, ()):
+            yield node
+            yield from _statements(node)
+
+
+def _sets_the_flag(line: ast.stmt) -> bool:
+    return isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == _FLAG
 
 
 def _shorten_locals(tree: ast.Module, source: str) -> None:
@@ -71,12 +90,11 @@ def _shorten_locals(tree: ast.Module, source: str) -> None:
                 use.id = short.get(use.id, use.id)
 
 
-def _unbracket_pairs(tree: ast.Module) -> None:
+def _unbracket_pair(node: ast.stmt) -> None:
     """Unparse `a, b = x, y` without brackets, which would make a board allocate a tuple."""
-    for node in ast.walk(tree):
-        match node:
-            case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as items)):
-                node.value = ast.Name(", ".join(map(ast.unparse, items)))
+    match node:
+        case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as items)):
+            node.value = ast.Name(", ".join(map(ast.unparse, items)))
 
 
 def _spelled_out(function: ast.FunctionDef) -> set[str]:

@@ -7,6 +7,8 @@ from types import ModuleType
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+# Nothing within these binds a name of the scope around them.
+_ENDS = Function | ast.ClassDef | ast.Name | ast.Constant
 
 
 def folded_module(module: ModuleType) -> ast.Module:
@@ -37,13 +39,14 @@ def bound_in(scope: ast.AST) -> list[str]:
 
 def _within(scope: ast.AST) -> Iterator[ast.AST]:
     """The nodes of a scope, without those of the scopes that are nested in it."""
-    for node in ast.iter_child_nodes(scope):
-        yield node
+    waiting = [*ast.iter_child_nodes(scope)][::-1]
+    while waiting:
+        yield (node := waiting.pop())
         if isinstance(node, Comprehension):
             # A `:=` in a comprehension binds its name in the scope around the comprehension.
             yield from (n.target for n in ast.walk(node) if isinstance(n, ast.NamedExpr))
-        elif not isinstance(node, Function | ast.ClassDef):
-            yield from _within(node)
+        elif not isinstance(node, _ENDS):
+            waiting += [*ast.iter_child_nodes(node)][::-1]
 
 
 def look_up(node: ast.expr, module: ModuleType, hidden: set[str]) -> object:
