@@ -77,11 +77,15 @@ class Lessons:
 
 def load_teacher(pacini: "Pacini") -> "Teacher":
     """Make the board's teacher. May raise MemoryError."""
+    # Loading the store and the teacher together could outlast a microphone's buffer.
+    pacini.catch_up()
+    from ..teaching.store import Store
+
     pacini.catch_up()
     from ..teaching.teacher import Teacher
 
     pacini.catch_up()
-    return Teacher(pacini.pipeline, pacini.medium, bool(pacini.watch or pacini.watch_tables))
+    return Teacher(pacini.pipeline, Store(pacini.medium), bool(pacini.watch or pacini.watch_tables))
 
 
 def load_learner(pacini: "Pacini") -> "Learner":

@@ -5,14 +5,14 @@ from ..arrays import Shorts, shorts
 from ..classify.codec import STATES, alike
 from ..classify.taught import Page, Taught
 from ..text import whole
-from .store import Store, StoredLesson, StoreError
+from .store import StoreError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ..pipeline import Pipeline
-    from .media import Medium
+    from .store import Store, StoredLesson
 
 _MOST_EXAMPLES = 300  # Each example is compared with every window, so more would take too long.
 _MOST_STATES = 32
@@ -30,8 +30,8 @@ class Teacher:
     Make it last of all, because it accepts only as many examples as the free heap can hold.
     """
 
-    def __init__(self, pipeline: "Pipeline", medium: "Medium", takes_states: bool = False) -> None:
-        self.store = Store(medium)
+    def __init__(self, pipeline: "Pipeline", store: "Store", takes_states: bool) -> None:
+        self.store = store
         self.on_change: Callable[[], None] | None = None
         self.label: str | None = None  # It is None unless a lesson is under way.
         self._pipeline, self.taught = pipeline, Taught(pipeline.classifiers)

@@ -23,6 +23,7 @@ _COMPILED_FILES = {
         "controls/* classify/smoothing features/regulation text teaching/files ui/answering "
         "ui/button"
     ),
+    "store": "teaching/store",
     "teaching": "teaching/teacher",
     "commands": "ui/commands",
     "watching": "watching/watch watching/learning",
