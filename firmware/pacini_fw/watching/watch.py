@@ -203,6 +203,8 @@ class Watch:
             alarm.force()
         if not (alarm.raised or self.problem):
             warning.see(self._warning_excess < 0 and excess > self._warning_excess, hops)
+        elif not warning.raised:
+            warning.clear()  # The alarm has overtaken it.
         self._verdict.alarm = ALARM * alarm.raised | WARNING * warning.raised
         can_be_healthy = self.is_on and not (alarm.raised or self.learning)
         self.is_healthy = can_be_healthy and (self.is_healthy or excess <= 0)
