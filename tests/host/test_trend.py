@@ -27,7 +27,9 @@ def test_it_rises_with_wear_in_the_order_of_the_days(pacini, model, life):
     anomalies = [line["anomaly"] for line in lines]
     assert max(anomalies[:2]) < 1 < anomalies[2] < anomalies[3] < anomalies[4]
     predicted = [r["anomaly"] for r in pacini("predict", model, life / "day9.csv", "--json").lines]
-    assert (lines[2]["anomaly"], lines[2]["highest_anomaly"]) == (median(predicted), max(predicted))
+    settled = predicted[1:]
+    assert lines[2]["anomaly"] == round(median(settled), 3)
+    assert lines[2]["highest_anomaly"] == max(settled)
     assert [one._asdict() for one in library.trend(library.load(model), life)] == lines
     assert "past the limit of 1 since day9.csv" in pacini("trend", model, life).out
 

@@ -43,11 +43,17 @@ def trend(
 
     if data:
         reading = opt.reading(rate, label_column, window_per_line)
-        found = trend_of(modelfile.load(model_file), data, reading, unit, sensitivity)
+        found = trend_of(model := modelfile.load(model_file), data, reading, unit, sensitivity)
+        if any(clip.resampled for clip in found.clips):
+            top_hz = max(stream.rate_hz for stream in model.frontend.streams) / 2
+            note(f"The figures leave out all above {top_hz:g} Hz, which is half the model's rate.")
     elif is_journal(model_file):  # A board that learned by itself has no model file.
         found = of_journal(model_file)
     else:
-        raise PaciniError("Give a model and a folder of recordings, or a journal's CSV file.")
+        problem = "is not a journal" if model_file.exists() else "does not exist"
+        raise PaciniError(
+            f"{model_file} {problem}. Give a model and a folder of recordings, or a journal's CSV."
+        )
     if any(one.rms_g and one.velocity_mm_s is None for one in found.snapshots):
         note(f"A velocity needs {LEAST_VELOCITY_RATE_HZ} samples a second, for half a second.")
     note_changes(found.clips)

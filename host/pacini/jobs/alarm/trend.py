@@ -1,6 +1,7 @@
 """How a machine changed over a series of recordings, or over the hours of a board's journal."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median, median_low
@@ -71,10 +72,17 @@ class Trend:
         return f"{said}. It has been past the limit of 1 since {since.recording}."
 
     def _worst(self) -> list[Snapshot]:
-        """The series that ends highest. A machine that is off says nothing of its wear."""
-        series = {name: [*one.values()] for name, one in self.series().items()}
-        name = max(series, key=lambda name: (not name.endswith(QUIET), series[name][-1].anomaly))
-        return series[name]
+        """The series that ends past the limit, or else the one that shakes most.
+
+        A machine that is off says nothing of its wear.
+        """
+
+        def rank(series: list[Snapshot]) -> tuple[bool, float, float]:
+            last = series[-1]
+            is_quiet = self.is_of_journal and str(last.best).endswith(QUIET)
+            return not is_quiet, max(last.anomaly, 1), last.rms_g or last.anomaly
+
+        return max(([*one.values()] for one in self.series().values()), key=rank)
 
 
 def trend_of(
@@ -93,7 +101,7 @@ def trend_of(
     read: list[Clip] = []
     for clips in files:
         name = clips[0].path.relative_to(files.folder).as_posix()
-        results = [result for clip in clips for result in runner.classify(pacini, clip)]
+        results = [result for clip in clips for result in _settled(runner.classify(pacini, clip))]
         seconds = round(sum(clip.hops * clip.hop_s for clip in clips), 3)
         snapshots.append(_summed_up(name, seconds, results))
         read += (replace(clip, counts=()) for clip in clips)
@@ -111,6 +119,12 @@ def of_journal(path: Path) -> Trend:
     if not snapshots:
         raise PaciniError(f"{path} has no hour yet. Let the board watch, and save it again.")
     return Trend(snapshots, [], is_of_journal=True)
+
+
+def _settled(results: Iterable[Result]) -> list[Result]:
+    """The results after the first, in whose window the filters start. A lone one is kept."""
+    every = list(results)
+    return every[1:] or every
 
 
 def _summed_up(name: str, seconds: float, results: list[Result]) -> Snapshot:
