@@ -2,6 +2,8 @@
 
 from pydantic import ValidationError
 
+_PLAINER = {"extra_forbidden": "there is no such key", "missing": "it is missing"}
+
 
 class PaciniError(Exception):
     """A failure whose message names the cause and the remedy. It is shown with no traceback."""
@@ -13,5 +15,5 @@ def first_problem(error: ValidationError) -> str:
     problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
     where = ".".join(map(str, problem["loc"][:6]))
     what = problem["msg"].removeprefix("Value error, ")
-    what = "there is no such key" if problem["type"] == "extra_forbidden" else what
+    what = _PLAINER.get(problem["type"], what)
     return f"{where}: {what}" if where else what

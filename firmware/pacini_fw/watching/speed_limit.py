@@ -23,4 +23,5 @@ class SpeedLimit:
         """The keys of the notice that the limit gives."""
         channel = self._channels[self._reading[meter_layout.FASTEST_AXIS]]
         mm_s = divmod((parts_of(self._reading[meter_layout.FASTEST]) or 0) // 10, 100)
-        return {"why": "{} shakes at {}.{:02} mm/s".format(channel, *mm_s), "channel": channel}
+        why = "{} shakes at {}.{:02} mm/s, which is over the limit".format(channel, *mm_s)
+        return {"why": why, "channel": channel}

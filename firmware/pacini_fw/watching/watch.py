@@ -108,7 +108,7 @@ class Watch:
         limit: SpeedLimit | None = None
         if mm_s:
             if not self._pipeline.has_velocity:
-                raise ValueError("this model measures no velocity")
+                raise ValueError("this model measures no velocity; `flash` or `train` says why")
             from . import speed_limit
 
             limit = speed_limit.SpeedLimit(self._pipeline, mm_s)

@@ -43,7 +43,9 @@ def journal(
             print_json(row._asdict())
     else:
         closing = f"Wrote {output}." if output else "-o FILE.csv saves all of it."
-        print_summary([*_summary(status, rows), closing])
+        raised = (link.status["alarm"] or {}).get("raised")
+        now = [f"The alarm is raised: {raised['why']}."] if raised else []
+        print_summary([*_summary(status, rows), *now, closing])
 
 
 def _summary(status: dict[str, Any], rows: list["Row"]) -> "Summary":

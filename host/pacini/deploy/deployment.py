@@ -109,9 +109,14 @@ def _about_the_watch(model: Model, setup: Setup, options: DeployOptions) -> list
 def _check_alarm(model: Model, options: DeployOptions) -> None:
     settings = options.alarm
     if settings.holds and not options.journal:
-        raise PaciniError("A held alarm needs the journal. Give --no-hold-alarm too.")
+        raise PaciniError(
+            "A held alarm needs the journal. Leave --no-journal out, or give --no-hold-alarm."
+        )
     if settings.velocity_limit and not options.quantities:
-        raise PaciniError("A limit on velocity needs the quantities. Give --velocity-limit 0 too.")
+        raise PaciniError(
+            "A limit on velocity needs the quantities. Leave --no-quantities out, or give "
+            "--velocity-limit 0."
+        )
     if not model.can_watch and settings.needs_a_watch:
         raise PaciniError(
             "--alarm-after, --warn-at, --velocity-limit, --hold-alarm and --learn need a model "

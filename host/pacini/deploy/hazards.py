@@ -37,8 +37,8 @@ def check_hazards(model: Model, board: Board, setup: Setup, target: Target | Non
     if setup.watchdog and not (board.gpio.chip or platform in _PLATFORMS_THAT_PAUSE):
         raise PaciniError(
             f"Pacini cannot pause a watchdog on the {board.title}, so it could not be flashed "
-            "again. --watchdog needs an RP2040, an RP2350, or an ESP32, S3 or C3; a board file "
-            "names its chip as gpio.chip."
+            "again. Leave --watchdog out. It needs an RP2040, an RP2350, or an ESP32, S3 or "
+            "C3; a board file names its chip as gpio.chip."
         )
 
 

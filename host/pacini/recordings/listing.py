@@ -41,6 +41,7 @@ class Listing:
     takes: list[Files] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
     must_hold: list[Path] = field(default_factory=list)  # Each of these needs a usable recording.
+    if_empty: str = "Put each class's recordings in a subfolder, and remove empty ones."
 
     def refuse_empty_folders(self, used: list[Path]) -> None:
         """Raise PaciniError for a class whose folder holds none of the files `used`."""
@@ -51,7 +52,7 @@ class Listing:
                 remedy = (
                     f"{unused[0].path.relative_to(folder)} {unused[0].reason}"
                     if unused
-                    else "Put each class's recordings in a subfolder, and remove empty ones."
+                    else self.if_empty
                 )
                 raise PaciniError(f"{folder} holds no usable {FORMS} file. {remedy}")
 

@@ -21,6 +21,7 @@ class Snapshots:
         # Subfolders are no classes here, so one may well be empty.
         self.folder = data if data.is_dir() else data.parent
         self._listing.must_hold = [self.folder]
+        self._listing.if_empty = "Put the recordings there, named in order of time."
 
     @property
     def passed_over(self) -> frozenset[PassedOver]:
