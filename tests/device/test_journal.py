@@ -88,6 +88,14 @@ def test_saving_replaces_nothing_that_would_be_lost(pacini, port, tmp_path):
     assert pacini("journal", *port, "-o", older).refused("entries that this board has not")
 
 
+def test_a_spreadsheet_may_move_the_columns_and_add_a_total(pacini, tmp_path):
+    lines = ["Pump 4", "anomaly;detail;event;seconds;up_s;start", "0,5;on;hour;3.600;3.600;2"]
+    (path := tmp_path / "saved.csv").write_text("\n".join([*lines, "0,5;;;3.600;3.600;2"]))
+    assert journal_file.load(path) == [journal_file.Row(None, 2, 3600, "hour", "on", 3600, 0.5)]
+    path.write_text("\n".join([*lines, "inf;on;hour;3.600;7.200;2"]))
+    assert pacini("trend", path).refused("Line 4", "'inf' as its anomaly")
+
+
 def test_a_board_that_does_not_watch_says_so(pacini, model_file, tmp_path):
     port = "--port", f"virtual:{tmp_path}"
     pacini("flash", model_file, *port)

@@ -13,12 +13,13 @@ from ...recordings.decoding import head_of, open_text
 from ...words import as_cell
 from .journal import Row
 
+_NEEDED = ("start", "up_s", "event", "detail", "anomaly")
 # The group is the character between the columns, which a spreadsheet may have changed.
 _HEADING = re.compile(
-    r'^.*\bstart"? *([,;\t|]) *"?up_s\b.*\banomaly\b', re.IGNORECASE | re.MULTILINE
+    "^" + "".join(rf"(?=.*\b{name}\b)" for name in _NEEDED) + r".*?([,;\t|])", re.I | re.M
 )
 _TEXT = ("time", "event", "detail")
-_ROW = TypeAdapter(Row)
+_ROW = TypeAdapter(Row, config={"allow_inf_nan": False})
 
 
 def is_journal(path: Path) -> bool:
@@ -52,7 +53,8 @@ def load(path: Path) -> list[Row]:
     names, rows = [name.strip().casefold() for name in next(lines)], []
     for line in lines:
         cells = {name: cell.strip() for name, cell in zip(names, line, strict=False)}
-        if any(cells.values()) and cells.get("start", "").casefold() != "start":
+        # A row with no event is empty or somebody's total, and a heading may come again.
+        if cells.get("event", "").casefold() not in ("", "event"):
             rows.append(_row_of(cells, f"Line {before + lines.line_num} of {path}"))
     return sorted(rows, key=lambda row: (row.start, row.up_s))
 
