@@ -2,13 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUBS := .venv/micropython-stubs
 
-.PHONY: demo test test-pico test-verilog lint setup
+# Python compiles the few modules that are used sooner than pip compiles them all.
+INSTALL := $(BIN)/pip install -q --no-compile
+MAKEFLAGS += -j3
+
+.PHONY: demo test pytest test-pico test-verilog lint setup
 
 demo: $(BIN)/pacini
 	$(BIN)/pacini demo
 
-test: lint
-	$(BIN)/pytest -q -n auto
+test: lint pytest
+
+pytest: setup .venv/kernels-compiled
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
 
 # Needs three firmware images: see docs/internals/emulator.md.
 test-pico: setup
@@ -30,24 +36,31 @@ setup: .venv/dev-installed $(STUBS) .venv/circuitpython-stubs .venv/umqtt .venv/
 
 $(BIN)/pacini: pyproject.toml $(wildcard boards/*.toml)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -e .
+	$(INSTALL) -e .
 	touch $@
 
 .venv/dev-installed: $(BIN)/pacini
-	$(BIN)/pip install -q -e '.[dev]'
+	$(INSTALL) -e '.[dev]'
+	touch $@
+
+# Otherwise each of pytest's workers would compile the same kernels at the same time.
+.venv/kernels-compiled: $(BIN)/pacini
+	rm -rf $@.part
+	$(BIN)/pacini demo -o $@.part > /dev/null
+	rm -r $@.part
 	touch $@
 
 # mypy wants the standard library's stubs and the port's own in separate folders.
 $(STUBS): | $(BIN)/pacini
 	rm -rf $@.part
-	$(BIN)/pip install -q --target $@.part/port micropython-rp2-stubs==1.29.0.post1
+	$(INSTALL) --target $@.part/port micropython-rp2-stubs==1.29.0.post1
 	mv $@.part/port/stdlib $@.part/port/stubs $@.part
 	mv $@.part $@
 
 # On a search path, mypy wants them without the -stubs that their folders end in.
 .venv/circuitpython-stubs: | $(BIN)/pacini
 	rm -rf $@.part
-	$(BIN)/pip install -q --no-deps --target $@.part 'circuitpython-stubs==9.2.*'
+	$(INSTALL) --no-deps --target $@.part 'circuitpython-stubs==9.2.*'
 	cd $@.part && for folder in *-stubs; do mv $$folder $${folder%-stubs}; done
 	mv $@.part $@
 

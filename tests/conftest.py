@@ -1,8 +1,10 @@
 import gc
 import json
+import os
 import shutil
 from typing import NamedTuple
 
+import joblib
 import pytest
 from hypothesis import settings
 
@@ -20,6 +22,11 @@ from support import happenings, machines, networks
 gc.set_threshold(100_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a virtual board, so one more worker keeps every core busy."""
+    return os.cpu_count() + 1
 
 
 class Outcome(NamedTuple):
@@ -133,10 +140,23 @@ def sounds_file(tmp_path_factory):
     return path.with_suffix(".pacini")
 
 
+def trained_once(tmp_path_factory, write, **options):
+    """A network's training, which takes so long that the workers of one run share it."""
+    folder = tmp_path_factory.getbasetemp()
+    shared = joblib.Memory(
+        folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder, verbose=0
+    )
+
+    def trained(name):
+        return networks.trained(write(tmp_path_factory.mktemp(name)), **options)
+
+    return shared.cache(trained)(write.__name__)
+
+
 @pytest.fixture(scope="session")
 def spotting(tmp_path_factory):
     """The training of a network that finds two generated sounds amid chatter."""
-    return networks.trained(networks.write_words(tmp_path_factory.mktemp("words")), events=True)
+    return trained_once(tmp_path_factory, networks.write_words, events=True)
 
 
 @pytest.fixture(scope="session")
@@ -148,4 +168,4 @@ def spotting_file(spotting, tmp_path_factory):
 @pytest.fixture(scope="session")
 def pulsing(tmp_path_factory):
     """The training of a network for two states that differ only in how they unfold."""
-    return networks.trained(networks.write_pulses(tmp_path_factory.mktemp("pulses")))
+    return trained_once(tmp_path_factory, networks.write_pulses)
