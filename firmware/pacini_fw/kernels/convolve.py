@@ -89,9 +89,9 @@ def products(listed: int, end: int, start: int, net: Words, weights: Words) -> N
     """Put a GROUP's sums of products in SUMS. `net[at]` has its weights at `start + at`."""
     first = second = third = fourth = 0
     while listed < end:
-        at = net[listed]
-        value = net[at]
-        word = weights[start + at]
+        word = net[listed]  # It holds the value's place first, since viper has only two registers.
+        value = net[word]
+        word = weights[start + word]
         first += (word & WEIGHT_MASK) * value
         second += (word >> WEIGHT_BITS & WEIGHT_MASK) * value
         third += (word >> 2 * WEIGHT_BITS & WEIGHT_MASK) * value
