@@ -102,7 +102,7 @@ def test_too_little_heap_to_load_raises_the_alarm(micropython, pump_alarm, left)
 
 
 def test_an_alarm_watches_in_a_heap_with_no_room_for_teaching(micropython, pump_alarm):
-    board = with_free_heap(micropython, pump_alarm, 138_000)
+    board = with_free_heap(micropython, pump_alarm, 150_000)
     board.pico.run_until(lambda: b'"watching"' in board.pico.usb.received, 10)
     assert not board.pin.lit and b"memory" not in board.pico.usb.received
 

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _RETRY_MS = 500
 # A sensor that lost power for a moment still answers, but with its sampling switched off.
 _STALL_MS = 300
+# A full heap makes collections so slow that a sensor overruns. Its restart then gets this much.
+_RESERVE_BYTES = 384
 _TIMING_MS = 60_000  # After this long the sums that give the rate are halved, to keep them small.
 
 
@@ -124,13 +126,17 @@ class Source:
         return status
 
     def _start(self) -> None:
+        self._reserve: bytearray | None = None
         try:
             self.driver.start()
             self._running = True
+            if not self.driver.survives_overrun:
+                self._reserve = bytearray(_RESERVE_BYTES)
         except (OSError, ValueError) as error:  # The runtime raises ValueError for an unfit pin.
             self._fail(error)
         except MemoryError:
-            self._fail(OSError("there is no memory to start it"))
+            if not self._running:
+                self._fail(OSError("there is no memory to start it"))
         self._read_at = runtime.ticks_ms()
         self._quiet_ms = 0
         self._cold_frames = self.driver.warm_up_frames
