@@ -23,6 +23,7 @@ COMMANDS = {
     "train": "train data --rate {rate} -o model.pacini --no-report {flag}",
     "evaluate": "evaluate model.pacini data --rate {rate}",
     "predict": "predict model.pacini {file} --rate {rate}",
+    "trend": "trend model.pacini data --rate {rate}",
     "export": "export model.pacini -o exported",
 }
 PROGRAMS = {
@@ -30,6 +31,7 @@ PROGRAMS = {
     "train": "save(pacini.train({data}, pacini.TrainOptions({option})).model, 'model.pacini')",
     "evaluate": "evaluate{suffix}({model}, {data})",
     "predict": "predict({model}, '{file}', rate_hz={rate})",
+    "trend": "trend({model}, 'data', rate_hz={rate})",
     "export": "export({model}, 'exported')",
 }
 
@@ -75,6 +77,8 @@ def measure_job(job: str, size: str, steps: list[str], ways: list[str], folder: 
     if size == "small" or ("train" not in steps and steps != ["inspect"]):
         measure(arguments_for("train", "command", job, files[0]), folder)
     for step in steps:
+        if step == "trend" and job != "alarm":
+            continue
         read = {"inspect": files[:1], "predict": files[:1], "export": []}.get(step, files)
         megabytes = sum((folder / file).stat().st_size for file in read) / 1e6
         cells = [measure(arguments_for(step, way, job, files[0]), folder) for way in ways]
