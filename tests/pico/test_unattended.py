@@ -89,6 +89,20 @@ pacini.run(fill)
     board.until(healthy=True, within_s=15)
 
 
+def test_a_program_that_uses_up_the_stack_gets_no_traceback_from_the_timer(watched):
+    main = f"""{START}
+def dive(result):
+    try:
+        dive(result)
+    except RuntimeError:
+        time.sleep_ms(120)
+pacini.run(dive)
+"""
+    board = watched(main)
+    board.pico.run_for(2)
+    assert b"Traceback" not in board.pico.usb.received and board.pin.lit
+
+
 def with_free_heap(micropython, pump_alarm, left):
     main = f"import gc\nhoard = bytearray(gc.mem_free() - {left})\n{START}pacini.run()"
     return Watched(micropython, pump_alarm, main, pins="alarm=16")

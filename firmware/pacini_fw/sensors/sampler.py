@@ -94,6 +94,7 @@ class Sampler:
         for source in self.sources:
             if source.is_full():  # The next poll counts the samples that are lost.
                 return
+        self._broke = True  # An exception must leave a break, and not a silent jump.
         self._broke = not self._read()
 
     def keep(self, ms: int) -> None:

@@ -150,6 +150,8 @@ class BoardPacini(Pacini):
                 self.sampler.drain()
         except MemoryError:  # MicroPython would print the error, and printing may block.
             self.memory_errors += 1
+        except RuntimeError:  # The program has used up the stack. A later tick will find room.
+            pass
 
     def _look(self) -> None:
         """Bring the outputs up to date. Only a board that can watch a machine has any."""
