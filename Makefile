@@ -44,21 +44,21 @@ $(BIN)/pacini: pyproject.toml $(wildcard boards/*.toml)
 	touch $@
 
 # Otherwise each of pytest's workers would compile the same kernels at the same time.
-.venv/kernels-compiled: $(BIN)/pacini
+.venv/kernels-compiled: .venv/dev-installed
 	rm -rf $@.part
 	$(BIN)/pacini demo -o $@.part > /dev/null
 	rm -r $@.part
 	touch $@
 
 # mypy wants the standard library's stubs and the port's own in separate folders.
-$(STUBS): | $(BIN)/pacini
+$(STUBS): | .venv/dev-installed
 	rm -rf $@.part
 	$(INSTALL) --target $@.part/port micropython-rp2-stubs==1.29.0.post1
 	mv $@.part/port/stdlib $@.part/port/stubs $@.part
 	mv $@.part $@
 
 # On a search path, mypy wants them without the -stubs that their folders end in.
-.venv/circuitpython-stubs: | $(BIN)/pacini
+.venv/circuitpython-stubs: | .venv/dev-installed
 	rm -rf $@.part
 	$(INSTALL) --no-deps --target $@.part 'circuitpython-stubs==9.2.*'
 	cd $@.part && for folder in *-stubs; do mv $$folder $${folder%-stubs}; done
@@ -72,6 +72,6 @@ $(STUBS): | $(BIN)/pacini
 	mv $@.part/*/umqtt $@
 	rm -r $@.part
 
-.venv/mosquitto/installed: | $(BIN)/pacini
+.venv/mosquitto/installed: | .venv/dev-installed
 	$(BIN)/python tools/install_broker.py $(@D)
 	touch $@
