@@ -126,6 +126,8 @@ def test_the_page_works(page, project, pacini):
             del arguments[(at := arguments.index("--pins")) : at + 2]
         if name == "monitor":
             arguments += ["--replay", REPLAYS.get(page.stem, "data/off/take1.csv")]
+        if name == "journal":  # An alarm has the board write down what it has watched.
+            assert pacini("monitor", "--replay", "test/fast/take1.csv").status == 0
         done = pacini(name, *arguments)
         assert done.status == 0, (name, arguments, done.err)
     # The programs that call `poll` have tests of their own, below.

@@ -47,7 +47,7 @@ def test_a_sound_that_is_taught_as_other_stops_firing(pacini, spotting, tmp_path
     assert pacini("flash", tmp_path / "m.pacini", *port).status == 0
     assert labels(pacini("monitor", *port, *replay)) == ["up"] * 3
     assert pacini("teach", "other", *port, *replay).json["examples"] == 3
-    assert labels(pacini("monitor", *port, *replay)) == []
+    assert not any(labels(pacini("monitor", *port, *replay)))  # A near miss has no label.
 
 
 def test_verify_compares_the_sounds_that_must_not_fire_too(pacini, spotting_file, tmp_path):
