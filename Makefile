@@ -6,7 +6,7 @@ STUBS := .venv/micropython-stubs
 INSTALL := $(BIN)/pip install -q --no-compile
 MAKEFLAGS += -j3
 
-.PHONY: demo test pytest test-pico test-verilog lint setup
+.PHONY: demo test pytest test-slow test-pico test-verilog lint setup
 
 demo: $(BIN)/pacini
 	$(BIN)/pacini demo
@@ -14,7 +14,10 @@ demo: $(BIN)/pacini
 test: lint pytest
 
 pytest: setup .venv/kernels-compiled
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
+
+test-slow: setup
+	$(BIN)/pytest -q -n auto -m slow
 
 # Needs three firmware images: see docs/internals/emulator.md.
 test-pico: setup

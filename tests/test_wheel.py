@@ -7,6 +7,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from pacini.device.interpreter import find_interpreter
 
 ROOT = Path(__file__).parent.parent
@@ -14,6 +16,7 @@ ROOT = Path(__file__).parent.parent
 AS_A_USER = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
 
 
+@pytest.mark.slow
 def test_the_wheel_carries_all_that_the_demo_and_export_need(tmp_path):
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import pacini
 import pacini_fw
 
@@ -68,6 +70,7 @@ for line in sys.argv[1:]:
 """
 
 
+@pytest.mark.slow
 def test_it_is_trained_validated_stored_and_run_on_a_board(fan, tmp_path):
     for package in (pacini, pacini_fw):
         copy = shutil.copytree(Path(package.__file__).parent, tmp_path / package.__name__)

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+import pytest
+
 import pacini_fw
 from support import micropython
 
 
+@pytest.mark.slow
 def test_months_of_hours_and_power_cuts_on_littlefs():
     folders = [str(Path(pacini_fw.__file__).parents[1]), str(Path(__file__).parents[1] / "board")]
     said = micropython.run(

@@ -162,6 +162,7 @@ def test_other_is_not_asked_for_when_minutes_of_it_were_given(files, seconds, as
     assert ("Record a few minutes" in advice) == asks
 
 
+@pytest.mark.slow
 def test_the_pauses_of_a_label_column_do_not_stand_for_minutes_of_other(pacini, tmp_path):
     log = write_column(tmp_path / "log.csv", *stream(gesture, ["chop"] * 40, gap_s=3), "idle")
     done = pacini("train", log, "--events", "-o", tmp_path / "m.pacini", "--no-report")

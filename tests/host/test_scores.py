@@ -59,6 +59,7 @@ def test_the_tree_stands_in_where_the_others_doubt_most_windows():
     assert best_of(found) == "tree"
 
 
+@pytest.mark.slow
 def test_choosing_among_many_trees_earns_no_score_on_noise():
     scores = []
     for seed in range(100, 110):

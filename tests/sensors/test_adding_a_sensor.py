@@ -187,6 +187,7 @@ def test_a_range_that_its_description_lacks_is_refused(tmp_path):
     assert "acme.range_g" in failure.value.output and "should be 2" in failure.value.output
 
 
+@pytest.mark.slow
 def test_a_driver_a_description_and_its_pins_are_all_that_it_takes(tmp_path):
     pins = f"sensors.acme = {{ sda = {SDA}, scl = {SCL} }}"  # which it shares with the LIS3DH
     (tmp_path / "mine.toml").write_text(BOARD_FILE + pins)
@@ -206,6 +207,7 @@ def test_a_driver_a_description_and_its_pins_are_all_that_it_takes(tmp_path):
     assert recording.rate_hz == pytest.approx(120, rel=0.01)
 
 
+@pytest.mark.slow
 def test_a_chip_on_a_new_bus_is_recorded_flashed_and_checked(tmp_path, on_spi):
     (tmp_path / "mine.toml").write_text(f"sensors.acme = {{ {SPI_PINS} }}" + BOARD_FILE)
     with breadboard(tmp_path) as wired:
