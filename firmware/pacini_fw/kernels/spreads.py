@@ -9,6 +9,14 @@ _MOST_STEPS = 8191  # A gap is capped, so that adding its square cannot overflow
 LEVEL_PARTS = 4
 
 
+def _with_square(total: int, gap: int, spread: int) -> int:
+    """The total plus the square of `gap` in spreads, up to FAR."""
+    steps = (gap if gap > 0 else 0 - gap) // spread
+    if steps > _MOST_STEPS:
+        steps = _MOST_STEPS
+    return FAR if total >= FAR - steps * steps else total + steps * steps
+
+
 def distance(features: Words, inputs: Shorts, count: int, centre: Words, spreads: Words) -> int:
     """The squared distance from `centre` in spreads, over the features at `inputs`, up to FAR.
 
@@ -18,14 +26,7 @@ def distance(features: Words, inputs: Shorts, count: int, centre: Words, spreads
     for i in range(count):
         at = inputs[i]
         gap = features[at] - centre[at]
-        if gap < 0:
-            gap = 0 - gap
-        gap = (gap << STEP_BITS) // spreads[at]
-        if gap > _MOST_STEPS:
-            gap = _MOST_STEPS
-        total += gap * gap
-        if total >= FAR:
-            return FAR
+        total = _with_square(total, gap << STEP_BITS, spreads[at])
     return total
 
 
@@ -45,12 +46,7 @@ def level_distance(
         # The level's own spread is not stored. It is about that of the power or of all the ratios,
         # whichever is wider.
         own = spreads[levels[first]]
-        gap = (gap if gap > 0 else 0 - gap) * steps // (own if 2 * own > spread else spread - own)
-        if gap > _MOST_STEPS:
-            gap = _MOST_STEPS
-        total += gap * gap
-        if total >= FAR:
-            return FAR
+        total = _with_square(total, gap * steps, own if 2 * own > spread else spread - own)
     return total
 
 
