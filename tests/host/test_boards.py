@@ -100,7 +100,7 @@ def test_a_faulty_board_file_is_named(tmp_path):
         ("sensors.lis3dh = { sda = 2, scl = 3, range_g = 6 }", "2, 4, 8 or 16"),
         ("sensors.lis3dh = { sda = 2, scl = 2 }", "pin 2 is used twice"),
         ("sensors.lis3dh = { sda = 26, scl = 27 }\nsensors.adc.pin = 26", "pin 26 is used twice"),
-        ("runtime = 'circuitpython'\nsensors.adc.pin = 26", "no architecture, i2s or adc"),
+        ("runtime = 'circuitpython'\nsensors.adc.pin = 26", "no architecture, no microphone"),
     ],
 )
 def test_a_sensors_table_is_checked_against_its_description(tmp_path, tables, words):

@@ -74,7 +74,7 @@ class Board(Record):
         unfit = [name for name, sensor in SENSORS.items() if self.runtime not in sensor.runtimes]
         if self.runtime == "circuitpython":
             if self.architecture or self.sensors.keys() & unfit:
-                raise ValueError("on CircuitPython there is no architecture, i2s or adc, or SPI")
+                raise ValueError("CircuitPython takes no architecture, no microphone and no SPI")
             if any(isinstance(pin, int) for part in self._parts for _, pin in part.taken()):
                 raise ValueError('on CircuitPython pins have names, such as "GP4"')
         return self
