@@ -4,6 +4,10 @@ import os
 
 from ..teaching import file_size, records
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _FEWEST_FILES = 2
 _SPARE_BYTES = 256 * 1024  # `flash` needs this much room for a new firmware beside the old.
 
@@ -39,21 +43,30 @@ class Series:
         """The path of the file with that number."""
         return f"{self._folder}/{self._kind}-{number}"
 
-    def append(self, entry: bytes) -> None:
-        """Add an entry. Raises OSError if the flash is full."""
+    def append(self, entry: bytes, catch_up: "Callable[[], None]") -> None:
+        """Add an entry. Raises OSError if the flash is full.
+
+        Each step may erase a block, and a sensor's buffer may outlast only one erase. So `catch_up`
+        is called between them.
+        """
         numbers = self.numbers
         size = file_size(self.path(numbers[-1]))
         if size < 0 and file_size(self._folder) < 0:
             os.mkdir(self._folder)
         if is_new := size > 0 and size + len(entry) > self._file_bytes:
             numbers.append(numbers[-1] + 1)
+        catch_up()
         with open(self.path(numbers[-1]), "ab") as file:
+            catch_up()
             file.write(entry)
+            catch_up()
+        catch_up()
         # Where room is short the series stops growing, but it gives up nothing that it has.
-        if is_new and len(numbers) > _FEWEST_FILES and not self._may_grow():
-            self._remove_oldest()
-        while len(numbers) > self._most:
-            self._remove_oldest()
+        is_short = is_new and len(numbers) > _FEWEST_FILES and not self._may_grow()
+        for _ in range(max(is_short, len(numbers) - self._most)):
+            catch_up()
+            if file_size(path := self.path(numbers.pop(0))) >= 0:
+                os.remove(path)
 
     def last(self) -> "bytes | None":
         """The newest entry that is whole. It reads every file, so those must be small."""
@@ -71,7 +84,3 @@ class Series:
         _, block_bytes, blocks, _, free = os.statvfs(self._folder)[:5]
         # littlefs may count blocks twice, and then its free count wraps around.
         return bool(free <= blocks and block_bytes * free > _SPARE_BYTES + self._file_bytes)
-
-    def _remove_oldest(self) -> None:
-        if file_size(path := self.path(self.numbers.pop(0))) >= 0:
-            os.remove(path)

@@ -54,7 +54,7 @@ class JournalingPacini(UnattendedPacini):
             with headroom.Headroom(headroom.WORKING_BYTES):
                 from ..journal.keeper import Journal
 
-                self.journal = Journal(self.pipeline, self.report)
+                self.journal = Journal(self)
         except MemoryError:
             self.no_journal = _NO_MEMORY
             self.report({"event": "no journal", "problem": _NO_MEMORY})
@@ -66,6 +66,7 @@ class JournalingPacini(UnattendedPacini):
             self._may_begin = False
         elif journal and not (journal.summary or self.lookout.is_rehearsing()):
             if self.listening and self.sampler:
+                self.is_resting = True
                 self.sampler.stop()  # The first entries would outlast a sensor's buffer.
             try:
                 journal.begin(self.watch)
