@@ -8,12 +8,15 @@ import pytest
 import pacini as library
 from emulator import Accelerometer, Button, Led, Pico, PowerCutError
 from emulator.spi import PINS
+from emulator.spi_by_pio import BitwisePioBus
 from pacini.model.alarm import AlarmSettings
 from support import live
 from support.breadboard import SPI_PINS
 from support.machines import bearing, pump
 
 HEALTHY, FAULTY = pump(10) / live.GRAVITY, pump(10, wobble=3) / live.GRAVITY
+# An alarm's entries fill the last of these files, and so also begin one and remove the oldest.
+FULL_JOURNAL = {f"pacini-journal/events-{number}": bytes(16_300) for number in range(6)}
 
 
 def watching(firmware, model, main=None, **options):
@@ -137,26 +140,56 @@ def test_a_bearing_is_watched_at_the_top_rate(micropython, chip, driver, rate_hz
     takes = [library.from_array(bearing(rate_hz, 20), rate_hz, "on", channels="xyz", unit="g")]
     model = library.train(takes, library.TrainOptions(alarm=True, alarm_after_s=1)).model
     sensor = Accelerometer(bearing(rate_hz, 2, seed=1), chip=chip, spi=PINS)
-    pico = Pico(micropython, sensor, files=live.files_for(model, "pico", SPI_PINS, sensor=driver))
-    board = live.Board(pico)
+    files = live.files_for(model, "pico", SPI_PINS, sensor=driver) | FULL_JOURNAL
+    board = live.Board(pico := Pico(micropython, sensor, files=files))
     first, before = board.until("t"), pico.cycles
     pico.run_for(1)
     spent = pico.cycles - before
     print(f"{spent.busy / spent.total:.1%} busy")
     assert spent.busy < 0.4 * spent.total
     assert (first["label"], first["dominant_hz"]) == ("on", pytest.approx(25, rel=0.03))
+    erases = pico.flash.erases
+    for is_damaged in (True, False, True):
+        sensor.play(bearing(rate_hz, 2, seed=1, damaged=is_damaged))
+        while (notice := board.until("raised", within_s=4))["event"] != "alarm":
+            pass
+        assert notice["raised"] == is_damaged
+    pico.run_for(0.5)
+    assert pico.flash.erases > erases and "pacini-journal/events-0" not in pico.files()
     assert board.ask("status")["sensors"][0]["lost"] == 0
     numbers = [sample.number for sample in sensor.model.delivered]
     assert set(np.diff(numbers)) == {1} and (sensor.model.lost, sensor.model.misuses) == (0, [])
-    sensor.play(bearing(rate_hz, 2, seed=1, damaged=True))
-    assert board.until("raised", within_s=3)["raised"]
 
 
-def test_a_timer_that_reads_the_adxl345_ends_with_the_program(micropython):
+def test_the_pio_program_reads_each_of_the_adxl345s_frames_once(micropython):
+    sensor = Accelerometer(bearing(3200, 1), chip="adxl345", spi=PINS)
+    sensor.pio_bus = BitwisePioBus
+    repl = Pico(micropython, sensor, files=live.modules()).repl()
+    repl.run("""
+        import time
+        from pacini_fw.sensors.adxl345_pio import DRIVER
+        driver = DRIVER(dict(rate_hz=3200, range_g=4, bus=0, sck=18, mosi=19, miso=16, cs=17))
+        driver.start()
+        began = time.ticks_us()
+        while time.ticks_diff(time.ticks_us(), began) < 15_000:
+            pass  # The emulator's PIO stands still while the core sleeps.
+        values = list(driver.raw[: 3 * driver.read(15)])
+    """)
+    values, model = repl.value("values"), sensor.model
+    sent = [value for sample in model.delivered for value in sample.counts]
+    assert len(values) > 3 * 45 and values == sent[: len(values)]
+    assert (model.lost, model.misuses) == (0, [])
+
+
+def test_the_pio_lets_go_of_the_adxl345_when_it_is_unplugged_or_the_program_ends(micropython):
     sensor = Accelerometer(bearing(3200, 1), chip="adxl345", spi=PINS)
     files = live.files_for(None, "pico", SPI_PINS, sensor="adxl345_spi", rate_hz=3200)
-    pico = Pico(micropython, sensor, files=files)
+    board = live.Board(pico := Pico(micropython, sensor, files=files))
     pico.run_until(lambda: len(sensor.model.delivered) > 500, 5)
+    sensor.unplug()
+    assert board.until("event")["event"] == "unplugged"
+    sensor.plug()
+    assert board.until("event")["event"] == "plugged"
     assert json.loads(pico.repl().run("print(pacini.sampler.sources[0].lost)")) == 0
     count = len(sensor.model.delivered)
     pico.run_for(0.2)

@@ -10,6 +10,8 @@ from .lsm6ds import Lsm6ds3trc, Lsm6dsox
 from .motion import MotionChip
 from .mpu6050 import Mpu6050, Mpu6500
 from .spi import Controller as SpiController
+from .spi import Port
+from .spi_by_pio import PioBus
 
 MOTION_CHIPS: dict[str, type[MotionChip]] = {
     kind.__name__.lower(): kind
@@ -28,6 +30,8 @@ class Accelerometer:
     on that bus, with the GPIOs of SCK, MOSI, MISO and CS. The attribute `model` has the chip's
     registers, and the samples that it has delivered since power-up.
     """
+
+    pio_bus = PioBus
 
     def __init__(
         self,
@@ -67,7 +71,9 @@ class Accelerometer:
         self._wire = None if pin is None else _InterruptWire(chip, self.model, pin)
         self._pins = None
         if self._spi:
-            SpiController(chip, self.model, self._spi)
+            port = Port(self.model)
+            SpiController(chip, port, self._spi)
+            self.pio_bus(chip, port, self._spi)
         else:
             self._pins = Pins(chip, self._wire or self.model, self._sda, self._scl)
             Controller(chip, self._wire or self.model, self._sda, self._scl)

@@ -7,6 +7,7 @@ from .chip import Chip
 from .motion import MotionChip
 
 PINS = 18, 19, 16, 17  # These are SCK, MOSI, MISO and CS.
+PIO_FUNCTIONS = (6, 7)
 
 _CONTROLLER_PAGES = (0x4003C, 0x40040)
 _CLK_PERI_CTRL, _PLL_USB = 0x40008048, 2
@@ -43,18 +44,18 @@ class Port:
 
 
 class Controller(spi.RPSPI):
-    """Joins `model` to the RP2040's SPI controller, and gives each byte its time on the wire."""
+    """Joins a chip's `port` to the RP2040's controller, and gives each byte its time."""
 
-    def __init__(self, chip: Chip, model: MotionChip, pins: tuple[int, int, int, int]) -> None:
+    def __init__(self, chip: Chip, port: Port, pins: tuple[int, int, int, int]) -> None:
         mcu, index = chip.rp2040, pins[0] >> 3 & 1
         super().__init__(mcu, f"SPI{index}", mcu.spi[index].irq, mcu.spi[index].dreq)
         mcu.spi[index] = mcu.peripherals[_CONTROLLER_PAGES[index]] = self
-        self._chip, self._port = chip, Port(model)
-        *self._wires, select = (mcu.gpio[pin] for pin in pins)
+        self._chip, self._port = chip, port
+        *self._wires, self._select = (mcu.gpio[pin] for pin in pins)
         self._answer, self._byte_ns = 0, 0.0
         self._end_of_byte = chip.clock.create_alarm(lambda: self.complete_transmit(self._answer))
         self.on_transmit = self._exchange
-        select.add_listener(self._select_moved)
+        self._select.add_listener(self._select_moved)
 
     @property
     def clock_frequency(self) -> float:
@@ -72,6 +73,8 @@ class Controller(spi.RPSPI):
         return super().read_uint32(offset)
 
     def _select_moved(self, state: GPIOPinState, _: GPIOPinState) -> None:
+        if self._select.function_select in PIO_FUNCTIONS:
+            return
         is_selected, model = state == GPIOPinState.LOW, self._port.model
         is_selected &= all(pin.function_select == _SPI_FUNCTION for pin in self._wires)
         self._port.select(is_selected)

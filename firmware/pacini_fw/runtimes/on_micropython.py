@@ -159,15 +159,13 @@ class SpiBus:
 
     def __init__(self, wiring: "dict[str, Any]", hz: int = 1_000_000, burst_bit: int = 0) -> None:
         self._wiring, self._hz, self._read_bits = wiring, hz, 0x80 | burst_bit
-        # These are the `machine.SPI` and the `cs` pin, once the bus has been opened.
-        self.native: Any = None
-        self.select: Any = None
+        self.native: Any = None  # This is the `machine.SPI`, once the bus has been opened.
         self._command, self._setting = bytearray(1), bytearray(2)
 
     def open(self) -> None:
         """Take the pins."""
         wiring, pin = self._wiring, machine.Pin
-        self.select = pin(wiring["cs"], pin.OUT, value=1)
+        self._select = pin(wiring["cs"], pin.OUT, value=1)
         settings: Any = {"baudrate": self._hz, "polarity": 1, "phase": 1}
         settings.update(sck=pin(wiring["sck"]), mosi=pin(wiring["mosi"]))
         settings.update(miso=pin(wiring["miso"], pin.IN, pin.PULL_DOWN))
@@ -183,18 +181,18 @@ class SpiBus:
     def read(self, register: int, buffer: "Any") -> None:
         """Fill `buffer` from `register`, in one burst. This allocates nothing."""
         self._command[0] = register | self._read_bits
-        self.select(0)
+        self._select(0)
         self.native.write(self._command)
         self.native.readinto(buffer)
-        self.select(1)
+        self._select(1)
 
     def write(self, register: int, value: int) -> None:
         """Set one register."""
         self._setting[0], self._setting[1] = register, value
-        self.select(1)  # Ctrl-C may have broken a read off, and the chip would ignore this write.
-        self.select(0)
+        self._select(1)  # Ctrl-C may have broken a read off, and the chip would ignore this write.
+        self._select(0)
         self.native.write(self._setting)
-        self.select(1)
+        self._select(1)
 
     def close(self) -> None:
         """Do nothing, since MicroPython can open a bus again without its pins being released."""

@@ -10,12 +10,9 @@ from machine import Pin
 from .driver import OVERRUN, Wiring
 from .i2s_program import CYCLES_A_FRAME, left_slot
 from .inmp441 import WARM_UP_FRAMES, DataLine
-from .ring import Ring
+from .ring import MACHINES_A_BLOCK, Ring, request_of
 
-_MACHINES_A_BLOCK = 4
 _MACHINE = 3  # The last state machine of a block is the least likely to be in use.
-_DREQ_PIO0_RX0 = 4
-_DREQS_A_BLOCK = 8
 
 
 class PioMicrophone(Ring):
@@ -24,8 +21,8 @@ class PioMicrophone(Ring):
     warm_up_frames = WARM_UP_FRAMES
 
     def __init__(self, wiring: Wiring) -> None:
-        request = _DREQ_PIO0_RX0 + _MACHINE + _DREQS_A_BLOCK * wiring["bus"]
-        super().__init__(wiring, request)
+        self._number = _MACHINE + MACHINES_A_BLOCK * wiring["bus"]
+        super().__init__(wiring, request_of(self._number))
         self._line = DataLine(self)
 
     def prepare(self) -> rp2.StateMachine:
@@ -33,7 +30,7 @@ class PioMicrophone(Ring):
         if _gpio(wiring["ws"]) != _gpio(wiring["sck"]) + 1:
             raise ValueError("ws must be the pin after sck")
         self._machine = rp2.StateMachine(
-            _MACHINE + _MACHINES_A_BLOCK * wiring["bus"],
+            self._number,
             left_slot,
             freq=CYCLES_A_FRAME * self.rate_hz,
             sideset_base=Pin(wiring["sck"]),

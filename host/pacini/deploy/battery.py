@@ -32,7 +32,11 @@ def on_battery(
         raise PaciniError(f"{option} needs a sensor that Pacini reads. Leave it out, or name one.")
     if look_s:
         _check_looks(model, setup, look_s)
-    clocked = [one.sensor for one in setup.sensors if one.sensor.needs_clocks]
+    clocked = [
+        one.sensor
+        for one in setup.sensors
+        if one.sensor.needs_clocks or one.sensor.needs_pio(one["rate_hz"])
+    ]
     if clocked and not look_s:
         raise PaciniError(
             f"The {clocked[0].label} {clocked[0].kind} stops when the board's clocks do, so "

@@ -7,12 +7,10 @@ from ..compiler.target import Target
 from ..errors import PaciniError
 from ..model import Model
 from .boards import Board
-from .sensors.spi import SpiDescription
 
 # In these versions, a write to a USB port whose computer sleeps never returns. Pacini holds its own
 # lines back, but one `print` in a user's program would still stop the board with its pins set.
 _FIRST_HANGING, _FIRST_MENDED = (1, 24, 0), (1, 26, 1)
-_FIRST_HARD_TIMER = (1, 27)  # From here on, a timer's callback can interrupt anything.
 _TINYUSB_PORTS = ("rp2", "esp32", "samd", "mimxrt", "nrf", "renesas-ra", "alif")
 _CHIPS_WITHOUT_TINYUSB = ("esp32", "esp32c3")
 # Only these platforms can pause a watchdog. On others, such as the nRF52840, only a reset stops it.
@@ -24,12 +22,11 @@ def check_hazards(model: Model, board: Board, setup: Setup, target: Target | Non
     if target and target.runtime == "micropython":
         _check_version(model, board, setup, target)
     platform = target.platform if target else ""
-    has_hard_timer = (board.gpio.chip or "").startswith("rp2")
+    has_pio = (board.gpio.chip or "").startswith("rp2")
     if target and target.version:
-        has_hard_timer = platform == "rp2" and target.version >= _FIRST_HARD_TIMER
+        has_pio = platform == "rp2" and target.version >= limits.OLDEST_FOR_DMA
     for one in setup.sensors:
-        is_timed = isinstance(one.sensor, SpiDescription) and one.sensor.is_timed(one["rate_hz"])
-        if is_timed and not has_hard_timer:
+        if one.sensor.needs_pio(one["rate_hz"]) and not has_pio:
             raise PaciniError(
                 f"The {one.sensor.label} at {one['rate_hz']} Hz needs an RP2040 or RP2350 with "
                 "MicroPython 1.27 or later. Use a rate of up to 800 Hz, or the lsm6ds_spi."

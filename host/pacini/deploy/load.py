@@ -90,7 +90,8 @@ def _with_sensors(steady: float, model: Model, board: Board, setup: Setup, bundl
     waking_s = (costs.wake + (costs.watch if model.job == "alarm" else 0)) / clock_hz
     for wiring in setup.sensors:
         sensor = wiring.sensor
-        steady += sensor.bus_s(wiring.places) * wiring["rate_hz"]
+        if not sensor.needs_pio(wiring["rate_hz"]):
+            steady += sensor.bus_s(wiring.places) * wiring["rate_hz"]
         waking_s += sensor.bus_read_s + (costs.read + sensor.read_cycles) / clock_hz
         if bundle.target.kernel == "portable":
             values = wiring["rate_hz"] * len(wiring.places)

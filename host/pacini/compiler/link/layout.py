@@ -36,7 +36,8 @@ _COMPILED_FILES = {
 }
 # A module that matches this imports hardware that some ports lack, so it gets a file of its own.
 _NEEDS_HARDWARE = re.compile(r"^(?:(?:import|from) (?:machine|rp2|_thread)\b|if sys\.)", re.M)
-_SHARING = {"sensors/i2s_program": "i2s_pio"}  # Only that file imports this module.
+# Each of these modules is imported only by the file that it is put in.
+_SHARING = {"sensors/i2s_program": "i2s_pio", "sensors/adxl345_program": "adxl345_pio"}
 # CircuitPython needs heap of five times a file's size to compile it, so its files are smaller.
 _SOURCE_FILES = {
     "base": (

@@ -100,6 +100,10 @@ class Description(ABC):
         """How long one frame keeps the bus busy, where the values at these places are read."""
         return self.bus_frame_bytes * self.bus.byte_s
 
+    def needs_pio(self, rate_hz: int) -> bool:
+        """Whether only an RP2's PIO can keep up with that rate. It then also does the waiting."""
+        return False
+
     @property
     def bus_read_s(self) -> float:
         """How long one read keeps the bus busy, apart from its frames."""

@@ -46,7 +46,9 @@ class SpiDescription(AccelerometerDescription):
 
     fast_frames: int
     fast_ram_bytes: int = 0  # That takes this much more heap.
-    needs_interrupt: bool = False  # If so, a timer's interrupt fills that buffer.
+    pio_driver: str = (
+        ""  # If it names a module, that one fills the buffer, by an RP2's PIO and DMA.
+    )
 
     @classmethod
     def like(cls, on_i2c: AccelerometerDescription, **changes: Any) -> Self:
@@ -69,9 +71,8 @@ class SpiDescription(AccelerometerDescription):
         """Whether the driver keeps the larger buffer at that rate."""
         return rate_hz > _FASTEST_UNBUFFERED_HZ
 
-    def is_timed(self, rate_hz: int) -> bool:
-        """Whether the driver needs a timer's interrupt at that rate."""
-        return self.needs_interrupt and self.is_fast(rate_hz)
+    def needs_pio(self, rate_hz: int) -> bool:
+        return bool(self.pio_driver) and self.is_fast(rate_hz)
 
     def heap_bytes(self, rate_hz: int) -> int:
         return self.ram_bytes + (self.fast_ram_bytes if self.is_fast(rate_hz) else 0)
@@ -83,4 +84,5 @@ class SpiDescription(AccelerometerDescription):
                 "give --columns x,y,z",
             )
         capacity = self.fast_frames if self.is_fast(rate_hz) else self.buffer_frames
-        return super().for_driver(pins, rate_hz, places) | {"capacity": capacity}
+        module = {"module": self.pio_driver} if self.needs_pio(rate_hz) else {}
+        return super().for_driver(pins, rate_hz, places) | {"capacity": capacity} | module
