@@ -2,9 +2,9 @@
 
 from numpy.typing import ArrayLike
 
+from . import i2c
 from .adxl345 import Adxl345
 from .chip import Chip
-from .i2c import Controller, Pins
 from .lis3dh import Lis3dh
 from .lsm6ds import Lsm6ds3trc, Lsm6dsox
 from .motion import MotionChip
@@ -69,14 +69,13 @@ class Accelerometer:
         )
         pin = self._interrupt
         self._wire = None if pin is None else _InterruptWire(chip, self.model, pin)
-        self._pins = None
+        self._pull_up = None
         if self._spi:
             port = Port(self.model)
             SpiController(chip, port, self._spi)
             self.pio_bus(chip, port, self._spi)
         else:
-            self._pins = Pins(chip, self._wire or self.model, self._sda, self._scl)
-            Controller(chip, self._wire or self.model, self._sda, self._scl)
+            self._pull_up = i2c.wire(chip, self._wire or self.model, self._sda, self._scl)
         if not self._plugged:
             self.unplug()
 
@@ -102,8 +101,8 @@ class Accelerometer:
             self._show_pins()
 
     def _show_pins(self) -> None:
-        if self._pins:
-            self._pins.pull_up(self._plugged)
+        if self._pull_up:
+            self._pull_up(self._plugged)
         if self._wire:
             self._wire.refresh()
 

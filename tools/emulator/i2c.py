@@ -85,7 +85,7 @@ class Controller(i2c.RPI2C):
             finish()
 
 
-class Pins:
+class _Pins:
     """Joins `target` to the two open-drain pins, for when the firmware toggles them itself."""
 
     def __init__(self, chip: Chip, target: Target, sda: int, scl: int) -> None:
@@ -151,3 +151,9 @@ class Pins:
         for _ in range(8):
             byte = byte << 1 | (yield True)
         return byte
+
+
+def wire(chip: Chip, target: Target, sda: int, scl: int) -> Callable[[bool], None]:
+    """Put a target on the bus. Returns the function that connects or removes its pull-ups."""
+    Controller(chip, target, sda, scl)
+    return _Pins(chip, target, sda, scl).pull_up
