@@ -119,7 +119,7 @@ def classify_sums(
         stream.bank.switch(lane, False)
     for frames, pairs in zip(counts, sums, strict=True):
         for lane, pair in zip(lanes, pairs, strict=True):
-            slot = lane * wide_sums.SIZE
+            slot = stream.bank.slot_of(lane)
             stream.window.hop[slot : slot + wide_sums.SIZE] = array("i", pair)
         pacini.feed_counts(array("h", frames.tobytes()))
         if result := pacini.poll():

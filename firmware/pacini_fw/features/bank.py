@@ -10,6 +10,8 @@ class Bank:
     Each channel has band 0, the raw signal; a CMB band for each of `keeps`; and a band-pass band
     for each (keep, gain, pull) of `resonators`. A `lane` is one band of one channel, by
     its position among all channels' bands. A probe is (kind, slot, lane, other lane).
+
+    If the `used` lanes are listed, any other has a flag but no record, and is never filtered.
     """
 
     # `bank_building` fills these in. The list of the bands that are on starts at `state[list_at]`,
@@ -25,6 +27,7 @@ class Bank:
         resonators: "tuple[tuple[int, ...], ...]",
         probes: "list[tuple[int, int, int, int]]",
         hop_frames: int,
+        used: "list[int] | None" = None,
     ) -> None:
         from .bank_building import lay_out
 
@@ -35,13 +38,17 @@ class Bank:
         self.on = bytearray(self.lanes)
         self.list_is_stale = True
         self.records = words(self.lanes)
-        lay_out(self, keeps, resonators, probes, hop_frames)
+        lay_out(self, keeps, resonators, probes, hop_frames, used or range(self.lanes))
 
     def switch(self, lane: int, on: bool) -> None:
         """Set a lane's flag, and forget its filter's state."""
         self.on[lane] = on
         self._silence(lane)
         self.list_is_stale = True
+
+    def slot_of(self, lane: int) -> int:
+        """Where the lane's power is summed, or -1 if the lane is not used."""
+        return self.state[self.records[lane] + bank_layout.SLOT] if self.records[lane] else -1
 
     def switch_probe(self, number: int, on: bool) -> None:
         """Start or stop the probe at that place in `probes`."""
@@ -67,7 +74,7 @@ class Bank:
             if not band:
                 fields[mark] = end
                 mark += 2
-            if self.on[lane]:
+            if self.on[lane] and self.records[lane]:
                 fields[end] = self.records[lane]
                 end += 1
             if band == self.cmb_width - 1:
@@ -76,6 +83,7 @@ class Bank:
         self.list_is_stale = False
 
     def _silence(self, lane: int) -> None:
-        self.state[self.records[lane] + bank_layout.LEVEL] = 0
-        if lane % self.width >= self.cmb_width:
-            self.state[self.records[lane] + bank_layout.ERROR] = 0
+        if record := self.records[lane]:
+            self.state[record + bank_layout.LEVEL] = 0
+            if lane % self.width >= self.cmb_width:
+                self.state[record + bank_layout.ERROR] = 0

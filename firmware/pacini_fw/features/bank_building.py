@@ -7,6 +7,8 @@ from ..kernels import bank_layout, filters, kinds, wide_sums
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from .bank import Bank
 
 # A band has settled after this many time constants, when 0.25% of its starting error remains.
@@ -25,6 +27,7 @@ def lay_out(
     resonators: "tuple[tuple[int, ...], ...]",
     probes: "list[tuple[int, int, int, int]]",
     hop_frames: int,
+    used: "Sequence[int]",
 ) -> None:
     """Make the bank's `state`, and work out how long each of its bands takes to settle."""
     # CMB bands all wait for the slowest, so that a histogram never holds just the quick ones.
@@ -46,18 +49,19 @@ def lay_out(
     gaps = [[end - spare * bank_layout.BLOCK, end] for end in ends]
     gaps.insert(0, [bank_layout.MARKS - spare * bank_layout.TRACE_SIZE, bank_layout.MARKS])
     gaps[-1][1] = sys.maxsize  # The last gap runs on to the end of the array.
-    bank.list_at = _claim(gaps, bank.lanes)
+    bank.list_at = _claim(gaps, len(used))
     traces = {lane: _claim(gaps, trace_row) for lane in traced}
     first_probe = _claim(gaps, probes_size := len(probes) * bank_layout.PROBE_SIZE)
     first_band = gaps[-1][0]
-    size = bank.cmb_width * bank_layout.CMB_SIZE + len(resonators) * bank_layout.RESONATOR_SIZE
-    bank.state = state = words(first_band + bank.channels * size)
+    passes = sum(lane % bank.width >= bank.cmb_width for lane in used)
+    size = (len(used) - passes) * bank_layout.CMB_SIZE + passes * bank_layout.RESONATOR_SIZE
+    bank.state = state = words(first_band + size)
     state[bank_layout.CHANNELS], state[bank_layout.STAGE] = bank.channels, stage
     state[bank_layout.PROBES] = first_probe
     state[bank_layout.PROBES_END] = first_probe + probes_size
     state[bank_layout.BATCH_SIZE] = blocks * bank_layout.BLOCK
     bands = [(keep,) for keep in (filters.KEEP_ALL,) + keeps] + list(resonators)
-    _write_bands(bank, first_band, bands, traces)
+    _write_bands(bank, first_band, bands, traces, used)
     _write_probes(state, bank.width, probes, traces)
 
 
@@ -69,15 +73,19 @@ def _claim(gaps: "list[list[int]]", size: int) -> int:
 
 
 def _write_bands(
-    bank: "Bank", at: int, bands: "list[tuple[int, ...]]", traces: "dict[int, int]"
+    bank: "Bank",
+    at: int,
+    bands: "list[tuple[int, ...]]",
+    traces: "dict[int, int]",
+    used: "Sequence[int]",
 ) -> None:
     state = bank.state
-    for lane in range(bank.lanes):
+    for number, lane in enumerate(used):
         band = bands[lane % bank.width]
         bank.records[lane] = at
         state[at + bank_layout.KEEP] = band[0]
         state[at + bank_layout.TRACE] = traces.get(lane, bank_layout.UNREAD_TRACE)
-        state[at + bank_layout.SLOT] = lane * wide_sums.SIZE
+        state[at + bank_layout.SLOT] = number * wide_sums.SIZE
         if len(band) > 1:
             state[at + bank_layout.GAIN], state[at + bank_layout.PULL] = band[1], band[2]
         at += bank_layout.RESONATOR_SIZE if len(band) > 1 else bank_layout.CMB_SIZE

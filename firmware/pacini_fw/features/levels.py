@@ -10,16 +10,16 @@ if TYPE_CHECKING:
 
 
 def window_levels_db(stream: "Any") -> "Levels":
-    """Each band's power over a Stream's last window, on its loudest channel; None if it is off."""
+    """Each band's power over a Stream's last window, on its loudest channel, if it is summed."""
     window, width = stream.window, stream.bank.width
     log_frames = wide_sums.log2(window.frames)
     levels: Levels = []
     for band in range(width):
-        slots = (lane * wide_sums.SIZE for lane in range(band, stream.bank.lanes, width))
+        slots = map(stream.bank.slot_of, range(band, stream.bank.lanes, width))
         logs = [
             wide_sums.log_mean(window.total, slot, log_frames, feature_layout.SILENCE)
             for slot in slots
-            if not window.waits[slot]
+            if slot >= 0 and not window.waits[slot]
         ]
         levels.append(_db(max(logs) + stream.gains[band]) if logs else None)
     return levels

@@ -7,19 +7,25 @@ from ..kernels import feature_layout, kinds, moments, wide_sums
 class Slots:
     """Slots for `features`, given as flat (kind, lane, other lane) triples.
 
-    The bands' powers come first, then the probes' sums, then the channels' moments. `gains` has,
-    for each band of a channel, the logarithm that makes its sum a true power.
+    The powers of the `lanes` that features read come first, then the probes' sums, and then the
+    channels' moments. `gains` has, for each band of a channel, the logarithm that makes its sum a
+    true power.
     """
 
-    def __init__(self, channels: int, gains: "list[int]", features: "tuple[int, ...]") -> None:
+    def __init__(self, gains: "list[int]", features: "tuple[int, ...]") -> None:
         width, triples = len(gains), range(0, len(features), 3)
         self.rows = rows = words(len(triples) * feature_layout.FEATURE_SIZE)
         self.probes: list[tuple[int, int, int, int]] = []  # `Bank` describes a probe's fields.
-        free = channels * width * wide_sums.SIZE
+        read: set[int] = set()
+        for at in triples:
+            kind, lane, other = features[at : at + 3]
+            read.update((lane, other, lane - lane % width if kind & kinds.NEEDS_MOMENTS else lane))
+        self.lanes = sorted(read)
+        free = len(self.lanes) * wide_sums.SIZE
         self.size = self.plain = free + sum(_probe_size(features[at]) for at in triples)
         for at in triples:
             kind, lane, other = features[at : at + 3]
-            own = lane * wide_sums.SIZE
+            own = self._slot_of(lane)
             if kind & kinds.NEEDS_SUM:
                 own = free
                 free += _probe_size(kind)
@@ -28,12 +34,13 @@ class Slots:
                 own = self._moments_of(lane - lane % width)
             row = at // 3 * feature_layout.FEATURE_SIZE
             rows[row + feature_layout.KIND], rows[row + feature_layout.OWN] = kind, own
-            rows[row + feature_layout.BAND], rows[row + feature_layout.OTHER] = (
-                lane * wide_sums.SIZE,
-                other * wide_sums.SIZE,
-            )
+            rows[row + feature_layout.BAND] = self._slot_of(lane)
+            rows[row + feature_layout.OTHER] = self._slot_of(other)
             rows[row + feature_layout.GAIN] = gains[lane % width]
             rows[row + feature_layout.OTHER_GAIN] = gains[other % width]
+
+    def _slot_of(self, lane: int) -> int:
+        return self.lanes.index(lane) * wide_sums.SIZE
 
     def _moments_of(self, raw_lane: int) -> int:
         """A channel has one probe for its moments, which goes on and off with its band 0."""

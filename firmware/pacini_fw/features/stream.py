@@ -35,9 +35,10 @@ class Stream(HopStream):
 
         super().__init__(**shared)
         channels, self.hops, self.pooled = self.channels, hops, pooled
-        slots = Slots(len(channels), self.gains, features)
+        slots = Slots(self.gains, features)
+        keeps, resonators = shared["keeps"], shared["resonators"]
         self.bank = Bank(
-            len(channels), shared["keeps"], shared["resonators"], slots.probes, self.hop_frames
+            len(channels), keeps, resonators, slots.probes, self.hop_frames, slots.lanes
         )
         self.window = Window(slots.plain, slots.size, self.hop_frames, hops, exponential)
         self._rows = slots.rows
@@ -80,7 +81,8 @@ class Stream(HopStream):
             into_hop = window.hop_frames - bank.state[bank_layout.HOP_LEFT]
             frames = into_hop + bank.settling_frames[lane % bank.width]
             settling = (frames - 1) // window.hop_frames + 1
-        window.switch(lane * wide_sums.SIZE, on, settling)
+        if (slot := bank.slot_of(lane)) >= 0:
+            window.switch(slot, on, settling)
         for at in range(0, len(self._probes), _PROBE_FIELDS):
             if lane == self._probes[at + 2] or lane == self._probes[at + 3]:
                 self._switch_probe(at, settling)
