@@ -5,12 +5,6 @@ from array import array
 from ..arrays import Shorts, Words
 from ..kernels import feature_layout, spreads
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    # A band has its feature's number, the number of the feature that it is a ratio to or else -1,
-    # its channel and its name.
-    Band = tuple[int, int, str, str]
-
 # A healthy machine wanders more over weeks than it does in minutes, and its level most of all. So
 # no spread counts as narrower than 0.2 dB, or 0.5 dB for a level. The unit is 1/1024 octave.
 LEAST_SPREAD = 70
@@ -19,16 +13,19 @@ _OCTAVES_100_DB = 34016
 
 
 class Bands:
-    """Takes a list of bands for each sensor. A ratio must come after the band it is divided by."""
+    """Takes the `pairs` and `names` of its bands, and each sensor's features that are `levels`.
 
-    def __init__(self, by_sensor: "list[list[Band]]", features: int) -> None:
-        # One array and one string take a third of the heap that the tuples would.
-        self._pairs = array("h", [n for bands in by_sensor for band in bands for n in band[:2]])
-        self._names = "\0".join(n for bands in by_sensor for band in bands for n in band[2:])
-        self._levels = [[band[0] for band in bands if band[1] < 0] for bands in by_sensor]
+    A pair is a band's feature, and then an earlier one that it is a ratio to, or else -1. Each band
+    has two names, its channel's and its own. They are in one string, which takes the least heap.
+    """
+
+    def __init__(
+        self, pairs: Shorts, names: str, levels: "tuple[tuple[int, ...], ...]", features: int
+    ) -> None:
+        self._pairs, self._names, self._levels = pairs, names, levels
         self.least_spreads = array("i", [LEAST_SPREAD] * features)
-        for levels in self._levels:
-            for level in levels:
+        for of_sensor in levels:
+            for level in of_sensor:
                 self.least_spreads[level] = LEAST_LEVEL_SPREAD
 
     def are_silent(self, features: Words) -> bool:

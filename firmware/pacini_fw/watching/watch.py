@@ -40,7 +40,7 @@ class Watch:
         self.holds: bool = tables["holds"]  # If so, an alarm lasts until it is acknowledged.
         self._hop_ns = pipeline.streams[0].hop_ns
         self.window_ms: int = pipeline.streams[0].time_ms(pipeline.window_hops)
-        self.bands = Bands(tables["bands"], len(pipeline.features))
+        self.bands = Bands(**tables["bands"])
         self.levels: Shorts = tables["levels"]  # These features add up to the channels' levels.
         self._trained: list[tuple[str, Words]] = tables["trained"]
         self.learned: list[HealthyState] = []

@@ -30,7 +30,7 @@ def watch_tables(model: Model, settings: AlarmSettings, is_required: bool) -> di
         "velocity_limit": settings.velocity_limit or 0,
         "holds": bool(settings.holds),
         "bands": band_tables(model.frontend, inputs),
-        "levels": array("h", [band[0] for bands in of_examples for band in bands]),
+        "levels": of_examples["pairs"][::2],
         "trained": [
             [model.labels[label], array("i", (centre.get(number, MISSING) for number in numbers))]
             for label, centre in zip(model.neighbours.classes, centres, strict=True)
@@ -42,16 +42,23 @@ def watch_tables(model: Model, settings: AlarmSettings, is_required: bool) -> di
     }
 
 
-def band_tables(frontend: Frontend, inputs: Sequence[int]) -> list[list[tuple[int, int, str, str]]]:
+def band_tables(frontend: Frontend, inputs: Sequence[int]) -> dict[str, Any]:
     """What the firmware's Bands takes: the bands whose power follows from these features."""
     listed, numbers = frontend.listed_features(), dict[Lane, int]()
-    by_sensor: list[list[tuple[int, int, str, str]]] = [[] for _ in frontend.streams]
+    pairs, names, levels = array("h"), list[str](), [list[int]() for _ in frontend.streams]
     for number in inputs:
         sensor, feature = listed[number]
         if feature.kind in ("power", "ratio"):
             stream = frontend.streams[sensor]
             numbers[Lane(sensor, feature.channel, feature.band)] = number
             other = numbers[Lane(sensor, *feature.other)] if feature.kind == "ratio" else -1
-            channel = stream.channels[feature.channel].name
-            by_sensor[sensor].append((number, other, channel, band_in_words(stream, feature.band)))
-    return by_sensor
+            pairs.extend((number, other))
+            names += stream.channels[feature.channel].name, band_in_words(stream, feature.band)
+            if feature.kind == "power":
+                levels[sensor].append(number)
+    return {
+        "pairs": pairs,
+        "names": "\0".join(names),
+        "levels": tuple(map(tuple, levels)),
+        "features": len(frontend.feature_names()),
+    }

@@ -138,7 +138,7 @@ def fit_alarm(prepared: Prepared) -> AlarmTraining:
 def _with_signal(prepared: Prepared, windows: Windows) -> Windows:
     """The windows without those of a dead sensor, which must not become a healthy state."""
     tables = band_tables(prepared.catalogue.frontend, prepared.catalogue.groups["taught"])
-    bands = Bands(tables, windows.values.shape[1])
+    bands = Bands(**tables)
     silent = [bands.are_silent(array("i", row.tobytes())) for row in windows.values]
     return windows.where(~np.array(silent, bool))
 
