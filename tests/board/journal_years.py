@@ -26,16 +26,15 @@ class Worn(Flash):
 
 
 class Machine:
-    """Stands in for a board and its watch. A hop lasts a minute, so that months pass quickly."""
+    """Stands in for a pipeline and its watch. A hop lasts a minute, so that months pass quickly."""
 
     names, centres, levels = ["running", "idle", "off"], [], array("h", range(4))
     reading, raised, holds = array("h", [0, 9000, 9500, 9000, 11000, 0, 0]), None, False
     best = excess = 0
 
     def __init__(self):
-        self.pipeline, self.classifiers, self.streams, self.notices = self, self, [self], []
-        self.report, self.catch_up = self.notices.append, list
-        self.journal = keeper.Journal(self)
+        self.classifiers, self.streams, self.notices = self, [self], []
+        self.journal = keeper.Journal(self, self.notices.append, lambda: None)
         self.journal.begin(self)
 
     def time_ms(self, hops):

@@ -11,9 +11,9 @@ from .tally import Tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-    from ..engine import Pacini
     from ..watching.watch import Watch
 
     Notice = dict[str, Any]
@@ -38,15 +38,17 @@ class Journal:
     `summary` covers all starts. It is None, and nothing is noted, until `begin` and after `end`.
     """
 
-    def __init__(self, pacini: "Pacini") -> None:
-        self._pipeline, self._report = pacini.pipeline, pacini.report
-        self._catch_up = pacini.catch_up
+    def __init__(
+        self, pipeline: "Any", report: "Callable[[Notice], None]", catch_up: "Callable[[], None]"
+    ) -> None:
+        """`catch_up` reads the sensors between the steps of a write."""
+        self._pipeline, self._report, self._catch_up = pipeline, report, catch_up
         folder = usual_path().rpartition("/")[0] + "/" + layout.FOLDER
         self._events = Series(folder, layout.EVENTS, 16 * 1024, 6)
         self._hours = Series(folder, layout.HOURS, 32 * 1024, 13)
         # littlefs keeps so small a file within its folder's block, and seldom erases for it.
         self._checkpoints = Series(folder, layout.CHECKPOINTS, 512, 2)
-        self.tally = Tally(pacini.pipeline)
+        self.tally = Tally(pipeline)
         self.summary: Any = None
         self.problem: str | None = None  # It says why entries of `_stuck` cannot be written.
         self._stuck: Series | None = None
