@@ -45,6 +45,7 @@ class Pacini(Controls):
         self.reported = 0  # This counts all the notices that there have been.
         self.clipped = self.memory_errors = 0
         self.listening = self.is_replaying = self.loads_ahead = False
+        self.had_lessons = False  # This says whether the store held anything at the start.
         self.is_resting = True  # The sensors start at the next poll.
         self.buffer_ms: int | None = None  # It is None until a program's own code is known to run.
         self.sampler: Sampler | None = None

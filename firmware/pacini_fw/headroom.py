@@ -60,6 +60,10 @@ def tidily(items: "Iterable[Item]") -> "Iterator[Item]":
 
 def usable_bytes(wanted: int) -> int:
     """How much of `wanted` the heap has free, in pieces that are large enough to use."""
+    # An ESP32's heap would grow to give more, but that memory is meant for Wi-Fi.
+    if planned := sys.modules["pacini_fw"].heap_bytes:
+        gc.collect()
+        return int(max(0, min(wanted, 3 * (planned - gc.mem_alloc()) // 4)))
     held, size = [], 0
     try:
         while size < wanted:

@@ -5,7 +5,9 @@ The kernels' own sizes and bounds are beside the kernels, and each chip's are in
 
 # Commands and settings.
 LONGEST_LINE = 240  # A command may have this many bytes, because an ESP32 buffers only 260.
-ABANDONED_MS = 10_000  # A replay ends by itself once it has sent nothing for this long.
+ABANDONED_MS = 10_000  # After this long with no line, a replay ends and the commands are freed.
+USUAL_BAUD = 115_200
+FAST_BAUD = 460_800  # An ESP32 records at this speed, which the kits' USB bridges all have.
 LEAST_SENSITIVITY = 0.1
 MOST_SENSITIVITY = 10
 

@@ -3,7 +3,7 @@
 import gc
 import sys
 
-from .memory import let_go
+from .engine import Pacini
 from .teaching import board_medium, usual_path
 from .ui.board import BoardPacini
 
@@ -11,41 +11,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# While the model loads, garbage is collected each time this much is allocated.
-_TIDY_BYTES = 25_000
 
-
-def loaded(store: "str | None") -> BoardPacini:
+def loaded(model: "dict[str, Any]", store: "str | None") -> BoardPacini:
     """Do the work of `pacini_fw.load`."""
-    # Frequent collection packs long-lived objects together, so the free heap stays in one piece.
-    if not hasattr(gc, "threshold"):
-        return _built(store)
-    usual = gc.threshold()
-    gc.threshold(_TIDY_BYTES)
-    try:
-        return _built(store)
-    finally:
-        gc.threshold(usual)
-
-
-def _built(store: "str | None") -> BoardPacini:
-    if sys.platform == "esp32":
-        # Importing this starts a thread, whose stack must be allocated before the heap grows.
-        from .runtimes.courier import send  # noqa: F401
-    gc.collect()
-    from .model import MODEL  # type: ignore[import-not-found]  # The host generates it.
-
-    let_go("pacini_fw.model")  # This frees the constants that the tables were built from.
     medium: Any = store or usual_path()  # Given a path, the medium's code stays in flash.
     if sys.implementation.name == "circuitpython":
         medium = board_medium(store)
-        _compile_ahead(MODEL)
+        _compile_ahead(model)
     gc.collect()
-    pacini = _board(MODEL, medium)
-    # The host joins all start-up code, this module included, into `building`, which can be freed.
-    if "pacini_fw.building" in sys.modules:
-        let_go("pacini_fw.building")
-    return pacini
+    return _board(model, medium)
+
+
+def unwired(model: "dict[str, Any]") -> Pacini:
+    """A model with no pins, no console and no examples, on which to run the self-test."""
+    return Pacini(model, board_medium("/.pacini-none"))
 
 
 def _board(model: "dict[str, Any]", medium: "Any") -> BoardPacini:

@@ -10,6 +10,7 @@ from .sensors.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 _TIMING_MS = 700  # A sensor's rate is timed over this long.
@@ -18,7 +19,15 @@ _FEWEST_FRAMES = 24  # `listen` waits for this many frames, however slow the sen
 _MOST_BYTES = 2400  # `listen` returns at most this much of the newest samples.
 
 
-def stream(wirings: "list[dict[str, Any]]") -> None:
+def stream_quickly(wirings: "list[dict[str, Any]]") -> None:
+    """Do what `stream` does, on an ESP32's fast line."""
+    from .runtimes.fast_line import FastLine
+
+    with FastLine() as line:
+        stream(wirings, line.write)
+
+
+def stream(wirings: "list[dict[str, Any]]", write: "Callable[[bytes], None] | None" = None) -> None:
     """Print every sample until a byte arrives."""
     serial, began = runtime.Serial(), runtime.ticks_ms()
     lines = 0
@@ -27,7 +36,7 @@ def stream(wirings: "list[dict[str, Any]]") -> None:
         nonlocal lines
         message["line"] = lines  # By these numbers the host notices a line that went missing.
         lines += 1
-        serial.write(json.dumps(message).encode() + b"\r\n")
+        (write or serial.write)(json.dumps(message).encode() + b"\r\n")
 
     def take(counts: Shorts, at: int, end: int, sensor: int) -> None:
         data = binascii.b2a_base64(bytes(counts[at:end])).decode().strip()

@@ -64,7 +64,8 @@ def start(pacini: "Pacini", model: "dict[str, Any]", medium: "Medium | str") -> 
         stored_bytes = max(file_size(medium), file_size(medium + ".new"))
     else:
         stored_bytes = medium.size()
-    if is_carrying or stored_bytes > 0 or (pacini.loads_ahead and pacini.has_teaching):
+    pacini.had_lessons = stored_bytes > 0
+    if is_carrying or pacini.had_lessons or (pacini.loads_ahead and pacini.has_teaching):
         _recall_lessons(pacini)
 
 

@@ -80,7 +80,7 @@ def with_network(request):
 def test_the_form_that_circuitpython_gets_gives_the_same_integers(with_network, tmp_path):
     target = find_board("pico-circuitpython").target
     files = build(with_network, target, Setup(), False).files
-    left_out = target.left_out | {"runtimes/courier"}
+    left_out = target.left_out | {"runtimes/courier", "runtimes/fast_line", "esp32_heap"}
     files |= source_files(replace(target, runtime="micropython", left_out=left_out))
     code = (
         "import pacini_fw, pacini_fw.selftest as test; print(test.checksum(pacini_fw.load('no')))"

@@ -125,7 +125,7 @@ print(pacini.status()['capacity'])
 
 @pytest.mark.parametrize(
     ("first", "refusal"),
-    [("", "for teaching"), ("pacini.status()", "for more examples; forget some")],
+    [("", "for teaching"), ("pacini.teacher", "for more examples; forget some")],
 )
 def test_a_program_that_fills_the_heap_gets_a_refusal_and_its_results_later(board, first, refusal):
     program = f"""
@@ -155,3 +155,22 @@ main()
         f"there is no memory {refusal}",
         "None 1 [2000, 2500, 3000, 3500, 4000]",
     ]
+
+
+def test_the_status_loads_no_teacher_and_the_commands_leave_when_they_are_done(board):
+    program = """
+import sys, pacini_fw
+from pacini_fw.engine import Console
+pacini = pacini_fw.load('examples.bin')
+console = Console(pacini)
+while not console.answerer or console.terminal.unsent:
+    console.turn()
+console.terminal.wait_for_input = lambda _: False
+for ago_ms in (0, 11_000):
+    console.terminal.heard_at -= ago_ms
+    console.turn()
+    print([name in sys.modules for name in ('pacini_fw.commands', 'pacini_fw.teaching')])
+"""
+    *_, answer, during, after = micropython.run(program, board, "status\n").splitlines()
+    assert json.loads(answer)["capacity"] == 300
+    assert (during, after) == ("[True, False]", "[False, False]")

@@ -35,10 +35,12 @@ def board(request, model, tmp_path_factory):
     if request.param == "stripped":  # as CircuitPython gets it
         target = find_board("pico-circuitpython").target
         files = bundle.build(model, target, Setup(), False).files
-        left_out = target.left_out | {"runtimes/courier"}
+        left_out = target.left_out | {"runtimes/courier", "runtimes/fast_line", "esp32_heap"}
         firmware = source_files(replace(target, runtime="micropython", left_out=left_out))
         return micropython.install(files | firmware, folder)
-    built = micropython.bundle(model, native=request.param == "viper")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(bundle, "USUAL_KINDS", set())  # The scenarios have every kind of feature.
+        built = micropython.bundle(model, native=request.param == "viper")
     return micropython.install(built.files, folder)
 
 
@@ -48,6 +50,7 @@ def test_every_sum_equals_the_hosts(board):
     exec(PLAY, on_host)
     load = "import json, pacini_fw.service\n"
     load += "Stream = type(pacini_fw.load('none').pipeline.streams[0])\n"
+    load += "try: import pacini_fw.building  # It has the constructors.\nexcept ImportError: pass\n"
     load += "scenarios = eval(open('scenarios.txt').read())"
     assert micropython.answer(load + PLAY + "print(json.dumps(seen))", board) == on_host["seen"]
 

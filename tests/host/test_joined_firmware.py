@@ -21,6 +21,7 @@ FLAGS = [name for name, default in Uses._field_defaults.items() if default is Fa
 # What MicroPython's compiler knows without an import.
 BUILT_IN = {*vars(builtins), "micropython", "const", "ptr8", "ptr16", "ptr32", "uint", "data"}
 BUILT_IN |= {"nop", "label", "jmp", "in_", "pins", "x", "x_dec"}  # and `asm_pio`
+BUILT_IN |= {"mov", "out", "pull", "wrap_target", "y", "isr", "osr", "null", "not_x"}
 
 
 def chosen(seed):
@@ -50,7 +51,9 @@ def test_no_name_is_missing(seed):
     groups = joined_sources(target, uses)
     names = {group: global_names(source) for group, source in groups.items()}
     absent = {module.rpartition("/")[2] for module in layout.left_out(uses)}
-    absent |= {"model", "nvm", "courier"} | (set() if uses.journal else {"journal"})
+    absent |= {"model", "nvm", "courier", "esp32_heap", "fast_line"} | (
+        set() if uses.journal else {"journal"}
+    )
     absent |= set() if uses.meter else {"speed_limit"}
     for group, source in groups.items():
         defined, used = names[group]

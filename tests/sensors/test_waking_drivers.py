@@ -103,7 +103,7 @@ class Bench:
 @pytest.fixture(scope="module")
 def bench(tmp_path_factory):
     """A board gets only the waking drivers that its model uses, so this one has them all."""
-    uses = Uses(drivers=tuple(sorted({f"{name}_waking" for name in DRIVERS.values()})))
+    uses = Uses(tuple(sorted({f"{name}_waking" for name in DRIVERS.values()})), battery=True)
     with breadboard(tmp_path_factory.mktemp("waking")) as wired, wired.repl() as repl:
         repl.run("import os; os.mkdir('pacini_fw')")
         for name, content in joined_files(micropython.target(), uses).items():

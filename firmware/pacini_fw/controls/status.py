@@ -1,6 +1,8 @@
 """What a running model says of itself."""
 
+from .. import headroom
 from ..kernels import filters
+from ..teaching.room import affordable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,12 +14,9 @@ if TYPE_CHECKING:
 
 def status_of(pacini: "Pacini") -> "dict[str, Any]":
     """Do the work of `Pacini.status`."""
-    try:
-        teacher = pacini.teacher
-    except ValueError:  # A board that is short of memory must still be able to say so.
-        teacher = None
+    taught = _of_lessons(pacini)  # This comes first, since a teacher that loads adds labels.
     pipeline, alarm = pacini.pipeline, pacini.alarm
-    return {
+    status: dict[str, Any] = {
         "kernel": filters.KERNEL,  # type: ignore[attr-defined]
         "classifier": pipeline.classifiers.name,
         "contexts": pipeline.contexts,
@@ -27,11 +26,6 @@ def status_of(pacini: "Pacini") -> "dict[str, Any]":
         "sensitivity": pipeline.classifiers.sensitivity / 100,
         "streams": [_of_stream(stream) for stream in pipeline.streams],
         "unread": pipeline.decisions.dropped,
-        "taught": teacher.counts() if teacher else {},
-        "capacity": teacher.capacity() if teacher else 0,
-        "left_out": teacher and teacher.left_out(),
-        "set_aside": len(teacher.store.lessons) - len(teacher.lessons()) if teacher else 0,
-        "damaged_bytes": teacher.store.damaged_bytes if teacher else 0,
         "model": pacini.model_id,
         "labels": pacini.labels,
         "clipped": pacini.clipped,
@@ -42,6 +36,27 @@ def status_of(pacini: "Pacini") -> "dict[str, Any]":
         "not_healthy": alarm and alarm["why"],
         "sensors": [one.status() for one in pacini.sampler.sources] if pacini.sampler else [],
     }
+    status.update(taught)
+    return status
+
+
+def _of_lessons(pacini: "Pacini") -> "dict[str, object]":
+    """The keys about taught examples. The teacher is not loaded just to say that there are none."""
+    keys = {"taught": {}, "capacity": 0, "left_out": 0, "set_aside": 0, "damaged_bytes": 0}
+    if not (pacini.loaded_teacher or pacini.had_lessons):
+        if pacini.has_teaching:
+            values = len(pacini.pipeline.classifiers.taught_inputs)
+            keys["capacity"] = affordable(values, 0, headroom.TEACHING_BYTES)
+        return keys
+    try:
+        teacher = pacini.teacher
+    except ValueError:  # A board that is short of memory must still be able to say so.
+        keys["left_out"] = None
+        return keys
+    keys.update(taught=teacher.counts(), capacity=teacher.capacity(), left_out=teacher.left_out())
+    keys["set_aside"] = len(teacher.store.lessons) - len(teacher.lessons())
+    keys["damaged_bytes"] = teacher.store.damaged_bytes
+    return keys
 
 
 def _of_journal(pacini: "Any") -> "dict[str, object] | None":

@@ -19,6 +19,7 @@ FINE_TICKS_A_SECOND = 1_000_000
 WATCHDOG = "WDT_RESET"  # On an RP2040, `machine.reset` gives this cause too.
 HAS_TIMERS = hasattr(machine, "Timer")
 IS_ESP32 = sys.platform == "esp32"
+_CHIP = getattr(sys.implementation, "_machine", "").replace("-", "").rpartition(" ")[2]
 _RP2_CAN_SLEEP = sys.platform == "rp2" and sys.implementation.version[:2] >= limits.OLDEST_FOR_SLEEP
 
 ticks_ms: "Callable[[], Any]" = time.ticks_ms
@@ -36,7 +37,9 @@ def since_ms(start: "Any") -> int:
 PACKET = 64
 _SLICE = 4 * PACKET  # After writing this many bytes, the loop goes back to the sensors.
 _STALLED_MS = 600_000  # After a write times out, writing pauses this long or until input comes.
-POLLING_LIES = IS_ESP32  # An ESP32's stdout polls as writable even when a write would block.
+# An ESP32's stdout polls as writable even when a write would block. The chips that have USB, whose
+# names go on as in S3 or C3, may then wait for long. The first ESP32 only waits for its UART.
+POLLING_LIES = IS_ESP32 and _CHIP[6:7].isdigit()
 
 
 def _polling(stream: "Any", events: int) -> "Any":
@@ -85,7 +88,8 @@ class Serial:
         # The port of a sleeping computer polls as writable, so `UsbHost` is asked as well.
         if not (any(self._output.ipoll(0)) and self._host.is_awake()):
             return at
-        end = min(at + _SLICE, end)
+        # A UART takes one packet within 15 ms, which even the shortest buffer of a sensor outlasts.
+        end = min(at + (PACKET if IS_ESP32 and not self._hand_over else _SLICE), end)
         if self._hand_over:
             return end if self._hand_over(bytes(data[at:end])) else at
         if self._stalled_at is not None and since_ms(self._stalled_at) < _STALLED_MS:
@@ -199,14 +203,15 @@ class SpiBus:
 
 
 # An interrupt cannot end `time.sleep`, but it can end a poll. So a nap polls a one-byte stream,
-# the bell, to which the pins' interrupts write. An ESP32 has no bell and its inputs are polled,
-# because only some of its pins can end a light sleep.
-_bell: "Any" = hasattr(micropython, "RingIO") and not POLLING_LIES and micropython.RingIO(1)
+# the bell, to which the pins' interrupts write.
+_bell: "Any" = hasattr(micropython, "RingIO") and micropython.RingIO(1)
 _poller = _polling(_bell, select.POLLIN) if _bell else None
+# An ESP32's `sleep_ms` spins through its last tick. A poll idles, but only ends with a tick.
+_TICK_MS = 10
 _polled_pins: "list[int | str]" = []
 _held_in_sleep: "list[Any]" = []  # `light_sleep` holds these ESP32 outputs, or they would float.
 # This is the address of GPIO 0's pad register on an RP2350, and zero on chips without erratum E9.
-STICKY_PADS = 0x40038004 if "RP2350" in getattr(sys.implementation, "_machine", "") else 0
+STICKY_PADS = 0x40038004 if "RP2350" in _CHIP else 0
 _INPUT_ENABLE = 1 << 6
 _DISCHARGE_US = 50
 
@@ -244,10 +249,10 @@ def inputs_wake() -> bool:
 
 def nap(ms: int) -> None:
     """Sleep for up to `ms`. The interrupt of a `waking_input` ends the nap early."""
-    if not _poller:
+    if not _poller or (IS_ESP32 and ms < _TICK_MS):
         time.sleep_ms(ms)
         return
-    for _ in _poller.ipoll(ms):
+    for _ in _poller.ipoll(max(1, ms - _TICK_MS) if IS_ESP32 else ms):
         _bell.read()
 
 
@@ -255,7 +260,7 @@ def light_sleep(ms: int) -> None:
     """Sleep for up to `ms`, with the clocks stopped if the port can. An interrupt may end it."""
     if _bell and _bell.any():
         _bell.read()
-    elif IS_ESP32:
+    elif IS_ESP32:  # Only some of its pins could end the sleep, so it wakes to poll them all.
         # Pins are held only while asleep: a hold outlasts a crash, and could still show "healthy".
         try:
             for line in _held_in_sleep:

@@ -5,6 +5,7 @@ from ..arrays import Shorts, shorts
 from ..classify.codec import STATES, alike
 from ..classify.taught import Page, Taught
 from ..text import whole
+from .room import affordable, ceiling
 from .store import StoreError
 
 TYPE_CHECKING = False
@@ -14,13 +15,9 @@ if TYPE_CHECKING:
     from ..pipeline import Pipeline
     from .store import Store, StoredLesson
 
-_MOST_EXAMPLES = 300  # Each example is compared with every window, so more would take too long.
 _MOST_STATES = 32
 _PATIENCE_MS = 30_000  # A teaching fails after a longer gap, or a longer wait for an event.
-_MOST_VALUES = 12288  # This bounds the heap that examples take where a sensor has many channels.
 _MOST_LESSON_VALUES = 3000  # A lesson's record must be short enough to be read in one piece.
-# This estimates an example's overhead on the heap: its share of a `Page`, a lesson and a label.
-_EXAMPLE_BYTES = 20 * headroom.WORD_BYTES
 _NO_MEMORY = "there is no memory for more examples; forget some"
 
 
@@ -41,8 +38,7 @@ class Teacher:
         self.bases = [self.codec.basis, self._state_basis] if takes_states else [self.codec.basis]
         size = len(self.codec.inputs)
         self.most_at_once = min(limits.MOST_AT_ONCE, _MOST_LESSON_VALUES // size)
-        self._ceiling = min(_MOST_EXAMPLES, _MOST_VALUES // size)
-        self._most = _affordable(self._ceiling, size, 0)
+        self._ceiling, self._most = ceiling(size), affordable(size, 0)
         self.gathered = self._wanted = self._hops_to_wait = self._idle_hops = 0
         self._recall(headroom.BOOT_BYTES)
 
@@ -78,8 +74,7 @@ class Teacher:
         example = 2 * len(self.codec.inputs)
         if self._most < min(self._held() + self.most_at_once, self._ceiling):
             # The heap may have been short only for a while, so it is measured again.
-            affordable = _affordable(self._ceiling, len(self.codec.inputs), self.taught.count)
-            self._most = max(self._most, affordable)
+            self._most = max(self._most, affordable(len(self.codec.inputs), self.taught.count))
         head = self.store.lesson_bytes("class 10", limits.USUAL_EXAMPLES, self.codec.basis)
         lesson = head + limits.USUAL_EXAMPLES * example
         lessons, rest = divmod(max(0, self.store.free_bytes()), lesson)
@@ -312,17 +307,6 @@ class Teacher:
 
     def _extended(self, pages: "list[Page]", label: str, values: bytes) -> "list[Page]":
         return self.taught.extended(pages, self._pipeline.class_of(label), values)
-
-
-def _affordable(wanted: int, values: int, held: int) -> int:
-    """How many examples the heap holds, and still has room to read them in at the next start.
-
-    That includes the `held` examples that are in it already.
-    """
-    each = 2 * values + _EXAMPLE_BYTES
-    most = wanted * each + headroom.BOOT_BYTES + headroom.WORKING_BYTES
-    free = max(0, headroom.usable_bytes(most) + 2 * values * held - headroom.BOOT_BYTES)
-    return (free - min(headroom.WORKING_BYTES, free // 2)) // each
 
 
 def _checked_label(label: str) -> str:

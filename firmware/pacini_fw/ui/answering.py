@@ -1,4 +1,4 @@
-"""Reading command lines and answering them. A board loads this when the first byte comes."""
+"""Reading command lines and answering them. A board holds this only while lines come."""
 
 from .. import limits
 from ..runtimes import runtime
@@ -20,7 +20,7 @@ class LineReader:
 
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
-        self._line, self._length = bytearray(limits.LONGEST_LINE + 1), 0
+        self._line, self.length = bytearray(limits.LONGEST_LINE + 1), 0
 
     def read(self) -> "bytes | None":
         """A whole line, if one has come and the last answer has gone.
@@ -32,15 +32,15 @@ class LineReader:
             return None
         while (byte := terminal.serial.read_byte(0)) >= 0:
             if byte in b"\r\n":
-                length, self._length = self._length, 0
+                length, self.length = self.length, 0
                 if length:
                     terminal.heard_at = runtime.ticks_ms()
                     return bytes(self._line[:length])
             elif byte in b"\b\x7f":
-                self._length = max(0, self._length - 1)
-            elif self._length <= limits.LONGEST_LINE:
-                self._line[self._length] = byte
-                self._length += 1
+                self.length = max(0, self.length - 1)
+            elif self.length <= limits.LONGEST_LINE:
+                self._line[self.length] = byte
+                self.length += 1
         return None
 
 
@@ -71,6 +71,15 @@ class Answerer:
                 self._reply(commands.obey(line))
             except MemoryError:
                 self._reply({"error": "there is no memory for that"})
+
+    def is_done(self) -> bool:
+        """End any abandoned replay, and say whether the commands can leave the heap for now."""
+        pacini = self._pacini
+        if self.commands and not pacini.listening:
+            self.commands.end_abandoned_replay()
+        if pacini.loads_ahead or pacini.is_replaying or self._reader.length:
+            return False
+        return runtime.since_ms(self._terminal.heard_at) > limits.ABANDONED_MS
 
     def _reply(self, reply: object) -> None:
         pacini, console = self._pacini, self._console

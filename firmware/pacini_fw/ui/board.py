@@ -51,6 +51,9 @@ class BoardPacini(Pacini):
         if (panel := self.panel) and (panel.is_active or panel.is_pressed()):
             panel.poll()
 
+    def finish_loading(self) -> None:
+        """Called once the start-up code has left the heap. Only a journal waits for that."""
+
     def guard(self) -> None:
         """Start a timer that reads the sensors and updates the outputs while user code runs."""
         sampler = self.sampler
@@ -133,10 +136,10 @@ class BoardPacini(Pacini):
         Console(self)
         if self.has_teaching:
             self.teacher.capacity()  # Unlike `status`, this raises if teaching does not fit.
-        if self.watch:
-            from ..controls.lessons import load_learner
+            if self.watch:
+                from ..controls.lessons import load_learner
 
-            load_learner(self)
+                load_learner(self)
         self.status()
 
     def __aiter__(self) -> "Results":

@@ -2,6 +2,7 @@
 
 import gc
 
+from ..memory import let_go
 from ..runtimes import runtime
 from .terminal import Terminal
 
@@ -29,7 +30,7 @@ class Console:
         self._pacini, self._decisions = pacini, pacini.pipeline.decisions
         self.terminal = Terminal()
         self.callbacks: Callbacks | None = None
-        self._answerer: Answerer | None = None
+        self.answerer: Answerer | None = None
         self._printed: Result | None = None  # One object serves every line, so none allocates.
         self.garbage = 0
         self.sleep = runtime.nap
@@ -77,8 +78,8 @@ class Console:
                 self._collect()
             if self.terminal.wait_for_input(0):
                 self._load_answerer().attend()
-            elif self._answerer and self._answerer.commands and not pacini.listening:
-                self._answerer.commands.end_abandoned_replay()
+            elif self.answerer and self.answerer.is_done():
+                self._free_answerer()
         except MemoryError:  # One line is lost, and classifying goes on.
             pacini.memory_errors += 1
         if self._decisions.waiting or pacini.events or self.terminal.unsent:
@@ -104,16 +105,20 @@ class Console:
         self._pacini.attend()
 
     def _load_answerer(self) -> "Answerer":
-        if not self._answerer:
+        if not self.answerer:
             try:
                 from .answering import Answerer
 
-                self._answerer = Answerer(self._pacini, self)
+                self.answerer = Answerer(self._pacini, self)
             except MemoryError:
                 while self.terminal.serial.read_byte(0) >= 0:
                     pass  # The input is dropped, or every turn would try again and never nap.
                 raise
-        return self._answerer
+        return self.answerer
+
+    def _free_answerer(self) -> None:
+        module, self.answerer = type(self.answerer).__module__, None
+        let_go(module)
 
     def _print_some(self) -> None:
         """Print a few lines. While nobody reads, results wait in their queue."""

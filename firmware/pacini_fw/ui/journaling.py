@@ -5,11 +5,8 @@ from .unattended import UnattendedPacini
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from ..arrays import Words
     from ..journal.keeper import Journal
-    from ..teaching.media import Medium
     from .lookout import Lookout
 
 _NO_MEMORY = "there is no memory for a journal"
@@ -22,9 +19,9 @@ class JournalingPacini(UnattendedPacini):
     journal: "Journal | None" = None  # It is loaded once the board is meant to watch.
     _may_begin = True
 
-    def __init__(self, model: "dict[str, Any]", medium: "Medium") -> None:
-        super().__init__(model, medium)
-        self._load_journal()  # A program may fill the heap before its first poll.
+    def finish_loading(self) -> None:
+        """Load the journal, since a program may fill the heap before its first poll."""
+        self._load_journal()
 
     def attend(self) -> None:
         """Attend as any such board does, and then write to the journal if an entry is due."""
@@ -54,7 +51,7 @@ class JournalingPacini(UnattendedPacini):
             with headroom.Headroom(headroom.WORKING_BYTES):
                 from ..journal.keeper import Journal
 
-                self.journal = Journal(self)
+                self.journal = Journal(self.pipeline, self.report, self.catch_up)
         except MemoryError:
             self.no_journal = _NO_MEMORY
             self.report({"event": "no journal", "problem": _NO_MEMORY})

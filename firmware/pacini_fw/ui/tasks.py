@@ -28,6 +28,7 @@ class Results:
         """Take over from any earlier task, which Ctrl-C or a new event loop may have ended."""
         import asyncio
 
+        self._console.answerer = None  # A `run` in between may have freed its code.
         self._arrived = asyncio.Event()
         self._task = asyncio.create_task(self._serve(self._arrived))
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from ..classifiers import held_by
 from ..model import Model, Tree, walk
-from .firmware import joined_files, joined_sources, loadable, source_files
+from .firmware import joined_files, joined_sources, loadable, native_bytes, source_files
 from .kernels.thumb import votes
 from .link.entry import entry_source
-from .link.layout import Uses
-from .model.source import Setup, model_source, taught_source
+from .link.layout import USUAL_KINDS, Uses
+from .model.source import TABLES_FILE, Setup, model_source, taught_source
 from .model.trees import cost_trees, module_source
 from .target import Target
 
@@ -34,6 +34,7 @@ class Bundle:
     viper_forest: bool
     target: Target
     uses: Uses
+    heap_bytes: int  # On an ESP32 this is what machine code and the drivers' buffers leave.
 
     @property
     def size(self) -> int:
@@ -71,8 +72,8 @@ def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bun
     else:
         forest = module_source(model, {"forest": model.forest}, word_bits if viper_forest else 0)
     trees = add("model_trees", module_source(model, cost_trees(model), word_bits))
-    parts = [add("model_forest", forest), add("model_taught", taught_source(model))]
-    sources["model"] = model_source(model, setup, trees, *parts)
+    modules = trees, add("model_forest", forest), add("model_taught", taught_source(model))
+    sources["model"] = model_source(model, setup, *modules)
     readable, uses = {f"{name}.py": source for name, source in sources.items()}, _uses(model, setup)
     if target.kernel == "thumb":
         sources["model_trees"] = votes.module_source(cost_trees(model), len(model.labels))
@@ -80,16 +81,35 @@ def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bun
             sources["model_forest"] = votes.module_source(
                 {"forest": model.forest}, len(model.labels)
             )
+    filed = bytearray()
+    if target.runtime == "micropython":
+        sources["model"] = model_source(model, setup, *modules, filed)
     generated = dict(loadable(name, source, target) for name, source in sources.items())
+    generated |= {TABLES_FILE: bytes(filed)} if filed else {}
+    heap_bytes = None
     if target.runtime == "circuitpython":
         files = source_files(target) | generated
     else:
         files = joined_files(target, uses) | generated
         entry = joined_sources(target, uses)["__init__"]
-        files["__init__.py"] = entry_source(entry, files, setup.panel if model.can_watch else None)
+        if target.native_bytes:
+            heap_bytes = _esp32_heap_bytes(target, uses, setup, files, viper_forest)
+        panel = setup.panel if model.can_watch else None
+        files["__init__.py"] = entry_source(entry, files, panel, heap_bytes)
     if setup.record:
         files[RECORD] = setup.record
-    return Bundle(files, readable, viper_forest, target, uses)
+    return Bundle(files, readable, viper_forest, target, uses, heap_bytes or target.heap_bytes)
+
+
+def _esp32_heap_bytes(
+    target: Target, uses: Uses, setup: Setup, files: dict[str, bytes], viper_forest: bool
+) -> int:
+    assert target.native_bytes
+    outside: int = sum(wiring.sensor.esp32_system_bytes for wiring in setup.sensors)
+    if target.architecture:
+        trees = ("model_trees", "model_forest") if viper_forest else ("model_trees",)
+        outside += native_bytes(target, uses) + sum(len(files[f"{name}.mpy"]) for name in trees)
+    return max(target.heap_bytes + target.native_bytes - outside, 1)
 
 
 def _uses(model: Model, setup: Setup) -> Uses:
@@ -108,6 +128,10 @@ def _uses(model: Model, setup: Setup) -> Uses:
         watchdog=setup.watchdog,
         meter=setup.has_meter(model),
         journal=setup.journal and model.can_watch,
+        ranges=bool(model.ranges or model.trees),
+        rare_features=model.frontend.averaging != "sum"
+        or any(stream.bins for stream in model.frontend.streams)
+        or any(one.kind not in USUAL_KINDS for _, one in model.frontend.listed_features().values()),
     )
 
 

@@ -13,6 +13,7 @@ import pacini_fw
 from ..classifiers import CLASSIFIERS
 from .kept import kept
 from .kernels.fold import folded_module
+from .kernels.idle import without_idle
 from .kernels.thumb.exports import kernel_sources, program_for
 from .kernels.thumb.link import Program
 from .kernels.viper import unrolled_twin, viper_source
@@ -20,6 +21,7 @@ from .link import layout
 from .link.join import Joiner, commonest_first
 from .link.kernel_calls import with_shared_stubs
 from .link.layout import Uses
+from .link.postpone import postponed
 from .mpy import compile_module
 from .strip import on_fewer_lines, stripped
 from .target import Runtime, Target
@@ -27,7 +29,9 @@ from .target import Runtime, Target
 _ROOT = Path(pacini_fw.__file__).parent
 _ONLY_FOR = {
     "runtimes/on_micropython": "micropython",
+    "esp32_heap": "micropython",
     "runtimes/courier": "micropython",
+    "runtimes/fast_line": "micropython",
     "runtimes/on_circuitpython": "circuitpython",
     "runtimes/usb_host": "micropython",
     "teaching/nvm": "circuitpython",
@@ -84,29 +88,30 @@ def joined_files(target: Target, uses: Uses) -> dict[str, bytes]:
 @kept
 def joined_sources(target: Target, uses: Uses) -> dict[str, str]:
     """The source of each of MicroPython's files, by name. A traceback's lines refer to these."""
-    sources = _chosen(_sources(target, layout.left_out(uses)), target)
+    sources = _chosen(_sources(target, layout.left_out(uses), layout.idle_kernels(uses)), target)
     if target.kernel == "thumb":
         sources = with_shared_stubs(sources, thumb_program(target, uses).selectors)
     recordable = {name for name in _drivers(sources) if not name.endswith("_waking")}
     sources |= layout.finders(uses.classifiers, uses.drivers, recordable - set(uses.drivers))
-    joiner = Joiner(sources, layout.PUBLIC)
+    joiner = Joiner(sources, (*layout.PUBLIC, "memory"))  # Postponed methods need `added_to`.
     files = joiner.files(layout.compiled_files_of(joiner, sources, uses))
+    files = postponed(files, layout.CORE, layout.PASSING, layout.OFFERED)
     return {name: commonest_first(text) for name, text in files.items()}
 
 
 @kept
 def native_bytes(target: Target, uses: Uses) -> int:
-    """The size of the firmware's viper code, which an ESP32 keeps in a memory of its own."""
-    lines = (
-        line for text in joined_sources(target, uses).values() for line in ast.parse(text).body
-    )
+    """The size of the viper code that a model runs, which an ESP32 keeps outside its heap."""
+    files = joined_sources(target, uses)
+    running = (text for name, text in files.items() if name not in (layout.SERVICE, "selftest"))
+    lines = (line for text in running for line in ast.parse(text).body)
     native = [text for text in map(ast.unparse, lines) if text.startswith("@micropython.viper")]
     return len(compile_module("native.py", "\n".join(native), target.architecture))
 
 
 def thumb_program(target: Target, uses: Uses) -> Program:
     """The machine code that the firmware holds on an Arm board."""
-    return program_for(_callers(target, layout.left_out(uses)))
+    return program_for(_callers(target, layout.left_out(uses)), layout.idle_kernels(uses))
 
 
 def _callers(target: Target, left_out: Collection[str]) -> dict[str, str]:
@@ -123,20 +128,23 @@ def _callers(target: Target, left_out: Collection[str]) -> dict[str, str]:
     }
 
 
-def _sources(target: Target, left_out: Collection[str] = ()) -> dict[str, str]:
+def _sources(
+    target: Target, left_out: Collection[str] = (), idle: frozenset[str] = frozenset()
+) -> dict[str, str]:
     sources = _callers(target, left_out)
     kernels = [name for name in module_names() if name.startswith("kernels/")]
     if target.kernel == "thumb":
-        return sources | kernel_sources(sources)
+        return sources | kernel_sources(sources, idle)
     wanted = (name for name in kernels if target.architecture or not name.endswith("_viper"))
-    return sources | {name: _kernel(name, target) for name in wanted}
+    return sources | {name: _kernel(name, target, idle) for name in wanted}
 
 
 def _chosen(sources: dict[str, str], target: Target) -> dict[str, str]:
     """Fix the choice of runtime and of `sweep` in the sources, so that a board need not make it."""
     sources["runtimes/__init__"] = f"from . import on_{target.runtime} as runtime"
     if target.kernel == "thumb":
-        del sources["runtimes/courier"]  # Only an ESP32 needs it.
+        for only_for_an_esp32 in ("esp32_heap", "runtimes/courier", "runtimes/fast_line"):
+            del sources[only_for_an_esp32]
     else:
         twin = "sweep_viper" if target.architecture else "sweep"
         sources["kernels/filters"] = _CHOICE.sub(
@@ -175,10 +183,14 @@ def _module(name: str) -> ModuleType:
 
 
 @cache
-def _kernel(name: str, target: Target) -> str:
+def _kernel(name: str, target: Target, idle: frozenset[str]) -> str:
     if name.endswith("_viper"):
-        return unrolled_twin(_read(name))
+        # Unrolling pays for Eco-CMB's many bands. Without those, an ESP32 needs the memory more.
+        is_spared = "measure.histogram" in idle and target.architecture in ("xtensawin", "rv32imc")
+        return _read(name) if is_spared else unrolled_twin(_read(name))
     # Where there is viper, the hand-written `sweep_viper` takes the place of `sweep`.
     if target.architecture and name != "kernels/sweep":
-        return viper_source(_module(name), target.word_bits)
-    return ast.unparse(folded_module(_module(name)))
+        source = viper_source(_module(name), target.word_bits)
+    else:
+        source = ast.unparse(folded_module(_module(name)))
+    return without_idle(source, name.removeprefix("kernels/"), idle) if idle else source

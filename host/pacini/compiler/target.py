@@ -17,7 +17,8 @@ class Target:
 
     architecture: Architecture | None  # It is None where the runtime loads no native code.
     heap_bytes: int
-    native_bytes: int | None = None  # An ESP32 keeps native code in a memory of this size.
+    # An ESP32 keeps machine code outside its heap. The two share the sum of these sizes.
+    native_bytes: int | None = None
     runtime: Runtime = "micropython"
     assembler: bool = True
     viper_forest: bool = True  # False keeps a forest as bytecode, even where viper would fit.

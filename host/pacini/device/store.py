@@ -45,14 +45,12 @@ def _recognised(values):
     best = taught.reference.classify(features)
     return pacini.labels[best] if taught.reference.distance <= taught.reference.radius else None
 """
-# This loads the model and its teacher. A CircuitPython board that is short of heap normally leaves
-# the teacher out. Here the console and the panel, which are not needed, make room for it.
+# This loads the model and its teacher. A board that is short of heap normally leaves the teacher
+# out. Here the console and the panel, which are not needed, make room for it.
 _LOAD = f"""
-import array, binascii, sys
-if sys.implementation.name == 'circuitpython':
-    import {PACKAGE}.model
-    if not {PACKAGE}.model.MODEL['teaching']:
-        {PACKAGE}.model.MODEL.update(teaching=True, console=False, panel=None)
+import array, binascii, {PACKAGE}.model
+if not {PACKAGE}.model.MODEL['teaching']:
+    {PACKAGE}.model.MODEL.update(teaching=True, console=False, panel=None)
 pacini = {PACKAGE}.load()
 teacher = pacini.teacher
 """

@@ -10,8 +10,13 @@ from pacini_fw import integrity
 from ..strip import stripped
 
 
-def entry_source(source: str, files: Mapping[str, bytes], panel: dict[str, Any] | None) -> bytes:
-    """The joined `source`, with code that checks the `files` and can raise the `panel`'s alarm."""
+def entry_source(
+    source: str, files: Mapping[str, bytes], panel: dict[str, Any] | None, heap_bytes: int | None
+) -> bytes:
+    """The joined `source`, with code that checks the `files` and can raise the `panel`'s alarm.
+
+    An ESP32 grows its heap to `heap_bytes`.
+    """
     panel = panel or {}
     levels = {"alarm": panel.get("alarm_level"), "buzzer": 1, "led": 1}
     pins = [(panel[key], level) for key, level in levels.items() if panel.get(key) is not None]
@@ -23,6 +28,7 @@ def entry_source(source: str, files: Mapping[str, bytes], panel: dict[str, Any] 
         f"check_files(__path__, {pins!a})",
         "del check_files, _checksum_of",  # The check runs only once, so its memory is freed.
         stripped(source),
+        f"heap_bytes = {heap_bytes}",
         f"load = with_alarm(load, {pins!a})",
     ]
     return "\n".join(lines).encode()

@@ -11,25 +11,33 @@ from .join import Joiner, module_of
 CORE, SERVICE = "engine", "service"
 # Programs and the host's commands import these modules by name.
 PUBLIC = ("__init__", "selftest", SERVICE)
+# A board lets go of these files after use.
+PASSING = ("building", "commands")
+# For each class that programs use, this matches the methods that the manual offers them.
+OFFERED = {
+    "Pacini": "[a-z].*",
+    "Result": "json",
+    "Watch": "stop_learning|set_after|set_warning|set_velocity_limit",
+}
 # These modules run only while a model is being built. They share a file, which is then freed.
 _BUILDING = "loading starting features/bank_building features/slots"
 # Each file for MicroPython holds the modules listed for it. Any other function or class goes to the
 # first file that needs it, so a file imports only from those above it.
 _COMPILED_FILES = {
-    CORE: _BUILDING,  # The core gets all that these import; they themselves go to `building`.
+    # The core gets all that the modules of `building` import.
+    CORE: f"{_BUILDING} memory",
     "journal": "journal/keeper",
     "speed_limit": "watching/speed_limit",
-    "controls": (
-        "controls/* classify/smoothing features/regulation text teaching/files ui/answering "
-        "ui/button"
-    ),
+    "status": "controls/status headroom journal/telling teaching/room text",
+    "settings": "controls/feeding controls/settings classify/smoothing features/regulation",
+    "controls": "controls/lessons teaching/files ui/button",
     "store": "teaching/store",
     "teaching": "teaching/teacher",
-    "commands": "ui/commands",
+    "commands": "ui/answering ui/commands",
     "watching": "watching/watch watching/learning",
     "callbacks": "ui/callbacks",
-    "timer": "runtimes/on_micropython:Timer",
     "tasks": "ui/tasks",
+    "esp32_heap": "esp32_heap",
     "selftest": "selftest",
     SERVICE: "service sensors/others",
     "__init__": "__init__",
@@ -41,7 +49,7 @@ _SHARING = {"sensors/i2s_program": "i2s_pio", "sensors/adxl345_program": "adxl34
 # CircuitPython needs heap of five times a file's size to compile it, so its files are smaller.
 _SOURCE_FILES = {
     "base": (
-        "headroom limits memory text runtimes/* "
+        "headroom limits memory text runtimes/* teaching/room "
         "teaching/__init__ teaching/media teaching/nvm teaching/records"
     ),
     "building": _BUILDING,
@@ -70,6 +78,8 @@ _SOURCE_FILES = {
 }
 # Few models need these modules, so on CircuitPython each stays a file of its own.
 _SELDOM_USED = ("context", "regulation", "smoothing", "spreads", "unpack")
+# Features of these kinds, in a plain window, do without several kernels.
+USUAL_KINDS = {"power", "ratio", "mean_abs", "peak", "trough", "envelope", "correlation"}
 
 
 class Uses(NamedTuple):
@@ -89,6 +99,8 @@ class Uses(NamedTuple):
     watchdog: bool = False
     meter: bool = False
     journal: bool = False
+    ranges: bool = False
+    rare_features: bool = False  # Its window or one of its features is not of the usual kinds.
 
 
 def left_out(uses: Uses) -> set[str]:
@@ -119,6 +131,16 @@ def left_out(uses: Uses) -> set[str]:
     return {module for module, is_wanted in wanted.items() if not is_wanted}
 
 
+def idle_kernels(uses: Uses) -> frozenset[str]:
+    """The kernels that the code can call, but never does for a model with these `uses`."""
+    wanted = {
+        "kinds.above_floor kinds.positives measure.histogram window.blend": uses.rare_features,
+        "moments.pool moments.run": uses.rare_features or uses.meter,
+        "nearest.outside": uses.ranges,
+    }
+    return frozenset(name for names in wanted if not wanted[names] for name in names.split())
+
+
 def compiled_files_of(joiner: Joiner, sources: Mapping[str, str], uses: Uses) -> dict[str, str]:
     """The file that each part goes to on MicroPython."""
     patterns = dict(_COMPILED_FILES)
@@ -126,9 +148,9 @@ def compiled_files_of(joiner: Joiner, sources: Mapping[str, str], uses: Uses) ->
         patterns[SERVICE] += " sensors/sampler"
     if uses.alarm:  # A trained alarm always watches, but may never learn.
         patterns["watching"] = "watching/learning"
-    patterns["controls"] += "".join(f" classify/{name}" for name in uses.idle_classifiers)
+    patterns["settings"] += "".join(f" classify/{name}" for name in uses.idle_classifiers)
     if uses.network and uses.events:  # Only teaching and the idle classifiers need the examples.
-        patterns["controls"] += " classify/knn classify/neighbours classify/whitening"
+        patterns["settings"] += " classify/knn classify/neighbours classify/whitening"
     if uses.blank:  # A blank board's lookout looks at the store as it starts.
         patterns[CORE] += " teaching/files"
     entries = {part: _file_claiming(part, patterns) for part in joiner.parts}
@@ -144,7 +166,7 @@ def compiled_files_of(joiner: Joiner, sources: Mapping[str, str], uses: Uses) ->
         module = module_of(part)
         if _file_claiming(part, {"building": _BUILDING}):
             homes[part] = "building"
-        is_optional = module.startswith("sensors/") or module == "runtimes/courier"
+        is_optional = module.startswith(("sensors/", "runtimes/courier", "runtimes/fast_line"))
         if is_optional and _NEEDS_HARDWARE.search(sources[module]):
             homes[part] = _SHARING.get(module, module.rpartition("/")[2])
     return homes

@@ -52,7 +52,6 @@ def meter_tables(stream: StreamSpec, hops: int) -> Tables:
     taps, mm_s_a_g = _integration(sections, stream.rate_hz) if sections else ([0, 0], 1)
     # The squares were added to their wide sum as they were, with their fraction bits.
     mm_s_a_g *= 2 ** (wide_sums.POINT / 2 - layout.FRACTION)
-    axis_size = layout.RING + hops * layout.SUMS_SIZE
     fields = {
         layout.AXES: [len(axes)],
         layout.HOPS: [hops],
@@ -70,12 +69,17 @@ def meter_tables(stream: StreamSpec, hops: int) -> Tables:
     for number, at in enumerate(axes):
         channel = stream.channels[at]
         g_a_count = units.base(channel.unit)[1] / units.base("g")[1] / 2**channel.scale_bits
-        fields[layout.FIRST_AXIS + number * axis_size] = [at, _log(layout.PARTS_OF_A_G * g_a_count)]
-    meter = array("i", [0] * (layout.FIRST_AXIS + len(axes) * axis_size))
+        fields[meter_size(number, hops)] = [at, _log(layout.PARTS_OF_A_G * g_a_count)]
+    meter = array("i", [0] * meter_size(len(axes), hops))
     for at, values in fields.items():
         meter[at : at + len(values)] = array("i", values)
     turn = (math.cos(2 * math.pi * step / points) for step in range(points))
     return {"meter": meter, "cosines": array("h", (round(2**spectrum.BITS * c) for c in turn))}
+
+
+def meter_size(axes: int, hops: int) -> int:
+    """The words of a meter's array, up to the end of that many axes."""
+    return layout.FIRST_AXIS + axes * (layout.RING + hops * layout.SUMS_SIZE)
 
 
 def points_and_shifts(frames: int) -> tuple[int, list[int]]:

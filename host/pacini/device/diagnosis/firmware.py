@@ -18,10 +18,9 @@ from ..repl import BoardError, Repl
 _INPUT = Input(tuple(Channel(name=axis, unit="mg") for axis in "xyz"), 100, 32)
 _HOPS = 2
 _SELF_TEST = f"""
-from {PACKAGE}.engine import Pacini
-from {PACKAGE}.service import checksum, board_medium
+from {PACKAGE}.service import checksum, on_trial
 MODEL['watch'] = None  # The board's firmware may have been joined without that part.
-pacini = Pacini(MODEL, board_medium('/.pacini-none'))
+pacini = on_trial(MODEL)
 """
 
 

@@ -14,13 +14,15 @@ from ..subset import kernel_for
 from . import link
 
 
-def kernel_sources(callers: Mapping[str, str]) -> dict[str, str]:
+def kernel_sources(
+    callers: Mapping[str, str], idle: frozenset[str] = frozenset()
+) -> dict[str, str]:
     """The source of the `kernels` package that serves the firmware modules in `callers`.
 
     Both mappings hold source by paths such as `sensors/adc`. The package has only the kernels and
     constants that the callers use, since each takes up memory.
     """
-    program = program_for(callers)
+    program = program_for(callers, idle)
     sources = {"kernels/__init__": "", "kernels/thumb": link.program_source(program)}
     for module, members in _wanted(callers).items():
         name = module.__name__.rpartition(".")[2]
@@ -28,11 +30,12 @@ def kernel_sources(callers: Mapping[str, str]) -> dict[str, str]:
     return sources
 
 
-def program_for(callers: Mapping[str, str]) -> link.Program:
+def program_for(callers: Mapping[str, str], idle: frozenset[str]) -> link.Program:
     """The kernels that these modules use, with those that they call in turn."""
     members = ((vars(m).get(name), m) for m, names in _wanted(callers).items() for name in names)
     used = filter(None, (kernel_for(*member) for member in members))
-    return link.linked(*portable_kernels(), wanted=frozenset(kernel.name for kernel in used))
+    wanted = frozenset(kernel.name for kernel in used)
+    return link.linked(*portable_kernels(), wanted=wanted, idle=idle)
 
 
 def _wanted(callers: Mapping[str, str]) -> dict[ModuleType, set[str]]:

@@ -39,10 +39,17 @@ class Program(NamedTuple):
 
 
 @cache
-def linked(*modules: ModuleType, wanted: frozenset[str] | None = None) -> Program:
-    """Compile and join these modules' kernels, or only the `wanted` ones and their callees."""
+def linked(
+    *modules: ModuleType, wanted: frozenset[str] | None = None, idle: frozenset[str] = frozenset()
+) -> Program:
+    """Compile and join these modules' kernels, or only the `wanted` ones and their callees.
+
+    The `idle` kernels will never be called, and do nothing.
+    """
     parts = {
-        name: text for module in (division, *modules) for name, text in _assembly(module).items()
+        name: f"{name}:\npush {{lr}}\npop {{pc}}" if name in idle else text
+        for module in (division, *modules)
+        for name, text in _assembly(module).items()
     }
     kept = reachable(parts if wanted is None else wanted, lambda name: _CALL.findall(parts[name]))
     code, labels = assemble("\n".join([_ENTRY, *(parts[n] for n in parts if n in kept), "end:"]))
