@@ -10,7 +10,7 @@ import pacini_fw
 from pacini.deploy.boards import find_board
 from pacini.deploy.wiring import native_input
 from pacini.device.interpreter import find_interpreter
-from pacini.device.record import check_bandwidth
+from pacini.device.record import needs_fast_line
 from pacini.errors import PaciniError
 
 # The console's loop while sensors run. It gets more commands than a pipe has room to answer.
@@ -64,9 +64,12 @@ def test_the_loop_turns_on_and_no_answer_is_lost(esp32):
     assert answers == [[number, "x" * 900] for number in range(commands)]
 
 
-@pytest.mark.parametrize("board", ["esp32", "esp32-s3"])
-def test_record_refuses_what_an_esp32s_uart_cannot_carry(board):
-    check_bandwidth([native_input("lis3dh", 400, 1)], find_board(board))
+@pytest.mark.parametrize("name", ["esp32", "esp32-s3", "esp32-c3"])
+def test_record_takes_a_faster_line_for_what_an_esp32s_uart_cannot_carry(name):
+    board = find_board(name)
+    assert not needs_fast_line([native_input("lis3dh", 400, 1)], board)
     for sensor, rate_hz in (("i2s", None), ("lis3dh", 1344)):
-        with pytest.raises(PaciniError, match="11520"):
-            check_bandwidth([native_input(sensor, rate_hz, 1)], find_board(board))
+        assert needs_fast_line([native_input(sensor, rate_hz, 1)], board)
+        assert not needs_fast_line([native_input(sensor, rate_hz, 1)], find_board("pico"))
+    with pytest.raises(PaciniError, match="46080"):
+        needs_fast_line([native_input("lsm6ds_spi", 6660, 1)], board)

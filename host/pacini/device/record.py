@@ -1,12 +1,16 @@
 """Taking raw samples from a board."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pacini_fw import limits
 
 from ..compiler.bundle import PACKAGE
 from ..deploy import wiring
@@ -77,7 +81,7 @@ class Capture:
             raise PaciniError(f"The {board.title} has no sensor to record. See `pacini boards`.")
         inputs = [wiring.native_input(name, rate, 1, board) for name in names]
         inputs = wiring.with_only(inputs, columns)
-        check_bandwidth(inputs, board)
+        self._is_quick = needs_fast_line(inputs, board)
         self._repl, self.board, self.wirings = repl, board, wiring.wire(inputs, board, names)
         clocks = (one.sensor.own_clock for one in self.wirings)
         self.pieces = [list(map(Track, inputs, clocks))]
@@ -89,9 +93,15 @@ class Capture:
 
     def run(self, seconds: float, watch: Callable[[Message], None]) -> None:
         """Record, and show `watch` each message. Whatever ends this, the pieces can be saved."""
-        self._repl.run(f"from {PACKAGE}.service import stream; _wirings = {self.wirings!a}")
-        self._repl.start("stream(_wirings)")
-        link, line = Link(self._repl.transport.serial), 0
+        name = "stream_quickly" if self._is_quick else "stream"
+        self._repl.run(f"from {PACKAGE}.service import {name}; _wirings = {self.wirings!a}")
+        self._repl.start(f"{name}(_wirings)")
+        link, serial = Link(self._repl.transport.serial), self._repl.transport.serial
+        with _on_fast_line(link, serial) if self._is_quick else nullcontext():
+            self._gather(link, seconds, watch)
+
+    def _gather(self, link: Link, seconds: float, watch: Callable[[Message], None]) -> None:
+        line = 0
         while self.seconds < seconds:
             message, piece = next(link.messages(_SILENCE_S)), self.pieces[-1]
             if message.get("event") == "unplugged":
@@ -130,11 +140,30 @@ def _seconds_of(piece: list[Track]) -> float:
     return min(track.frames / track.rate_hz(quick=True) for track in piece)
 
 
-def check_bandwidth(inputs: Sequence[Input], board: Board) -> None:
-    """Refuse to record more samples a second than the board's serial port carries."""
+def needs_fast_line(inputs: Sequence[Input], board: Board) -> bool:
+    """Whether an ESP32's serial line must be made faster. Raises PaciniError if no line will do."""
     needed = _BYTES_A_SAMPLE * sum(one.rate_hz * len(one.channels) for one in inputs)
-    if board.serial_bytes_per_s and needed > board.serial_bytes_per_s:
+    if not (usual := board.serial_bytes_per_s) or needed <= usual:
+        return False
+    has_fast_line = board.gpio.chip in ("esp32", "esp32s3", "esp32c3")
+    most = usual * limits.FAST_BAUD // limits.USUAL_BAUD if has_fast_line else usual
+    if needed > most:
         raise PaciniError(
             f"That is {needed:.0f} bytes a second, and the {board.title}'s serial port carries "
-            f"{board.serial_bytes_per_s}. Use a lower --rate, or record on a Pico."
+            f"{most}. Use a lower --rate or fewer --columns, or record on a Pico."
         )
+    return True
+
+
+@contextmanager
+def _on_fast_line(link: Link, serial: Any) -> Iterator[None]:
+    """Follow the board's `stream_quickly` to the fast line, and afterwards bring both back."""
+    next(link.messages(_SILENCE_S))
+    serial.baudrate = limits.FAST_BAUD
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # An unplugged board starts again at the usual speed.
+            serial.write(b" ")
+            serial.flush()
+            serial.baudrate = limits.USUAL_BAUD
