@@ -1,5 +1,6 @@
 """`flash`, when the faster code is at fault on the board."""
 
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -122,15 +123,25 @@ def test_the_order_of_the_steps_down(model):
 
 
 def test_code_that_could_not_keep_up_is_no_fallback(model):
-    plan = plan_for(model, "esp32", clock_mhz=15, native_kb=1)
+    plan = plan_for(model, "esp32", clock_mhz=15, native_kb=1, radio_kb=0)
     with pytest.raises(PaciniError, match="portable kernel would not fit or keep up"):
         plan.step_down(CodeError("failed", "It failed."))
 
 
 def test_kernels_that_are_expected_not_to_fit_are_not_tried(model):
-    on_the_heap = {"native_kb": None}  # as on a RISC-V board
+    on_the_heap = {"native_kb": None, "radio_kb": 0}  # as on a RISC-V board
     roomy = plan_for(model, "esp32", heap_kb=1000, **on_the_heap)
     viper_kb = roomy.deployment.footprint.most_ram_bytes // 1000
     plan = plan_for(model, "esp32", heap_kb=viper_kb + 18, **on_the_heap)
     assert plan.deployment.bundle.target.kernel == "portable"
     assert "the viper kernel would not fit" in plan.news()[0]
+
+
+@pytest.mark.parametrize(("version", "is_named"), [((1, 23, 0), True), ((1, 27, 0), False)])
+def test_an_old_esp32_is_told_which_runtime_has_room_for_viper(model, version, is_named):
+    board = find_board("esp32")
+    target = replace(board.target, platform="esp32", version=version, viper_forest=False)
+    plan = Fallback(partial(deploy, model, board, DeployOptions(sensor="none")), target)
+    assert plan.news() == []
+    plan.step_down(CodeError("did not fit", "It did not fit."))
+    assert ("MicroPython 1.27 has room for viper" in plan.news()[0]) == is_named

@@ -9,6 +9,8 @@ from ..deploy.footprint import MisfitError
 from ..errors import PaciniError
 from .checks import CodeError
 
+_OLDEST_ESP32_WITH_ROOM = (1, 27)  # Its viper code is known to fit. That of 1.23 does not.
+
 
 class Fallback:
     """Holds the `deployment` to try next.
@@ -21,6 +23,10 @@ class Fallback:
         self._deploy = deploy
         self._first_error: PaciniError | None = None
         self._setbacks: list[str] = []
+        self._advice = ""
+        is_old = fastest.version and fastest.version < _OLDEST_ESP32_WITH_ROOM
+        if is_old and fastest.platform == "esp32":
+            self._advice = " MicroPython 1.27 has room for viper on this board, so install that."
         self._plan(fastest)
 
     def step_down(self, error: CodeError) -> None:
@@ -34,10 +40,11 @@ class Fallback:
             self._plan(_with_slower_kernel(bundle.target))
 
     def news(self) -> list[str]:
-        """A sentence on what it fell back to and why, if it did."""
+        """What it fell back to and why, if it did, and which runtime would do better."""
+        advice = "" if self.deployment.bundle.target.architecture else self._advice
         if not self._setbacks:
-            return []
-        return [f"Fell back to {self._code()}, since {'; '.join(self._setbacks)}."]
+            return [f"It runs {self._code()}.{advice}"] if advice else []
+        return [f"Fell back to {self._code()}, since {'; '.join(self._setbacks)}.{advice}"]
 
     def _plan(self, target: Target | None) -> None:
         while target:
@@ -48,11 +55,11 @@ class Fallback:
                 self._first_error = self._first_error or error
                 self._setbacks.append(f"the {target.kernel} kernel would not fit or keep up")
                 target = _with_slower_kernel(target)
-        if isinstance(self._first_error, CodeError) and len(self._setbacks) > 1:
-            tried = "; ".join(self._setbacks[1:])
-            raise PaciniError(f"{self._first_error} Slower code did no better: {tried}.")
         assert self._first_error
-        raise self._first_error
+        more = self._advice
+        if isinstance(self._first_error, CodeError) and len(self._setbacks) > 1:
+            more = f" Slower code did no better: {'; '.join(self._setbacks[1:])}.{more}"
+        raise PaciniError(f"{self._first_error}{more}") if more else self._first_error
 
     def _code(self) -> str:
         bundle = self.deployment.bundle
