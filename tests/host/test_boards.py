@@ -9,7 +9,7 @@ from pacini.compiler.firmware import module_names, source_files
 from pacini.compiler.model.source import Setup
 from pacini.deploy import footprint, wiring
 from pacini.deploy.blank import blank_for
-from pacini.deploy.boards import board_names, find_board, identify
+from pacini.deploy.boards import board_names, find_board, identify, without_wifi
 from pacini.deploy.deployment import DeployOptions, deploy
 from pacini.deploy.mismatch import MismatchError
 from pacini.errors import PaciniError
@@ -44,7 +44,7 @@ def test_a_blank_is_refused_where_it_could_learn_nothing(name):
 
 @pytest.mark.parametrize("name", [n for n in board_names() if n not in TOO_SMALL_TO_LEARN])
 def test_the_demo_model_and_a_blank_fit_every_other_board(model, name):
-    board = find_board(name)
+    board = without_wifi(find_board(name))
     slow, (own, *_) = board.clock_mhz < 100, board.sensors
     assert (
         deploy(blank_for([own], None, board), board, DeployOptions()).setup.sensors[0]["driver"]
@@ -59,6 +59,8 @@ def test_the_demo_model_and_a_blank_fit_every_other_board(model, name):
     [
         ("micropython", "Raspberry Pi Pico W with RP2040", "Raspberry Pi Pico W"),
         ("micropython", "Raspberry Pi Pico2 with RP2350", "Raspberry Pi Pico 2"),
+        ("micropython", "Raspberry Pi Pico 2 W with RP2350", "Raspberry Pi Pico 2 W"),
+        ("micropython", "ESP32C3 module with ESP32C3", "ESP32-C3"),
         ("micropython", "Generic ESP32 module with SPIRAM with ESP32", "ESP32"),
         ("micropython", "Generic ESP32S3 module with ESP32-S3", "ESP32-S3"),
         ("circuitpython", "Raspberry Pi Pico with rp2040", "Raspberry Pi Pico"),
