@@ -88,7 +88,7 @@ def test_a_coarse_threshold_would_miss_faint_events(wand, tmp_path):
         ({}, "a taught state"),
         ({"events": True, "rate_hz": 1344}, "its buffer keeps 24 ms"),
         (
-            {"events": True, "rate_hz": 200, "board": "esp32", "pins": "interrupt=4"},
+            {"events": True, "rate_hz": 200, "board": "esp32", "pins": "interrupt=4,radio_kb=0"},
             "an event needs 180",
         ),
         ({"sensor": "lis3dh,i2s", "look_s": 60}, "a sound"),

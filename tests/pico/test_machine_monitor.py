@@ -109,7 +109,8 @@ def test_an_alarm_does_all_in_the_heap_of_a_pico_w(micropython, pump_alarm, is_b
     files = live.files_for(model, "pico-w", alarm=alarm)
     files["main.py"] = main + "pacini_fw.load().run()"
     board = live.Board(Pico(micropython, Accelerometer(HEALTHY), files=files))
-    assert ("rms_g" in board.until("t")) == (not is_blank)  # A blank needs the room to learn.
+    board.until("t")
+    assert board.ask("status")["quantities"]
     assert board.ask("status")["journal"]["starts"] == 1 and board.ask("journal")["files"]
     board.ask("learn 14")
     assert board.until("states")["event"] == "learned"

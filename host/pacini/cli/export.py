@@ -22,6 +22,7 @@ def export(
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write in.")],
     board: Annotated[str, typer.Option(help="A board's name, or its TOML file.")] = "pico",
     pins: opt.Pins = None,
+    no_wifi: opt.NoWifi = False,
     sensor: opt.Sensor = None,
     smooth: opt.Smooth = 0,
     regulate: opt.Regulate = False,
@@ -65,7 +66,7 @@ def export(
             "--vectors and its reading options are for the Verilog test bench. Add --verilog."
         )
     from ..compiler.export import export as write
-    from ..deploy.boards import board_names, find_board, with_pins
+    from ..deploy.boards import board_names, find_board, with_pins, without_wifi
     from ..deploy.choices import Choices
     from ..deploy.deployment import DeployOptions, deploy_anyhow
     from ..deploy.noise import noise_news
@@ -73,16 +74,16 @@ def export(
     from ..deploy.wiring import describe, rate_news
 
     chosen = with_pins(find_board(board), pins)
+    chosen = without_wifi(chosen) if no_wifi else chosen
     alarm = AlarmSettings(sensitivity, alarm_after, learn, warn_at, velocity_limit, hold_alarm)
-    is_described = pins or board.lower() not in board_names()
+    is_described = pins or no_wifi or board.lower() not in board_names()
     choices = Choices.of(chosen if is_described else None, bool(watchdog), bool(locked))
     choices = choices.model_copy(update={"settings": alarm})
     options = DeployOptions(
-        sensor,
-        None,
-        smooth,
-        regulate,
-        alarm,
+        sensor=sensor,
+        smooth=smooth,
+        regulate=regulate,
+        alarm=alarm,
         battery=battery,
         look_s=look_every,
         journal=not no_journal,

@@ -23,6 +23,7 @@ def flash(
     port: opt.Port = "auto",
     board: opt.BoardName = None,
     pins: opt.Pins = None,
+    no_wifi: opt.NoWifi = False,
     drive: opt.Drive = None,
     sensor: opt.Sensor = None,
     rate: opt.SensorRate = None,
@@ -68,22 +69,22 @@ def flash(
 
     alarm = AlarmSettings(sensitivity, alarm_after, learn, warn_at, velocity_limit, hold_alarm)
     options = DeployOptions(
-        sensor,
-        rate,
-        smooth,
-        regulate,
-        alarm,
-        events,
-        battery,
-        look_every,
-        offset,
+        sensor=sensor,
+        rate_hz=rate,
+        smooth=smooth,
+        regulate=regulate,
+        alarm=alarm,
+        events=events,
+        battery=battery,
+        look_s=look_every,
+        offset=offset,
         journal=not no_journal,
         quantities=not no_quantities,
     )
     consent = note if move_examples else _ask if sys.stdin.isatty() else flashing.refuse_to_move
     named = find_board(board) if board else None
     request = flashing.Request(
-        model, named, options, drive, replace_main, consent, pins, watchdog, locked
+        model, named, options, drive, replace_main, consent, pins, watchdog, locked, no_wifi
     )
     done = flashing.flash_at(port, request)
     bundle, sensors = done.deployment.bundle, done.deployment.setup.sensors

@@ -124,6 +124,9 @@ NoJournal = Annotated[
 NoQuantities = Annotated[
     bool, typer.Option("--no-quantities", help="Leave rms_g and the like out of an alarm.")
 ]
+NoWifi = Annotated[
+    bool, typer.Option("--no-wifi", help="Keep none of an ESP32's memory for Wi-Fi.")
+]
 Learn = Annotated[
     float | None,
     _between(

@@ -42,6 +42,7 @@ def train(
         Seconds, _seconds(help="The time between windows. By default a quarter of one.")
     ] = None,
     board: Annotated[str | None, typer.Option(help="Fit the model to this board.")] = None,
+    no_wifi: opt.NoWifi = False,
     sensor: Annotated[
         str | None, typer.Option(metavar="A,B", help="Train at a rate that this sensor has.")
     ] = None,
@@ -90,7 +91,7 @@ def train(
 ) -> None:
     """Fit and validate a model on labelled recordings."""
     modelfile.check_replaceable(model_file)
-    from ..deploy.boards import find_board
+    from ..deploy.boards import find_board, without_wifi
     from ..deploy.costs import read_costs
     from ..deploy.wiring import describe
     from ..jobs.for_board import train_for
@@ -125,6 +126,7 @@ def train(
     )
     lessons, renamed = example_files.load_all(examples or ())
     chosen = find_board(board) if board else None
+    chosen = without_wifi(chosen) if chosen and no_wifi else chosen
     reading = ReadOptions(rate, options.columns, label_column, window_per_line, group_by)
     takes = read_for_training(data, reading, contexts, options)
     done, footprint = train_for(chosen, takes, options, lessons, sensor)

@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any, Self
 
 import pydantic
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from ..compiler.target import Architecture, Runtime, Target
 from ..errors import PaciniError, first_problem
@@ -41,6 +48,7 @@ class Board(Record):
     clock_mhz: PositiveInt = 125
     heap_kb: PositiveInt
     native_kb: PositiveInt | None = None
+    radio_kb: NonNegativeInt = 0
     flash_kb: PositiveInt = 1024
     serial_bytes_per_s: PositiveInt | None = None
     awake_ma: PositiveFloat | None = None  # The board draws this with one core running.
@@ -140,7 +148,8 @@ class Board(Record):
         """What to compile for, as far as the file tells."""
         native = self.native_kb and 1000 * self.native_kb
         unused = _driver_modules(self.runtime, fit=False) - _driver_modules(self.runtime, fit=True)
-        return Target(self.architecture, 1000 * self.heap_kb, native, self.runtime, left_out=unused)
+        heap = 1000 * (self.heap_kb - self.radio_kb)
+        return Target(self.architecture, heap, native, self.runtime, left_out=unused)
 
 
 def _driver_modules(runtime: Runtime, fit: bool) -> frozenset[str]:
@@ -171,6 +180,11 @@ def with_pins(board: Board, text: str | None) -> Board:
     changes, named = pins_as_tables(text, board.as_stated(), Board.model_fields.keys() - {"named"})
     with _blaming(f"--pins {text} does not suit the {board.title}"):
         return _changed(board, changes, named)
+
+
+def without_wifi(board: Board) -> Board:
+    """The board as --no-wifi has it, with no memory kept for the radio."""
+    return _changed(board, {"radio_kb": 0}, []) if board.radio_kb else board
 
 
 def on_chip_of(board: Board, machine: str) -> Board:

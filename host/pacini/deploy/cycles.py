@@ -1,5 +1,7 @@
 """What each piece of work takes on the emulated Pico. `tools/bench.py` checks the sums."""
 
+from typing import NamedTuple
+
 
 class Cycles:
     """The processor's cycles for each piece of work, with one kind of kernel."""
@@ -37,3 +39,13 @@ class Cycles:
 
 BY_KERNEL = {kernel: Cycles(kernel) for kernel in ("thumb", "viper", "portable")}
 THUMB, PORTABLE = BY_KERNEL["thumb"], BY_KERNEL["portable"]
+
+
+class Esp32Costs(NamedTuple):
+    """An ESP32's instructions, fitted to five models on its emulator with MicroPython 1.27."""
+
+    a_cycle: float  # It takes this many for each cycle that the Pico would take.
+    a_second: float  # Its system's ticks and its I2C driver take this many more.
+
+
+ESP32 = {"xtensawin": Esp32Costs(0.77, 1.25e6), "rv32imc": Esp32Costs(0.68, 0.5e6)}

@@ -86,9 +86,14 @@ def deploy(
     is_spared = board.runtime == "circuitpython" and not setup.must_watch(model)
     setup = replace(setup, meter=options.quantities and not is_spared)
     bundle, taken = footprint.fit(model, board, setup, target)
-    setup = replace(setup, meter=bundle.uses.meter, journal=bundle.uses.journal)
+    uses = bundle.uses
+    setup = replace(setup, meter=uses.meter, journal=uses.journal, teaching=taken.has_teaching)
     if setup.must_watch(model):
         news += _about_the_watch(model, setup, options)
+    if board.native_kb and not setup.teaching:
+        news.append("The board has no memory to be taught or to learn beside this model.")
+    if board.radio_kb and any("has no memory" in text for text in news):
+        news.append(f"It keeps {board.radio_kb} kB for Wi-Fi. --no-wifi gives Pacini those too.")
     return Deployment(model, setup, bundle, taken, news)
 
 

@@ -60,6 +60,9 @@ def load_of(model: Model, board: Board, setup: Setup, bundle: Bundle) -> Load:
     shares = (
         _with_sensors(hop / hop_s / clock_hz, model, board, setup, bundle) for hop in (usual, peak)
     )
+    if board.native_kb:
+        own = cycles.ESP32.get(board.architecture or "", cycles.ESP32["xtensawin"])
+        shares = (own.a_cycle * share + own.a_second / clock_hz for share in shares)
     # A polled sample counts as late once it has waited for over half a sample period.
     waits = (0.5 / wiring["rate_hz"] for wiring in setup.sensors if wiring.sensor.is_polled)
     late = max(burst / clock_hz - min(waits, default=math.inf), 0) / hop_s
@@ -90,16 +93,18 @@ def _with_sensors(steady: float, model: Model, board: Board, setup: Setup, bundl
     waking_s = (costs.wake + (costs.watch if model.job == "alarm" else 0)) / clock_hz
     for wiring in setup.sensors:
         sensor = wiring.sensor
-        if not sensor.needs_pio(wiring["rate_hz"]):
+        # An ESP32 idles while its controller works the bus.
+        if not (sensor.needs_pio(wiring["rate_hz"]) or board.native_kb):
             steady += sensor.bus_s(wiring.places) * wiring["rate_hz"]
-        waking_s += sensor.bus_read_s + (costs.read + sensor.read_cycles) / clock_hz
+            waking_s += sensor.bus_read_s
+        waking_s += (costs.read + sensor.read_cycles) / clock_hz
         if bundle.target.kernel == "portable":
             values = wiring["rate_hz"] * len(wiring.places)
             steady += sensor.bytecode_value_cycles * values / clock_hz
         if board.native_kb:  # Only an ESP32 has a separate memory for native code.
             steady += sensor.esp32_frame_cycles * wiring["rate_hz"] / clock_hz
     is_polled = any(wiring.sensor.is_polled for wiring in setup.sensors)
-    if is_polled or not setup.sensors or (setup.panel and board.polls_pins):
+    if is_polled or not setup.sensors or (setup.panel and board.runtime == "circuitpython"):
         return steady + max(1 - steady, 0) * waking_s / (_nap_s(setup) + waking_s)
     return steady + waking_s / sleep_s(setup)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..compiler.bundle import Bundle
 from ..deploy.blank import model_or_blank
-from ..deploy.boards import Board
+from ..deploy.boards import Board, without_wifi
 from ..deploy.deployment import DeployOptions, deploy
 from ..errors import PaciniError
 from .facts import Facts, check_release
@@ -50,5 +50,5 @@ def lent(repl: Repl, facts: Facts, board: Board, drive: Path | None) -> Iterator
 
 
 def _bundle(facts: Facts, board: Board) -> Bundle:
-    options = DeployOptions(sensor="none")
+    board, options = without_wifi(board), DeployOptions(sensor="none")
     return deploy(model_or_blank(None, board, options), board, options, facts.target(board)).bundle

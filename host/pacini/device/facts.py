@@ -14,6 +14,7 @@ from .link import FLASH_AGAIN
 from .repl import Repl
 
 _OLDEST_CIRCUITPYTHON = 9
+_PSRAM_BYTES = 500_000
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,15 @@ class Facts:
                 f"Pacini does not know the pins of {self.machine!r}. Give them as in --pins "
                 "sda=6,scl=7, name a board or its TOML file with --board, or give --sensor none."
             )
-        unknown = {"title": self.machine, "runtime": self.runtime, "heap_kb": 200}
-        return Board.model_validate(unknown | {"native_kb": 32 if "ESP" in self.machine else None})
+        unknown: dict[str, object] = {
+            "title": self.machine,
+            "runtime": self.runtime,
+            "heap_kb": 200,
+        }
+        if "ESP" in self.machine:  # Its machine code and its thread come out of what is free now.
+            unknown |= {"heap_kb": max(self.heap_bytes // 1000 - 20, 60), "native_kb": 32}
+            unknown |= {"radio_kb": 52}
+        return Board.model_validate(unknown)
 
     def target(self, board: Board) -> Target:
         """What to compile for. Raises PaciniError if the board cannot load Pacini's .mpy files."""
@@ -66,8 +74,9 @@ class Facts:
                 f"{mpy.VERSION}.{mpy.SUB_VERSION}. Install MicroPython 1.23 or later."
             )
         architecture = dict(enumerate(get_args(Architecture), 1)).get(self.mpy_flags >> 10 & 0xF)
-        # An ESP32's heap grows on demand, so what is free now is not all that there is.
-        heap = max(self.heap_bytes, target.heap_bytes) if board.native_kb else self.heap_bytes
+        # An ESP32's heap grows on demand, so what it calls free says little, unless it has PSRAM.
+        is_planned = board.native_kb and self.heap_bytes < _PSRAM_BYTES
+        heap = target.heap_bytes if is_planned else self.heap_bytes
         return replace(target, architecture=architecture, heap_bytes=heap, version=self.version)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from mpremote.transport_serial import SerialTransport
 
 from ..deploy.blank import model_or_blank
-from ..deploy.boards import Board
+from ..deploy.boards import Board, without_wifi
 from ..deploy.choices import Choices
 from ..deploy.deployment import Deployment, DeployOptions, deploy
 from ..deploy.hazards import choose_watchdog
@@ -47,6 +47,7 @@ class Request:
     # With None, the board keeps the watchdog or the lock as it was.
     watchdog: bool | None = None
     locked: bool | None = None
+    no_wifi: bool = False
 
 
 @dataclass(frozen=True)
@@ -141,15 +142,19 @@ def _plan(
     options, before = request.options, previous.choices
     described = request.board or before.board()
     board = facts.wired(described, request.pins, needs_pins=options.sensor != "none")
+    is_changed = request.pins or (request.no_wifi and board.radio_kb)
+    board = without_wifi(board) if request.no_wifi else board
     news, found = list[str](), list[str]()
     if described and not request.board:
         news.append(f"It keeps the wiring that it had{_outputs(board)}. --board sets it anew.")
+        if board.native_kb and not (board.radio_kb or request.no_wifi):
+            news.append("As before, it keeps no memory for Wi-Fi.")
     can_watch = not request.model or request.model.can_watch
     watchdog, about_watchdog = choose_watchdog(board, can_watch, request.watchdog, before.watchdog)
     locked = before.locked if request.locked is None else request.locked
     if locked and request.locked is None:
         news.append("Its learning stays locked. --allow-learning unlocks it.")
-    choices = Choices.of(board if described or request.pins else None, watchdog, locked)
+    choices = Choices.of(board if described or is_changed else None, watchdog, locked)
     if repl and _needs_a_chip(board, request):
         board, found = detect.fitted(repl, board)
     model = model_or_blank(request.model, board, options)

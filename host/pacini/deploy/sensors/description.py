@@ -47,6 +47,7 @@ class Description(ABC):
     read_cycles: int = 0  # Each read takes this many more cycles than most drivers' reads.
     bytecode_value_cycles: int = 0  # Without native kernels, unpacking a value takes this many.
     esp32_frame_cycles: int = 0  # An ESP32 spends this many on a frame that a Pico moves by DMA.
+    esp32_system_bytes: int = 0  # An ESP32 keeps buffers of this size outside its heap.
 
     # These are typical supply currents from the datasheet: at each rate, and when stopped.
     sampling_ma: Mapping[int, float] = field(default_factory=dict)

@@ -38,6 +38,7 @@ SENSOR = MicrophoneDescription(
     ram_bytes=9000,
     read_cycles=25_000,
     esp32_frame_cycles=1250,  # MicroPython copies each frame's eight bytes one at a time.
+    esp32_system_bytes=15_500,
     # The INMP441's currents are from DS-INMP441-00 Rev 1.1, table 1, at 3.3 V and a 2.4 MHz clock.
     sampling_ma={8000: 2.2},
     rest_ma=0.8,  # The table gives only this maximum for standby, with the clock stopped.
