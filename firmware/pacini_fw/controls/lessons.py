@@ -94,6 +94,8 @@ def load_learner(pacini: "Pacini") -> "Learner":
         return pacini.watch.learner
     if not (pacini.watch or pacini.watch_tables):
         raise ValueError("that needs a blank board, or a model trained with --alarm")
+    if not pacini.has_teaching:  # Loading the code would take an ESP32's memory from Wi-Fi.
+        raise ValueError("there is no memory to learn")
     if pacini.sampler:
         pacini.sampler.stop()  # Loading the learner would outlast a sensor's buffer.
         pacini.is_resting = True
