@@ -65,3 +65,11 @@ def test_no_name_is_missing(seed):
                     assert wanted <= names[node.module][0], ast.unparse(node)
                 elif not wanted <= groups.keys():
                     assert absent & {*wanted, *(node.module or "").split(".")}, ast.unparse(node)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_file_that_is_let_go_holds_nothing_that_must_stay(seed):
+    files = joined_sources(*chosen(seed))
+    for passing in layout.PASSING:
+        assert "@micropython." not in files[passing]
+        assert not [name for name in files if f"\nfrom .{passing} import" in files[name]]

@@ -78,8 +78,8 @@ class Console:
                 self._collect()
             if self.terminal.wait_for_input(0):
                 self._load_answerer().attend()
-            elif self.answerer and self.answerer.is_done():
-                self._free_answerer()
+            elif self.answerer and not (pacini.loads_ahead and pacini.listening):
+                self._free_answerer_if_done()
         except MemoryError:  # One line is lost, and classifying goes on.
             pacini.memory_errors += 1
         if self._decisions.waiting or pacini.events or self.terminal.unsent:
@@ -116,9 +116,10 @@ class Console:
                 raise
         return self.answerer
 
-    def _free_answerer(self) -> None:
-        module, self.answerer = type(self.answerer).__module__, None
-        let_go(module)
+    def _free_answerer_if_done(self) -> None:
+        if self.answerer and self.answerer.is_done():
+            module, self.answerer = type(self.answerer).__module__, None
+            let_go(module)
 
     def _print_some(self) -> None:
         """Print a few lines. While nobody reads, results wait in their queue."""

@@ -11,7 +11,7 @@ from .join import Joiner, module_of
 CORE, SERVICE = "engine", "service"
 # Programs and the host's commands import these modules by name.
 PUBLIC = ("__init__", "selftest", SERVICE)
-# A board lets go of these files after use.
+# A board lets go of these files after use. They may hold no viper, which an ESP32 never frees.
 PASSING = ("building", "commands")
 # For each class that programs use, this matches the methods that the manual offers them.
 OFFERED = {
@@ -28,7 +28,7 @@ _COMPILED_FILES = {
     CORE: f"{_BUILDING} memory",
     "journal": "journal/keeper",
     "speed_limit": "watching/speed_limit",
-    "status": "controls/status headroom journal/telling teaching/room text",
+    "status": "controls/status features/levels headroom journal/telling teaching/room text",
     "settings": "controls/feeding controls/settings classify/smoothing features/regulation",
     "controls": "controls/lessons teaching/files ui/button",
     "store": "teaching/store",
