@@ -50,5 +50,6 @@ def lent(repl: Repl, facts: Facts, board: Board, drive: Path | None) -> Iterator
 
 
 def _bundle(facts: Facts, board: Board) -> Bundle:
-    board, options = without_wifi(board), DeployOptions(sensor="none")
+    board = without_wifi(board)
+    options = DeployOptions(sensor="none", journal=False, quantities=False)
     return deploy(model_or_blank(None, board, options), board, options, facts.target(board)).bundle

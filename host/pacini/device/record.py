@@ -93,6 +93,8 @@ class Capture:
 
     def run(self, seconds: float, watch: Callable[[Message], None]) -> None:
         """Record, and show `watch` each message. Whatever ends this, the pieces can be saved."""
+        if self.board.native_kb:  # A full heap would grow into the memory that the drivers need.
+            self._repl.enter()
         name = "stream_quickly" if self._is_quick else "stream"
         self._repl.run(f"from {PACKAGE}.service import {name}; _wirings = {self.wirings!a}")
         self._repl.start(f"{name}(_wirings)")
