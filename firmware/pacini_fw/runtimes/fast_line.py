@@ -11,7 +11,8 @@ from machine import mem32
 
 from .. import limits
 
-_IS_FIRST = not sys.implementation._machine.endswith(("S3", "C3"))
+_CHIP = sys.implementation._machine.split()[-1]
+_IS_FIRST = "S3" not in _CHIP and "C3" not in _CHIP
 _UART0 = 0x3FF40000 if _IS_FIRST else 0x60000000
 _CLKDIV = _UART0 + 0x14  # It has a whole number in its low 20 bits, and then sixteenths.
 _STATUS = _UART0 + 0x1C
@@ -20,6 +21,7 @@ _TICK_REF_ALWAYS_ON = 1 << 27  # This clocks the first ESP32's UART from the per
 _BUS_HZ = 80_000_000
 _PIECE = 64  # This is half of the UART's FIFO.
 _CHANGING_MS = 200
+_DRAINING_MS = 5
 
 
 class FastLine:
@@ -39,8 +41,10 @@ class FastLine:
         return self
 
     def __exit__(self, *_: object) -> None:
-        time.sleep_ms(_CHANGING_MS)
-        mem32[_CLKDIV], mem32[_CONF0] = self._usual
+        try:
+            time.sleep_ms(_DRAINING_MS)
+        finally:  # The host's Ctrl-C may come at any moment.
+            mem32[_CLKDIV], mem32[_CONF0] = self._usual
 
     def write(self, data: bytes) -> None:
         """Write all of `data`. The FIFO must never fill, or MicroPython waits for a whole tick."""

@@ -1,6 +1,7 @@
 """Taking raw samples from a board."""
 
 import base64
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ from .link import Link, Message
 from .repl import Repl
 
 _SILENCE_S = 30
+_STOPPING_S = 0.3  # A board ends its stream within this time.
 _BYTES_A_SAMPLE = 3.5  # This counts a sample's base64, and its share of the rest of the line.
 _SHORTEST_PIECE_S = 2  # A shorter piece between two gaps would not hold a window.
 
@@ -168,4 +170,5 @@ def _on_fast_line(link: Link, serial: Any) -> Iterator[None]:
         with suppress(OSError):  # An unplugged board starts again at the usual speed.
             serial.write(b" ")
             serial.flush()
+            time.sleep(_STOPPING_S)
             serial.baudrate = limits.USUAL_BAUD
