@@ -47,7 +47,9 @@ def _loaded(store: "str | None") -> "BoardPacini":
 
         new_part = grow_heap(heap_bytes)
         heap_bytes = None if new_part is None else heap_bytes
-    # The tables come before the code, which then fills the gaps that their constants leave.
+    if sys.implementation.name == "circuitpython":
+        from .loading import loaded  # Compiling the code takes the most heap, so it comes first.
+    # On MicroPython the tables come first, and the code then fills the gaps that they leave.
     model: dict[str, Any] = __import__("pacini_fw.model", None, None, ["MODEL"]).MODEL
     del sys.modules["pacini_fw.model"], globals()["model"]
     from .loading import loaded

@@ -94,11 +94,10 @@ def load_learner(pacini: "Pacini") -> "Learner":
         return pacini.watch.learner
     if not (pacini.watch or pacini.watch_tables):
         raise ValueError("that needs a blank board, or a model trained with --alarm")
-    if not pacini.has_teaching:  # Loading the code would take an ESP32's memory from Wi-Fi.
-        raise ValueError("there is no memory to learn")
     if pacini.sampler:
         pacini.sampler.stop()  # Loading the learner would outlast a sensor's buffer.
         pacini.is_resting = True
+    teacher = pacini.teacher  # It comes first, since it needs room to spare as it reads the store.
     try:
         from ..watching.learning import Learner
         from ..watching.watch import Watch
@@ -106,7 +105,7 @@ def load_learner(pacini: "Pacini") -> "Learner":
         # A trained alarm must be able to recall its states, so it may use up the reserve too.
         with headroom.Headroom(0 if pacini.trained else headroom.WORKING_BYTES):
             watch = pacini.watch or Watch(pacini.watch_tables, pacini.pipeline, pacini.report)
-            watch.learner = Learner(watch, pacini.pipeline, pacini.teacher)
+            watch.learner = Learner(watch, pacini.pipeline, teacher)
     except MemoryError:
         job = "learn" if pacini.watch else "watch a machine"
         raise ValueError("there is no memory to " + job)
