@@ -25,7 +25,7 @@ _MOST_HEAP_SHARE = {"micropython": 0.87, "circuitpython": 0.84}
 # the second while it learns, since it seldom does and watches on if that fails.
 _MOST_SHARES_FOR_AN_ALARM = 0.87, 0.95
 # Past this share of the heap no example would fit, so teaching is left out where it can be.
-_MOST_SHARE_WITH_TEACHING = 0.82
+_MOST_SHARE_WITH_TEACHING = {"micropython": 0.82, "circuitpython": 0.79}
 # A viper forest loads in one piece, so it is used only where the heap stays below this share.
 _MOST_SHARE_WITH_VIPER_FOREST = 0.65
 
@@ -141,7 +141,7 @@ def _fit_whole(
     if can_learn and setup.teaching and not board.radio_kb:
         share, most_share = _MOST_SHARES_FOR_AN_ALARM
     elif setup.teaching and _can_do_without_teaching(model, target):
-        most_share = _MOST_SHARE_WITH_TEACHING
+        most_share = _MOST_SHARE_WITH_TEACHING[target.runtime]
     if (
         found.ram_bytes > share * bundle.heap_bytes
         or found.most_ram_bytes > most_share * bundle.heap_bytes
@@ -189,6 +189,7 @@ def _with_viper_forest(model: Model, target: Target, setup: Setup) -> Bundle | N
     except CompileError:  # A tree is longer than the architecture's branches can reach.
         return None
     _, most_ram = ram_bytes(model, bundle, setup, with_forest=True)
-    # On an ESP32 the forest lies outside the heap, which has been planned so much smaller.
-    share = _MOST_SHARE_WITH_TEACHING if target.native_bytes else _MOST_SHARE_WITH_VIPER_FOREST
+    share = _MOST_SHARE_WITH_VIPER_FOREST
+    if target.native_bytes:  # The forest lies outside the heap, which was planned so much smaller.
+        share = _MOST_SHARE_WITH_TEACHING[target.runtime]
     return bundle if most_ram <= share * bundle.heap_bytes else None
