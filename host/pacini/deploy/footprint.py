@@ -21,6 +21,7 @@ MOST_LOAD = 0.85
 _MOST_ESP32_LOAD = 0.65  # Its load counts instructions, and some take more than a cycle.
 _MOST_LATE = 0.25
 _MOST_HEAP_SHARE = {"micropython": 0.87, "circuitpython": 0.84}
+_COMPILING_BYTES = 20_800  # CircuitPython needs this much to spare, however small its heap is.
 # A board that watches needs no room for examples. It may take the first share while it watches, and
 # the second while it learns, since it seldom does and watches on if that fails.
 _MOST_SHARES_FOR_AN_ALARM = 0.87, 0.95
@@ -136,12 +137,14 @@ def _fit_whole(
                 is_slow=True,
             )
     share = most_share = _MOST_HEAP_SHARE[target.runtime]
+    if target.runtime == "circuitpython":
+        share = most_share = min(share, 1 - _COMPILING_BYTES / bundle.heap_bytes)
     # An ESP32's heap does not fail when it is full, but grows at the expense of Wi-Fi.
     can_learn = model.job == "alarm" or (model.can_watch and target.runtime == "micropython")
     if can_learn and setup.teaching and not board.radio_kb:
         share, most_share = _MOST_SHARES_FOR_AN_ALARM
     elif setup.teaching and _can_do_without_teaching(model, target):
-        most_share = _MOST_SHARE_WITH_TEACHING[target.runtime]
+        most_share = min(share, _MOST_SHARE_WITH_TEACHING[target.runtime])
     if (
         found.ram_bytes > share * bundle.heap_bytes
         or found.most_ram_bytes > most_share * bundle.heap_bytes
