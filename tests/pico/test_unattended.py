@@ -95,7 +95,7 @@ def dive(result):
     try:
         dive(result)
     except RuntimeError:
-        time.sleep_ms(120)
+        time.sleep_ms(60)
 pacini.run(dive)
 """
     board = watched(main)

@@ -152,7 +152,7 @@ def test_so_do_the_self_test_and_every_classifier(micropython, models, kind):
     assert expected[-1] == {"rails": 1}
     repl = board_with(micropython, build(model, VIPER, Setup(), viper_forest=False).files)
     repl.run("import pacini_fw\npacini = pacini_fw.load()\nfrom pacini_fw.selftest import checksum")
-    assert repl.value("pacini.status()['kernel']") == "viper"
+    assert repl.value("pacini.teacher and pacini.status()['kernel']") == "viper"
     assert on_board(repl, CLASSIFY, pieces=PIECES) == expected
 
 
