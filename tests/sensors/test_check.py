@@ -232,7 +232,7 @@ def test_an_analogue_microphone_is_judged(sound, verdict, words):
 
 
 def test_a_kernel_that_computes_wrongly(check, wired):
-    wrong = f"__version__ = {__version__!r}" + spoiling("convert")
+    wrong = f"__version__ = {__version__!r}; heap_bytes = None" + spoiling("convert")
     with shadowed(wired, "__init__", wrong):
         found = check("--sensor", "none")
     assert found.says("fault", "self-test", "differ from the host's"), found.faults
