@@ -162,6 +162,32 @@ def test_a_bearing_is_watched_at_the_top_rate(micropython, chip, driver, rate_hz
     assert set(np.diff(numbers)) == {1} and (sensor.model.lost, sensor.model.misuses) == (0, [])
 
 
+@pytest.mark.parametrize(
+    ("chip", "driver", "rate_hz", "has_gaps"),
+    [("mpu6500", "mpu6050", 1000, False), ("lis3dh", "lis3dh", 1344, True)],
+)
+def test_the_journals_erases_change_no_verdict(micropython, chip, driver, rate_hz, has_gaps):
+    def shaft(seconds, seed):
+        return bearing(4 * rate_hz, seconds, seed)[::4]
+
+    takes = [library.from_array(shaft(20, 0), rate_hz, "on", channels="xyz", unit="g")]
+    model = library.train(takes, library.TrainOptions(alarm=True, alarm_after_s=1)).model
+    healthy = shaft(2, 1)
+    sensor = Accelerometer(healthy, chip=chip)
+    files = live.files_for(model, "pico", sensor=driver) | FULL_JOURNAL
+    board = live.Board(pico := Pico(micropython, sensor, files=files))
+    board.until("t")
+    for is_damaged in (True, False):
+        sensor.play(healthy * (3, 1, 1) if is_damaged else healthy)
+        while (notice := board.until("raised", within_s=8))["event"] != "alarm":
+            pass
+        assert notice["raised"] == is_damaged
+    later = [board.until("t") for _ in range(6)]
+    assert [(one["label"], one["alarm"]) for one in later] == [("on", False)] * 6
+    assert "pacini-journal/events-0" not in pico.files()
+    assert bool(board.ask("status")["sensors"][0]["lost"]) == has_gaps
+
+
 def test_the_pio_program_reads_each_of_the_adxl345s_frames_once(micropython):
     sensor = Accelerometer(bearing(3200, 1), chip="adxl345", spi=PINS)
     sensor.pio_bus = BitwisePioBus

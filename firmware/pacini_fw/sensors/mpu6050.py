@@ -58,6 +58,7 @@ class Mpu6050(ImuDriver):
 
     def __init__(self, wiring: Wiring) -> None:
         super().__init__(wiring)
+        self.capacity = wiring.get("capacity", self.capacity)
         # The gyroscope starts in 35 ms and the filters lag by three frames. The rest is a margin.
         self.warm_up_frames = self.rate_hz // 10 + 4
         self.raw = shorts(self.capacity * self.width)

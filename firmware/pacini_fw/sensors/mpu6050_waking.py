@@ -30,6 +30,7 @@ _INTEL_EN_AND_MODE = const(0xC0)  # In ACCEL_INTEL_CTRL, this compares each samp
 _STBY_GYRO = const(0x07)  # This is in PWR_MGMT_2.
 _MPU6050 = const(0x68)  # This is a value of WHO_AM_I.
 _ICM20689 = const(0x98)
+_MPU6500_FIFO_BYTES = const(512)
 
 # New frames arrive while old ones are dropped, so the FIFO may keep this many over `capacity`. The
 # next `read` takes them.
@@ -87,8 +88,8 @@ class WakingMpu6050(Mpu6050):
     def read_after_sleep(self) -> int:
         """As `read`, but a FIFO that overflowed gives its newest frames."""
         size, kept, most = 2 * self.width, self.capacity, self.capacity + _LATE_FRAMES
-        if self.identity != _MPU6050 and self.width == 6:
-            # The FIFO of 512 bytes must not fill up between the count and the burst.
+        if self.identity != _MPU6050 and most * size > _MPU6500_FIFO_BYTES:
+            # The FIFO must not fill up between the count and the burst.
             most = self.capacity - 1 - self.rate_hz // 500
             kept = most - self.rate_hz // 400
         for _ in range(_TRIES):

@@ -1,12 +1,30 @@
 """InvenSense's MPU-6050, and the chips sold under its name. Figures: PS-MPU-6000A-00 Rev 3.4."""
 
-from ..pins import I2cPins
+from typing import Any
+
+from ..pins import I2cPins, Pins
 from .accelerometer import AccelerometerDescription
 
 _RATES_HZ = (25, 50, 100, 200, 250, 500, 1000)
+_LARGER_BUFFER_BYTES = 1300
 
 
-SENSOR = AccelerometerDescription(
+class _MpuDescription(AccelerometerDescription):
+    """Frames of three values take half the room, and so at the top rate twice as many are kept.
+
+    The FIFO then outlasts an erase of the flash.
+    """
+
+    def for_driver(self, pins: Pins, rate_hz: int, places: list[int]) -> dict[str, Any]:
+        is_doubled = rate_hz == max(_RATES_HZ) and len({place // 3 for place in places}) == 1
+        larger = {"capacity": 2 * self.buffer_frames} if is_doubled else {}
+        return super().for_driver(pins, rate_hz, places) | larger
+
+    def heap_bytes(self, rate_hz: int) -> int:
+        return self.ram_bytes + (_LARGER_BUFFER_BYTES if rate_hz == max(_RATES_HZ) else 0)
+
+
+SENSOR = _MpuDescription(
     name="mpu6050",
     label="MPU-6050",
     rank=2,
