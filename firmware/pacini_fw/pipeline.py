@@ -40,8 +40,8 @@ class Pipeline:
         self.streams = [self._stream(tables) for tables in model["streams"]]
         self.window_hops = self.streams[0].hops
         self._all_fresh = (1 << len(self.streams)) - 1
-        self.features = self.streams[0].features
-        if len(self.streams) > 1:
+        self.features, self._has_streams = self.streams[0].features, len(self.streams) > 1
+        if self._has_streams:
             self.features = words(sum(len(stream.features) for stream in self.streams))
         self.flags = Flags(self.streams)
         self.classifiers = Classifiers(model)
@@ -51,16 +51,16 @@ class Pipeline:
         self.contexts: tuple[str, ...] = model["contexts"]
         self.context = 0
         self.detecting = False
-        self._by_context = self.classifiers.active.follows_context
+        self._by_context = False
         self.least_stride: int = model["stride"]  # A smaller one would exceed the model's budget.
         self.regulator: Regulator | None = None
         self.smoother: Smoother | None = None
         self._detector: ContextDetector | None = None
         self._gatherer: Callable[[bool], None] | None = None
-        if tables := model["background"]:
+        if model["background"]:
             from .classify import context  # It is imported only here, to spare the heap.
 
-            self._detector = context.ContextDetector(tables)
+            self._detector = context.ContextDetector(model["background"])
         self.reset()
 
     def reset(self) -> None:
@@ -75,7 +75,7 @@ class Pipeline:
         if self.regulator:
             self.regulator.reset()
             self.flags.set_stride(self.least_stride)
-        if self.detecting:
+        if self._detector and self.detecting:
             self.choose(self.classifiers.name, None)
         self.set_flags()
 
@@ -118,7 +118,7 @@ class Pipeline:
     def choose(self, classifier: str, context: "int | None") -> None:
         """Use that classifier and context number. With None, the context is detected."""
         self.classifiers.choose(classifier, context or 0)
-        self._by_context = self.classifiers.active.follows_context
+        self._by_context = bool(self.contexts) and self.classifiers.active.follows_context
         self.context, self.detecting = context or 0, context is None
         if self._detector:
             self._detector.reset()
@@ -176,9 +176,7 @@ class Pipeline:
         """Add the result's time, and the context that FIRST holds."""
         ring = self.decisions.ring
         result.t_ms = self.streams[0].time_ms(hops)
-        result.context = (
-            self.contexts[ring[at + FIRST]] if self._by_context and self.contexts else None
-        )
+        result.context = self.contexts[ring[at + FIRST]] if self._by_context else None
 
     def _restart(self) -> None:
         for stream in self.streams:
@@ -187,7 +185,7 @@ class Pipeline:
         self.hops_passed = self._decided_at = 0
 
     def _decide(self) -> None:
-        if self._all_fresh > 1:
+        if self._has_streams:
             self._join_streams()
         self._fresh = 0
         self.hops_passed = self.hops_undecided()

@@ -95,4 +95,4 @@ def listen(wiring: "dict[str, Any]") -> "tuple[dict[str, object], bytes]":
                 break
     finally:
         sampler.stop()
-    return source.status(), binascii.b2a_base64(kept[0])
+    return source.health(), binascii.b2a_base64(kept[0])

@@ -205,7 +205,7 @@ class Sampling:
 
     @property
     def status(self):
-        return self.repl.value("sampler.sources[0].status()")
+        return self.repl.value("sampler.sources[0].health()")
 
 
 _SAMPLING = """

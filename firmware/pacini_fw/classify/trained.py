@@ -81,8 +81,9 @@ class Examples:
 
     def is_coarse(self, features: Words) -> bool:
         """Whether the window's histogram lacks some bands, which puts it far from every example."""
-        pooled = self._pooled
-        return bool(pooled) and not measure.all_present(features, pooled, len(pooled))
+        if not (pooled := self._pooled):
+            return False
+        return not measure.all_present(features, pooled, len(pooled))
 
     def excess(self, features: Words) -> int:
         """A window's excess, once `knn` has searched. A coarse window always counts as known."""

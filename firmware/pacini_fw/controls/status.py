@@ -30,11 +30,11 @@ def status_of(pacini: "Pacini") -> "dict[str, Any]":
         "labels": pacini.labels,
         "clipped": pacini.clipped,
         "memory_errors": pacini.memory_errors,
-        "alarm": pacini.watch and pacini.watch.status(),
+        "alarm": pacini.watch and pacini.watch.describe(),
         "quantities": bool(getattr(pipeline, "reading", None)),
         "journal": _of_journal(pacini),
         "not_healthy": alarm and alarm["why"],
-        "sensors": [one.status() for one in pacini.sampler.sources] if pacini.sampler else [],
+        "sensors": [one.health() for one in pacini.sampler.sources] if pacini.sampler else [],
     }
     status.update(taught)
     return status

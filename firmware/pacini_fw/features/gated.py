@@ -57,7 +57,7 @@ class GatedStream(RowStream):
             parts.path(self.gate, self.rows, first, end, self.features, self._spectrum_size)
 
     def _begin(self) -> None:
-        self.watch(True)
+        self.attend_to_gate(True)
 
     def _listen(self, samples: Shorts, start: int, stop: int) -> int:
         return gate.listen(samples, start, stop, self.bank.state, self.sums, self.gate, self.rows)

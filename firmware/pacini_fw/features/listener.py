@@ -21,7 +21,7 @@ class Listener(RowStream):
         self.net, self._weights, self._sleeps = net, weights, sleeps
         self.step_hops = self.gate[gate_layout.MOST_HOPS]
         self.window_steps = self.gate[gate_layout.QUIET_HOPS] // self.step_hops
-        self.watch(True)
+        self.attend_to_gate(True)
         self.reset()
 
     def reset(self) -> None:

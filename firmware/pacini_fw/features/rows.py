@@ -44,7 +44,7 @@ class RowStream(HopStream):
     def switch(self, lane: int, on: bool) -> None:
         """Do nothing, because the gate switches the bands."""
 
-    def watch(self, on: bool) -> None:
+    def attend_to_gate(self, on: bool) -> None:
         """Turn the gate's band on or off. The rows get their memory when it is first turned on."""
         if on and not self.rows:
             self.rows = shorts(self.gate[gate_layout.MOST_HOPS] * self.gate[gate_layout.ROW_SIZE])

@@ -47,7 +47,7 @@ class SpottingStream(GatedStream):
             self.listener.reset()
             self._spotter.reset()
         if (cuts := needs_cuts or not listens) != self._cuts:
-            self.watch(cuts)
+            self.attend_to_gate(cuts)
             self._cuts = cuts
 
     def feed(self, samples: Shorts, start: int, stop: int) -> int:

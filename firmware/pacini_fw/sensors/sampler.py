@@ -60,7 +60,7 @@ class Sampler:
         """Whether some sensor has no buffer, and must be read at each sample."""
         return bool(self._polled)
 
-    def late(self) -> int:
+    def count_late(self) -> int:
         """How many samples polling has not taken on time."""
         return sum(source.driver.late for source in self._polled)
 

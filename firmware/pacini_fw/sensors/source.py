@@ -112,7 +112,7 @@ class Source:
         """The sensor's rate by the board's clock, or None until samples have come."""
         return 1000 * self._timed_frames / self._timed_ms if self._timed_ms else None
 
-    def status(self) -> "dict[str, object]":
+    def health(self) -> "dict[str, object]":
         """The sensor's entry under `sensors` in the board's status."""
         status: dict[str, object] = {
             "sensor": self.name,

@@ -93,7 +93,7 @@ class Commands:
             "levels_db": [levels_db(stream) for stream in pacini.pipeline.streams],
             "lost": sum(source.lost for source in sources),
             "clipped": sum(source.clipped for source in sources),
-            "late": pacini.sampler.late() if pacini.sampler else 0,
+            "late": pacini.sampler.count_late() if pacini.sampler else 0,
             "load": self._terminal.busy_share(),
         }
 

@@ -160,7 +160,7 @@ class Watch:
             self.alarm.clear()
         self._tell(None, 0)
 
-    def status(self) -> "dict[str, object]":
+    def describe(self) -> "dict[str, object]":
         """The watch's entry in the board's status."""
         return {
             "on": self.is_on,

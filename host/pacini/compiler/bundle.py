@@ -121,13 +121,14 @@ def _uses(model: Model, setup: Setup) -> Uses:
         events=model.job == "events",
         alarm=model.job == "alarm",
         blank=not model.labels,
-        contexts=bool(model.background),
+        contexts=bool(model.contexts or model.background),
         eco=any(stream.pooled for stream in model.frontend.streams),
         panel=bool(setup.panel),
         battery=bool(setup.battery),
         watchdog=setup.watchdog,
         meter=setup.has_meter(model),
         journal=setup.journal and model.can_watch,
+        several_streams=len(model.frontend.streams) > 1,
         ranges=bool(model.ranges or model.trees),
         rare_features=model.frontend.averaging != "sum"
         or any(stream.bins for stream in model.frontend.streams)

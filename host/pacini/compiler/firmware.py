@@ -93,7 +93,8 @@ def joined_sources(target: Target, uses: Uses) -> dict[str, str]:
         sources = with_shared_stubs(sources, thumb_program(target, uses).selectors)
     recordable = {name for name in _drivers(sources) if not name.endswith("_waking")}
     sources |= layout.finders(uses.classifiers, uses.drivers, recordable - set(uses.drivers))
-    joiner = Joiner(sources, (*layout.PUBLIC, "memory"))  # Postponed methods need `added_to`.
+    public = (*layout.PUBLIC, "memory")  # Postponed methods need `memory.added_to`.
+    joiner = Joiner(sources, public, layout.settled_values(uses, target.kernel == "thumb"))
     files = joiner.files(layout.compiled_files_of(joiner, sources, uses))
     files = postponed(files, layout.CORE, layout.PASSING, layout.OFFERED)
     return {name: commonest_first(text) for name, text in files.items()}

@@ -18,7 +18,7 @@ def rows_of(frontend: Frontend, spec: StreamSpec, counts: NDArray[np.int16]) -> 
     stream, samples = RowStream(**frontend.arguments(spec)), array("h", counts.tobytes())
     gate, hops = stream.gate, len(samples) // len(spec.channels) // spec.hop_frames
     gate[gate_layout.MOST_HOPS], gate[gate_layout.IS_AWAKE] = hops, True
-    stream.watch(True)
+    stream.attend_to_gate(True)
     stream.reset()
     stream.wake(True)
     waking.listen(samples, 0, len(samples), stream.bank.state, stream.sums, gate, stream.rows)

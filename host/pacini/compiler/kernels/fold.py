@@ -49,6 +49,14 @@ def _within(scope: ast.AST) -> Iterator[ast.AST]:
             waiting += [*ast.iter_child_nodes(node)][::-1]
 
 
+def assigned_pairs(line: ast.Assign) -> list[tuple[ast.expr, ast.expr]]:
+    """Each target with its value, from a line such as `a = b = 1` or `a, b = 1, 2`."""
+    match line:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+            return list(zip(targets, values, strict=True))
+    return [(target, line.value) for target in line.targets]
+
+
 def look_up(node: ast.expr, module: ModuleType, hidden: set[str]) -> object:
     """What `name` or `name.member` means in a module; None if nothing, or `name` is `hidden`."""
     match node:

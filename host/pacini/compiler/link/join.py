@@ -17,6 +17,7 @@ from ..kernels.subset import reachable
 from ..strip import unparsed
 from .names import Member, Names
 from .rename import Constants, Statement, statements_of
+from .settle import Facts
 
 # To reach a built-in, MicroPython first searches every global, which takes 5,000 cycles in the
 # largest file. So a file binds the built-ins that the sample loop calls as globals of its own.
@@ -30,10 +31,13 @@ class Joiner:
 
     Modules are named by paths such as `sensors/source`. A *part* is what is placed in a file: a
     definition that can move, such as `sensors/source:Source`, or else the rest of a module.
+    `settle` explains the `facts`.
     """
 
-    def __init__(self, sources: Mapping[str, str], public: Collection[str]) -> None:
-        self._names = names = Names(sources)
+    def __init__(
+        self, sources: Mapping[str, str], public: Collection[str], facts: Facts | None = None
+    ) -> None:
+        self._names = names = Names(sources, facts or {})
         self._constants = Constants(names)
         self._all = {name: list(statements_of(name, names, self._constants)) for name in sources}
         self._offered = {module: self._members_of(module) for module in public}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...classifiers import CLASSIFIERS
 from .join import Joiner, module_of
+from .settle import Facts
 
 CORE, SERVICE = "engine", "service"
 # Programs and the host's commands import these modules by name.
@@ -101,11 +102,17 @@ class Uses(NamedTuple):
     journal: bool = False
     ranges: bool = False
     rare_features: bool = False  # Its window or one of its features is not of the usual kinds.
+    several_streams: bool = False
+
+    @property
+    def can_watch(self) -> bool:
+        """Whether the model is an alarm, or can become one by learning."""
+        return self.alarm or (self.blank and not self.events)
 
 
 def left_out(uses: Uses) -> set[str]:
     """The modules that a model with these `uses` never imports."""
-    can_watch = uses.alarm or (uses.blank and not uses.events)
+    can_watch = uses.can_watch
     wanted = {
         "event_pipeline": uses.events,
         "features/stream": not uses.events,
@@ -139,6 +146,30 @@ def idle_kernels(uses: Uses) -> frozenset[str]:
         "nearest.outside": uses.ranges,
     }
     return frozenset(name for names in wanted if not wanted[names] for name in names.split())
+
+
+def settled_values(uses: Uses, is_arm: bool) -> Facts:
+    """The values that never change for a model with these `uses`, as `settle` takes them."""
+    lacks = {
+        "watch watch_tables lookout review model['watch']": not uses.can_watch,
+        "heartbeat": not (uses.can_watch or uses.watchdog),
+        "_detector model['background']": not uses.contexts,
+        "regulator": not uses.eco,
+        "_pooled": not uses.rare_features,
+        "battery": not uses.battery,
+        "_hand_over": is_arm,
+    }
+    is_false = {
+        "model['metered']": not uses.meter,
+        "has_slept _has_slept": not uses.battery,
+        "_has_streams": not uses.several_streams,
+        "_by_context": not uses.contexts,
+        "IS_ESP32 POLLING_LIES": is_arm,
+        "model['watchdog']": not uses.watchdog,
+        "_bins": not uses.rare_features,
+    }
+    groups = ((lacks, None), (is_false, False))
+    return {n: value for of, value in groups for names in of if of[names] for n in names.split()}
 
 
 def compiled_files_of(joiner: Joiner, sources: Mapping[str, str], uses: Uses) -> dict[str, str]:

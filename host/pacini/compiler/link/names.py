@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..kernels.fold import Comprehension, Function, bound_in
 from ..strip import bare
+from .settle import Facts, Settler
 
 Import = ast.Import | ast.ImportFrom
 
@@ -32,8 +33,10 @@ class Member(NamedTuple):
 class Names:
     """Follows names through the imports of a package. Raises JoinError for an ambiguous one."""
 
-    def __init__(self, sources: Mapping[str, str]) -> None:
+    def __init__(self, sources: Mapping[str, str], facts: Facts) -> None:
         self.trees = {module: bare(source) for module, source in sources.items()}
+        for module in sources if facts else ():
+            Settler(facts).visit(self.trees[module])
         self.defined = {module: Counter(bound_in(tree)) for module, tree in self.trees.items()}
         self.reassigned: set[Member] = set()
         self.imported: dict[str, dict[str, Member]] = {module: {} for module in sources}

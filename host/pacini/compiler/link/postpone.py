@@ -82,6 +82,7 @@ class _Core:
         self._owners: dict[ast.AST, str] = {
             node: piece.owner for piece, node in self.pieces.items()
         }
+        self._callees = {piece: set(self.wanted_by(node)) for piece, node in self.pieces.items()}
 
     def offered(self, patterns: Mapping[str, str]) -> Iterator[Piece]:
         """The methods that programs may call."""
@@ -120,10 +121,7 @@ class _Core:
 
     def closure(self, pieces: Iterable[Piece], but: Iterable[Piece] = ()) -> set[Piece]:
         """The pieces with all that they may call, apart from what `but` and its callees cover."""
-
-        def wanted(piece: Piece) -> Iterable[Piece]:
-            return self.wanted_by(self.pieces[piece])
-
+        wanted = self._callees.__getitem__
         return set(reachable(pieces, wanted)) - set(reachable(but, wanted))
 
     def with_only(self, staying: Collection[Piece]) -> str:

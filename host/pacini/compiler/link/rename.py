@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-from ..kernels.fold import Comprehension, Function, bound_in, constant_value
+from ..kernels.fold import Comprehension, Function, assigned_pairs, bound_in, constant_value
 from .names import Import, JoinError, Member, Names
 
 
@@ -60,13 +60,7 @@ def statements_of(module: str, names: Names, constants: Constants) -> Iterator[S
 
 def _assignments(line: ast.stmt) -> Iterator[tuple[str, ast.expr]]:
     """Each name and its value, from a line such as `a = b = 1` or `a, b = 1, 2`."""
-    match line:
-        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
-            pairs = list(zip(targets, values, strict=True))
-        case ast.Assign(targets, value):
-            pairs = [(target, value) for target in targets]
-        case _:
-            pairs = []
+    pairs = assigned_pairs(line) if isinstance(line, ast.Assign) else []
     return ((target.id, deepcopy(value)) for target, value in pairs if isinstance(target, ast.Name))
 
 
