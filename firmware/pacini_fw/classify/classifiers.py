@@ -21,7 +21,8 @@ class Classifiers:
 
     def __init__(self, model: "dict[str, Any]") -> None:
         self.examples = Examples(model)
-        # This has each classifier's tables, until `named` puts the classifier in their place.
+        # This has each classifier's tables, or the name of a module with them, until `named` puts
+        # the classifier in their place.
         self.by_name: dict[str, Any] = dict(model["classifiers"])
         self.name: str = model["classifier"]
         if not self.is_loaded(self.name):
@@ -38,7 +39,9 @@ class Classifiers:
 
     def named(self, name: str) -> Classifier:
         """The classifier of that name, whose code stays in flash until it is asked for."""
-        if isinstance(tables := self.by_name[name], dict):
+        if isinstance(tables := self.by_name[name], str):
+            tables = __import__(tables, None, None, ["TABLES"]).TABLES
+        if isinstance(tables, dict):
             if name != self.name:
                 self.examples.load()
             self.by_name[name] = classifier_named(name)(tables, self.examples)

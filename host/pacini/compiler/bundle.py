@@ -10,7 +10,7 @@ from .firmware import joined_files, joined_sources, loadable, native_bytes, sour
 from .kernels.thumb import votes
 from .link.entry import entry_source
 from .link.layout import USUAL_KINDS, Uses
-from .model.source import TABLES_FILE, Setup, model_source, taught_source
+from .model.source import TABLES_FILE, Setup, model_source, taught_source, trees_source
 from .model.trees import cost_trees, module_source
 from .target import Target
 
@@ -84,6 +84,7 @@ def build(model: Model, target: Target, setup: Setup, viper_forest: bool) -> Bun
     filed = bytearray()
     if target.runtime == "micropython":
         sources["model"] = model_source(model, setup, *modules, filed)
+        sources["model_trees"] += trees_source(model)
     generated = dict(loadable(name, source, target) for name, source in sources.items())
     generated |= {TABLES_FILE: bytes(filed)} if filed else {}
     heap_bytes = None

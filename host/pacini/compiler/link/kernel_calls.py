@@ -10,11 +10,9 @@ from collections.abc import Mapping
 
 from ..kernels.thumb.link import stub
 
-# A call after `+=` keeps its own stub: one more argument would make its caller's frame too large
-# for the stack.
-_CALL = r"(?<![\w.])(?<!\+= )({})\(((?:[^()]|\([^()]*\))*?),?(\s*)\)"
+_CALL = r"(?<![\w.])({})\(((?:[^()]|\([^()]*\))*?),?(\s*)\)"
 # This maps a number of arguments to a larger one. Such calls are padded with zeros to share a stub.
-_PADDED = {1: 3, 2: 3, 4: 5}
+_PADDED = {1: 3, 2: 3, 4: 5, 6: 7}
 
 
 def with_shared_stubs(sources: Mapping[str, str], selectors: Mapping[str, int]) -> dict[str, str]:

@@ -41,7 +41,8 @@ def postponed(
     code = _Core(files[core])
     others = {name: ast.parse(text) for name, text in files.items() if name != core}
     staying = {Piece("", "added_to"), *code.offered(offered), *code.wanted_by(code.rest)}
-    staying.update(piece for tree in others.values() for piece in code.imported_by(tree, core))
+    late = (line for tree in others.values() for line in tree.body if not isinstance(line, Import))
+    staying.update(piece for line in late for piece in code.imported_by(line, core))
     for name in others.keys() & passing:
         # What outlives a passing file would keep that file in memory, without its methods.
         lent = code.closure(code.wanted_by(others[name]), staying)
@@ -50,10 +51,22 @@ def postponed(
             staying.update(code.wanted_by(node, only_if_kept=True))
     staying = code.closure(staying)
     result = {core: code.with_only(staying)}
+    moved = {piece.name for piece in code.pieces.keys() - staying if not piece.owner}
     for name, tree in others.items():
-        copies = code.copies(code.closure(code.wanted_by(tree), staying), core, name in passing)
-        result[name] = copies + files[name]
+        wanted = code.closure((*code.wanted_by(tree), *code.imported_by(tree, core)), staying)
+        copies = code.copies(wanted, core, name in passing)
+        result[name] = copies + _without_imports(files[name], core, moved)
     return result
+
+
+def _without_imports(source: str, core: str, names: Collection[str]) -> str:
+    """The source, with those names taken out of the imports from the core at its top."""
+
+    def shortened(line: re.Match[str]) -> str:
+        left = [name for name in line[1].split(", ") if name not in names]
+        return f"from .{core} import {', '.join(left)}\n" if left else ""
+
+    return re.sub(rf"^from \.{core} import (.*)\n", shortened, source, flags=re.MULTILINE)
 
 
 class _Core:
@@ -92,7 +105,7 @@ class _Core:
                 yield piece
 
     def imported_by(self, tree: ast.AST, core: str) -> Iterator[Piece]:
-        """The functions that another file imports."""
+        """The functions that some code of another file imports."""
         for node in ast.walk(tree):
             if isinstance(node, ast.ImportFrom) and node.level and node.module == core:
                 yield from self.pieces.keys() & {Piece("", alias.name) for alias in node.names}

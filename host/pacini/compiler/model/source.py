@@ -135,18 +135,32 @@ def model_source(
     As constants they would be in the heap twice while the model loads, which is when it is fullest.
     """
     lines = [*_HEAD]
-    if trees and model.trees:
+    model_tables = tables(model, setup, taught)
+    if trees and model.trees and filed is not None and model.classifier != "tree":
+        model_tables["classifiers"]["tree"] = trees  # That module ends with `trees_source`.
+    elif trees and model.trees:
         names = ", ".join(f"tree_{number}" for number in range(len(model.trees)))
         lines += [f"from {trees} import {names}", ""]
     if forest and model.forest:
         # Given a module's name in place of the function, the board imports it only when needed.
         lines += [f"forest = {forest!a}", ""]
-    assignment = f"MODEL = {_literal(tables(model, setup, taught), filed)}"
+    assignment = f"MODEL = {_literal(model_tables, filed)}"
     if filed:
         lines.append("from . import __path__ as folder")
         lines.append(f"with open(folder + '/{TABLES_FILE}', 'rb') as file:")
         assignment = textwrap.indent(assignment, "    ")
     return "\n".join([*lines, assignment, ""])
+
+
+def trees_source(model: Model) -> str:
+    """The lines that give the module of trees their TABLES, if they are idle.
+
+    On MicroPython both then stay in flash until the trees are chosen.
+    """
+    if not model.trees or model.classifier == "tree":
+        return ""
+    tables_of_trees = _literal(held_by(model)["tree"].tables(model))
+    return f"\n\nfrom array import array\n\nTABLES = {tables_of_trees}\n"
 
 
 def taught_source(model: Model) -> str:
