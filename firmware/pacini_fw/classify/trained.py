@@ -38,10 +38,12 @@ class Ranges:
 
     def excess(self, features: Words) -> int:
         """How far a window lies outside the ranges. It is zero or less for one inside them."""
-        gap = nearest.outside(
+        return self._gap(features) << nearest.LEVEL_SHIFT
+
+    def _gap(self, features: Words) -> int:
+        return nearest.outside(
             features, self._levels, len(self._levels), self._boxes, len(self._boxes), self._gain
         )
-        return gap << nearest.LEVEL_SHIFT
 
 
 def ranges_from(tables: "dict[str, Any] | None") -> "Ranges | None":

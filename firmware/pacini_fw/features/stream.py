@@ -106,8 +106,9 @@ class Stream(HopStream):
                 self._pool(self.bank.channels)
 
     def _measure(self, window: Window) -> None:
-        rows = self._rows
-        measure.measure(rows, self._count, window.total, window.waits, window.frames, self.features)
+        measure.measure(
+            self._rows, self._count, window.total, window.waits, window.frames, self.features
+        )
 
     def _pool(self, channels: int) -> None:
         measure.histogram(

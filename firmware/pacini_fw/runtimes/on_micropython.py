@@ -105,9 +105,10 @@ class Serial:
             time.sleep_ms(1)
 
     def _write_packets(self, data: "bytes | bytearray", at: int, end: int) -> int:
-        while sent := self._write(data, at, min(PACKET, end - at)):
-            at += sent
-            if at == end or not any(self._output.ipoll(0)):
+        size = min(PACKET, end - at)  # Working this out within the call would enlarge the frame.
+        while size := self._write(data, at, size):
+            at += size
+            if not ((size := min(PACKET, end - at)) and any(self._output.ipoll(0))):
                 return at
         self._stalled_at = ticks_ms()  # The write timed out: `UsbHost` missed a sleeping computer.
         return at

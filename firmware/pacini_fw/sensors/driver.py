@@ -29,7 +29,6 @@ class Driver:
     is_polled = False  # A polled sensor has no buffer, so it is read whenever `due_ms` says.
     late = 0  # This counts the samples that polling did not take on time.
     raw: Shorts
-    first = 0
     wrap = 0xFFFF
     # A value is `(raw - zero) >> spare_bits`. The sensor clips at about +-`full_scale`.
     zero = 0
@@ -37,7 +36,7 @@ class Driver:
     full_scale = 1 << 15
 
     def __init__(self, wiring: Wiring) -> None:
-        self.wiring = wiring
+        self.wiring, self.first = wiring, 0
         self.rate_hz: int = wiring["rate_hz"]  # This is nominal: the sensor's own clock may be off.
 
     def start(self) -> None:

@@ -24,6 +24,22 @@ _RESERVE_BYTES = 384
 _TIMING_MS = 60_000  # After this long the sums that give the rate are halved, to keep them small.
 
 
+class _Faults:
+    """Hands an OSError to `fail`. An `except` with a name would need a frame from the heap."""
+
+    def __init__(self, fail: "Callable[[Exception], None]") -> None:
+        self._fail = fail
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> bool:
+        if kind and isinstance(error, OSError):
+            self._fail(error)
+            return True
+        return False
+
+
 class Source:
     """Runs the driver that `wiring` names, and hands `report` a notice of each fault.
 
@@ -44,7 +60,7 @@ class Source:
         self._plan = array("i", head + (self.channels, 0) + wiring["channels"])
         for at in range(convert.HEAD_SIZE + convert.SOURCE, len(self._plan), convert.CHANNEL_SIZE):
             self._plan[at] = driver.position(self._plan[at])
-        self._report = report
+        self._report, self._faults = report, _Faults(self._fail)
         self.problem: str | None = None
         self.lost = self.clipped = 0
         self.flowing = self._running = self.has_slept = False
@@ -59,10 +75,7 @@ class Source:
             return False
         elapsed_ms, self._read_at = now - self._read_at & runtime.TICKS_MASK, now
         self._quiet_ms += elapsed_ms
-        try:
-            self._accept(self._woken() if self.has_slept else self.driver.read(elapsed_ms))
-        except OSError as error:
-            self._fail(error)
+        self._fetch(elapsed_ms)
         return self.flowing
 
     def hand_over(self, take: "Callable[[Shorts, int, int, int], None]") -> bool:
@@ -90,8 +103,9 @@ class Source:
 
     def make_ring(self, ms: int, turn_ms: int) -> None:
         """Make room for `ms` of samples. Hand over `turn_ms` at a time, to keep sensors in step."""
-        # Dividing by 900 and not 1000 allows for a sensor whose clock runs a tenth fast.
-        frames = self.driver.rate_hz * ms // 900 + self.driver.capacity
+        frames = self.driver.rate_hz * ms // 1000
+        # The margin is for a sensor whose clock runs fast, and always has room for one more read.
+        frames += max(frames >> 3, self.driver.capacity)
         if frames * self.channels != self._room:
             self._counts = shorts(frames * self.channels)
             self._room = len(self._counts)
@@ -141,6 +155,10 @@ class Source:
         self._quiet_ms = 0
         self._cold_frames = self.driver.warm_up_frames
 
+    def _fetch(self, elapsed_ms: int) -> None:
+        with self._faults:
+            self._accept(self._woken() if self.has_slept else self.driver.read(elapsed_ms))
+
     def _woken(self) -> int:
         frames: int = self.driver.read_after_sleep()  # type: ignore[attr-defined]
         self.has_slept, self._quiet_ms = False, 1000 * frames // self.driver.rate_hz
@@ -166,7 +184,8 @@ class Source:
             self._fail(OSError("it stopped sampling"))
 
     def _convert(self, first: int, frames: int) -> None:
-        self.clipped += convert.convert(self.driver.raw, first, frames, self._plan, self._counts)
+        clipped = convert.convert(self.driver.raw, first, frames, self._plan, self._counts)
+        self.clipped += clipped
 
     def _convert_behind(self, frames: int) -> None:
         """Convert frames into the ring behind the waiting counts, wrapping at the ring's end."""

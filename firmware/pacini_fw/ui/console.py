@@ -52,9 +52,11 @@ class Console:
     def run(self) -> None:
         """Nap and take a turn, for ever."""
         pacini, panel, terminal = self._pacini, self._pacini.panel, self.terminal
-        nap, turn, sampler = terminal.nap, self.turn, pacini.sampler
+        sampler = pacini.sampler
+        # Looking a method up takes longer than these methods take to run.
+        nap, turn, end_guard = terminal.nap, self.turn, pacini.end_guard
         while True:
-            pacini.end_guard()
+            end_guard()
             try:
                 if terminal.is_sending:
                     nap(self.sleep, 0)
