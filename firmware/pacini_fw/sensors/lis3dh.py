@@ -58,7 +58,8 @@ class Lis3dh(I2cDriver):
         )
 
     def read(self, elapsed_ms: int) -> int:
-        status = self.read_byte(_FIFO_SRC_REG)
+        self.bus.read(_FIFO_SRC_REG, self._byte)
+        status = self._byte[0]
         if status & _OVRN_FIFO:
             return OVERRUN
         frames = status & _FSS

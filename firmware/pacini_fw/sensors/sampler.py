@@ -40,7 +40,8 @@ class Sampler:
         self._may_drain = False  # True only while no other method is using the sensors.
         self._has_begun = False  # True if `drain` saw the samples start, and `resume` is still due.
         # A sleep fills the smallest buffer only to seven eighths, as a sensor may run a tenth fast.
-        self._sleep_ms = min((7 * self.buffer_ms >> 3) - limits.WAKING_MS, limits.LONGEST_WAIT_MS)
+        full_ms = min(875 * one.driver.capacity // one.driver.rate_hz for one in self.sources)
+        self._sleep_ms = min(full_ms - limits.WAKING_MS, limits.LONGEST_WAIT_MS)
 
     def nap_ms(self) -> int:
         """How long a loop may sleep, and still have two thirds of the buffers for its own work."""

@@ -73,9 +73,8 @@ class Source:
             if not self.problem or runtime.since_ms(self._read_at) >= _RETRY_MS:
                 self._start()
             return False
-        elapsed_ms, self._read_at = now - self._read_at & runtime.TICKS_MASK, now
-        self._quiet_ms += elapsed_ms
-        self._fetch(elapsed_ms)
+        with self._faults:
+            self._fetch(now)
         return self.flowing
 
     def hand_over(self, take: "Callable[[Shorts, int, int, int], None]") -> bool:
@@ -155,9 +154,10 @@ class Source:
         self._quiet_ms = 0
         self._cold_frames = self.driver.warm_up_frames
 
-    def _fetch(self, elapsed_ms: int) -> None:
-        with self._faults:
-            self._accept(self._woken() if self.has_slept else self.driver.read(elapsed_ms))
+    def _fetch(self, now: int) -> None:
+        elapsed_ms, self._read_at = now - self._read_at & runtime.TICKS_MASK, now
+        self._quiet_ms += elapsed_ms
+        self._accept(self._woken() if self.has_slept else self.driver.read(elapsed_ms))
 
     def _woken(self) -> int:
         frames: int = self.driver.read_after_sleep()  # type: ignore[attr-defined]
