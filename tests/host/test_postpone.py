@@ -74,6 +74,12 @@ def test_an_override_moves_with_its_base_and_a_function_with_its_caller(both):
     assert not any(f"def {name}" in core for name in ("name", "area", "_twice"))
 
 
+def test_a_function_that_only_another_file_imports_goes_there(both):
+    later = "from .core import Square, _twice\ndef four():\n    return _twice(2)\n"
+    answer, core = both("from package.later import four\nanswer = four()", later=later)
+    assert answer == 4 and "_twice" not in core
+
+
 def test_what_programs_are_offered_stays_in_subclasses_too(both):
     answer, core = both("answer = start().name()", offered={"Shape": "name"})
     assert answer == "square shape" and "def area" not in core

@@ -15,14 +15,14 @@ from .load import buffer_s
 
 # These are the bytes of heap that each part of the firmware takes on the emulated Pico, before any
 # model or driver. `tools/bench.py` checks their sums.
-_ENGINE_BYTES = {"thumb": 65_500, "viper": 80_000, "portable": 63_000}
+_ENGINE_BYTES = {"thumb": 59_500, "viper": 76_500, "portable": 59_500}
 _NATIVE_BYTES = 26_000  # An ESP32 keeps this much of the viper engine outside its heap.
 _BUILDING_BYTES = 20_000  # The start-up code takes this much, with the gaps that it leaves.
 _SETTINGS_BYTES = 9_000
 _COMMANDS_BYTES = 13_500
 _TEACHING_BYTES = 19_000
-_LOOKOUT_BYTES = 4_000  # The lookout decides if all is well. Alarms and watchdogs load it.
-_WATCH_BYTES = 8_000
+_LOOKOUT_BYTES = 5_000  # The lookout decides if all is well. Alarms and watchdogs load it.
+_WATCH_BYTES = 10_000
 _JOURNAL_BYTES = 10_000
 _METER_BYTES = 6_000  # A meter's code takes this much beside its arrays.
 _LEARNER_BYTES = 6_000

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..kernels.fold import Comprehension, Function, bound_in
 from ..strip import bare
-from .settle import Facts, Settler
+from .settle import Facts, settle
 
 Import = ast.Import | ast.ImportFrom
 
@@ -35,8 +35,8 @@ class Names:
 
     def __init__(self, sources: Mapping[str, str], facts: Facts) -> None:
         self.trees = {module: bare(source) for module, source in sources.items()}
-        for module in sources if facts else ():
-            Settler(facts).visit(self.trees[module])
+        for tree in self.trees.values():
+            settle(tree, facts)
         self.defined = {module: Counter(bound_in(tree)) for module, tree in self.trees.items()}
         self.reassigned: set[Member] = set()
         self.imported: dict[str, dict[str, Member]] = {module: {} for module in sources}

@@ -13,21 +13,25 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ..kernels.fold import assigned_pairs, bound_in
+from ..kernels.fold import Comprehension, Function, assigned_pairs, bound_in
 
 Facts = Mapping[str, int | None]
 
 
-class Settler(ast.NodeTransformer):
-    """Rewrites a module's tree. Raises ValueError if a method has the name of a fact."""
+def settle(tree: ast.Module, facts: Facts) -> None:
+    """Rewrite a module's tree. Raises ValueError if a method has the name of a fact."""
+    if facts:
+        _Settler(facts).visit(tree)
 
+
+class _Settler(ast.NodeTransformer):
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._bindings = Counter[str]()
         self._variables: dict[str, ast.Constant] = {}  # Each is assigned a fact, and nothing else.
 
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        if node.name in self._facts:
+    def visit_FunctionDef(self, node: Function | Comprehension) -> ast.AST:
+        if isinstance(node, ast.FunctionDef) and node.name in self._facts:
             raise ValueError(f"`{node.name}` is a method, and so cannot also be a settled value.")
         outer = self._bindings, self._variables
         self._bindings = Counter(bound_in(node))
@@ -35,6 +39,10 @@ class Settler(ast.NodeTransformer):
         self.generic_visit(node)
         self._bindings, self._variables = outer
         return node
+
+    visit_AsyncFunctionDef = visit_Lambda = visit_FunctionDef  # noqa: N815 (the visitor's names)
+    visit_ListComp = visit_SetComp = visit_FunctionDef  # noqa: N815
+    visit_DictComp = visit_GeneratorExp = visit_FunctionDef  # noqa: N815
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         if node.id in self._variables and isinstance(node.ctx, ast.Load):
