@@ -46,7 +46,7 @@ def both(tmp_path):
 
     def run(program, core=SHAPES, building=BUILD, later="", offered=()):
         files = {"core": MEMORY + textwrap.dedent(core), "building": building, "later": later}
-        files["later"] += "\nfrom .core import let_go\n"
+        files["later"] += "\ndef unload():\n    from .core import let_go\n"
         moved = postponed(files, "core", ["building"], dict(offered))
         answers = []
         for number, sources in enumerate((files, moved)):
