@@ -165,7 +165,7 @@ class _Core:
             return ""
         used = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
         names = used & self._globals - {piece.name for piece in wanted if not piece.owner}
-        imports = f"from .{core} import {', '.join(sorted(names))}\n"
+        imports = f"from .{core} import {', '.join(sorted(names))}\n" if names else ""
         lent = "lent = []\n" if is_lent else ""
         return f"# This code of {core}.py is needed only here.\n{imports}{lent}{source}\n"
 
