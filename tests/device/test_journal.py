@@ -48,6 +48,13 @@ def test_it_tells_what_happened_and_keeps_off_apart(pacini, port, pump_alarm_fil
     assert "on (quiet)" in (tmp_path / "journal-trend.html").read_text()
 
 
+def test_a_held_alarm_is_acknowledged_from_the_computer(pacini, port, tmp_path):
+    assert pacini("acknowledge", *port).refused("no alarm")
+    pacini("monitor", "--replay", write(tmp_path / "fault.csv", pump(15, wobble=3)), *port)
+    assert "Acknowledged: x rose by" in pacini("acknowledge", *port).out
+    assert "acknowledged" in [row["event"] for row in pacini("journal", *port, "--json").lines]
+
+
 def test_flash_keeps_the_limit_and_the_hold_until_they_are_dropped(pacini, port, pump_alarm_file):
     said = pacini("flash", pump_alarm_file, *port).out
     assert "It keeps --velocity-limit 50." in said and "It keeps --hold-alarm." in said

@@ -39,6 +39,7 @@ for command in (
     flash.verify,
     monitor.monitor,
     journal.journal,
+    journal.acknowledge,
     teach.teach,
     teach.learn,
 ):

@@ -1,4 +1,4 @@
-"""`pacini journal`."""
+"""`pacini journal` and `pacini acknowledge`."""
 
 from collections import Counter
 from pathlib import Path
@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..errors import PaciniError
 from ..model.meter import QUANTITIES
 from ..words import counted, duration, figure
 from . import options as opt
 from .messages import QUANTITY_HEADINGS
-from .output import note, print_json, print_summary
+from .output import note, print_json, print_summary, say
 
 if TYPE_CHECKING:
     from ..jobs.alarm.journal import Row
@@ -46,6 +47,17 @@ def journal(
         raised = (link.status["alarm"] or {}).get("raised")
         now = [f"The alarm is raised: {raised['why']}."] if raised else []
         print_summary([*_summary(status, rows), *now, closing])
+
+
+def acknowledge(port: opt.Port = "auto") -> None:
+    """Silence a board's buzzer and let a held alarm end, as its button does."""
+    from ..device import ports
+
+    with ports.console(port) as link:
+        if not (raised := (link.status["alarm"] or {}).get("raised")):
+            raise PaciniError("The board has raised no alarm, so there is nothing to acknowledge.")
+        link.ask("acknowledge")
+    say(f"Acknowledged: {raised['why']}. The alarm ends once the machine is healthy.")
 
 
 def _summary(status: dict[str, Any], rows: list["Row"]) -> "Summary":
