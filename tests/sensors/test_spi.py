@@ -90,3 +90,5 @@ def test_what_a_board_cannot_do_is_refused(pacini, tmp_path):
     on_s3 = "--board", "esp32-s3", "--pins", "sck=12,mosi=11,miso=13,cs=10"
     assert pacini("export", model, *out, *on_s3).refused("needs an RP2040 or RP2350")
     assert pacini("export", model, *out, "--sensor", "adxl345_spi").refused(SPI_PINS)
+    on_i2c = "--sensor", "adxl345", "--pins", SPI_PINS
+    assert pacini("export", model, *out, *on_i2c).refused("--sensor adxl345_spi")

@@ -43,6 +43,12 @@ def sensor_names(text: str | None, board: Board) -> list[str] | None:
         raise PaciniError(f"The {board.title} has no sensors. Leave --sensor out.")
     if any(name in SENSORS and SENSORS[name].bus is SpiPins for name in names - {*board.sensors}):
         raise PaciniError(f"--sensor {text} needs MicroPython, and its pins, as in {USUAL_PINS}.")
+    for name in names:
+        if f"{name}_spi" in set(board.named) - names and name not in board.named:
+            raise PaciniError(
+                f"--sensor {name} is on I2C, but the board has pins for SPI. "
+                f"Give --sensor {name}_spi, or a --board without those pins."
+            )
     # There are fewer kinds than names if a name is unknown, or if two sensors are of one kind.
     if len({board.described(name).kind for name in names & board.sensors.keys()}) < len(names):
         kinds = [sensor.kind for sensor in SENSORS.values()]
