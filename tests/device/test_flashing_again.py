@@ -37,6 +37,7 @@ def test_settings_outlast_a_new_model_for_as_long_as_they_apply(
     assert settings_on(port[1]) == [150, 0, 120]
     assert "had --learn 120, which this model has no use" in pacini("flash", model_file, *port).out
     assert settings_on(port[1]) == [150, None, None]
+    assert "A blank model takes the place of its trained one" in pacini("flash", *port).out
 
 
 def test_a_blank_board_that_is_set_up_anew_is_not_meant_to_watch(pacini, tmp_path):

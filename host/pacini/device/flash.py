@@ -149,6 +149,8 @@ def _plan(
         news.append(f"It keeps the wiring that it had{_outputs(board)}. --board sets it anew.")
         if board.native_kb and not (board.radio_kb or request.no_wifi):
             news.append("As before, it keeps no memory for Wi-Fi.")
+    if not request.model and previous.tables.get("labels"):
+        news.append("A blank model takes the place of its trained one, as no MODEL was given.")
     can_watch = not request.model or request.model.can_watch
     watchdog, about_watchdog = choose_watchdog(board, can_watch, request.watchdog, before.watchdog)
     locked = before.locked if request.locked is None else request.locked

@@ -28,7 +28,7 @@ _TO_SWITCH_OFF = {
     "--velocity-limit": "--velocity-limit 0 drops it",
     "--hold-alarm": "--no-hold-alarm drops it",
 }
-_KEYS = "id", "job", "sensors", "panel", "sensitivity", "battery", "smooth", "regulate"
+_KEYS = "id", "job", "labels", "sensors", "panel", "sensitivity", "battery", "smooth", "regulate"
 # This runs on the board. It picks a few tables, since the others are large or hold functions.
 _READ_MODEL = f"""
 from {PACKAGE}.model import MODEL
