@@ -67,7 +67,7 @@ def least_kb(model, files, tmp_path_factory):
 def test_it_classifies_at_boot_whatever_else_does_not_fit(model, board, least_kb):
     teach_singly(model, board, 300)
     stored, outcomes, left_out = (board / "examples.bin").read_bytes(), set(), []
-    for heap_kb in (heaps := range(least_kb, least_kb + 150, 5)):
+    for heap_kb in (heaps := range(least_kb, least_kb + 130, 3)):
         said = micropython.run(SENSE, board, "status\n" * 2, heap_kb)
         messages = [json.loads(line) for line in said.splitlines()]
         events = [m["problem"] for m in messages if m.get("event") == "out of memory"]
