@@ -1,6 +1,6 @@
 """Where the sums of each band and each feature lie in a window."""
 
-from ..arrays import words
+from ..arrays import shorts, words
 from ..kernels import feature_layout, kinds, moments, wide_sums
 
 
@@ -14,7 +14,7 @@ class Slots:
 
     def __init__(self, gains: "list[int]", features: "tuple[int, ...]") -> None:
         width, triples = len(gains), range(0, len(features), 3)
-        self.rows = rows = words(len(triples) * feature_layout.FEATURE_SIZE)
+        self.rows = rows = shorts(len(triples) * feature_layout.FEATURE_SIZE)
         self.probes: list[tuple[int, int, int, int]] = []  # `Bank` describes a probe's fields.
         read: set[int] = set()
         for at in triples:
@@ -23,6 +23,7 @@ class Slots:
         self.lanes = sorted(read)
         free = len(self.lanes) * wide_sums.SIZE
         self.size = self.plain = free + sum(_probe_size(features[at]) for at in triples)
+        floors = 1
         for at in triples:
             kind, lane, other = features[at : at + 3]
             own = self._slot_of(lane)
@@ -38,6 +39,10 @@ class Slots:
             rows[row + feature_layout.OTHER] = self._slot_of(other)
             rows[row + feature_layout.GAIN] = gains[lane % width]
             rows[row + feature_layout.OTHER_GAIN] = gains[other % width]
+            if kind in (kinds.ABOVE_FLOOR, kinds.SMOOTHED, kinds.SLOW_AVERAGE):
+                rows[row + feature_layout.FLOOR] = floors * feature_layout.FLOOR_SIZE
+                floors += 1
+        self.floors = words(floors * feature_layout.FLOOR_SIZE)
 
     def _slot_of(self, lane: int) -> int:
         return self.lanes.index(lane) * wide_sums.SIZE

@@ -41,7 +41,7 @@ class Stream(HopStream):
             len(channels), keeps, resonators, slots.probes, self.hop_frames, slots.lanes
         )
         self.window = Window(slots.plain, slots.size, self.hop_frames, hops, exponential)
-        self._rows = slots.rows
+        self._rows, self._floors = slots.rows, slots.floors
         self._probes = array("H", [field for probe in slots.probes for field in probe])
         self._edges = array("i", edges)
         self._bins = len(edges) // len(channels) + 1 if edges else 0
@@ -53,9 +53,8 @@ class Stream(HopStream):
         """Forget all samples. The next one starts a window."""
         super().reset()
         self.window.reset()
-        for index in range(self._count):
-            row = index * feature_layout.FEATURE_SIZE
-            self._rows[row + feature_layout.FLOOR] = feature_layout.MISSING
+        for at in range(0, len(self._floors), feature_layout.FLOOR_SIZE):
+            self._floors[at] = feature_layout.MISSING
 
     def feed(self, samples: Shorts, start: int, stop: int) -> int:
         """Take whole frames from `samples[start:stop]` as far as the end of a hop.
@@ -107,7 +106,13 @@ class Stream(HopStream):
 
     def _measure(self, window: Window) -> None:
         measure.measure(
-            self._rows, self._count, window.total, window.waits, window.frames, self.features
+            self._rows,
+            self._count,
+            self._floors,
+            window.total,
+            window.waits,
+            window.frames,
+            self.features,
         )
 
     def _pool(self, channels: int) -> None:

@@ -1,4 +1,4 @@
-"""Where each field lies in a feature's record, and the constants that scale features."""
+"""Where each field lies in a feature's record of shorts, and the constants that scale features."""
 
 from .wide_sums import OCTAVE
 
@@ -10,9 +10,14 @@ OTHER = 2
 OWN = 3
 GAIN = 4  # Adding this logarithm undoes the filter's gain, which makes BAND's sum a true power.
 OTHER_GAIN = 5
-FLOOR = 6  # `kinds.above_floor` keeps a noise floor here (FLOOR_BITS fraction bits), or MISSING.
-AVERAGE = 7  # It also keeps a running average of the power over that floor here.
-FEATURE_SIZE = 8
+# The few kinds that follow a noise floor need whole words for it, at this index of the array
+# `floors`. All other features have index 0, whose words nothing reads.
+FLOOR = 6
+FEATURE_SIZE = 7
+
+# The floor has FLOOR_BITS fraction bits, or is MISSING. The average of the power over it follows.
+AVERAGE = 1
+FLOOR_SIZE = 2
 
 FLOOR_BITS = 4
 OFFSET_BITS = 4

@@ -8,7 +8,7 @@ own, also give it a branch in `add_blocks`. The host knows each kind by its name
 takes every public constant that is defined here for a kind, unless it starts with NEEDS_.
 """
 
-from ..arrays import Words
+from ..arrays import Shorts, Words
 from . import bank_layout, moments, wide_sums
 from .bank_layout import BLOCK, TRACE_POWER, TRACE_SHIFT, TRACE_SIZE
 from .feature_layout import (
@@ -49,7 +49,9 @@ CORRELATION = 12 | NEEDS_SUM | NEEDS_SECOND_SUM  # The value is Pearson's r, in 
 POSITIVE = 13 | NEEDS_SUM  # The value is the share of the band's output above zero, in 1/UNITY.
 
 
-def value_of(rows: Words, row: int, window: Words, frames: int, log_frames: int) -> int:
+def value_of(
+    rows: Shorts, row: int, floors: Words, window: Words, frames: int, log_frames: int
+) -> int:
     """The feature whose record is at `rows[row]`, from the sums of a window of `frames`."""
     kind = rows[row + KIND]
     band = rows[row + BAND]
@@ -78,7 +80,7 @@ def value_of(rows: Words, row: int, window: Words, frames: int, log_frames: int)
     if kind == SHIFTED:
         return power - (second >> wide_sums.LOG_BITS << wide_sums.LOG_BITS)
     if kind == ABOVE_FLOOR or kind == SMOOTHED or kind == SLOW_AVERAGE:
-        return above_floor(rows, row, power)
+        return above_floor(floors, rows[row + FLOOR], kind, power)
     return power
 
 
@@ -97,21 +99,20 @@ def correlation(window: Words, slot: int, log_frames: int, powers: int) -> int:
     return r
 
 
-def above_floor(rows: Words, row: int, power: int) -> int:
+def above_floor(floors: Words, at: int, kind: int, power: int) -> int:
     """Update a feature's noise floor, and return the power over it, or that value's average.
 
     Each hop, the floor moves a fifth of the way down to the power, or a hundredth of the way up.
     A faster rise would follow new noise sooner, but would also take a steady signal for noise.
     """
     power <<= FLOOR_BITS
-    if rows[row + FLOOR] == MISSING:
-        rows[row + FLOOR] = power
-        rows[row + AVERAGE] = 0
-    rise = power - rows[row + FLOOR]
-    rows[row + FLOOR] += rise // (100 if rise > 0 else 5)
-    kind = rows[row + KIND]
-    rows[row + AVERAGE] += rise - rows[row + AVERAGE] >> (2 if kind == SLOW_AVERAGE else 1)
-    return (rise if kind == ABOVE_FLOOR else rows[row + AVERAGE]) >> FLOOR_BITS
+    if floors[at] == MISSING:
+        floors[at] = power
+        floors[at + AVERAGE] = 0
+    rise = power - floors[at]
+    floors[at] += rise // (100 if rise > 0 else 5)
+    floors[at + AVERAGE] += rise - floors[at + AVERAGE] >> (2 if kind == SLOW_AVERAGE else 1)
+    return (rise if kind == ABOVE_FLOOR else floors[at + AVERAGE]) >> FLOOR_BITS
 
 
 def add_blocks(trace: Words, probe: int, left: int, sums: Words) -> None:

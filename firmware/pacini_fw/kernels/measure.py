@@ -5,7 +5,9 @@ from . import kinds, wide_sums
 from .feature_layout import BAND, FEATURE_SIZE, FLOOR, MISSING, OTHER, OWN, UNITY
 
 
-def measure(rows: Words, count: int, window: Words, waits: Words, frames: int, out: Words) -> None:
+def measure(
+    rows: Shorts, count: int, floors: Words, window: Words, waits: Words, frames: int, out: Words
+) -> None:
     """Put the `count` features that `rows` describe in `out`.
 
     A feature is MISSING if any of its slots is off or not yet settled, which `waits` shows by a
@@ -15,9 +17,9 @@ def measure(rows: Words, count: int, window: Words, waits: Words, frames: int, o
     for index in range(count):
         row = index * FEATURE_SIZE
         if waits[rows[row + BAND]] | waits[rows[row + OTHER]] | waits[rows[row + OWN]]:
-            out[index] = rows[row + FLOOR] = MISSING
+            out[index] = floors[rows[row + FLOOR]] = MISSING
         else:
-            out[index] = kinds.value_of(rows, row, window, frames, log_frames)
+            out[index] = kinds.value_of(rows, row, floors, window, frames, log_frames)
 
 
 def histogram(features: Words, count: int, edges: Words, bins: int, channels: int, to: int) -> None:

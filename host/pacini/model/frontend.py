@@ -56,7 +56,7 @@ class Resonator(NamedTuple):
     keep: Annotated[int, Field(gt=0, lt=1 << 13)]
     gain: Annotated[int, Field(gt=0, lt=1 << 16)]
     pull: Annotated[int, Field(gt=0, lt=PULL_LIMIT)]
-    log_gain: Value
+    log_gain: Annotated[int, Field(ge=-(1 << 15), lt=1 << 15)]
 
     def fractions(self) -> list[float]:
         """`keep`, `gain` and `pull` as the real numbers that they stand for."""
