@@ -28,6 +28,7 @@ _METER_BYTES = 6_000  # A meter's code takes this much beside its arrays.
 _LEARNER_BYTES = 6_000
 _NAMES_BYTES = 8_000  # With all of an alarm's parts, MicroPython doubles its table of names.
 _GATE_BYTES = 2_000
+_FEATURE_BYTES = 22  # A feature has a record, a value and a share of the small tables.
 _LISTENER_BYTES = 8_000  # A network's code and bands take this much beside its tables.
 _BATTERY_BYTES = 6_000
 # CircuitPython loads the engine, the controls, the commands and teaching from the start.
@@ -111,7 +112,7 @@ def _state_bytes(model: Model, setup: Setup) -> int:
         else:
             built = Stream(**model.frontend.arguments(stream))
             sums = len(built.window.hop) * (3 + model.frontend.hops)
-            total += 4 * (len(built.bank.state) + sums + 10 * len(built.features))
+            total += 4 * (len(built.bank.state) + sums) + _FEATURE_BYTES * len(built.features)
     if model.job == "alarm":
         total += 4 * len(model.frontend.feature_names()) * len(model.neighbours.examples)
     return total
