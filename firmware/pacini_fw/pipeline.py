@@ -74,7 +74,7 @@ class Pipeline:
         self._restart()
         if self.regulator:
             self.regulator.reset()
-            self.flags.set_stride(self.least_stride)
+            self.flags.use_stride(self.least_stride)
         if self._detector and self.detecting:
             self.choose(self.classifiers.name, None)
         self.set_flags()
@@ -199,7 +199,7 @@ class Pipeline:
         if self.regulator:
             stride = self.regulator.stride_after(classifiers.best, classifiers.percent)
             if stride != self.flags.stride:
-                self.flags.set_stride(stride)
+                self.flags.use_stride(stride)
         if self._detector and self.detecting and self._by_context:
             self._follow_context(self._detector.see(self.features))
 

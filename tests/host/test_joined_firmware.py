@@ -68,6 +68,13 @@ def test_no_name_is_missing(seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
+def test_the_early_files_load_without_the_core(seed):
+    files = joined_sources(*chosen(seed))
+    for early in files.keys() & layout.EARLY:
+        assert f"\nfrom .{layout.CORE} import" not in files[early]
+
+
+@pytest.mark.parametrize("seed", range(6))
 def test_a_file_that_is_let_go_holds_nothing_that_must_stay(seed):
     files = joined_sources(*chosen(seed))
     for passing in layout.PASSING:

@@ -35,7 +35,7 @@ class Classifiers:
         # `decide` calls these hooks: `overrule` for taught examples, and then `review` for a watch.
         self.overrule: Callable[[Words], None] | None = None
         self.review: Callable[[Words], None] | None = None
-        self.set_sensitivity(model["sensitivity"])
+        self.scale_anomaly(model["sensitivity"])
 
     def named(self, name: str) -> Classifier:
         """The classifier of that name, whose code stays in flash until it is asked for."""
@@ -52,7 +52,7 @@ class Classifiers:
         """Whether the last window lay within the limit."""
         return self.excess <= 0
 
-    def set_sensitivity(self, percent: int) -> None:
+    def scale_anomaly(self, percent: int) -> None:
         """Scale distances by `percent` / 100. An excess is a logarithm, so this adds a `bias`."""
         self.sensitivity = percent
         self.bias = 2 * (wide_sums.log2(percent) - wide_sums.log2(100))

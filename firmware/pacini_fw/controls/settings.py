@@ -39,7 +39,7 @@ class Settings:
         least, most = limits.LEAST_SENSITIVITY, limits.MOST_SENSITIVITY
         if not least <= factor <= most:
             raise ValueError(f"the sensitivity must be from {least} to {most}")
-        self._pipeline.classifiers.set_sensitivity(round(100 * factor))
+        self._pipeline.classifiers.scale_anomaly(round(100 * factor))
         self._pipeline.set_flags()
 
     def set_band(self, n: int, on: bool, channel: "str | None" = None) -> None:
@@ -59,7 +59,7 @@ class Settings:
     def set_stride(self, n: int) -> None:
         """Keep only every `n`th band on, and end any regulation."""
         self._check_stride(n)
-        self._pipeline.flags.set_stride(n)
+        self._pipeline.flags.use_stride(n)
         self._pipeline.regulator = None
 
     def set_regulation(self, on: bool) -> None:
@@ -72,7 +72,7 @@ class Settings:
 
             most_stride = min(stream.pooled for stream in pipeline.streams) // 10
             pipeline.regulator = Regulator(pipeline.least_stride, most_stride, pipeline.window_hops)
-        pipeline.flags.set_stride(pipeline.least_stride)
+        pipeline.flags.use_stride(pipeline.least_stride)
 
     def set_smoothing(self, windows: int) -> None:
         """Give a result only when a new label has lasted for `windows`. 0 gives every result."""

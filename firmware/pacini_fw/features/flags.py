@@ -26,7 +26,7 @@ class Flags:
             self._own, self._taught, self._waking = own, taught, waking
             self._apply()
 
-    def set_stride(self, stride: int) -> None:
+    def use_stride(self, stride: int) -> None:
         """Keep on only every `stride`th Eco-CMB band, and bands 0 and 1, which all others need."""
         self.stride = stride
         self.release()

@@ -7,7 +7,6 @@ from array import array
 from .. import limits
 from ..features.levels import gate_levels_db, window_levels_db
 from ..runtimes import runtime
-from ..text import whole
 from .terminal import Terminal
 
 TYPE_CHECKING = False
@@ -211,6 +210,8 @@ def _word(text: str) -> "tuple[str, str]":
         end += 2 if text[end] == "\\" else 1
     if end >= len(text):
         raise UsageError
+    from ..text import whole  # Few commands need it, and it would make the others slow to load.
+
     return whole(json.loads(text[: end + 1])), text[end + 1 :].strip()
 
 

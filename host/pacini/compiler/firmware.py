@@ -96,7 +96,7 @@ def joined_sources(target: Target, uses: Uses) -> dict[str, str]:
     public = (*layout.PUBLIC, "memory")  # Postponed methods need `memory.added_to`.
     joiner = Joiner(sources, public, layout.settled_values(uses, target.kernel == "thumb"))
     files = joiner.files(layout.compiled_files_of(joiner, sources, uses))
-    files = postponed(files, layout.CORE, layout.PASSING, layout.OFFERED)
+    files = postponed(files, layout.CORE, layout.PASSING, layout.OFFERED, layout.EARLY)
     return {name: commonest_first(text) for name, text in files.items()}
 
 

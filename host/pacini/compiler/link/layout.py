@@ -14,6 +14,8 @@ CORE, SERVICE = "engine", "service"
 PUBLIC = ("__init__", "selftest", SERVICE)
 # A board lets go of these files after use. They may hold no viper, which an ESP32 never frees.
 PASSING = ("building", "commands")
+# These files run before the core is loaded.
+EARLY = ("__init__", "esp32_heap")
 # For each class that programs use, this matches the methods that the manual offers them.
 OFFERED = {
     "Pacini": "[a-z].*",
@@ -29,12 +31,13 @@ _COMPILED_FILES = {
     CORE: f"{_BUILDING} memory",
     "journal": "journal/keeper",
     "speed_limit": "watching/speed_limit",
-    "status": "controls/status features/levels headroom journal/telling teaching/room text",
+    "status": "controls/status headroom journal/telling teaching/room text",
     "settings": "controls/feeding controls/settings classify/smoothing features/regulation",
     "controls": "controls/lessons teaching/files ui/button",
     "store": "teaching/store",
     "teaching": "teaching/teacher",
-    "commands": "ui/answering ui/commands",
+    # It needs none of the files above, since to load two at once would outlast a sensor's buffer.
+    "commands": "features/levels ui/answering ui/commands",
     "watching": "watching/watch watching/learning",
     "callbacks": "ui/callbacks",
     "tasks": "ui/tasks",

@@ -5,8 +5,8 @@ many methods serve only the commands. Such a method is copied into each file tha
 joins its class when that file is loaded. A function that only such methods call goes with them.
 
 Methods are followed by name alone, whatever object they are called on. So all methods of one name
-move together, and an override cannot be parted from the method that it overrides. A string counts
-as a name, for `getattr`. A name that is put together as the program runs cannot be followed.
+move together, and an override cannot be parted from the method that it overrides. A string that is
+written out in a call of `getattr` counts as a name. Any other string cannot be followed.
 """
 
 import ast
@@ -30,19 +30,26 @@ class Piece(NamedTuple):
 
 
 def postponed(
-    files: Mapping[str, str], core: str, passing: Collection[str], offered: Mapping[str, str]
+    files: Mapping[str, str],
+    core: str,
+    passing: Collection[str],
+    offered: Mapping[str, str],
+    early: Collection[str] = (),
 ) -> dict[str, str]:
     """The joined files, with code moved out of the `core`.
 
     A board lets go of the `passing` files after use, and their methods then leave their classes.
     `offered` has a pattern for each class that programs use, which matches the methods that they
-    may call on it or on its subclasses. Those stay.
+    may call on it or on its subclasses. Those stay. So does all that the `early` files seem to
+    call, since they run before the core is loaded and so cannot add to its classes.
     """
     code = _Core(files[core])
     others = {name: ast.parse(text) for name, text in files.items() if name != core}
     staying = {Piece("", "added_to"), *code.offered(offered), *code.wanted_by(code.rest)}
     late = (line for tree in others.values() for line in tree.body if not isinstance(line, Import))
     staying.update(piece for line in late for piece in code.imported_by(line, core))
+    for name in others.keys() & early:
+        staying.update(code.wanted_by(others[name]))
     for name in others.keys() & passing:
         # What outlives a passing file would keep that file in memory, without its methods.
         lent = code.closure(code.wanted_by(others[name]), staying)
@@ -118,15 +125,16 @@ class _Core:
         idle = {node.value for node in nodes if isinstance(node, ast.Attribute)}
         idle.update(self._idle_bases)
         for node in nodes:
+            if name := _looked_up_by(node):
+                yield from self._methods.get(name, ())
             if node in called and only_if_kept:
                 continue
             match node:
                 case ast.Attribute(of, "__init__", ast.Load()):
                     parents = self._lineage(self._owners.get(code, ""))[1:]
                     yield from self._constructor(self._lineage(ast.unparse(of)) or parents)
-                case ast.Attribute(_, name, ast.Load()) | ast.Constant(str(name)):
-                    is_key = only_if_kept and isinstance(node, ast.Constant)
-                    yield from () if is_key else self._methods.get(name, ())
+                case ast.Attribute(_, name, ast.Load()):
+                    yield from self._methods.get(name, ())
                 case ast.Name(name, ast.Load()) if Piece("", name) in self.pieces:
                     yield Piece("", name)
                 case ast.Name(name, ast.Load()) if node not in idle:
@@ -198,6 +206,14 @@ def _read_in(block: ast.ClassDef) -> set[str]:
     """The names that a class's body reads outside its methods, as in `start = begin`."""
     lines = (line for line in block.body if not isinstance(line, ast.FunctionDef))
     return {node.id for line in lines for node in ast.walk(line) if isinstance(node, ast.Name)}
+
+
+def _looked_up_by(node: ast.AST) -> str | None:
+    """The name in a call such as `getattr(shape, "area")`."""
+    match node:
+        case ast.Call(ast.Name("getattr" | "hasattr"), [_, ast.Constant(str(name)), *_]):
+            return name
+    return None
 
 
 def _makes_functions(function: ast.FunctionDef) -> bool:
