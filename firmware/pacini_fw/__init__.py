@@ -35,7 +35,8 @@ def load(store: "str | None" = None) -> "BoardPacini":
             gc.threshold(_TIDY_BYTES)
         latest = _loaded(store)
     finally:
-        if usual:
+        # An ESP32's heap would take Wi-Fi's memory if it fell into pieces, so it stays tidy.
+        if usual > 0 or (usual and not heap_bytes):
             gc.threshold(usual)
     return latest
 

@@ -42,6 +42,14 @@ class Headroom:
 
     def __exit__(self, *_: object) -> None:
         self._held.clear()
+        if _planned_bytes():  # If the heap grew to hold the reserve, this gives that part back.
+            gc.collect()
+
+
+def _planned_bytes() -> "int | None":
+    """The size that an ESP32's heap is to keep. Other heaps cannot grow, and give None."""
+    planned: int | None = sys.modules["pacini_fw"].heap_bytes
+    return planned
 
 
 def tidily(items: "Iterable[Item]") -> "Iterator[Item]":
@@ -61,7 +69,7 @@ def tidily(items: "Iterable[Item]") -> "Iterator[Item]":
 def usable_bytes(wanted: int) -> int:
     """How much of `wanted` the heap has free, in pieces that are large enough to use."""
     # An ESP32's heap would grow to give more, but that memory is meant for Wi-Fi.
-    if planned := sys.modules["pacini_fw"].heap_bytes:
+    if planned := _planned_bytes():
         gc.collect()
         return int(max(0, min(wanted, 3 * (planned - gc.mem_alloc()) // 4)))
     held, size = [], 0
