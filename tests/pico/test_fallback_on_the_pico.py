@@ -12,7 +12,7 @@ from pacini.device.ports import connect
 from support import live
 from support.micropython import spoiling
 
-WRONG = spoiling("call_6")  # The Thumb kernels of six arguments share this stub.
+WRONG = spoiling("call_7")  # The Thumb kernels of the most arguments share this stub.
 
 
 def test_it_falls_back_to_viper(micropython, pacini, monkeypatch):
