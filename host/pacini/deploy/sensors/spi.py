@@ -46,9 +46,7 @@ class SpiDescription(AccelerometerDescription):
 
     fast_frames: int
     fast_ram_bytes: int = 0  # That takes this much more heap.
-    pio_driver: str = (
-        ""  # If it names a module, that one fills the buffer, by an RP2's PIO and DMA.
-    )
+    pio_driver: str = ""  # If it names a module, that one fills the buffer by an RP2's PIO and DMA.
 
     @classmethod
     def like(cls, on_i2c: AccelerometerDescription, **changes: Any) -> Self:
