@@ -14,7 +14,7 @@ from ..recordings.clips import Input
 from .driver_file import PROPERTIES, DriverFile
 from .mismatch import mismatch
 from .pins import Bus, I2cPins, Pin, Pins
-from .sensors.accelerometer import place_of
+from .sensors.accelerometer import place_of, renumbered
 from .sensors.description import Description
 
 _MOTION = ("x", "y", "z", "gx", "gy", "gz")  # `place_of` numbers the axes in this order.
@@ -97,7 +97,7 @@ class OwnDescription(Description):
 
     def could_supply(self, wanted: Input) -> bool:
         """Whether the sensor has a separate channel for each one that is wanted."""
-        places = {self._place(channel) for channel in wanted.channels}
+        places = {self._place(channel) for channel in renumbered(wanted.channels)}
         return None not in places and len(places) == len(wanted.channels)
 
     def source_of(self, channel: Channel, pins: Pins) -> tuple[int, float]:

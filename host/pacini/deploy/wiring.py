@@ -12,8 +12,8 @@ from ..recordings.clips import RATE_TOLERANCE, Input
 from .boards import Board
 from .mismatch import mismatch
 from .sensors import SENSORS
+from .sensors.accelerometer import renumbered
 from .sensors.description import Description
-from .sensors.microphone import is_sound
 from .sensors.spi import USUAL_PINS, SpiPins
 
 _MOST_GAIN = 1 << 14  # A 16-bit sample times a gain must stay within the kernels' 30 bits.
@@ -148,7 +148,10 @@ def sensor_for(wanted: Input, board: Board, chosen: list[str] | None = None) -> 
             if any(units.names_rotation(channel.name) for channel in wanted.channels)
             else "train with --columns for an accelerometer's axes or for one channel of sound",
         )
-    if not chosen and sensor.kind == "microphone" and not is_sound(wanted.channels[0]):
+    first = wanted.channels[0]
+    # Only a sound file's fractions are known to be of a microphone's full scale.
+    is_counts = first.unit or not first.scale_bits or first.name.startswith("sound")
+    if not chosen and sensor.kind == "microphone" and not (first.measures == "sound" and is_counts):
         cause = f"{need}, which is too fast for an accelerometer and not known to be sound"
         raise mismatch(cause, f"give --sensor {sensor.name} if it is sound in 16-bit counts")
     return sensor
@@ -183,7 +186,7 @@ def _wire(wanted: Input, sensor: Description, board: Board) -> Wiring:
             f"train again with --model-rate {rate_hz}{_by_spi(wanted.rate_hz, sensor)}",
         )
     plan: list[int] = []
-    for channel in wanted.channels:
+    for channel in renumbered(wanted.channels):
         place, units_a_digit = sensor.source_of(channel, pins)
         plan += (place, *_gain(units_a_digit, channel))
     table = sensor.for_driver(pins, rate_hz, places := plan[::3])

@@ -4,7 +4,6 @@ from itertools import compress
 
 import numpy as np
 
-from ..model.frontend import SOUND_RATE_HZ
 from ..recordings.clips import Clip, labels_in
 from ..recordings.labels import means_nothing
 from ..recordings.rests import ONE_EVENT_S, comes_in_bursts, rises_and_falls
@@ -49,7 +48,7 @@ def _on_events(done: WindowTraining) -> list[str]:
     stream = done.model.frontend.streams[0]
     eventful = [clip for clip in clips if _looks_eventful(clip, stream.rate_hz)]
     spans = (span for clip in clips for span in clip.spans if not means_nothing(span.label))
-    longest_s = _LONGEST_WORD_S if stream.rate_hz >= SOUND_RATE_HZ else ONE_EVENT_S
+    longest_s = _LONGEST_WORD_S if stream.is_sound else ONE_EVENT_S
     usual_s = np.median([span.end_s - span.start_s for span in spans] or [np.inf])
     is_marked = covered.stretches and usual_s <= longest_s and not done.model.contexts
     if not (is_marked or 2 * len(eventful) > len(clips)):

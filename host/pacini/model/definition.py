@@ -10,7 +10,7 @@ from pacini_fw.event_pipeline import OTHER
 from pacini_fw.kernels import nearest
 
 from .alarm import AlarmSpec
-from .frontend import SOUND_RATE_HZ, Frontend, Index, Lane, Value
+from .frontend import FAST_RATE_HZ, Frontend, Index, Lane, Value
 from .network import NetworkSpec
 from .origin import Origin
 from .record import Record
@@ -171,7 +171,7 @@ class ContextTree(Record):
         """
         lanes = frontend.lanes_for(features_of(self.tree))
         streams = (frontend.streams[lane.stream] for lane in lanes)
-        return self.feature_set != "energy" or any(s.rate_hz >= SOUND_RATE_HZ for s in streams)
+        return self.feature_set != "energy" or any(s.rate_hz >= FAST_RATE_HZ for s in streams)
 
 
 class Background(Record):

@@ -7,13 +7,14 @@ from pydantic import Field, field_validator, model_validator
 
 from pacini_fw.kernels import bank_layout, feature_layout, filters, gate_layout, kinds
 
+from . import units
 from .gate import GateSpec
 from .record import Record
 
 MOST_BANDS = 100
 TAUGHT_BANDS = 4  # The default features have this many CMB bands, which teaching relies on.
 MOST_CHANNELS = 63
-SOUND_RATE_HZ = 2000  # A stream at this rate or a higher one is treated as sound.
+FAST_RATE_HZ = 2000  # From this rate on, a stream gets the bands and the times that suit sound.
 MOST_HOPS = 64
 MOST_WINDOW_FRAMES = 1 << 20
 PULL_LIMIT = 1 << 17  # A band-pass band with this much pull or more could overflow.
@@ -69,6 +70,11 @@ class Channel(Record):
     name: str
     unit: str = ""
     scale_bits: int = Field(default=0, ge=-100, le=100)  # One unit is 2^scale_bits counts.
+
+    @property
+    def measures(self) -> units.Quantity | None:
+        """What it measures, if its recordings said so."""
+        return units.measures(self.name, self.unit)
 
 
 class Feature(Record):
@@ -133,6 +139,12 @@ class StreamSpec(Record):
     pooled: Index = 0
     edges: tuple[tuple[Value, ...], ...] = ()
     gate: GateSpec | None = None  # A model of events has a gate in place of `features`.
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it is fast, and none of its channels is known to measure anything but sound."""
+        is_other = any(channel.measures not in ("sound", None) for channel in self.channels)
+        return self.rate_hz >= FAST_RATE_HZ and not is_other
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

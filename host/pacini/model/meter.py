@@ -1,7 +1,6 @@
 """Which models measure an accelerometer's quantities, and over what frequencies."""
 
 from ..words import two_digits
-from . import units
 from .definition import Model
 from .frontend import StreamSpec
 
@@ -14,7 +13,7 @@ _FEWEST_FRAMES = 16  # A shorter window has no spectrum to speak of.
 
 def axes_of(stream: StreamSpec) -> list[int]:
     """The numbers of the channels that are in a unit of acceleration."""
-    return [at for at, one in enumerate(stream.channels) if units.base(one.unit)[0] == "m/s2"]
+    return [at for at, one in enumerate(stream.channels) if one.measures == "acceleration"]
 
 
 def metered_stream(model: Model) -> int | None:

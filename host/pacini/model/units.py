@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import Literal
 
 from ..errors import PaciniError
 
@@ -23,11 +24,17 @@ _KNOWN = {
 }
 # Files and models give these names to the counts of a digital and of an analogue microphone.
 SOUND_UNITS = ("i2s", "adc")
+_SOUND_NAME = re.compile(r"sound\d*|audio|mic|microphone")
+Quantity = Literal["sound", "acceleration", "rotation"]
+_QUANTITIES: dict[str, Quantity] = {"m/s2": "acceleration", "rad/s": "rotation"}
 _SPELLINGS = {
     "": r"n/a|none|-",
     "m/s2": r"m/s(\^?2|/s|s|\ufffd)|ms\^?-2",
     "mg": r"milli-?g",
     "deg/s": r"dps|[°\ufffd]/s|degrees?/s(ec)?",
+    "g": r"g's|g-?force",
+    "v": r"volts?",
+    "mv": r"millivolts?",
     "s": r"sec(ond)?s?",
     "ms": r"msec|millis(econds?)?",
     "us": r"[μ\ufffd]s|usec|micros(econds?)?",
@@ -35,11 +42,30 @@ _SPELLINGS = {
 }
 _BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
 ROTATION_NAME = re.compile(r"(?:g|w|gy|gyr\w*?|rot\w*?|angular\w*?)([xyz])|([xyz])gyr\w*")
+_FIELD_NAME = re.compile(r"magnet|compass|field|magn?[xyz]$|^[mbh][xyz]$|^[xyz]magn?$")
 
 
 def names_rotation(name: str) -> bool:
     """Whether a channel is named as a gyroscope's axis, such as `gx` or `Gyro_X`."""
     return bool(ROTATION_NAME.fullmatch(re.sub(r"[\W_]", "", name.casefold())))
+
+
+def names_field(name: str) -> bool:
+    """Whether a channel is named as a magnetic field, such as `mx` or `Magnetometer X`."""
+    return bool(_FIELD_NAME.search(re.sub(r"[\W_]", "", name.casefold())))
+
+
+def meant(name: str, unit: str) -> str:
+    """A channel's normal unit, where the G of a magnetic field is gauss and no acceleration."""
+    return f"{unit}auss" if unit in ("g", "mg") and names_field(name) else unit
+
+
+def measures(name: str, unit: str) -> Quantity | None:
+    """What a channel measures, by its unit or else by its name. None means that it is not known."""
+    if unit:
+        is_sound = unit in ("wav", *SOUND_UNITS)
+        return "sound" if is_sound else _QUANTITIES.get(base(meant(name, unit))[0])
+    return "sound" if _SOUND_NAME.fullmatch(name.casefold()) else None
 
 
 def normal(unit: str) -> str:
@@ -69,7 +95,7 @@ def split_heading(heading: str) -> tuple[str, str]:
     """A heading's channel and unit: `x (m/s^2)` gives `x` and `m/s2`. The unit may be ""."""
     match = _BRACKETED.fullmatch(heading)
     if match and not match[2].isdigit():
-        return match[1], normal(match[2])
+        return match[1], meant(match[1], normal(match[2]))
     return heading, ""
 
 

@@ -34,7 +34,8 @@ def with_unit(takes: Iterable[Take], unit: str) -> list[Take]:
     def given(recording: Recording) -> Recording:
         pairs = zip(recording.channels, recording.units, strict=True)
         own = tuple(stated or (turning if units.names_rotation(n) else "") for n, stated in pairs)
-        return recording if recording.is_sound else replace(recording, given_unit=unit, units=own)
+        is_counts = recording.is_sound and not recording.named
+        return recording if is_counts else replace(recording, given_unit=unit, units=own)
 
     return [replace(take, recordings=tuple(map(given, take.recordings))) for take in takes]
 
@@ -94,7 +95,7 @@ def _select(recording: Recording, columns: list[int], channels: tuple[Channel, .
     found, notes = _units(recording, columns, channels)
     factors = []
     for unit, channel in zip(found, channels, strict=True):
-        factor = units.factor(unit, channel.unit)
+        factor = units.factor(*(units.meant(channel.name, one) for one in (unit, channel.unit)))
         if factor is None:
             raise PaciniError(
                 f"{recording.path} has {channel.name} in {unit}, where "

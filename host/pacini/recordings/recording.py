@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import PaciniError
+from ..model.units import measures
 
 if TYPE_CHECKING:  # The command imports this module as it starts, and must not wait for NumPy.
     from numpy.typing import NDArray
@@ -66,7 +67,11 @@ class Recording:
     labels: tuple[Span, ...] = ()
     groups: tuple[Span, ...] = ()  # These come from --group-by's column. Each new one starts a gap.
     is_overruled: bool = False  # The file's times state their unit, but --rate disagreed and won.
-    is_sound: bool = False  # The samples come from a sound file, whose channels may be mixed down.
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether all its channels measure sound, so that they may be mixed down."""
+        return set(map(measures, self.channels, self.units)) == {"sound"}
 
     @property
     def seconds(self) -> float:

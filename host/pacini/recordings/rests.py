@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.frontend import SOUND_RATE_HZ
+from ..model.frontend import FAST_RATE_HZ
 
 LEAD_HOPS = 10  # The rest before a recording lets the gate learn the background.
 SPARE_HOPS = 10  # The rest after a recording has this many extra hops, for filters to settle.
@@ -20,10 +20,10 @@ def with_rests(
     counts: NDArray[np.int16], rate_hz: float, hop_frames: int, rest_hops: int
 ) -> NDArray[np.int16]:
     """The frames with a rest before and after: a steady value, and noise like their background."""
-    is_sound = rate_hz >= SOUND_RATE_HZ
+    is_fast = rate_hz >= FAST_RATE_HZ
     levels = np.sqrt(_powers(counts, hop_frames))  # Each channel has its own level.
     quiet, peak = np.quantile(levels, _QUIET_SHARE, axis=0), levels.max(axis=0)
-    is_clear = is_sound and _CLEAR * quiet.max() < peak.max()
+    is_clear = is_fast and _CLEAR * quiet.max() < peak.max()
     has_background = len(counts) > ONE_EVENT_S * rate_hz or is_clear
     hiss = quiet if has_background else np.minimum(quiet, _FAINT * peak)
     random = np.random.default_rng(0)
@@ -32,7 +32,7 @@ def with_rests(
         noisy = held + random.normal(0, hiss, (length * hop_frames, len(held)))
         return np.array(np.clip(np.rint(noisy), -32768, 32767), np.int16)
 
-    first, last = (counts.mean(axis=0),) * 2 if is_sound else (counts[0], counts[-1])
+    first, last = (counts.mean(axis=0),) * 2 if is_fast else (counts[0], counts[-1])
     return np.vstack([rest(first, LEAD_HOPS), counts, rest(last, rest_hops + SPARE_HOPS)])
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model.frontend import SOUND_RATE_HZ
+from ..model.frontend import Frontend
 from .clips import Clip
 from .labels import means_nothing
 
@@ -20,12 +20,13 @@ _FAINTEST_PEAK_DB = 25
 _LOUD_SHARE, _FEWEST_LOUD_HOPS = 0.05, 3
 
 
-def with_silence_marked(clips: Sequence[Clip]) -> list[Clip]:
+def with_silence_marked(clips: Sequence[Clip], frontend: Frontend) -> list[Clip]:
     """The clips, with `silent_hops` set where a class of sound is far quieter than it can be.
 
     A class that is quiet throughout has no such hops, and neither has one named like `background`.
     """
-    if not all(map(_is_only_sound, clips)):
+    # With a motion sensor beside the microphone, a silent window may still show its class.
+    if not all(stream.is_sound for stream in frontend.streams):
         return list(clips)
     levels, stretches = [_levels_db(clip) for clip in clips], defaultdict(list)
     for number, clip in enumerate(clips):
@@ -40,11 +41,6 @@ def with_silence_marked(clips: Sequence[Clip]) -> list[Clip]:
             peak = np.clip(levels[number][hops].max(), loud - _FAINTEST_PEAK_DB, loud)
             silent[number][hops] = levels[number][hops] < peak - _SILENT_DB
     return [replace(clip, silent_hops=hops) for clip, hops in zip(clips, silent, strict=True)]
-
-
-def _is_only_sound(clip: Clip) -> bool:
-    # With a motion sensor beside the microphone, a silent window may still show its class.
-    return all(round(counts.shape[1] / clip.hop_s) >= SOUND_RATE_HZ for counts in clip.counts)
 
 
 def _levels_db(clip: Clip) -> np.ndarray:

@@ -6,6 +6,7 @@ import struct
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 import soundfile
 
 from ..errors import PaciniError
@@ -15,10 +16,11 @@ from .recording import MOST_VALUE, ReadOptions, Recording, UnusableError
 FULL_SCALE = 32768
 MOST_SAMPLES = 1 << 29  # A small FLAC file can unpack to more than fits in memory.
 MONO = "sound"
+_SILENT = 1000  # A side is silent if the other one swings this many times as far.
 _STREAMED = 0xFFFFFFFF  # A WAV header with this size means "up to the end of the file".
 
 
-def read_sound(path: Path, _: ReadOptions) -> Recording:
+def read_sound(path: Path, options: ReadOptions) -> Recording:
     """Read a sound as 16-bit counts, as a board's microphone gives, whatever the file's depth."""
     try:
         source, notes = _with_true_size(path)
@@ -41,11 +43,14 @@ def read_sound(path: Path, _: ReadOptions) -> Recording:
             path, "is empty, or holds values that are no sound. Export it again as WAV."
         )
     samples *= FULL_SCALE
+    if samples.shape[1] == 2 and not (options.wants(f"{MONO}1") or options.wants(f"{MONO}2")):
+        ranges = [np.ptp(side) for side in samples.T]
+        if _SILENT * min(ranges) < max(ranges):
+            samples = samples[:, [np.argmax(ranges)]]
+            notes += ("one side is silent, and was left out.",)
     count, unit = samples.shape[1], units.normal(stated[1]) if stated else ""
     names = (MONO,) if count == 1 else tuple(f"{MONO}{n + 1}" for n in range(count))
-    return Recording(
-        path, rate_hz, samples, names, (unit,) * count, named=False, notes=notes, is_sound=True
-    )
+    return Recording(path, rate_hz, samples, names, (unit,) * count, named=False, notes=notes)
 
 
 def _with_true_size(path: Path) -> tuple[BinaryIO, tuple[str, ...]]:

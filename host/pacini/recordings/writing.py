@@ -13,7 +13,6 @@ from pydantic import ValidationError
 
 from ..errors import PaciniError
 from ..files import write_whole
-from ..model import units
 from ..model.frontend import Channel
 from ..model.origin import Recorder
 
@@ -41,7 +40,7 @@ def write_take(
     paths = []
     for channels, rate_hz, samples in sensors:
         file = io.BytesIO()
-        is_sound = channels[0].unit in units.SOUND_UNITS
+        is_sound = channels[0].measures == "sound"
         if is_sound:
             with soundfile.SoundFile(file, "w", round(rate_hz), 1, "PCM_16", format="WAV") as wav:
                 wav.comment = f"unit: {channels[0].unit}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from pacini_fw.kernels import bank_layout, filters, wide_sums
 
-from ..model.frontend import PULL_LIMIT, SOUND_RATE_HZ, Resonator
+from ..model.frontend import FAST_RATE_HZ, PULL_LIMIT, Resonator
 
 BANDS = 16
 _ONE = 1 << bank_layout.RESONATOR_BITS
@@ -18,7 +18,7 @@ _WIDENING = 1.02
 
 def centres_hz(rate_hz: float, bands: int = BANDS) -> list[float]:
     """The bands' centres, log-spaced and rising. For sound, the lowest is kept close to 100 Hz."""
-    lowest = rate_hz / 80 if rate_hz < SOUND_RATE_HZ else max(min(100, rate_hz / 80), rate_hz / 320)
+    lowest = rate_hz / 80 if rate_hz < FAST_RATE_HZ else max(min(100, rate_hz / 80), rate_hz / 320)
     return [float(hz) for hz in np.geomspace(lowest, 0.4 * rate_hz, bands)]
 
 

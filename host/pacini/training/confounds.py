@@ -48,7 +48,7 @@ def confounds(takes: Sequence[Take], inputs: Sequence[Input]) -> list[str]:
             label: _Manner(*(np.median(values, axis=0) for values in zip(*own, strict=True)))
             for label, own in manners.items()
         }
-        factors = _SOUND_FACTORS if wanted.channels[0].name.startswith("sound") else _FACTORS
+        factors = _SOUND_FACTORS if wanted.channels[0].measures == "sound" else _FACTORS
         found += [next(_by_rate(usual), ""), next(_by_unit(usual, factors), "")]
     return [text for text in found if text]
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import PaciniError
 from ..model import TreeFeatures, units
 from ..model.bands import keep_for
-from ..model.frontend import MOST_BANDS, SOUND_RATE_HZ, TAUGHT_BANDS, Feature, Frontend, StreamSpec
+from ..model.frontend import FAST_RATE_HZ, MOST_BANDS, TAUGHT_BANDS, Feature, Frontend, StreamSpec
 from ..recordings.clips import Input
 from . import bandpass
 from .options import TrainOptions
@@ -83,7 +83,7 @@ def _keeps(rate_hz: float, feature_set: str, bands: int | None) -> tuple[int, ..
         cutoffs = np.geomspace(rate_hz / 2, rate_hz / 100, bands or TAUGHT_BANDS)
     else:
         # The paper has 100 to 2 Hz for its accelerometer, and 800 to 16 Hz for 8 kHz sound.
-        top = rate_hz / 2 if rate_hz < SOUND_RATE_HZ else rate_hz / 10
+        top = rate_hz / 2 if rate_hz < FAST_RATE_HZ else rate_hz / 10
         cutoffs = np.linspace(top, top / 50, bands or MOST_BANDS)
     return tuple(keep_for(hz, rate_hz) for hz in cutoffs)
 
@@ -148,7 +148,7 @@ def _groups(channels: int, bands: _Bands, options: TrainOptions) -> dict[str, li
 
 def _tilt(wanted: Input) -> dict[str, list[Feature]]:
     """The means of the channels that gravity may act on. A microphone's mean is only its bias."""
-    if wanted.rate_hz >= SOUND_RATE_HZ:
+    if wanted.rate_hz >= FAST_RATE_HZ:
         return {}
     means = {
         _of("offset", at, 0): units.base(channel.unit)[0]

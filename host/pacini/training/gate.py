@@ -11,7 +11,7 @@ from pacini_fw.kernels.wide_sums import OCTAVE
 from ..errors import PaciniError
 from ..model import gate, units
 from ..model.bands import keep_for
-from ..model.frontend import SOUND_RATE_HZ, Channel, Frontend, StreamSpec
+from ..model.frontend import FAST_RATE_HZ, Channel, Frontend, StreamSpec
 from ..recordings.channels import match
 from ..recordings.clips import Input
 from ..recordings.recording import Take
@@ -62,7 +62,7 @@ def event_input(channels: tuple[Channel, ...], rate_hz: float, hop_s: float | No
 
 def usual_hop_s(rate_hz: float) -> float:
     """How long a row of a gate usually lasts."""
-    return 0.016 if rate_hz >= SOUND_RATE_HZ else 0.04
+    return 0.016 if rate_hz >= FAST_RATE_HZ else 0.04
 
 
 def usual_frontend(wanted: Input, shifts: Sequence[float] = ()) -> Frontend:
@@ -73,9 +73,9 @@ def usual_frontend(wanted: Input, shifts: Sequence[float] = ()) -> Frontend:
 
 def usual_stream(wanted: Input, shifts: Sequence[float] = (), most_bands: int = 16) -> StreamSpec:
     """The stream of `usual_frontend`, with no more than so many band-pass bands."""
-    rate_hz, is_sound = wanted.rate_hz, wanted.rate_hz >= SOUND_RATE_HZ
+    rate_hz, is_fast = wanted.rate_hz, wanted.rate_hz >= FAST_RATE_HZ
     hop_s = wanted.hop_frames / rate_hz
-    if is_sound:
+    if is_fast:
         centres = np.geomspace(max(150, rate_hz / 160), 0.42 * rate_hz, most_bands)
     else:
         lowest_hz = max(min(5, rate_hz / 20), rate_hz / 160)
@@ -86,20 +86,20 @@ def usual_stream(wanted: Input, shifts: Sequence[float] = (), most_bands: int = 
     sizes = np.array([math.log2(units.base(c.unit)[1]) - c.scale_bits for c in wanted.channels])
     sizes -= shifts or 0
     unit = int(np.clip(round(2 * OCTAVE * sizes.max()), -gate.MOST_LOG // 2, gate.MOST_LOG // 2))
-    quiet_hops = quiet_hops_for(0.3 if is_sound else 0.5, hop_s)
+    quiet_hops = quiet_hops_for(0.3 if is_fast else 0.5, hop_s)
     return StreamSpec(
         channels=wanted.channels,
         rate_mhz=round(1000 * rate_hz),
         hop_frames=wanted.hop_frames,
-        keeps=(keep_for(150 if is_sound else 1.6, rate_hz),),
+        keeps=(keep_for(150 if is_fast else 1.6, rate_hz),),
         resonators=resonators_at(rate_hz, centres.tolist()),
         gate=gate.GateSpec(
-            least=unit if is_sound else _BLANK_LEAST,
+            least=unit if is_fast else _BLANK_LEAST,
             unit=unit,
             quiet_hops=quiet_hops,
-            most_hops=hops_for(2 if is_sound else 3.5, hop_s, 2 * quiet_hops, gate.MOST_HOPS),
-            part_hops=hops_for(0.064 if is_sound else 0.12, hop_s, 1, gate.MOST_PART_HOPS),
-            has_path=not is_sound,
+            most_hops=hops_for(2 if is_fast else 3.5, hop_s, 2 * quiet_hops, gate.MOST_HOPS),
+            part_hops=hops_for(0.064 if is_fast else 0.12, hop_s, 1, gate.MOST_PART_HOPS),
+            has_path=not is_fast,
             shifts=tuple(min(round(sizes.max() - size), 12) for size in sizes),
         ),
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import median_high, median_low
 
 from ..errors import PaciniError
-from ..model.frontend import MOST_CHANNELS, MOST_HOPS, MOST_WINDOW_FRAMES, SOUND_RATE_HZ, Channel
+from ..model.frontend import FAST_RATE_HZ, MOST_CHANNELS, MOST_HOPS, MOST_WINDOW_FRAMES, Channel
 from ..recordings.bookkeeping import without_bookkeeping
 from ..recordings.channels import match, with_sound_alike, with_unit
 from ..recordings.clips import RATE_TOLERANCE, Input
@@ -66,7 +66,7 @@ def _seconds_at(recording: Recording, rate_hz: float) -> float:
 
 
 def _usual_window_s(rate_hz: float) -> float:
-    return 2 if rate_hz < SOUND_RATE_HZ else 1
+    return 2 if rate_hz < FAST_RATE_HZ else 1
 
 
 def sensors_of(takes: list[Take], columns: tuple[str, ...]) -> list[tuple[Channel, ...]]:
@@ -87,7 +87,7 @@ def sensors_of(takes: list[Take], columns: tuple[str, ...]) -> list[tuple[Channe
     given_unit = next((r.given_unit for t in takes for r in t.recordings if r.given_unit), "")
     sensors = []
     for recording in sorted(typical.recordings, key=lambda r: r.rate_hz):
-        given = "" if recording.is_sound else given_unit
+        given = "" if recording.is_sound and not recording.named else given_unit
         channels = [
             Channel(name=name, unit=unit or _stated_unit(takes, name) or given)
             for name, unit in zip(recording.channels, recording.units, strict=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model.frontend import SOUND_RATE_HZ, Frontend
+from ..model.frontend import Frontend
 from ..recordings.clips import Clip
 from ..recordings.labels import means_nothing
 from . import tuning
@@ -13,7 +13,7 @@ from . import tuning
 
 def has_own_noise(frontend: Frontend, labels: Iterable[str]) -> bool:
     """Whether the recordings are of sound alone, and one of their classes is the background."""
-    is_sound = [stream.rate_hz >= SOUND_RATE_HZ for stream in frontend.streams] == [True]
+    is_sound = [stream.is_sound for stream in frontend.streams] == [True]
     return is_sound and any(map(means_nothing, labels))
 
 

@@ -6,7 +6,7 @@ from pacini_fw.kernels.wide_sums import OCTAVE
 
 from ..model import ContextTree, Model, RangesSpec, features_of
 from ..model.bands import is_band_pass
-from ..model.frontend import SOUND_RATE_HZ, Frontend, Lane, first_of_each_channel
+from ..model.frontend import FAST_RATE_HZ, Frontend, Lane, first_of_each_channel
 from . import tuning
 from .windows import Windows
 
@@ -41,7 +41,7 @@ def shared_ranges(model: Model, windows: Windows) -> RangesSpec | None:
 
 def _is_cmb_of_sound(frontend: Frontend, lane: Lane) -> bool:
     stream = frontend.streams[lane.stream]
-    return stream.rate_hz >= SOUND_RATE_HZ and lane.band > 0 and not is_band_pass(stream, lane.band)
+    return stream.rate_hz >= FAST_RATE_HZ and lane.band > 0 and not is_band_pass(stream, lane.band)
 
 
 def _fit(levels: list[int], windows: Windows, slack: int = 0, gain: int = 0) -> RangesSpec | None:

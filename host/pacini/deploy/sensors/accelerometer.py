@@ -108,7 +108,7 @@ class AccelerometerDescription(Description):
         return tuple(found)
 
     def could_supply(self, wanted: "Input") -> bool:
-        places = [place_of(channel) for channel in wanted.channels]
+        places = [place_of(channel) for channel in renumbered(wanted.channels)]
         has_all = all(place is not None and place < len(self.channels) for place in places)
         # A chip that is made for bearings also suits the faster recordings of their test rigs.
         is_for_bearings = 2 * max(self.rates_hz) > _TOO_FAST_HZ and wanted.channels[0].unit
@@ -169,10 +169,19 @@ class AccelerometerDescription(Description):
         return self.milli_g[table["range_g"]], 1020 * table["range_g"]
 
 
+def renumbered(channels: Sequence[Channel]) -> list[Channel]:
+    """The channels, where three with no names are x, y and z, whatever columns came before them."""
+    numbers = [int(c.name[6:]) for c in channels if re.fullmatch(r"column\d+", c.name)]
+    if not len(numbers) == len(channels) == 3:
+        return list(channels)
+    names = (f"column{sorted(numbers).index(number) + 1}" for number in numbers)
+    return [c.model_copy(update={"name": name}) for c, name in zip(channels, names, strict=True)]
+
+
 def place_of(channel: Channel) -> int | None:
     """A channel's index in a frame: 0 to 2 for acceleration, 3 to 5 for rotation, or None."""
     name = re.sub(r"[\W_]", "", channel.name.casefold())
-    is_turning = units.base(channel.unit)[0] == "rad/s"
+    is_turning = channel.measures == "rotation"
     for first, part in ((0, _ACCELERATION), (3, _ROTATION)):
         # Some loggers call a gyroscope's axes plain `x`, `y` and `z`.
         if found := part.pattern.fullmatch(name):

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ...compiler.target import Runtime
-from ...model import units
-from ...model.frontend import SOUND_RATE_HZ, Channel
+from ...model.frontend import FAST_RATE_HZ, Channel
 from ..pins import Pins
 from .description import Description
 
@@ -30,16 +29,8 @@ class MicrophoneDescription(Description):
         return (Channel(name="sound", unit=self.unit),)
 
     def could_supply(self, wanted: "Input") -> bool:
-        fits = len(wanted.channels) == 1 and wanted.rate_hz >= SOUND_RATE_HZ
+        fits = len(wanted.channels) == 1 and wanted.rate_hz >= FAST_RATE_HZ
         return fits and wanted.channels[0].unit in ("", "wav", self.unit)
 
     def source_of(self, channel: Channel, pins: Pins) -> tuple[int, float]:
         return 0, self.counts_a_digit
-
-
-def is_sound(channel: Channel) -> bool:
-    """Whether the channel has a unit of sound, or has no unit and is named like sound."""
-    if channel.unit:
-        return channel.unit in ("wav", *units.SOUND_UNITS)
-    is_named = channel.name.casefold() in ("audio", "mic", "microphone") and not channel.scale_bits
-    return is_named or channel.name.rstrip("0123456789") == "sound"

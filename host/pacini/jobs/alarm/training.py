@@ -71,8 +71,7 @@ class AlarmTraining(WindowTraining):
             lines += self.confusion.summary("held-out windows", self.coverage)
         if count := sum(len(one.rows) for one in self.spec.learned):
             lines.append(f"It keeps {counted(count, 'healthy state')} that a board learned.")
-        is_sound = all(len(stream.channels) == 1 for stream in self.model.frontend.streams)
-        is_sound &= meter.metered_stream(self.model) is None
+        is_sound = all(s.is_sound and len(s.channels) == 1 for s in self.model.frontend.streams)
         return [
             *lines,
             f"From the drift in the recordings, it allows a change of level of up to about "

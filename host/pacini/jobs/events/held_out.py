@@ -11,7 +11,7 @@ import numpy as np
 from pacini_fw.event_pipeline import OTHER
 
 from ...hosted.openings import Occurrence, Opening, by_owner
-from ...model.frontend import SOUND_RATE_HZ
+from ...model.frontend import FAST_RATE_HZ
 from ...recordings.clips import Clip
 from ...recordings.recording import Span
 from ...training.folds import FOLDS
@@ -151,7 +151,7 @@ class Division:
 
 def _with_soft_ends(clip: Clip, hops: range) -> range:
     """Widen the gate's cut of a word to its soft syllables, which the gate takes for quiet."""
-    if clip.counts[0].shape[1] / clip.hop_s < SOUND_RATE_HZ:
+    if clip.counts[0].shape[1] / clip.hop_s < FAST_RATE_HZ:
         return hops
     reach = round(_SOFT_S / clip.hop_s)
     first = max(hops.start - reach, 0)

@@ -10,7 +10,7 @@ from pacini_fw.kernels.wide_sums import OCTAVE
 
 from ...hosted import runner
 from ...model import Model
-from ...model.frontend import SOUND_RATE_HZ, StreamSpec
+from ...model.frontend import StreamSpec
 from ...progress import bar
 from ...recordings.clips import Input
 from ...scores import Facts, Table
@@ -72,7 +72,7 @@ class Spotting:
 
     def in_words(self) -> str:
         """A sentence on the false events to expect, or on what is needed to tell."""
-        kind = "handling" if self.model.frontend.streams[0].rate_hz < SOUND_RATE_HZ else "talk"
+        kind = "talk" if self.model.frontend.streams[0].is_sound else "handling"
         if not self.has_enough_other:
             return (
                 f"To say how many false events an hour to expect, it needs "

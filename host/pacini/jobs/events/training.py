@@ -12,7 +12,6 @@ from ...classifiers.base import Merit
 from ...errors import PaciniError
 from ...model import ClassifierName, basis
 from ...model.examples import Lesson
-from ...model.frontend import SOUND_RATE_HZ
 from ...progress import bar
 from ...recordings.clips import Clip, labels_in
 from ...scores import Facts, Summary, Table
@@ -63,7 +62,7 @@ class EventTraining(Training):
 
     def own_advice(self) -> list[str]:
         found = _on_cuts(self.prepared, self.cuts) + _on_scores(self.clips, self.cuts, self.events)
-        is_sound = self.model.frontend.streams[0].rate_hz >= SOUND_RATE_HZ
+        is_sound = self.model.frontend.streams[0].is_sound
         if is_sound and not self.model.network and long_others(self.clips, self.cuts):
             found.append(
                 "With no network, it hears only what has a pause before and after, and a short "

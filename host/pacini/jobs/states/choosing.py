@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.frontend import SOUND_RATE_HZ
+from ...model.frontend import FAST_RATE_HZ
 from ...scores import balanced_accuracy
 from ...training import tuning
 from ...training.folds import Measured
@@ -74,9 +74,9 @@ def _with_best_bands(task: Task, windows: Windows, best: _Trial) -> _Trial:
     best = better(best.design.adding("additions"), tuning.MARGIN - _doubt(task, windows, best))
     if best.design.added_groups:
         # Signs usually help for sound, which keeps them unless they clearly lose. Motion does not.
-        is_sound = any(one.rate_hz >= SOUND_RATE_HZ for one in task.catalogue.frontend.streams)
+        is_fast = any(one.rate_hz >= FAST_RATE_HZ for one in task.catalogue.frontend.streams)
         clear = tuning.MARGIN + _doubt(task, windows, best)
-        best = better(best.design.adding("signs"), -clear if is_sound else clear)
+        best = better(best.design.adding("signs"), -clear if is_fast else clear)
     if task.catalogue.groups["fine"]:
         finer = tuple(FINER[group] for group in best.design.added_groups or ["additions"])
         clear = tuning.MARGIN + _doubt(task, windows, best)

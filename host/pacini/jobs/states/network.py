@@ -9,7 +9,7 @@ from pacini_fw.kernels import bank_layout
 
 from ...hosted import runner
 from ...model import ClassifierName, Model
-from ...model.frontend import SOUND_RATE_HZ, StreamSpec
+from ...model.frontend import FAST_RATE_HZ, StreamSpec
 from ...model.gate import MOST_CHANNELS
 from ...model.network import MOST_ROWS, NetworkSpec
 from ...progress import each
@@ -117,7 +117,7 @@ def _rows_for(prepared: Prepared) -> StreamSpec | str:
     frames = max(int(row_s * own.rate_hz + 1e-6), 1)
     if row_s < usual_s / 2 or frontend.hops * own.hop_frames < frames * (FIELD_ROWS + STEP_ROWS):
         return "the window is too short for it"
-    if own.rate_hz < SOUND_RATE_HZ and frames > bank_layout.BATCH:
+    if own.rate_hz < FAST_RATE_HZ and frames > bank_layout.BATCH:
         return "the window is too long for it"
     wanted = Input(own.channels, own.rate_hz, frames)
     for bands in _BAND_COUNTS:

@@ -58,7 +58,7 @@ class Evaluation(Scores):
 def score_states(model: Model, clips: Sequence[Clip], options: EvaluateOptions) -> Evaluation:
     """Run the firmware on the clips, and count its verdict on each labelled window."""
     pacini, confusion = runner.start(model, options), Confusion()
-    clips = with_silence_marked(clips)
+    clips = with_silence_marked(clips, model.frontend)
     spellings = respelled(labels_in(clips) - set(model.labels), model.labels)
     prices = [model.cost_of([lane]) for lane in model.frontend.lanes()]
     name = options.classifier or model.classifier

@@ -130,7 +130,9 @@ class StatesTraining(WindowTraining):
 
 def fit_states(prepared: Prepared) -> StatesTraining:
     """Choose a design, validate it, and fit it on all the windows."""
-    prepared = replace(prepared, clips=with_silence_marked(prepared.clips))
+    prepared = replace(
+        prepared, clips=with_silence_marked(prepared.clips, prepared.catalogue.frontend)
+    )
     measured = measure(prepared)
     with bar("Choosing features"):
         design = choose_design(prepared, _tried(prepared, measured), measured)
