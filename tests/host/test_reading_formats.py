@@ -151,7 +151,6 @@ def test_edge_impulse_cbor(tmp_path):
         ({"data": SAMPLES, "fs": 50}, ("column1", "column2")),
         ({"run": {"gs": SAMPLES.T, "sr": 50, "load": "none"}}, ("column1", "column2")),
         ({"t": np.arange(40) / 50, "x": SAMPLES[:, 0], "y": SAMPLES[:, 1]}, ("x", "y")),
-        ({"X097_DE_time": SAMPLES[:, :1], "X097_FE_time": SAMPLES[:, 1:], "Fs": 50}, ("DE", "FE")),
     ],
 )
 def test_matlab(tmp_path, variables, channels):
@@ -190,10 +189,30 @@ def test_other_formats_are_refused_by_name(tmp_path, name, content, words):
         read_recording(tmp_path / name, ReadOptions(50))
 
 
-def test_a_shafts_rate_is_not_the_sample_rate(tmp_path):
+def test_of_two_rates_neither_is_guessed(tmp_path):
     savemat(tmp_path / "a.mat", {"bearing": {"rate": 25, "gs": SAMPLES[:, 0], "sr": 48828}})
-    found = read_recording(tmp_path / "a.mat", ReadOptions())
-    assert found.rate_hz == 48828 and "bearing.rate" in found.notes[0]
+    with pytest.raises(PaciniError, match=r"bearing.rate, bearing.sr. Give --rate"):
+        read_recording(tmp_path / "a.mat", ReadOptions())
+    assert read_recording(tmp_path / "a.mat", ReadOptions(48828)).rate_hz == 48828
+
+
+def test_signals_that_are_named_as_times_must_be_chosen(tmp_path):
+    savemat(tmp_path / "a.mat", {"X097_DE_time": SAMPLES[:, :1], "X097_FE_time": SAMPLES[:, 1:]})
+    with pytest.raises(PaciniError, match="--columns with a word of its name"):
+        read_recording(tmp_path / "a.mat", ReadOptions(50))
+    found = read_recording(tmp_path / "a.mat", ReadOptions(50, ("FE",)))
+    assert found.channels == ("FE",) and np.array_equal(found.samples, SAMPLES[:, 1:])
+
+
+@pytest.mark.parametrize(("side", "hiss"), [(0, 0), (1, 1)])
+def test_a_silent_side_is_left_out_unless_it_is_asked_for(tmp_path, side, hiss):
+    stereo = hiss * np.sign(SAMPLES).astype(np.int16)
+    stereo[:, side] = 100 * SAMPLES[:, 0]
+    soundfile.write(path := tmp_path / "a.wav", stereo, 8000)
+    found = read_recording(path, ReadOptions())
+    assert found.channels == ("sound",) and np.array_equal(found.samples, stereo[:, [side]])
+    both = read_recording(path, ReadOptions(columns=("sound1", "sound2")))
+    assert np.array_equal(both.samples, stereo)
 
 
 @pytest.mark.parametrize("apart", [0, 33, 700])

@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -43,11 +44,13 @@ def read_mat(path: Path, options: ReadOptions) -> Recording:
         if _RATE_NAME.fullmatch(name.rpartition(".")[2])
         if value.size == 1 and value.dtype.kind in "iuf" and 0 < value.item() < math.inf
     }
-    # A bare `rate` is the last choice, because bearing data sets use it for the shaft's speed.
-    chosen = sorted(rates, key=lambda name: name.rpartition(".")[2].casefold() == "rate")[:1]
+    if len(set(rates.values())) > 1 and not options.rate_hz:
+        raise PaciniError(f"{path} has several rates: {', '.join(rates)}. Give --rate HZ.")
+    chosen = list(rates) if len(set(rates.values())) == 1 else []
     lengths = {n: max(v.shape, default=1) for n, v in variables.items() if v.dtype.kind in "iuf"}
     if (longest := max(lengths.values(), default=0)) < FEWEST_FRAMES:
-        raise UnusableError(path, "has no array of real numbers. Save the samples as one.")
+        remedy = "Save the samples as one; or write a timetable as CSV, with writetimetable."
+        raise UnusableError(path, f"has no array of real numbers. {remedy}")
     used = [name for name, length in lengths.items() if length == longest]
     notes = []
     if unused := [name for name in variables if name not in (*used, *chosen)]:
@@ -56,8 +59,9 @@ def read_mat(path: Path, options: ReadOptions) -> Recording:
     for name in used:
         parts = _columns_of(path, variables[name], options, notes)
         for number, part in enumerate(parts, 1):
-            heading = _heading(name, part) + (str(number) if len(parts) > 1 else "")
-            columns.append(_column(path, len(columns), part, heading if len(used) > 1 else ""))
+            heading = _heading(path, name, part, options) if len(used) > 1 else ""
+            heading += str(number) if heading and len(parts) > 1 else ""
+            columns.append(_column(path, len(columns), part, heading))
     rate_hz = rates[chosen[0]] if chosen else None
     return recording_of(Table(path, columns, "row", rate_hz=rate_hz, notes=notes), options)
 
@@ -121,7 +125,8 @@ def _load_mat(path: Path) -> dict[str, Any]:
     from scipy.io.matlab import MatReadError, loadmat
 
     try:
-        with path.open("rb") as file:
+        # SciPy warns of objects such as timetables, which it cannot read.
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             return dict(loadmat(file, simplify_cells=True))
     except NotImplementedError:
         reason = "is in MATLAB's 7.3 format, which is not read. Save it with save(name, '-v7')."
@@ -139,8 +144,14 @@ def _variables(content: dict[str, Any], prefix: str = "") -> Iterator[tuple[str,
             yield prefix + name, np.asarray(None if isinstance(value, list) else value)
 
 
-def _heading(name: str, values: np.ndarray) -> str:
-    """Shorten a bearing data set's `X097_DE_time` to `DE`, so that it is not taken for a time."""
-    name = re.sub(r"^[A-Za-z]\d+_(?=[A-Za-z])", "", name.rpartition(".")[2])
-    is_signal = names.is_time(name) and not timing.advances(values.astype(float))
-    return re.sub("_?time$", "", name) or name if is_signal else name
+def _heading(path: Path, name: str, values: np.ndarray, options: ReadOptions) -> str:
+    """A variable's name. A signal that is named as a time must be chosen by a word of its name."""
+    name = name.rpartition(".")[2]
+    if not names.is_time(name) or timing.advances(values.astype(float)):
+        return name
+    if not options.columns:
+        raise PaciniError(
+            f"{path}: {name} is named as a time, but does not rise. If it is a signal, give "
+            "--columns with a word of its name that tells it from the others."
+        )
+    return next((one for one in options.columns if one.casefold() in names.words(name)), name)
