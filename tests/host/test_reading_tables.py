@@ -154,7 +154,7 @@ def test_a_temperature_is_no_time(read):
     ("text", "rate", "rate_hz", "words"),
     [
         (CLEAN, None, 100, "taken as seconds"),
-        (retimed("time", 0.5), None, 2000, "taken as milliseconds"),
+        (retimed("time", 2), None, 500, "taken as milliseconds"),
         (retimed("time", 100), 8000, 8000, "--rate was used"),
         (retimed("time (ms)", 10), 50, 50, "--rate was used"),
         (CLEAN.replace("\n", ",idle\n"), 100, 100, "idle holds no numbers"),

@@ -193,7 +193,28 @@ def test_a_sparse_side_column_is_not_the_time(tmp_path):
     assert found.samples.shape == (1000, 2) and "partly empty" in found.notes[0]
 
 
-def test_edge_impulses_sound_is_timed_in_milliseconds(tmp_path):
-    rows = (f"{n / 16},{n % 7}\n" for n in range(200))
-    (tmp_path / "a.csv").write_text("timestamp,audio\n" + "".join(rows))
-    assert read_recording(tmp_path / "a.csv", ReadOptions()).rate_hz == 16_000
+@pytest.mark.parametrize(
+    ("step", "rate_hz"), [(0.0625, 16_000), (0.0625, 16), (0.5, 2000), (40, 25), (40, 25_000)]
+)
+def test_a_unit_that_could_be_a_thousand_times_off_is_asked_for(read_times, step, rate_hz):
+    times = [n * step for n in range(200)]
+    with pytest.raises(PaciniError, match="Give --rate HZ, or put the unit in the heading"):
+        read_times(times)
+    assert read_times(times, rate_hz).rate_hz == rate_hz
+
+
+@pytest.mark.parametrize(
+    ("heading", "step"), [("sample", 1), ("Packet number", 8), ("k", 2), ("timestamp", 1)]
+)
+def test_a_counter_is_no_time(read_times, heading, step):
+    counts = [n * step for n in (*range(300), *range(400, 600)) if n % 30 != 7]
+    with pytest.raises(PaciniError, match="--rate HZ"):
+        read_times(counts, None, heading)
+    found = read_times(counts, 125, heading)
+    assert (found.rate_hz, [gap.frame for gap in found.gaps]) == (125, [290])
+    assert found.samples.tolist() == [[n % 7] for n in range(len(counts))]
+
+
+def test_a_day_between_two_dates_is_a_gap(read_times):
+    times = [f"2024-03-{9 + n // 100:02} 10:05:{n / 50:06.3f}+01:00" for n in range(200)]
+    assert read_times(times).gaps == ((100, pytest.approx(86_402)),)

@@ -84,7 +84,7 @@ class Column:
         codes, distinct = pd.factorize(text)
         self.clock = None if self.is_spelled else self.clock or timing.clock_of(text)
         if self.clock:
-            numbers = timing.clock_seconds(pd.Series(distinct))
+            numbers = timing.clock_seconds(pd.Series(distinct), self.clock)
         else:
             parsed = pd.to_numeric(distinct.str.replace(decimal, "."), errors="coerce")
             numbers = np.where(np.isinf(parsed), np.nan, parsed)
@@ -126,6 +126,7 @@ class Table:
     clocks: list[Column] = field(default_factory=list)
     label: Column | None = None
     group: Column | None = None
+    counter: Column | None = None
 
     @property
     def rows(self) -> int:

@@ -41,6 +41,10 @@ def spaced(
     unused = clock or next(iter(table.clocks), None)
     why = "no time column"
     starts, on_short_blocks = _block_starts(table, is_timed=False)
+    if table.counter:  # It is no time, but a long jump in it still shows a gap.
+        longest = thresholds.GAP_STEPS * spacing.long_step(table.counter.head)
+        jumps = np.diff(table.counter.values.astype(float)) > longest
+        starts = np.union1d(starts, np.flatnonzero(jumps) + 1)
     if unused:
         why = f"the times in {unused.title} {'are erratic' if clock else _fault_of(unused)}"
         if unused.clock == "minutes":
@@ -67,8 +71,7 @@ def _by_clock(
         raise PaciniError(f"{where}: the first time dwarfs this and all after it. Mend that one.")
     step, stated, is_overruled = _usual_step(head), _stated_unit(clock), False
     if not rate_hz:
-        stated = stated or (1e-3 if _is_edge_impulses_sound(table, clock) else None)
-        unit, notes = (stated, []) if stated else _guessed_unit(float(clock.values[0]), step, where)
+        unit, notes = (stated, []) if stated else _guessed_unit(table, clock, step, where)
         times *= unit
     elif unit := _fitting_unit(step, stated, rate_hz):
         note = "the times fit --rate only in another unit than their own, and were read so."
@@ -77,6 +80,10 @@ def _by_clock(
     else:
         they = f"give {1 / (step * stated):.4g} Hz" if stated else f"step by {step:.4g}"
         notes, is_overruled = [f"the times {they}, but --rate was used."], bool(stated)
+        if not stated:  # They may only count, so they show the gaps and move no sample.
+            steps = np.diff(times, prepend=0)
+            is_gap = np.abs(steps) > thresholds.GAP_STEPS * spacing.long_step(head)
+            times = np.where(is_gap, steps, step).cumsum() - step
         times /= step * rate_hz
 
     blocks, _ = _block_starts(table, is_timed=True)
@@ -97,14 +104,16 @@ def _fitting_unit(step: float, stated: float | None, rate_hz: float) -> float:
     return next((s for s in sizes if abs(step * s * rate_hz - 1) < thresholds.UNIT_SLACK), 0)
 
 
-def _guessed_unit(first: float, step: float, where: str) -> tuple[float, list[str]]:
+def _guessed_unit(table: Table, clock: Column, step: float, where: str) -> tuple[float, list[str]]:
+    first, has_axes = float(clock.values[0]), len(table.channels) > 2
     for size in _UNITS:
         if 1e9 < first * size < 4e9 and 1e-5 < step * size <= 1:  # The times count from 1970.
             return size, []
     if 36_526 < first < 73_051 and step * timing.DAY_S < 1.01:  # These days are 2000 to 2099.
         return timing.DAY_S, ["the times were taken as a spreadsheet's dates, which count days."]
-    for size, (least, most) in ((1.0, thresholds.STEPS_IN_SECONDS), (1e-3, thresholds.STEPS_IN_MS)):
-        if least < step < most and step != 1:  # Steps of 1 may only count the rows.
+    slowest = thresholds.SLOWEST_GUESS_OF_AXES_HZ if has_axes else thresholds.SLOWEST_GUESS_HZ
+    for size, fastest in thresholds.FASTEST_GUESS_HZ.items():
+        if slowest < 1 / (step * size) < fastest:
             note = f"the times have no unit, and were taken as {_UNITS[size]}."
             return size, [f"{note} If not, give --rate HZ."]
     raise PaciniError(
@@ -115,9 +124,8 @@ def _guessed_unit(first: float, step: float, where: str) -> tuple[float, list[st
 
 def _usual_step(times: np.ndarray) -> float:
     """The mean step, leaving out gaps and restarts."""
-    steps = np.diff(times)
-    long_step = np.quantile(steps[steps > 0], thresholds.LONG_STEP_QUANTILE)
-    return float(np.abs(steps[np.abs(steps) <= thresholds.OUTLYING_STEPS * long_step].mean()))
+    steps, longest = np.diff(times), thresholds.OUTLYING_STEPS * spacing.long_step(times)
+    return float(np.abs(steps[np.abs(steps) <= longest].mean()))
 
 
 def _block_starts(table: Table, is_timed: bool) -> tuple[np.ndarray, list[str]]:
@@ -139,12 +147,6 @@ def _block_starts(table: Table, is_timed: bool) -> tuple[np.ndarray, list[str]]:
 def _reorder(table: Table, clock: Column, rows: slice | np.ndarray) -> None:
     for column in {clock, *table.columns}:
         column.keep(rows)
-
-
-def _is_edge_impulses_sound(table: Table, clock: Column) -> bool:
-    """Whether this is Edge Impulse's sound, whose times in ms would make 16 kHz look like 16 Hz."""
-    names = [column.name.casefold() for column in (clock, *table.channels)]
-    return names == ["timestamp", "audio"] and 1e-3 < float(np.median(np.diff(clock.head))) < 1
 
 
 def _notes_on_pieces(table: Table, starts: np.ndarray) -> list[str]:

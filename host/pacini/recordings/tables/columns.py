@@ -30,6 +30,7 @@ def give_roles(table: Table, options: ReadOptions) -> None:
             table.channels.append(column)
         elif _counts_rows(column):
             table.leave_out(column, "counts the rows")
+            table.counter = table.counter or column
         elif may_be_first_clock and _rises(column):
             _take_as_time(table, column)
         elif names.is_time_part(column.name) and (column.head >= 0).all():
@@ -131,8 +132,13 @@ def _take_as_time(table: Table, column: Column) -> None:
 
 
 def _counts_rows(column: Column) -> bool:
-    fewest = 3 if column.name else thresholds.FEWEST_ROWS
-    return len(column.values) >= fewest and bool((np.diff(column.head) == 1).all())
+    """Whether a column counts samples or packets. Some may be lost, or be another sensor's."""
+    steps, fewest = np.diff(column.head), 3 if column.name else thresholds.FEWEST_ROWS
+    if len(column.values) < fewest or (steps == 1).all():
+        return len(column.values) >= fewest
+    if not _rises(column) or (steps % 1 > 0).any():
+        return False
+    return names.is_count(column.name) or bool(np.nanmedian(steps) <= thresholds.COUNTER_STEP)
 
 
 def _rises(column: Column) -> bool:

@@ -33,13 +33,14 @@ class Dialect:
     width: int  # A usual row has this many cells.
     filled: int  # This is the width without the empty cells at a row's end.
     numeric: int  # This is the width up to the last column of numbers.
+    starts_with_number: bool
     torn_lines: tuple[int, ...]  # This has the number of a cut-off line before the first row.
 
 
 def find_dialect(path: Path, head: list[str], most_columns: int) -> Dialect:
     """Find the dialect from the later lines of `head`, since titles and comments come first."""
     lines = ["" if COMMENT.match(line) else line for line in head]
-    separator = _separator(lines)
+    separator = separator_of(lines)
     rows = [cells_of(line, separator) for line in lines]
     numbered = [row for row in rows if any(map(NUMBER.fullmatch, row))]
     if not numbered:
@@ -70,7 +71,8 @@ def find_dialect(path: Path, head: list[str], most_columns: int) -> Dialect:
         first = whole[1]
     torn = tuple(at + 1 for at in data if at == whole[0] - 1)
     cells = [cell for row in rows[first:] for cell in row if NUMBER.fullmatch(cell)]
-    return Dialect(separator, _decimal_mark(path, cells), first, width, filled, numbers, torn)
+    decimal = _decimal_mark(path, cells)
+    return Dialect(separator, decimal, first, width, filled, numbers, numeric[0], torn)
 
 
 def cells_of(line: str, separator: str) -> list[str]:
@@ -88,7 +90,8 @@ def trimmed(cells: list[str]) -> list[str]:
     return cells[: max((at + 1 for at, cell in enumerate(cells) if cell), default=0)]
 
 
-def _separator(head: list[str]) -> str:
+def separator_of(head: list[str]) -> str:
+    """The mark between the cells of most of the later lines."""
     lines = [line.strip(" ") for line in head if line.strip()]
     body = lines[len(lines) // 2 :]
     words = [word for line in body for word in line.split()]

@@ -13,6 +13,9 @@ from .dialect import COMMENT, NUMBER, Dialect, cells_of, trimmed
 from .names import has_axis, is_label, is_time
 
 _MARK = re.compile(r"^ *(; *headers *,|#+|//|%|;(?=.*,))", re.IGNORECASE)
+_UNIT = re.compile(r" ?[(\[]?([^\s,;|:=\"'()\[\]{}<>]++)[)\]]?( ?[:=])?")
+MESSAGE = re.compile(r"[^\W\d]: ?[\w-]*\d|\b0x\w")  # A board that starts prints such text.
+_BRACKETED = r"[(\[]([^()\[\]]+)[)\]]"
 
 
 def find_headings(head: list[str], dialect: Dialect) -> list[str]:
@@ -32,7 +35,7 @@ def find_headings(head: list[str], dialect: Dialect) -> list[str]:
             continue
         if (wordy and prose and not familiar) or (at and _is_units(row, rows[at - 1])):
             continue
-        if familiar or not any(map(NUMBER.fullmatch, row)):
+        if familiar or not (any(map(NUMBER.fullmatch, row)) or MESSAGE.search(line)):
             ranked.append((fits, min(familiar, 2), not COMMENT.match(line), not wordy, at))
     if not ranked:
         return []
@@ -42,7 +45,50 @@ def find_headings(head: list[str], dialect: Dialect) -> list[str]:
         below = [cell.strip("()[]-") for cell in rows[at + 1]] + [""] * len(names)
         pairs = zip(map(units.split_heading, names), below, strict=False)
         names = [f"{name} ({unit or stated})" for (name, stated), unit in pairs]
+    for other in (*rows[at + 1 : at + 2], *rows[:at][-1:]):
+        if len(set(filter(None, names))) < len(list(filter(None, names))) and len(other) > 1:
+            names = _joined(names, other) if other in rows[at + 1 :] else _joined(other, names)
     return names
+
+
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    """Two rows of headings as one. An upper heading also spans the empty cells that follow it."""
+    spanned = pd.Series([*upper, *[""] * len(lower)]).replace("", None).ffill().fillna("")
+    return [f"{above} {below}".strip() for above, below in zip(spanned, lower, strict=False)]
+
+
+def printed_headings(shape: str) -> list[str]:
+    """The heading of each value in a printed line, from the text between the values."""
+    titles, names, found = [""], [""], [""]  # In `Accel X: 1 g`, these are Accel, X and g.
+    for text in re.split("[\0\1]", re.sub(r"\\[rnt]", " ", shape)):
+        after = _UNIT.match(text) if len(names) > 1 else None
+        if after and not (after[2] and names[-1]) and _is_unit(unit := units.normal(after[1])):
+            # A unit after three values, as in `1, 2, 3 g`, is that of all three.
+            is_of_three = len(found) > 3 and not any(found[-3:]) and not units.factor(unit, "s")
+            count, text = 3 if is_of_three else 1, text[after.end() :]
+            found[-count:] = [unit] * count
+        stated = [u for u in map(units.normal, re.findall(_BRACKETED, text)) if _is_unit(u)]
+        *_, before, name = ["", "", *re.findall(r"[^\W\d]\w*", re.sub(_BRACKETED, " ", text))]
+        goes_on = name.casefold() in ("", "y", "z") and not before
+        titles.append(titles[-1] if goes_on else before if name.casefold() in "xyz" else name)
+        is_shared = goes_on and bool(titles[-1]) and not units.factor(found[-1], "s")
+        found.append(stated[0] if stated else found[-1] if is_shared else "")
+        names.append(name)
+    titles, names, found, full = titles[1:-1], names[1:-1], found[1:-1], []
+    for at, (title, name) in enumerate(zip(titles, names, strict=True)):
+        group = [other for other, own in enumerate(titles) if own == title]
+        if title and len(group) > 1 and not names[group[1]]:  # The title is of several values.
+            name = f"{title} {'xyz'[group.index(at)] if len(group) == 3 else group.index(at) + 1}"
+        elif name != title and (names.count(name) > 1 or units.names_field(f"{title} {name}")):
+            name = f"{title} {name}".strip()
+        is_number = re.findall("[\0\1]", shape)[at] == "\0"
+        full.append(name or (f"column{at + 1}" if is_number else ""))
+    is_named = any(names[len(names) > 1 :]) and all(full.count(n) == 1 for n in full if n)
+    return [f"{name if is_named else ''} ({unit})" for name, unit in zip(full, found, strict=True)]
+
+
+def _is_unit(unit: str) -> bool:
+    return units.is_known(unit) or unit in ("ut", "μt", "gauss")
 
 
 def aligned(path: Path, headings: list[str], head: list[str], dialect: Dialect) -> list[str]:

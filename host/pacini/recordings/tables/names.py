@@ -13,6 +13,7 @@ _SURE_LABEL_WORDS = {"label", "labels", "class", "classes"}  # These count even 
 _SOURCE_WORDS = {"device", "sensor", "node", "axis", "channel", "source", "address", "mac", "imu"}
 _PERSON_WORDS = {"subject", "user", "participant", "person", "speaker", "session", "machine"}
 _NUMBERINGS = {"id", "code", "index", "no", "num", "number", "int", "encoded"}
+_COUNT_WORDS = _NUMBERINGS | {"n", "count", "counter", "packet", "sample", "seq", "sequence"}
 _QUALIFIERS = _NUMBERINGS | {"name", "type", "true"}
 
 
@@ -29,6 +30,11 @@ def is_time(name: str) -> bool:
 def is_time_part(name: str) -> bool:
     """Whether a heading names a part of a time, as `date`, `hour` and `nanosec` do."""
     return bool(_TIME_PART.fullmatch(name))
+
+
+def is_count(name: str) -> bool:
+    """Whether a heading names a count, as `Packet number` and `seq` do."""
+    return not _COUNT_WORDS.isdisjoint(words(name))
 
 
 def has_axis(name: str) -> bool:

@@ -1,58 +1,178 @@
-"""What a board prints to a serial monitor, rewritten line for line as a plain table."""
+"""What a board prints through a terminal, rewritten line for line as a plain table.
+
+There is one rule. The usual line is a pattern of numbers and the text around them. Each line of
+that pattern gives its numbers, and the text gives their names and units.
+"""
 
 import re
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from statistics import mode
 
-import pandas as pd
+from ...errors import PaciniError
+from . import thresholds
+from .dialect import COMMENT, NUMBER, cells_of, separator_of
+from .headings import MESSAGE, printed_headings
 
-# The Arduino serial monitor starts each line with a time, as in `12:00:00.010 ->`.
-_STAMP = re.compile(r"^(\d\d:\d\d:\d\d[.:]\d+) ->", re.MULTILINE)
-# Python prints `(0.1, 9.8)`, plotters take `x:0.1,y:9.8`, and sketches may print `0.1,9.8;`.
-_TUPLE = re.compile(r"^ *[(\[](?= *[-+.\d]|nan)([^)\]\n]*)(?:[)\]],?)?", re.MULTILINE)
-_NAME = re.compile(r"(?<![\w.:-])([A-Za-z]\w*) ?[:=] *(?=[-+.\d]|nan|inf|ovf)")
-_STATEMENT = re.compile(r"(?=.*(\.|,.*,))[^;\t]*,[^;\t]*;\s*")
-_END = re.compile(r";[ \t]*$", re.MULTILINE)
+_DATE = r"(?:[A-Za-z]{3} +){0,2}(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}|(?<=[a-z ] )\d\d?)[ ,T_-]+"
+_TIME = r"(?:\d\d?:\d\d?:\d\d?(?:[.:]\d+|,\d+(?=[\s\]);]))?|\d+:\d\d\.\d+)(?!\d)"
+_MOMENT = rf"(?:{_DATE})?{_TIME}(?: ?[AP]M|Z|[-+]\d\d:\d\d)?"
+_CODE = rf"{_MOMENT}|0x[\dA-Fa-f]+"  # These have digits, but are no samples.
+# A terminal's time starts the line. Brackets may enclose it, and a mark such as `->` may follow.
+_STAMP = (
+    rf'(?:[\[(<]([^\])>\n]*?{_TIME})[^\])>\n]*[\])>]| *"?({_MOMENT})"?)'
+    r"( *(?:-*>+|[:\u2192]|- ))? *([\t,;|]?)"
+)
+_CONTROL = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\0-\x08\x0e-\x1f]")  # The first part is a colour.
+_STATEMENT = re.compile(r"(?=.*(\.|,.*,))[^;\t]*,[^;\t]*;\s*")  # This matches `0.1,9.8;`.
+_WORD = re.compile(r"(?i).*[:=>]|[xyz]|m?g|m/s\S+")  # Among spaces, such a word is no label.
+# A cell of text may have a name and quotes, as `"label": "idle"}` has.
+_TEXT = r"""[ {{(\[]*(?:["']?\w+["']? *[:=] *(?![\d]))?["']?([^{0}\n]*?)["'}})\] ;]*"""
 
 
 class Printout:
-    """The text that surrounds the numbers on a file's lines, judged by one typical line."""
+    """How a file's lines become plain rows, judged by its first lines. A table stays as it is.
 
-    def __init__(self, head: list[str]) -> None:
-        lines = [line for line in head if line.strip()]
-        line = typical = lines[len(lines) * 2 // 3] if lines else ""
-        self.is_stamped = bool(_STAMP.search(line))
-        line = _STAMP.sub("", line)
-        self._is_tuple = bool(_TUPLE.match(line))
-        self._is_ended = bool(_STATEMENT.fullmatch(line))
-        names = _NAME.findall(line)
-        is_named = len(names) == _count_values(line)
-        self.names = names if is_named else []
-        is_titled = len(names) == 1 and not is_named and _NAME.match(line.lstrip())
-        self._title = names[0] if is_titled else ""  # In `Accel: 0.1,9.8` the title is `Accel`.
-        # Two common kinds of line, such as `Accel: 1,2,3` and `Gyro: 4,5,6`, mean two sensors.
-        alike = (other for other in lines if _count_values(other) == _count_values(typical))
-        kinds = Counter(" ".join(_NAME.findall(other)) for other in alike)
-        rare = max(len(lines) / 10, 3)
-        self.sources = [kind for kind, count in kinds.items() if kind and count > rare]
+    The *shape* of a text is that text with a zero byte for each number, and a one for each code.
+    """
 
-    def plain(self, text: str) -> str:
-        """The lines of `text`, with everything but their values and separators removed."""
-        text = _STAMP.sub("", text) if self.is_stamped else text
-        text = _TUPLE.sub(r"\1", text) if self._is_tuple else text
-        text = _END.sub("", text) if self._is_ended else text
-        if self._title:
-            return re.sub(f"^ *{self._title} ?[:=] *", "", text, flags=re.MULTILINE)
-        if not self.names:
-            return text
-        row = "^ *" + r"([^\s,;|]+[ \t,;|]+)".join(f"{name} ?[:=] *" for name in self.names)
-        return re.sub(row, lambda match: "".join(match.groups()), text, flags=re.MULTILINE)
+    def __init__(self, path: Path, head: list[str]) -> None:
+        self.headings: list[str] = []
+        self._path, self._row = path, re.compile("")
+        lines = [line for line in _CONTROL.sub("", "\n".join(head)).split("\n") if line.strip()]
+        rows = [line for line in lines if not COMMENT.match(line)]
+        lines = rows if 10 * len(rows) > len(lines) else lines  # A sketch may start rows with `#`.
+        stamps = [found for line in lines if (found := re.match(_STAMP, line))]
+        self.is_stamped = 2 * len(stamps) > len(lines) and not _is_a_column(stamps)
+        if self.is_stamped:
+            lines = [re.sub(f"^{_STAMP}", "", line) for line in lines]
+        self._is_ended = bool(lines and _STATEMENT.fullmatch(_usual(lines)))
+        lines = [line.rstrip("; ") for line in lines] if self._is_ended else lines
+        body = [line for line in lines[len(lines) // 3 :] if re.search(r"\d", line)]
+        if body and not all(map(_is_number, cells_of(_usual(body), separator_of(body)))):
+            self._learn(lines[: len(lines) // 3], body)
+
+    def plain(self, text: str) -> tuple[str, list[str]]:
+        """The lines of `text` with only their values, and the terminal's time for each line."""
+        text, stamps = _CONTROL.sub("", text) if "\0" in text or "\x1b" in text else text, []
+        if self.is_stamped:
+            found = re.findall(rf"(?m)^(?:{_STAMP})?(.*)", text)
+            stamps, text = [one[0] or one[1] for one in found], "\n".join(one[-1] for one in found)
+        text = re.sub(r";[ \t]*(?=\n|$)", "", text) if self._is_ended else text
+        if not self._row.pattern:
+            return text, stamps
+        found, strays = self._row.findall(text), defaultdict(list)
+        lines = [self._separator.join(row[:-1]) for row in found]
+        for at in [at for at, row in enumerate(found) if row[-1] or not any(row)]:
+            lines[at] = line = found[at][-1].replace('"', "")
+            if "\0" in (shape := self._shape(line)) and not COMMENT.match(line):
+                strays[shape.replace(" ", "")].append(line)
+                lines[at] = "?"  # Its numbers are no samples, so it is left out as text is.
+        most = max(strays.values(), key=len, default=[])
+        if len(most) > max(thresholds.STRAY_SHARE * len(lines), thresholds.STRAY_LINES):
+            raise PaciniError(
+                f"{self._path}: lines of several kinds come in turn, and {most[0][:60]!r} is not "
+                "like the usual one. Print all the values of one moment on one line."
+            )
+        return "\n".join(lines), stamps
+
+    def _learn(self, above: list[str], body: list[str]) -> None:
+        """Make the pattern of a row, unless the numbers already have cells to themselves."""
+        separator = separator_of(body)
+        columns = _columns([cells_of(line, separator) for line in body])
+        texts = [cells for cells in columns if not _is_number(_usual(cells))]
+        mark = "," if _has_decimal_commas("\n".join(body)) else r"\."
+        value = rf"(?>[-+]?(?:\d+(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?)"
+        self._numbers = re.compile(rf"(?<![\w.^])(?<![\w^]-){value}(?![A-Za-z]+\d)")
+        is_headed = any(_is_heading(cells_of(line, separator), columns) for line in above)
+        if not is_headed:
+            self._count_glued_digits(body, re.compile(rf"(?<![\d^])(?<!/s){value}(?!\w*\"?[:=])"))
+        is_worded = separator == " " and any(_WORD.fullmatch(_usual(cells)) for cells in texts)
+        if not is_worded and not any(self._wraps(c, is_headed) for c in texts):
+            return
+        is_one_cell = separator == " " or separator == mark
+        self._separator = ";" if separator == mark else separator
+        slots = {"\0": rf"({value}|[-+]?(?i:nan|inf|ovf|null|none))", "\1": f"({_CODE})"}
+        space, parts, shapes = " *+" if separator == "\t" else r"[^\S\n]*+", [], []
+        for cells in _columns([[line] if is_one_cell else line.split(separator) for line in body]):
+            if is_read := is_one_cell or self._wraps(cells, is_headed):
+                shapes.append(mode(" ".join(self._shape(cell).split()) for cell in cells))
+                tokens = re.findall(r"\w+|\S", shapes[-1])
+                parts.append(space.join(["", *(slots.get(t) or re.escape(t) for t in tokens), ""]))
+            else:
+                is_number = _is_number(_usual(cells))
+                name = re.match(r"\W*[^\W\d]\w*\W*?[:=]", _usual(cells))
+                shapes.append("\0" if is_number else f"{name[0] if name else ''}\1")
+                parts.append(rf"([^{separator}\n]*)" if is_number else _TEXT.format(separator))
+        row = re.escape(separator).join(parts) + (r"[^\d\n]*" if is_read else "")
+        self._separator = "\t" if is_one_cell and "\1" in shapes[0] else self._separator
+        self._row = re.compile(rf"^(?:{row}|(.*))$", re.MULTILINE)
+        self.headings = printed_headings(",".join(shapes))
+
+    def _shape(self, text: str) -> str:
+        return self._numbers.sub("\0", re.sub(rf"(?<![\w.]){_CODE}", "\1", text))
+
+    def _count_glued_digits(self, lines: list[str], glued: re.Pattern[str]) -> None:
+        """Take digits after a letter for a number if they keep changing, unlike `imu2`'s."""
+        before, apart, self._numbers = list(map(self._shape, lines)), self._numbers, glued
+        after = list(map(self._shape, lines))
+        varies = len(set(before)) > len(set(after)) + 1 and _changes(before) > _changes(after) + 0.1
+        self._numbers = glued if varies or "\0" not in _usual(before) else apart
+
+    def _wraps(self, cells: Sequence[str], is_headed: bool) -> bool:
+        """Whether a column's cells are numbers amid text, and not labels, codes or times."""
+        shapes = [self._shape(cell).replace(" ", "") for cell in cells]
+        shape = mode(shapes)
+        if "\0" not in shape or _is_number(_usual(cells)):
+            return False
+        is_moving = thresholds.ROWS_A_CHANGE * _changes(cells) > 1
+        if is_headed:  # A label such as `0.5 hp` seldom changes, and a code's shape often does.
+            return is_moving and _changes(shapes) < 0.2 and not re.search("\0[:/-]\0", shape)
+        return is_moving or bool(re.search(r"\d\.\d|[\w\"'][:=] *[-+]?\d+\W*$", _usual(cells)))
 
 
-def _count_values(line: str) -> int:
-    return len(re.findall(r"[^\s,;|]+", _NAME.sub("", line)))
+def _is_a_column(stamps: list[re.Match[str]]) -> bool:
+    """Whether the times are a table's own first column, and were not put there by a terminal."""
+    stamp, rests = stamps[len(stamps) // 2], [one.string[one.end() :] for one in stamps]
+    is_bare = stamp[2] and not stamp[3] and (stamp[4] or not re.search(r"[:=(\[<]", _usual(rests)))
+    is_single = re.fullmatch(r"[^\s,;|]*|-?\d+,\d+", _usual(rests))
+    return bool(is_bare and (is_single or (stamp[4] or " ") == separator_of(rests)))
 
 
-def stamps_in(text: str, first_line: int) -> pd.Series:
-    """The serial monitor's times, by line number."""
-    found = enumerate(map(_STAMP.match, text.split("\n")), first_line)
-    return pd.Series({line: stamp[1] for line, stamp in found if stamp}, dtype=object)
+def _is_heading(cells: list[str], columns: list[tuple[str, ...]]) -> bool:
+    """Whether these cells have a word above each column, where the rows below have other text."""
+    is_row = list(map(_kind, cells)) == [_kind(_usual(column)) for column in columns]
+    is_prose = MESSAGE.search(line := ",".join(cells)) or re.search(r"\d\.\d|(^|,)-?\d+(,|$)", line)
+    return len(columns) - 1 <= len(cells) > 1 and not (is_row or is_prose)
+
+
+def _is_number(cell: str) -> bool:
+    """Whether a cell is one number. Commas may mark its decimals or thousands, but not a list."""
+    return bool(NUMBER.fullmatch(cell.strip())) and not re.search(r",.*,|[.,]\d?\d[.,]", cell)
+
+
+def _has_decimal_commas(text: str) -> bool:
+    is_list = re.search(r"\d\.\d|\d,-\d|\d,\d+,\d", text)
+    return not is_list and bool(re.search(r"\d,0\d|\d,\d.*\d,\d", text))
+
+
+def _columns(rows: list[list[str]]) -> list[tuple[str, ...]]:
+    width = mode(map(len, rows))
+    return list(zip(*(row for row in rows if len(row) == width), strict=True))
+
+
+def _usual(cells: Sequence[str]) -> str:
+    """A cell of the commonest kind, which is so neither a fault nor part of a message."""
+    kinds = list(map(_kind, cells))
+    return cells[kinds.index(mode(kinds))]
+
+
+def _kind(text: str) -> str:
+    return re.sub(r"[-+\d\s.]+", "", text)
+
+
+def _changes(cells: Sequence[str]) -> float:
+    """The share of the cells that differ from the one before."""
+    return sum(a != b for a, b in pairwise(cells)) / len(cells)

@@ -42,10 +42,8 @@ def evenly_spaced(
 ) -> Spaced:
     """The samples at an even rate, split where their times jump and before the rows `cuts`."""
     head = seconds[:JUDGED_ROWS]
-    steps, batched, tick = np.diff(head), _is_batched(head), _resolution(head)
-    long_step = np.quantile(steps[steps > 0], thresholds.LONG_STEP_QUANTILE, method="lower")
-    longest_batch = max(2 * long_step, thresholds.LONGEST_BATCH_S)
-    longest = longest_batch if batched else thresholds.GAP_STEPS * long_step
+    long, batched, tick = long_step(head), _is_batched(head), _resolution(head)
+    longest = max(2 * long, thresholds.LONGEST_BATCH_S) if batched else thresholds.GAP_STEPS * long
     breaks = _rows_after(seconds, lambda steps: np.abs(steps) > longest * 1.001)
     edges = np.union1d([0, len(seconds)], np.r_[breaks, cuts]).astype(int)
     longest_piece = seconds[slice(*edges[np.diff(edges).argmax() :][:2])]
@@ -90,6 +88,12 @@ def evenly_spaced(
         where = f"{len(breaks)} gaps, the first" if len(breaks) > 1 else "a gap"
         notes.append(f"it was split at {where} before {table.place(breaks[0])}.")
     return Spaced(float(f"{1 / step:.6g}"), samples, tuple(starts[1:]), notes, time_of, start_s)
+
+
+def long_step(times: np.ndarray) -> float:
+    """A step forward that is long, but still ordinary."""
+    steps = np.diff(times)
+    return float(np.quantile(steps[steps > 0], thresholds.LONG_STEP_QUANTILE, method="lower"))
 
 
 def _blocks(times: np.ndarray, overlap: int = 0) -> Iterator[tuple[np.ndarray, np.ndarray]]:

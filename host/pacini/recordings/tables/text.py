@@ -4,6 +4,7 @@ import io
 import re
 import unicodedata
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
@@ -22,17 +23,19 @@ from .cells import Column, Table, empty_column
 from .columns import may_mark
 from .dialect import COMMENT, MISSING, NUMBER, Dialect, cells_of, find_dialect, trimmed
 from .headings import aligned, find_headings
-from .printouts import Printout, stamps_in
-from .shapes import alternation, most_columns
+from .printouts import Printout
+from .shapes import most_columns
 
 _BLOCK = 1 << 20  # A block has this many characters, and the rest of its last line.
 _FILE_NAME = re.compile(r"[^\s,;]+\.(?:wav|flac|mp3|ogg|csv|tsv|txt|npy|mat|json|cbor)\b", re.I)
 
 
 def is_table(head: str) -> bool:
-    """Whether a text is rows of numbers rather than prose."""
+    """Whether a text is rows of numbers rather than prose: its lines differ in little else."""
     lines = [line for line in head.splitlines() if line.strip()]
+    shapes = Counter(re.sub(r"[-+\d\s.]", "", line) for line in lines if re.search(r"\d", line))
     rows = sum(2 * sum(map(str.isdigit, line)) > sum(map(str.isalpha, line)) for line in lines)
+    rows = max(rows, sum(count for count in shapes.values() if count >= thresholds.FEWEST_ROWS))
     is_long = rows >= thresholds.FEWEST_ROWS or len(head) > thresholds.LONG_LINE * len(lines)
     return is_long and 2 * rows > len(lines)
 
@@ -67,18 +70,21 @@ def _table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
     """The columns of the open text `file`. Messages name it as `path`."""
     head = next(_blocks(file))[0].split("\n", thresholds.HEAD_LINES)[: thresholds.HEAD_LINES]
     _refuse_list_of_files(path, head)
-    printout = Printout(head)
-    if len(printout.sources) > 1:
-        raise alternation(path, printout.sources, "the text before their numbers")
-    head = printout.plain("\n".join(head)).split("\n")
+    printout = Printout(path, head)
+    text, times = printout.plain("\n".join(head))
+    head = text.split("\n")
+    if times and not times[0] and re.search(r"\d[\s,;|]+[-+]?\d|^\W*\d", head[0]):
+        head[0] = "?"  # The log starts within this line, and so it has lost its time.
     dialect = find_dialect(path, head, most_columns(options))
-    headings = aligned(path, printout.names or find_headings(head, dialect), head, dialect)
+    is_named = any(not heading.startswith(" ") for heading in printout.headings)
+    headings = [] if is_named else aligned(path, find_headings(head, dialect), head, dialect)
 
     room = 1 + sum(block.count("\n") for block, _ in _blocks(file))
     # One extra column catches any text that lies beyond the usual width of a row.
     columns = [empty_column(at, room) for at in range(max(dialect.width, len(headings)) + 1)]
-    for column, heading in zip(columns, headings, strict=False):
-        column.name, column.unit = units.split_heading(heading)
+    for source in (printout.headings, headings):
+        for column, (name, unit) in zip(columns, map(units.split_heading, source), strict=False):
+            column.name, column.unit = name, unit or column.unit
     for column in columns:
         column.is_spelled = may_mark(column.at, column.name, options)
     stamps = empty_column(0, room)
@@ -87,15 +93,16 @@ def _table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
         if columns[0].is_spelled:
             _refuse_commented_labels(path, block, dialect)
         block = block if number else block.split("\n", dialect.first_line)[-1]
-        text = printout.plain(block)
+        text, times = printout.plain(block)
         cells = _parse(path, text, dialect, columns, line)
-        prose += (banners := _lines_of_prose(cells))
+        prose += (banners := _lines_of_prose(cells, dialect))
         torn += [line + at for at in _torn_last_line(text, dialect)] if is_last else []
         cells = cells.drop([*banners, *torn], errors="ignore")
+        _refuse_surplus(path, cells)
         for column in columns:
             column.fill(rows, cells[column.at], dialect.decimal)
         if printout.is_stamped:
-            stamps.fill(rows, stamps_in(block, line).reindex(cells.index))
+            stamps.fill(rows, pd.Series(times).iloc[cells.index - line])
         skipped = np.setdiff1d(np.arange(line, line + text.count("\n")), cells.index)
         skips.append((rows + cells.index.searchsorted(skipped)).astype(np.int32))
         line, rows = line + text.count("\n"), rows + len(cells)
@@ -106,8 +113,8 @@ def _table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
     notes = [f"line {line} is incomplete, and was left out." for line in torn]
     if prose:
         more = f", as were {len(prose) - 1} more" if len(prose) > 1 else ""
-        notes.append(f"line {prose[0]} holds no numbers, and was left out{more}.")
-    if not headings and re.search(r"[^\W\d]", "".join(head[: dialect.first_line])):
+        notes.append(f"line {prose[0]} holds no samples, and was left out{more}.")
+    if not (headings or is_named) and re.search(r"[^\W\d]|\?", "".join(head[: dialect.first_line])):
         notes.append("the text above the numbers was taken for a title, not for headings.")
     if columns[-1].codes is None:
         columns.pop()
@@ -156,14 +163,16 @@ def _parse(
         fault = "has a quotation mark that is never closed" if is_open else f"is damaged ({error})"
         raise PaciniError(f"{path} {fault}. Mend it, or save it again.") from None
     table.index += first_line - 1
-    table = table.iloc[1:]
-    surplus = table[width].dropna().astype(str)
+    return table.iloc[1:].dropna(how="all")
+
+
+def _refuse_surplus(path: Path, cells: pd.DataFrame) -> None:
+    surplus = cells[width := cells.columns[-1]].dropna().astype(str)
     if len(surplus := surplus[surplus.str.fullmatch(NUMBER)]):
         raise PaciniError(
             f"{path}, line {surplus.index[0]}: more cells than the other rows' {width}. "
             "Mend or remove that line."
         )
-    return table.dropna(how="all")
 
 
 def _refuse_list_of_files(path: Path, head: list[str]) -> None:
@@ -186,17 +195,19 @@ def _refuse_commented_labels(path: Path, text: str, dialect: Dialect) -> None:
             )
 
 
-def _lines_of_prose(cells: pd.DataFrame) -> list[int]:
-    """The lines that hold no values, such as the banner that a board prints when it restarts."""
+def _lines_of_prose(cells: pd.DataFrame, dialect: Dialect) -> list[int]:
+    """The lines that hold no samples, such as a board's banner, or `-,-,-,2` between gestures."""
     if pd.api.types.is_numeric_dtype(cells[0]):
         return []
     rows = cells[cells[0].astype(str).str.match(r"\s*([^-+.,\d\s]|--|-?$)", na=False)]
-    for column in rows:
-        text = rows[column].dropna().astype(str).str.strip()
-        is_rule = text.str.fullmatch("-+")  # A line such as `-,-,-` is only a rule.
-        has_value = text.str.fullmatch(NUMBER) | text.str.fullmatch(MISSING) & ~is_rule
-        rows = rows.drop(text.index[has_value])
-    return list(rows.index)
+    # Where rows start with a number, a line that starts with text may hold a few, as its count.
+    values, most = pd.Series(0, rows.index), (dialect.filled - 1) // 2 * dialect.starts_with_number
+    for column in rows.columns[:-1]:
+        text = rows[column].reindex(values.index).astype(str).fillna("").str.strip()
+        is_rule = text.str.fullmatch("-+")
+        values += text.str.fullmatch(NUMBER) | text.str.fullmatch(MISSING) & ~is_rule
+        values = values[values <= most]
+    return list(values.index)
 
 
 def _torn_last_line(text: str, dialect: Dialect) -> list[int]:
@@ -205,7 +216,7 @@ def _torn_last_line(text: str, dialect: Dialect) -> list[int]:
     *rows, last = (cells_of(line, dialect.separator) for line in tail)
     rows = [row for row in map(trimmed, rows[1:]) if len(row) == dialect.filled]
     ends = [row[-1] for row in rows]
-    if len(ends) < 2 or not re.match(r"[-+.\d]", "".join(last)):
+    if len(ends) < 2 or not re.search(r"(^|\t)[-+.\d]", "\t".join(last)):
         return []
     is_short = len(trimmed(last)) < dialect.filled and len(last) < dialect.width
     is_open, numbers = not text.endswith("\n"), list(filter(NUMBER.fullmatch, ends))

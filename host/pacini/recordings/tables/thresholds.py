@@ -13,6 +13,7 @@ TURN_ROWS = 2000  # Devices that take turns are looked for in this many rows.
 FEWEST_ROWS = 16  # A pattern in fewer rows than this may be chance.
 LONG_LINE = 200  # A line of more characters may be a whole window, so a few make a table.
 FEWEST_SHORT_ROWS = 50  # This many short rows are data, with an extra column that starts later.
+STRAY_SHARE, STRAY_LINES = 0.1, 8  # More lines of another shape are a second sensor's.
 
 # The roles of columns. Looser figures leave real channels out, and tighter ones train on counters.
 ROWS_A_CHANGE = 50  # A steady column, such as a state, changes less than once in this many rows.
@@ -46,8 +47,11 @@ COARSE_TICK_ROWS = 8
 MOST_DISPLACED = 16  # A radio or network may deliver a row this many places early or late.
 UNIT_SLACK = 0.1  # A unit of time fits --rate if it gives a rate within this share.
 RATE_SLACK = 0.15  # Times are dropped if their rate differs from --rate by this share.
-STEPS_IN_SECONDS = (4e-6, 0.101)  # Steps with no unit in this range are seconds: 10 Hz or faster.
-STEPS_IN_MS = (0.499, 101)  # Steps with no unit in this range are milliseconds: 10 Hz to 2 kHz.
+# Times with no unit are taken for seconds or milliseconds only if they then give such a rate. Under
+# the first figure, a thousand times the rate is that of sound or of a rig's three axes.
+SLOWEST_GUESS_HZ, SLOWEST_GUESS_OF_AXES_HZ = 49, 26
+FASTEST_GUESS_HZ = {1.0: 250_000, 1e-3: 510}  # Milliseconds that step by under 2 may be a count.
+COUNTER_STEP = 3  # Whole numbers with no name of a time are a counter if they step by this or less.
 
 # Spacing. Looser figures let gaps and jitter distort the signal, and tighter ones cut or resample.
 LONG_STEP_QUANTILE = 0.9  # This quantile of the steps counts as a long but ordinary step.
