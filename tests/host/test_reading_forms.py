@@ -16,6 +16,8 @@ RATE, WINDOWS = {"rate_hz": 50}, {"rate_hz": 50, "window_per_line": 3}
 # file: (the options that it needs, its pieces, its labels, words of its note)
 READ = {
     "clean.csv": ({}, 1, [], ""),
+    "clock_parts.csv": (RATE, 1, [], "taken for the time"),
+    "counter_with_gaps.csv": (RATE, 1, [], "counts the rows"),
     "edge_impulse.cbor": ({}, 1, [], ""),
     "edge_impulse.json": ({}, 1, [], ""),
     "excel.xlsx": ({}, 1, [], ""),
@@ -23,6 +25,10 @@ READ = {
     "excel_windows1252.csv": ({}, 1, ["arrêt", "marche"], ""),
     "gestures.csv": (RATE, 3, [], "3 pieces"),
     "gestures_timed.csv": ({}, 3, [], "3 pieces"),
+    "gestures_numbered.txt": (RATE, 3, [], "3 pieces"),
+    "headings_numbered.csv": ({}, 1, [], ""),
+    "headings_two_rows.csv": ({}, 1, [], ""),
+    "json_lines.jsonl": ({}, 1, ["off", "on"], ""),
     "label_numbers.csv": ({}, 1, ["1.1", "1.10"], ""),
     "label_other_name.csv": ({}, 1, [], "--label-column 5"),
     "label_unheaded.csv": ({**RATE, "label_column": "4"}, 1, ["0", "1"], ""),
@@ -30,7 +36,10 @@ READ = {
     "neuton.csv": (WINDOWS, 3, ["0", "1"], ""),
     "nanoedge.txt": (WINDOWS, 3, [], ""),
     "newest_first.csv": ({}, 1, [], "from the end"),
+    "printed_as_bytes.txt": (RATE, 1, [], ""),
     "printed_with_bars.txt": (RATE, 1, [], ""),
+    "printed_with_names.txt": (RATE, 1, [], ""),
+    "printed_with_times.log": ({}, 1, [], ""),
     "r_table.txt": (RATE, 1, ["off", "on"], "counts the rows"),
     "rows_swapped.csv": ({}, 1, [], "sorted"),
     "short_bursts.csv": (RATE, 1, [], "joined"),
@@ -47,10 +56,12 @@ READ = {
 # file: words of its refusal, with no option given
 REFUSED = {
     "axes_in_turn.csv": "in turn",
+    "clock_parts.csv": "--rate",
+    "counter_with_gaps.csv": "--rate",
     "devices_in_turn.csv": "in turn",
     "label_hash.csv": "'#2' could be a label",
     "labview.lvm": "LabVIEW",
-    "metadata.csv": "lists other files",
+    "matlab_timetable.mat": "writetimetable",
     "nanoedge.txt": "--window-per-line",
     "neuton.csv": "--window-per-line",
     "start_time_row.csv": "time of the start",
@@ -76,9 +87,25 @@ def test_a_form_gives_the_clean_samples(name):
 
 
 @pytest.mark.parametrize("name", REFUSED)
+@pytest.mark.filterwarnings("error")
 def test_a_form_is_refused_with_its_cause(name):
     with pytest.raises(PaciniError, match=REFUSED[name]):
         read_recording(FORMS / name, ReadOptions())
+
+
+@pytest.mark.parametrize(
+    ("name", "channels", "units"),
+    [
+        ("headings_numbered.csv", "1,2,3", "v,v,v"),
+        ("headings_two_rows.csv", "left acc_x,left acc_y,right acc_x", ",,"),
+        ("counter_with_gaps.csv", "Accel X,Accel Y,Magnetometer X", "g,g,gauss"),
+        ("printed_with_names.txt", "X,Y,Z", "m/s2,m/s2,m/s2"),
+        ("printed_with_times.log", "aX,aY,aZ", ",,"),
+    ],
+)
+def test_a_form_keeps_its_names_and_units(name, channels, units):
+    found = read_recording(FORMS / name, ReadOptions(50))
+    assert (",".join(found.channels), ",".join(found.units)) == (channels, units)
 
 
 @pytest.mark.parametrize("name", SOUNDS)

@@ -63,7 +63,7 @@ def test_rows_that_end_before_the_label_are_kept(read):
 
 def test_printed_lines_of_two_sensors_are_refused(read):
     assert np.array_equal(read([f"Accel: {row}" for row in ROWS]).samples, SAMPLES)
-    with pytest.raises(PaciniError, match="in turn, and '(Accel|Gyro): "):
+    with pytest.raises(PaciniError, match=r"in turn, and '(Accel|Gyro): "):
         read([f"{('Accel', 'Gyro')[n % 2]}: {row}" for n, row in enumerate(ROWS)])
 
 

@@ -66,9 +66,11 @@ def find_dialect(path: Path, head: list[str], most_columns: int) -> Dialect:
     usual_short = [cells for cells, count in short.items() if count >= thresholds.FEWEST_SHORT_ROWS]
     least = min(usual_short, default=numbers)
     whole = [at for at in data if len(rows[at]) >= least] or [len(rows)]
-    first = whole[0]
-    if len(whole) > 1 and _numbers_the_columns(rows[first], rows[whole[1]]):
-        first = whole[1]
+    first, second = whole[0], whole[:2][-1]
+    # An oscilloscope heads its channels with numbers, as in `x-axis,1,2`, above a row of units.
+    is_above_units = second == first + 2 and numeric[0] and not _is_value(rows[first][0])
+    if second > first and (is_above_units or _numbers_the_columns(rows[first], rows[second])):
+        first = second
     torn = tuple(at + 1 for at in data if at == whole[0] - 1)
     cells = [cell for row in rows[first:] for cell in row if NUMBER.fullmatch(cell)]
     decimal = _decimal_mark(path, cells)

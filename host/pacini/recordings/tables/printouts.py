@@ -7,7 +7,7 @@ that pattern gives its numbers, and the text gives their names and units.
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from pathlib import Path
 from statistics import mode
 
@@ -15,6 +15,7 @@ from ...errors import PaciniError
 from . import thresholds
 from .dialect import COMMENT, NUMBER, cells_of, separator_of
 from .headings import MESSAGE, printed_headings
+from .names import is_label
 
 _DATE = r"(?:[A-Za-z]{3} +){0,2}(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}|(?<=[a-z ] )\d\d?)[ ,T_-]+"
 _TIME = r"(?:\d\d?:\d\d?:\d\d?(?:[.:]\d+|,\d+(?=[\s\]);]))?|\d+:\d\d\.\d+)(?!\d)"
@@ -82,22 +83,24 @@ class Printout:
         """Make the pattern of a row, unless the numbers already have cells to themselves."""
         separator = separator_of(body)
         columns = _columns([cells_of(line, separator) for line in body])
-        texts = [cells for cells in columns if not _is_number(_usual(cells))]
         mark = "," if _has_decimal_commas("\n".join(body)) else r"\."
         value = rf"(?>[-+]?(?:\d+(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?)"
         self._numbers = re.compile(rf"(?<![\w.^])(?<![\w^]-){value}(?![A-Za-z]+\d)")
-        is_headed = any(_is_heading(cells_of(line, separator), columns) for line in above)
-        if not is_headed:
+        rows = (cells_of(line, separator) for line in above)
+        heading = next((row for row in rows if _is_heading(row, columns)), [])
+        if not heading:
             self._count_glued_digits(body, re.compile(rf"(?<![\d^])(?<!/s){value}(?!\w*\"?[:=])"))
-        is_worded = separator == " " and any(_WORD.fullmatch(_usual(cells)) for cells in texts)
-        if not is_worded and not any(self._wraps(c, is_headed) for c in texts):
+        names = [*heading, *["?" if heading else ""] * len(columns)]
+        is_worded = separator == " " and any(_WORD.fullmatch(_usual(cells)) for cells in columns)
+        if not is_worded and not any(map(self._wraps, columns, names)):
             return
         is_one_cell = separator == " " or separator == mark
         self._separator = ";" if separator == mark else separator
         slots = {"\0": rf"({value}|[-+]?(?i:nan|inf|ovf|null|none))", "\1": f"({_CODE})"}
         space, parts, shapes = " *+" if separator == "\t" else r"[^\S\n]*+", [], []
-        for cells in _columns([[line] if is_one_cell else line.split(separator) for line in body]):
-            if is_read := is_one_cell or self._wraps(cells, is_headed):
+        columns = _columns([[line] if is_one_cell else line.split(separator) for line in body])
+        for cells, above_it in zip(columns, chain(names, repeat("")), strict=False):
+            if is_read := is_one_cell or self._wraps(cells, above_it):
                 shapes.append(mode(" ".join(self._shape(cell).split()) for cell in cells))
                 tokens = re.findall(r"\w+|\S", shapes[-1])
                 parts.append(space.join(["", *(slots.get(t) or re.escape(t) for t in tokens), ""]))
@@ -121,15 +124,19 @@ class Printout:
         varies = len(set(before)) > len(set(after)) + 1 and _changes(before) > _changes(after) + 0.1
         self._numbers = glued if varies or "\0" not in _usual(before) else apart
 
-    def _wraps(self, cells: Sequence[str], is_headed: bool) -> bool:
+    def _wraps(self, cells: Sequence[str], heading: str) -> bool:
         """Whether a column's cells are numbers amid text, and not labels, codes or times."""
-        shapes = [self._shape(cell).replace(" ", "") for cell in cells]
-        shape = mode(shapes)
-        if "\0" not in shape or _is_number(_usual(cells)):
+        if _is_number(_usual(cells)) or is_label(heading):
             return False
-        is_moving = thresholds.ROWS_A_CHANGE * _changes(cells) > 1
-        if is_headed:  # A label such as `0.5 hp` seldom changes, and a code's shape often does.
+        shapes = [self._shape(cell).replace(" ", "") for cell in cells]
+        if "\0" not in (shape := mode(shapes)):
+            return False
+        if heading:  # A state such as `0.5 hp` seldom changes, and a code's shape often does.
+            is_moving = _changes(cells) > 0.25 or bool(
+                re.search(r"(?i)(\b|_)[agm]?[xyz]\b", heading)
+            )
             return is_moving and _changes(shapes) < 0.2 and not re.search("\0[:/-]\0", shape)
+        is_moving = thresholds.ROWS_A_CHANGE * _changes(cells) > 1
         return is_moving or bool(re.search(r"\d\.\d|[\w\"'][:=] *[-+]?\d+\W*$", _usual(cells)))
 
 
