@@ -15,9 +15,8 @@ from .recording import ReadOptions, Recording, Span, UnusableError
 from .tables.assembly import recording_of
 from .tables.cells import Table, empty_column
 from .tables.shapes import MOST_COLUMNS
-
-LABELS_FILE = "info.labels"
-_PARTS = ("training", "testing")  # An export has these two folders.
+from .tables.sheets import text_of
+from .tracks import Listed
 
 
 class _Sensor(BaseModel):
@@ -31,58 +30,49 @@ class _Payload(BaseModel):
     values: list[Any] = Field(min_length=1)
 
 
-class _Stretch(BaseModel):
+class _Stretch(BaseModel, coerce_numbers_to_str=True):
     first: int = Field(alias="startIndex")
     last: int = Field(alias="endIndex")
     label: str
 
 
-class Listed(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True):
-    """What `info.labels` says of a file: one label, stretches of its samples, or neither."""
-
+class _Label(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True):
     label: str = ""
     labels: list[_Stretch] = []
-    is_for_testing: bool = False
-
-    def spans(self, rate_hz: float) -> tuple[Span, ...]:
-        """The file's labelled stretches in seconds, for a recording at that rate."""
-        spans = (Span(s.first / rate_hz, (s.last + 1) / rate_hz, s.label) for s in self.labels)
-        return tuple(sorted(spans))
 
 
 class _Entry(BaseModel):
     path: str
     category: str = ""
-    label: Listed = Listed()
+    label: _Label = _Label()
 
 
 class _Listing(BaseModel):
-    files: list[_Entry]
+    files: list[_Entry] = []  # `info.labels` has these, and `structured_labels.labels` the next.
+    structured: dict[str, list[_Stretch]] = Field({}, alias="structuredLabels")
 
 
-def listed_labels(folder: Path) -> dict[Path, Listed]:
-    """Each file's entry in the folder's `info.labels`, or else in the export's, one level up."""
-    own, name = folder / LABELS_FILE, folder.resolve().name
-    path = folder / ".." / LABELS_FILE if name in _PARTS and not own.is_file() else own
-    if not path.is_file():
-        return {}
+def listed_labels(path: Path, folder: Path) -> dict[Path, Listed]:
+    """Each file's entry in a `.labels` file, which is within `folder` or else one level up."""
     try:
-        with open_text(path) as file:
-            listing = _Listing.model_validate_json(file.read())
+        listing = _Listing.model_validate_json(text_of(path))
     except ValidationError as error:
         raise PaciniError(
             f"{path} is not Edge Impulse's list of labels ({first_problem(error)}). "
             "Export it again, or remove it."
         ) from None
-    listed = {}
-    for entry in listing.files:
-        entry.label.is_for_testing = entry.category == "testing"
+    entries = (_Entry(path=name, label=_Label(labels=s)) for name, s in listing.structured.items())
+    is_own, listed = ".." not in path.parts[-2:], {}
+    folder = path.parent if is_own else folder
+    for entry in (*listing.files, *entries):
+        spans = tuple(sorted(Span(s.first, s.last + 1, s.label) for s in entry.label.labels))
+        own = Listed(path, entry.label.label, spans, True, "", entry.category == "testing")
         parts = PureWindowsPath(entry.path).parts  # A Windows path accepts both slashes.
-        part = parts[0] if parts and parts[0] in _PARTS else ""
-        if part and (part == name or (path == own and not (folder / part).is_dir())):
-            listed[folder.joinpath(*parts[1:])] = entry.label
-        elif path == own:
-            listed[folder.joinpath(*parts)] = entry.label
+        part = parts[0] if parts and parts[0] in ("training", "testing") else ""
+        if part and (part == folder.resolve().name or (is_own and not (folder / part).is_dir())):
+            listed[folder.joinpath(*parts[1:])] = own
+        elif is_own:
+            listed[folder.joinpath(*parts)] = own
     return listed
 
 

@@ -35,6 +35,9 @@ def read_folder(
     refuse their channels without a wait.
     """
     listing = list_folder(folder, contexts)
+    if folder.is_dir():
+        listing.read_labels(folder, options.group_by)
+        listing.refuse_lost_labels()
     if check_channels:
         _check_starts(listing.takes, options, check_channels)
     read = []

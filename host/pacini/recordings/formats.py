@@ -14,7 +14,8 @@ from .tables.text import is_table, read_table, read_workbook
 from .tracks import is_track
 
 FORMS = "CSV, .xlsx, WAV, FLAC, MP3, Ogg, .npy, .mat or Edge Impulse"
-_TEXTS = (".csv", ".tsv", ".txt")
+_LOGS = (".txt", ".log")  # These may be prose too.
+_TEXTS = (".csv", ".tsv", ".jsonl", ".ndjson", *_LOGS)
 # Each suffix has a reader, and the size in MB of the largest file that it accepts.
 _READERS = {
     **dict.fromkeys(_TEXTS, (read_table, 512)),
@@ -41,7 +42,7 @@ _OTHERS = {
     "parquet feather pkl pickle": ("a stored data frame", "Save it with pandas' to_csv."),
     "npz": ("an archive of arrays", "Save each recording with numpy.save."),
     "zip gz tgz tar 7z rar": ("an archive", "Unpack it."),
-    "log dat data": ("of no stated format", "If it is a table in text, rename it to .csv."),
+    "dat data": ("of no stated format", "If it is a table in text, rename it to .csv."),
 }
 # Files that start with these bytes are not read either, whatever their suffix.
 _SIGNATURES = {
@@ -63,7 +64,7 @@ def read_recording(path: Path, options: ReadOptions) -> Recording:
     if path.stat().st_size > most_mb << 20:
         raise PaciniError(f"{path} is over the limit of {most_mb} MB for its kind. Split it.")
     try:
-        recording = reader(path, options)
+        recording = (read_table if _is_json_lines(path) else reader)(path, options)
     except MemoryError:
         raise PaciniError(
             f"There is not enough memory to read {path}. Split it, or close other programs."
@@ -90,10 +91,12 @@ def read_start(path: Path, options: ReadOptions) -> Recording | None:
 def recordings_among(namesakes: list[Path]) -> list[Path]:
     """Of files that share a stem, those that are not notes, settings, label tracks or copies."""
     suffixes = {path: path.suffix.lower() for path in namesakes if not _other_format(path)}
-    others = (path for path in suffixes if suffixes[path] != ".txt")
-    found = [path for path in others if suffixes[path] != ".json" or is_edge_impulse(path)]
-    texts = (path for path in suffixes if suffixes[path] == ".txt" and is_table(head_of(path)))
-    found += [path for path in texts if not is_track(path, beside_recording=bool(found))]
+    found = [path for path in suffixes if suffixes[path] not in (".json", *_LOGS)]
+    found += [
+        p for p in suffixes if suffixes[p] == ".json" and (is_edge_impulse(p) or _is_json_lines(p))
+    ]
+    heads = {path: head_of(path) for path in suffixes if suffixes[path] in _LOGS}
+    found += [p for p, head in heads.items() if is_table(head) and not is_track(head, bool(found))]
     kinds = {suffixes[path] for path in found}
     return [path for path in found if kinds.isdisjoint(_COPY_OF.get(suffixes[path], ()))]
 
@@ -101,11 +104,15 @@ def recordings_among(namesakes: list[Path]) -> list[Path]:
 def why_no_recording(path: Path) -> str:
     """Why `recordings_among` left a file out. The reason is printed after the file's name."""
     reasons = {
-        ".txt": "is no table of 16 rows or more, and no label track beside a recording.",
+        **dict.fromkeys(_LOGS, "is no table of 16 rows or more."),
         ".json": "is not in Edge Impulse's format.",
     }
     copy = "has the name of another recording, and was taken for a copy of it."
     return _other_format(path) or reasons.get(path.suffix.lower(), copy)
+
+
+def _is_json_lines(path: Path) -> bool:
+    return path.suffix.lower() == ".json" and bool(re.search(r"(?m)(^\{.*\}\s+){8}", head_of(path)))
 
 
 def _other_format(path: Path) -> str | None:

@@ -9,11 +9,9 @@ from pathlib import Path
 
 from ..errors import PaciniError
 from ..model.alarm import HEALTHY
-from .edge_impulse import LABELS_FILE
 from .labels import plain, respelled
 from .listing import Files, name_of
 from .recording import ReadOptions, Recording, Span, Take, UnusableError
-from .tracks import check_fit, read_track
 
 Read = list[tuple[Files, Take]]
 _TAKE_NUMBER = re.compile(r"([ _-]*(\(?\d+\)?|\bcopy))+$", re.IGNORECASE)
@@ -31,12 +29,13 @@ class Labeller:
         self._by_column = bool(options.label_column) or not _columns_repeat_places(read)
         sources = filter(None, (_labelling(take) for _, take in read))
         self._marks = {plain(span.label) for source in sources for span in source.labels}
-        self._has_list = any(files.listed for files, _ in read)
+        self._list = next((f.listed.path for f, _ in read if f.listed and f.listed.label), None)
         self._has_training = any(f.listed and not f.listed.is_for_testing for f, _ in read)
         # A bare file name is not used as a label if other files have label tracks or label columns,
         # because a file that lacks them there is probably an oversight.
-        self._by_stem = not any(files.track or _labelling(take) for files, take in read)
-        by_name = [f.path for f, take in read if f.is_flat and not (f.track or f.listed)]
+        has_track = any(f.listed and f.listed.path.suffix != ".labels" for f, _ in read)
+        self._by_stem = not (has_track or self._marks)
+        by_name = [f.path for f, take in read if f.is_flat and not f.listed]
         firsts = "".join(path.stem.partition(".")[0] for path in by_name)
         self._is_numbered = self._by_stem and any(map(str.isdigit, firsts))
         if self._is_numbered and options.ignores_numbers:
@@ -51,29 +50,30 @@ class Labeller:
         spans, notes, is_by_folder = self._spans(files, take)
         # The first folder that does not name the class names the group.
         group = next(iter(files.folders[1:] if is_by_folder else files.folders), "")
+        fold = files.listed.group if files.listed else ""
         return replace(
             take,
             spans=spans,
             context=files.context,
             notes=(*take.notes, *notes),
-            group=group if self._options.group_by in ("", "folder") else "",
+            group=fold or (group if self._options.group_by in ("", "folder") else ""),
             is_grouped_by_file=self._options.group_by == "file",
             is_numbered=self._is_numbered and not files.listed,
         )
 
     def _spans(self, files: Files, take: Take) -> tuple[tuple[Span, ...], tuple[str, ...], bool]:
         """A take's labelled stretches, notes on them, and whether its top folder is its class."""
-        if files.track and (spans := read_track(files.track)):
+        if listed := files.listed:
             end_s = max(recording.end_s for recording in take.recordings)
-            return spans, check_fit(files.track, spans, end_s), True
-        if files.listed:
-            spans = files.listed.spans(take.recordings[0].rate_hz)
-            if not spans and not files.listed.label:
-                raise UnusableError(files.path, f"has no label in {LABELS_FILE}. Give it one.")
-            held_out = (f"{LABELS_FILE} has it for testing, and it was used like the rest.",)
-            is_mixed = files.listed.is_for_testing and self._has_training
-            spans = spans or (Span(0, math.inf, files.listed.label),)
-            return spans, held_out if is_mixed else (), True
+            spans, found = listed.fitted(take.recordings[0].rate_hz, end_s)
+            if listed.is_for_testing and self._has_training:
+                found += (f"{listed.path.name} has it for testing, and it was used like the rest.",)
+            if listed.is_of_list:
+                found += (f"it was labelled by {listed.path.name}.",)
+            if spans:
+                return spans, found, not listed.is_of_list or len(files.folders) > 1
+            if listed.path != files.path.with_suffix(listed.path.suffix):
+                raise UnusableError(files.path, f"has no label in {listed.path.name}. Give it one.")
         source, label = _labelling(take), _label_by_place(files)
         if source and (self._by_column or not label):
             rather = ", not by its place. --label-column none undoes that" if label else ""
@@ -82,16 +82,14 @@ class Labeller:
         if not label and files.is_flat and self._by_stem:
             label = name_of(files.path.stem, files.path)
         if not label:
-            raise _no_label(files)
+            raise _no_label(files, take.recordings[0].is_sound)
         notes = []
         if source:
             notes.append(f"{source.label_column} adds nothing to the label that its place gives.")
-        if self._has_list:
-            notes.append(f"it is not in {LABELS_FILE}, so it was taken as {label!r}.")
-        if files.track:
-            notes.append(
-                f"the .txt file beside it labels no stretch, so all of it was taken as {label!r}."
-            )
+        if listed:
+            notes.append(f"{listed.path.name} labels no stretch, so all was taken as {label!r}.")
+        elif self._list:
+            notes.append(f"it is not in {self._list.name}, so it was taken as {label!r}.")
         return (Span(0, math.inf, label),), tuple(notes), True
 
 
@@ -190,14 +188,14 @@ def _refuse_decimal_names(paths: list[Path]) -> None:
             )
 
 
-def _no_label(files: Files) -> PaciniError:
+def _no_label(files: Files, is_sound: bool) -> PaciniError:
     remedy = (
-        f"or select stretches in Audacity, label them and export {files.track.name} again"
-        if files.track
+        f"or select stretches in Audacity, label them and export {files.listed.path.name} again"
+        if files.listed
         else f"or put an Audacity label track beside it as {files.path.stem}.txt"
     )
+    column = "" if is_sound else "name a column with --label-column, "
     return PaciniError(
-        f"{files.path} has no label. Move it into a subfolder named after its class, name a "
-        f"column with --label-column, {remedy}. "
-        "With --contexts, the first level of folders names contexts, not classes."
+        f"{files.path} has no label. Move it into a subfolder named after its class, {column}"
+        f"{remedy}. With --contexts, the first level of folders names contexts, not classes."
     )

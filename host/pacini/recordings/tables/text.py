@@ -3,12 +3,10 @@
 import io
 import re
 import unicodedata
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
-from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
@@ -16,7 +14,7 @@ import pandas as pd
 from ...errors import PaciniError
 from ...model import units
 from ..decoding import head_of, open_text
-from ..recording import ReadOptions, Recording, UnusableError
+from ..recording import ReadOptions, Recording
 from . import thresholds
 from .assembly import recording_of
 from .cells import Column, Table, empty_column
@@ -25,9 +23,9 @@ from .dialect import COMMENT, MISSING, NUMBER, Dialect, cells_of, find_dialect, 
 from .headings import aligned, find_headings
 from .printouts import Printout
 from .shapes import most_columns
+from .sheets import sheets_of
 
 _BLOCK = 1 << 20  # A block has this many characters, and the rest of its last line.
-_FILE_NAME = re.compile(r"[^\s,;]+\.(?:wav|flac|mp3|ogg|csv|tsv|txt|npy|mat|json|cbor)\b", re.I)
 
 
 def is_table(head: str) -> bool:
@@ -50,18 +48,11 @@ def read_table(path: Path, options: ReadOptions) -> Recording:
 
 def read_workbook(path: Path, options: ReadOptions) -> Recording:
     """The longest sheet of an .xlsx file, read as the text that Excel would save of it."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # openpyxl warns about styles and charts.
-            sheets = pd.read_excel(
-                path, None, header=None, dtype=object, keep_default_na=False, engine="openpyxl"
-            )
-    except (BadZipFile, KeyError, ValueError, SyntaxError):
-        raise UnusableError(path, "is not a whole .xlsx workbook. Save it again.") from None
-    name = max(sheets, key=lambda name: len(sheets[name]))
-    text = sheets[name].to_csv(sep="\t", header=False, index=False, lineterminator="\n")
-    table = _table_of(path, io.StringIO(text), options)
+    sheets = sheets_of(path)
+    name = max(sheets, key=lambda name: sheets[name].count("\n"))
+    table = _table_of(path, io.StringIO(sheets[name]), options)
     table.row_word = "row"
-    if others := [repr(other) for other in sheets if other != name and len(sheets[other])]:
+    if others := [repr(other) for other in sheets if other != name and sheets[other].strip()]:
         table.notes.append(f"only the sheet {name!r} was read, and not {', '.join(others)}.")
     return recording_of(table, options)
 
@@ -69,7 +60,6 @@ def read_workbook(path: Path, options: ReadOptions) -> Recording:
 def _table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
     """The columns of the open text `file`. Messages name it as `path`."""
     head = next(_blocks(file))[0].split("\n", thresholds.HEAD_LINES)[: thresholds.HEAD_LINES]
-    _refuse_list_of_files(path, head)
     printout = Printout(path, head)
     text, times = printout.plain("\n".join(head))
     head = text.split("\n")
@@ -172,15 +162,6 @@ def _refuse_surplus(path: Path, cells: pd.DataFrame) -> None:
         raise PaciniError(
             f"{path}, line {surplus.index[0]}: more cells than the other rows' {width}. "
             "Mend or remove that line."
-        )
-
-
-def _refuse_list_of_files(path: Path, head: list[str]) -> None:
-    """Refuse a table that names another file on most lines, as a data set's `metadata.csv` does."""
-    lines = [line for line in head if line.strip() and not COMMENT.match(line)]
-    if 2 * len({tuple(_FILE_NAME.findall(line)) for line in lines} - {()}) > len(lines):
-        raise UnusableError(
-            path, "lists other files, and is no recording. Put each class's files in a subfolder."
         )
 
 
