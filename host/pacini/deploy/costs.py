@@ -1,6 +1,5 @@
 """What each band costs: by default its cycles a second on a Pico, or the user's own figures."""
 
-import csv
 import re
 from pathlib import Path
 from statistics import mean
@@ -29,28 +28,24 @@ def band_costs(frontend: Frontend, own: tuple[float, ...]) -> Costs:
 
 def read_costs(path: Path, bands: int) -> tuple[float, ...]:
     """Each band's cost, from a CSV file with the columns band and cost. Raises PaciniError."""
-    lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    from ..recordings.tables.sheets import read_sheet, text_of
+
+    def name_of(heading: str) -> str:
+        return heading.partition("(")[0].strip()
+
+    table = read_sheet(path, text_of(path), lambda row: {"band", "cost"} <= set(map(name_of, row)))
+    if table is None:
+        raise PaciniError(f"{path} lacks the headings band and cost. Put them above its rows.")
     found: dict[int, float] = {}
-    columns: list[str] = []
-    for number, line in enumerate(lines, 1):
-        if not columns:
-            separator = next((mark for mark in "\t;" if mark in line), ",")
-        cells = [cell.strip() for cell in next(csv.reader([line[:1000]], delimiter=separator), [])]
-        if not columns:
-            names = [cell.casefold().partition("(")[0].strip() for cell in cells]
-            columns = names if {"band", "cost"} <= set(names) else []
-        elif any(cells) and not line.startswith("#"):
-            row = dict(zip(columns, cells, strict=False))
-            band = _number(path, number, "band", row.get("band", ""))
-            cost = _number(path, number, "cost", row.get("cost", ""))
-            if band not in range(bands) or band in found or any(cells[len(columns) :]):
-                raise PaciniError(
-                    f"{path}, line {number}: give each band from 0 to {bands - 1} one cost."
-                )
-            found[int(band)] = cost
+    for line, row in table.rename(columns=name_of).iterrows():
+        band, cost = (_number(path, line, name, row[name]) for name in ("band", "cost"))
+        if band not in range(bands) or band in found or row[""]:
+            raise PaciniError(
+                f"{path}, line {line}: give each band from 0 to {bands - 1} one cost."
+            )
+        found[int(band)] = cost
     if missing := [band for band in range(bands) if band not in found]:
-        lack = f"band {missing[0]}" if columns else "the headings band and cost"
-        raise PaciniError(f"{path} lacks {lack}. It needs a row for each of the {bands} bands.")
+        raise PaciniError(f"{path} lacks band {missing[0]}. Give a row for each of {bands} bands.")
     return tuple(found[band] for band in range(bands))
 
 
