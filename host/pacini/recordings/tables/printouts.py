@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, pairwise, repeat
+from operator import itemgetter
 from pathlib import Path
 from statistics import mode
 
@@ -29,6 +30,7 @@ _STAMP = (
 _CONTROL = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\0-\x08\x0e-\x1f]")  # The first part is a colour.
 _STATEMENT = re.compile(r"(?=.*(\.|,.*,))[^;\t]*,[^;\t]*;\s*")  # This matches `0.1,9.8;`.
 _WORD = re.compile(r"(?i).*[:=>]|[xyz]|m?g|m/s\S+")  # Among spaces, such a word is no label.
+_AXIS = re.compile(r"(?i)(\b|_)[agm]?[xyz]\b")
 # A cell of text may have a name and quotes, as `"label": "idle"}` has.
 _TEXT = r"""[ {{(\[]*(?:["']?\w+["']? *[:=] *(?![\d]))?["']?([^{0}\n]*?)["'}})\] ;]*"""
 
@@ -53,7 +55,7 @@ class Printout:
         lines = [line.rstrip("; ") for line in lines] if self._is_ended else lines
         body = [line for line in lines[len(lines) // 3 :] if re.search(r"\d", line)]
         if body and not all(map(_is_number, cells_of(_usual(body), separator_of(body)))):
-            self._learn(lines[: len(lines) // 3], body)
+            self._learn(lines[: len(lines) // 3], body[-thresholds.PATTERN_LINES :])
 
     def plain(self, text: str) -> tuple[str, list[str]]:
         """The lines of `text` with only their values, and the terminal's time for each line."""
@@ -65,7 +67,7 @@ class Printout:
         if not self._row.pattern:
             return text, stamps
         found, strays = self._row.findall(text), defaultdict(list)
-        lines = [self._separator.join(row[:-1]) for row in found]
+        lines = list(map(self._separator.join, map(itemgetter(slice(-1)), found)))
         for at in [at for at, row in enumerate(found) if row[-1] or not any(row)]:
             lines[at] = line = found[at][-1].replace('"', "")
             if "\0" in (shape := self._shape(line)) and not COMMENT.match(line):
@@ -86,12 +88,12 @@ class Printout:
         mark = "," if _has_decimal_commas("\n".join(body)) else r"\."
         value = rf"(?>[-+]?(?:\d+(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?)"
         self._numbers = re.compile(rf"(?<![\w.^])(?<![\w^]-){value}(?![A-Za-z]+\d)")
-        rows = (cells_of(line, separator) for line in above)
-        heading = next((row for row in rows if _is_heading(row, columns)), [])
+        rows, usual = (cells_of(line, separator) for line in above), list(map(_usual, columns))
+        heading = next((row for row in rows if _is_heading(row, usual)), [])
         if not heading:
             self._count_glued_digits(body, re.compile(rf"(?<![\d^])(?<!/s){value}(?!\w*\"?[:=])"))
         names = [*heading, *["?" if heading else ""] * len(columns)]
-        is_worded = separator == " " and any(_WORD.fullmatch(_usual(cells)) for cells in columns)
+        is_worded = separator == " " and any(map(_WORD.fullmatch, usual))
         if not is_worded and not any(map(self._wraps, columns, names)):
             return
         is_one_cell = separator == " " or separator == mark
@@ -132,12 +134,10 @@ class Printout:
         if "\0" not in (shape := mode(shapes)):
             return False
         if heading:  # A state such as `0.5 hp` seldom changes, and a code's shape often does.
-            is_moving = _changes(cells) > 0.25 or bool(
-                re.search(r"(?i)(\b|_)[agm]?[xyz]\b", heading)
-            )
+            is_moving = _changes(cells) > 0.25 or _AXIS.search(heading) is not None
             return is_moving and _changes(shapes) < 0.2 and not re.search("\0[:/-]\0", shape)
         is_moving = thresholds.ROWS_A_CHANGE * _changes(cells) > 1
-        return is_moving or bool(re.search(r"\d\.\d|[\w\"'][:=] *[-+]?\d+\W*$", _usual(cells)))
+        return is_moving or bool(re.search(r"\d\.\d|[^\d][:=] *[-+]?\d+\W*$", _usual(cells)))
 
 
 def _is_a_column(stamps: list[re.Match[str]]) -> bool:
@@ -148,16 +148,16 @@ def _is_a_column(stamps: list[re.Match[str]]) -> bool:
     return bool(is_bare and (is_single or (stamp[4] or " ") == separator_of(rests)))
 
 
-def _is_heading(cells: list[str], columns: list[tuple[str, ...]]) -> bool:
-    """Whether these cells have a word above each column, where the rows below have other text."""
-    is_row = list(map(_kind, cells)) == [_kind(_usual(column)) for column in columns]
+def _is_heading(cells: list[str], usual: list[str]) -> bool:
+    """Whether these cells are words above the columns, and unlike the `usual` cells there."""
+    is_row = list(map(_kind, cells)) == list(map(_kind, usual))
     is_prose = MESSAGE.search(line := ",".join(cells)) or re.search(r"\d\.\d|(^|,)-?\d+(,|$)", line)
-    return len(columns) - 1 <= len(cells) > 1 and not (is_row or is_prose)
+    return len(usual) - 1 <= len(cells) > 1 and not (is_row or is_prose)
 
 
 def _is_number(cell: str) -> bool:
     """Whether a cell is one number. Commas may mark its decimals or thousands, but not a list."""
-    return bool(NUMBER.fullmatch(cell.strip())) and not re.search(r",.*,|[.,]\d?\d[.,]", cell)
+    return bool(NUMBER.fullmatch(cell.strip())) and not re.search(r",.*,|\.\d?\d,|,\d?\d\.", cell)
 
 
 def _has_decimal_commas(text: str) -> bool:

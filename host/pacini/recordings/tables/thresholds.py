@@ -6,6 +6,7 @@ None comes from a recorded measurement. They must read the files in `tests/host/
 
 # How much of a table is judged. More is slower, and less may miss what starts late.
 HEAD_LINES = 500  # The layout is judged by this many lines.
+PATTERN_LINES = 150  # The pattern of a printed line is judged by this many.
 JUDGED_ROWS = 1 << 18  # A column's role and timing are judged by this many rows.
 TURN_ROWS = 2000  # Devices that take turns are looked for in this many rows.
 

@@ -1,6 +1,5 @@
 """Recognising a column of times, and reading times of day."""
 
-import re
 from typing import Literal
 
 import numpy as np
@@ -15,7 +14,7 @@ from .thresholds import JUDGED_ROWS
 Clock = Literal["dates", "seconds", "minutes"]
 # These words name a time only if the values agree, since some also name a temperature.
 _MAYBE_TIME_WORDS = {"t", "ts", "temps", "tempo", "tick", "epoch"}
-_CLOCK = r"(\d+:\d+(?::\d+)?(?:\.\d+)?)"
+_CLOCK = r"(?:(\d+):)?(\d+):(\d\d?)(?:[.,:](\d+))?"
 _ORIGIN = pd.Timestamp("2020-01-01", tz="UTC")  # A recent origin keeps the fractions exact.
 _HOUR_S, DAY_S = 3600, 86_400
 _LONG_UNITS = {"minutes": 60, "h": _HOUR_S, "hr": _HOUR_S, "hours": _HOUR_S, "days": DAY_S}
@@ -69,27 +68,25 @@ def clock_of(cells: pd.Series) -> Clock | None:
         return None
     if not cells.str.contains(r"^[^:]*\d:\d\d?[.,:]\d").any():
         return "minutes"
-    is_dated = cells.str.match(r"\d{4}-") & ~np.isnan(clock_seconds(cells, "dates"))
-    return "dates" if is_dated.mean() > 0.9 else "seconds"
+    is_dated = cells.str.match(r"\d{4}-(?!.*\.[1-9]0\b)") & ~np.isnan(clock_seconds(cells, "dates"))
+    return "dates" if is_dated.mean() > 0.95 else "seconds"
 
 
 def clock_seconds(cells: pd.Series, clock: Clock) -> np.ndarray:
     """Seconds from cells such as `12:00:07.005`. A cell that holds no time gives NaN."""
-    if re.search(pattern := r"(:\d\d?:\d\d?)[:,]", "\n".join(cells)):
-        cells = cells.str.replace(pattern, r"\1.", regex=True)
+    if clock == "dates":
+        dates = pd.to_datetime(cells, errors="coerce", utc=True, format="ISO8601")
+        return np.asarray((dates - _ORIGIN).dt.total_seconds(), float)
+    parts = cells.str.extract(_CLOCK)
+    hours, minutes, whole = (parts[n].astype(float) for n in range(3))
+    codes, digits = pd.factorize(parts[3].fillna("0"))
+    longest = digits.str.len().max()
     # A sketch may print 20 ms as `.20` and 120 ms as `.120`. A short fraction that ends in a zero
     # shows this, since true fractions are all of one length or drop their trailing zeros.
-    fractions = set(re.findall(pattern := r"(?<=:\d\d\.)\d+|(?<=:\d\.)\d+", "\n".join(cells)))
-    longest = max(map(len, fractions), default=0)
-    if any(re.fullmatch(r"[1-9]\d*0", one) and len(one) < longest for one in fractions):
-        cells = cells.str.replace(pattern, lambda found: found[0].zfill(longest), regex=True)
-    if clock == "dates":
-        spans = pd.to_datetime(cells, errors="coerce", utc=True, format="ISO8601") - _ORIGIN
-    else:
-        times = cells.str.extract(_CLOCK, expand=False).fillna("")
-        times = [time if time.count(":") != 1 else f"0:{time}" for time in times.tolist()]
-        spans = pd.to_timedelta(times, errors="coerce")
-    return np.asarray(spans / pd.Timedelta(seconds=1), float)
+    if (digits.str.fullmatch(r"[1-9]\d*0") & (digits.str.len() < longest)).any():
+        digits = digits.str.zfill(longest)
+    fraction = np.asarray("0." + digits, float)[codes]
+    return np.asarray(hours.fillna(0) * 3600 + minutes * 60 + whole + fraction, float)
 
 
 def unwrapped(seconds: np.ndarray) -> np.ndarray:
