@@ -122,8 +122,9 @@ def test_a_list_that_adds_nothing_leaves_the_folders_as_classes(lay_out, name):
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [
-        ("labels.csv", "start,end,label\n0,1,on\n", "no one recording"),
-        ("yard_2.csv", "start,end,label\n0,1,on\n", "no one recording"),
+        ("labels.csv", "start,end,label\n0,1,on\n", "which of the recordings"),
+        ("yard_2.csv", "start,end,label\n0,1,on\n", "which of the recordings"),
+        ("yard_labels.csv", "when,what\n0,on\n", "headings start, end and label"),
         ("list.csv", "yard.wav,on\nshed.wav,off\n", "headings file and label"),
         ("yard.labels.xml", "<on/>", "headings start, end and label"),
         ("yard.csv", "start,end,label\n0,1,on\n1,soon,off\n", "line 3: end holds 'soon'"),

@@ -48,6 +48,7 @@ def read_folder(
                 if len(recording.samples) < FEWEST_FRAMES:
                     raise UnusableError(recording.path, "has hardly any samples. Record it again.")
             read.append((files, take))
+    listing.refuse_lost_labels()  # Only now is it known which tables were no recordings.
     read = _with_own_rates(read, options)
     labeller, takes = Labeller(read, options), []
     for files, take in read:

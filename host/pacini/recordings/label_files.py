@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
+from unicodedata import normalize
 
 from ..errors import PaciniError
 from .decoding import head_of
@@ -62,7 +63,7 @@ def labels_of(
     unused: list[PassedOver] = []
     by_stem = defaultdict(list)
     for take in takes:
-        by_stem[take.stem.casefold()].append(take)
+        by_stem[normalize("NFKC", take.stem).casefold()].append(take)
     for path in sorted(sources, key=lambda path: path.suffix.lower() != ".labels"):
         if path.suffix.lower() == ".labels":
             found |= (own := listed_labels(path, folder))
@@ -81,7 +82,11 @@ def labels_of(
         )
         own = {take: entries[name] for name in entries for take in _named(path, name, by_stem)}
         if len(own) < len(entries) or not own:
-            reason = "labels no one recording here." if entries else "lists other files."
+            reason = (
+                "does not say which of the recordings here it labels."
+                if entries
+                else "lists other files."
+            )
             unused.append(
                 PassedOver(path, "also lists files that are not here." if own else reason)
             )
@@ -95,7 +100,7 @@ def labels_of(
 
 def _named(path: Path, name: str, by_stem: dict[str, list[Path]]) -> Iterator[Path]:
     """The take that a row of the file `path` names, or else that the file is named after."""
-    named = PureWindowsPath((name or path.name).casefold())  # It accepts both slashes.
+    named = PureWindowsPath(normalize("NFKC", name or path.name).casefold())
     # `yard.Table.1.selections.txt` goes with `yard.wav`, but `yard_2.txt` does not.
     starts = [named.name[: end.start()] for end in re.finditer(r"[\W_](?![\W_]*\d)", named.name)]
     stems = [named.name, named.stem] if name else starts[::-1]

@@ -1,7 +1,6 @@
 """Tables of labels: a row for each clip, as ESC-50 has, or for each stretch, as Raven has."""
 
 import re
-import unicodedata
 from pathlib import Path
 
 import pandas as pd
@@ -30,7 +29,7 @@ def is_label_table(path: Path, head: str) -> bool:
         return table is not None
     roles = _roles_of(list(table))
     if "start" not in roles:  # A recording may have a column that repeats its own name.
-        return bool(2 * table[roles["file"][0]].nunique() > len(table))
+        return bool(2 * _files_in(table, roles).nunique() > len(table))
     is_timed = table[roles["start"][0]].str.match(r"[-.]?\d").mean() > 0.5
     return bool(is_timed and ("label" in roles or _worded(table, 0.5)))
 
@@ -48,7 +47,7 @@ def read_label_table(path: Path, group_by: str) -> dict[str, Listed]:
     if (surplus := table.index[table[""] != ""]).size or not choices:
         fault = f", line {surplus[0]} has more cells than headings" if choices else " has no labels"
         raise PaciniError(f"{path}{fault}. Give each row one label, under the heading `label`.")
-    labels = table[choices[0]].map(lambda label: unicodedata.normalize("NFC", label))
+    labels = table[choices[0]]
     in_samples, spans, found = False, {}, {}
     if "start" in roles:
         first, last = roles["start"][0], (roles.get("end") or roles["duration"])[0]
@@ -57,14 +56,15 @@ def read_label_table(path: Path, group_by: str) -> dict[str, Listed]:
         spans = dict(zip(starts.index, map(Span, starts, ends, labels[starts.index]), strict=True))
         in_samples = bool(re.search("sample|index|frame|row", first))
     group = "fold" if not group_by else None if group_by in GROUP_BY_PATH else group_by.lower()
-    files = table[roles["file"][0]] if "file" in roles else pd.Series("", table.index)
-    for file, lines in table.groupby(files).groups.items():
+    for file, lines in table.groupby(_files_in(table, roles)).groups.items():
         own = in_order(path, [(spans[line], line) for line in lines if line in spans])
         if not spans and len({labels[line] for line in lines}) > 1:
             raise PaciniError(f"{path}, line {lines[-1]}: {file} has two labels. Keep one.")
         label = labels[lines[0]] if file and len(own) < 2 else ""
-        fold = f"{group} {table[group][lines[0]]}" if group in table else ""
-        found[file] = Listed(path, label, own, in_samples, fold, is_of_list=bool(file))
+        fold = group in table and table[group][lines[0]]
+        found[file] = Listed(
+            path, label, own, in_samples, f"{group} {fold}" if fold else "", bool(file)
+        )
     return found
 
 
@@ -83,6 +83,13 @@ def _roles_of(headings: list[str]) -> dict[str, list[str]]:
         return roles
     roles.pop("start", None)
     return roles if {"file", "label"} <= roles.keys() else {}
+
+
+def _files_in(table: pd.DataFrame, roles: dict[str, list[str]]) -> pd.Series:
+    """The file that each row names, if any. Of several columns, one with suffixes is preferred."""
+    columns = (table[name] for name in roles.get("file", ()))
+    none = pd.Series("", table.index)
+    return max(columns, key=lambda cells: cells.str.contains(r"\.\w+$").sum(), default=none)
 
 
 def _worded(table: pd.DataFrame, share: float = 0) -> list[str]:

@@ -1,6 +1,7 @@
 """The text of workbooks, and small tables that people keep by hand, of labels or of costs."""
 
 import io
+import unicodedata
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -50,7 +51,7 @@ def read_sheet(path: Path, text: str, fits: Callable[[list[str]], object]) -> pd
             break
     if number > _TITLE_LINES or not fits(names):
         return None
-    rows = "\n".join(lines[number - 1 :])
+    rows = unicodedata.normalize("NFKC", "\n".join(lines[number - 1 :]))
     width = 2 + max(row.count(separator) for row in rows.split("\n"))
     how = {"dtype": str, "na_filter": False, "skip_blank_lines": False, "skipinitialspace": True}
     try:
