@@ -1,5 +1,7 @@
 """What a board prints through a terminal."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -31,6 +33,7 @@ UNTIMED = [
     "$ACC,{x},{y},{z}*",
     "X{x}Y{y}Z{z}",
     "A{x},{y},{z}",
+    "[{x}, {y}, {z}],",
     "a1:{x} a2:{y} a3:{z}",
     "Sample {n}: {x};{y};{z}",
     "b'{x}\\t{y}\\t{z}\\r\\n'",
@@ -97,6 +100,17 @@ def test_a_label_with_digits_is_no_printed_number(read, labels):
     found, samples = read(["x,y,z,label", *lines])
     assert tuple(span.label for span in found.labels) == labels
     assert np.array_equal(samples, SAMPLES)
+
+
+def test_an_axis_with_text_on_some_of_its_numbers_is_not_left_out(read):
+    lines = [re.sub(r"-([\d.]+)", r"(\1)", line) for line in printed("{x},{y},{z}")]
+    with pytest.raises(PaciniError, match="line 2: acc y holds '"):
+        read(["side,acc y,up", *lines])
+
+
+def test_a_side_column_of_two_numbers_moves_no_heading(read):
+    found, samples = read(["time (ms),place,x,y,z", *printed("{ms},{z} {x},{x},{y},{z}")])
+    assert found.channels == ("x", "y", "z") and np.array_equal(samples, SAMPLES)
 
 
 def test_a_value_that_is_missing_is_a_fault(read):

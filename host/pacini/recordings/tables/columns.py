@@ -1,5 +1,7 @@
 """What a table's columns are: channels, times, labels, groups, or something to leave out."""
 
+import re
+
 import numpy as np
 
 from ...errors import PaciniError
@@ -21,7 +23,7 @@ def give_roles(table: Table, options: ReadOptions) -> None:
             table.leave_out(column, "holds labels that are not used")
         elif column.clock or timing.is_time_column(column.name, column.unit, column.head):
             table.clocks.append(column)
-        elif np.isnan(column.values).all() and not is_wanted:
+        elif np.isnan(column.values).all() and not (is_wanted or _hides_numbers(column)):
             if column.name or column.codes is not None:
                 table.leave_out(column, "holds no numbers")
                 if not table.label and 2 < len(column.words) < thresholds.MOST_LABELS:
@@ -164,15 +166,22 @@ def _may_be_labels(column: Column, channels: list[Column]) -> bool:
     return not is_measured and is_stepped and not all(map(_seldom_changes, channels))
 
 
+def _hides_numbers(column: Column) -> bool:
+    """Whether text touches the numbers of what may be an axis, which must not be left out."""
+    fractions = sum(bool(re.search(r"\d[.,]\d", word)) for word in column.words)
+    return fractions > thresholds.MOST_SOURCES and (not column.name or names.has_axis(column.name))
+
+
 def _is_side(column: Column, faults: dict[Column, float]) -> bool:
     """Whether a faulty column is an extra that can be left out, such as a GPS's speed."""
     whole = [other for other in faults if not faults[other]]
-    if not whole or any(names.are_siblings(column.name, other.name) for other in whole):
+    has_sibling = any(names.are_siblings(column.name, other.name) for other in whole)
+    if not whole or has_sibling or _hides_numbers(column):
         return False
 
     def is_main(one: Column) -> bool:
-        has_sibling = any(names.are_siblings(one.name, other.name) for other in faults)
-        return not one.name or has_sibling or names.has_axis(one.name) or units.is_known(one.unit)
+        is_of_set = any(names.are_siblings(one.name, other.name) for other in faults)
+        return not one.name or is_of_set or names.has_axis(one.name) or units.is_known(one.unit)
 
     is_sparse = faults[column] > thresholds.DAMAGED_SHARE
     return not is_main(column) or (is_sparse and any(map(is_main, whole)))

@@ -14,7 +14,7 @@ from statistics import mode
 
 from ...errors import PaciniError
 from . import thresholds
-from .dialect import COMMENT, NUMBER, cells_of, separator_of
+from .dialect import COMMENT, NUMBER, cells_of, separator_of, trimmed
 from .headings import MESSAGE, printed_headings
 from .names import is_label
 
@@ -28,7 +28,8 @@ _STAMP = (
     r"( *(?:-*>+|[:\u2192]|- ))? *([\t,;|]?)"
 )
 _CONTROL = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\0-\x08\x0e-\x1f]")  # The first part is a colour.
-_STATEMENT = re.compile(r"(?=.*(\.|,.*,))[^;\t]*,[^;\t]*;\s*")  # This matches `0.1,9.8;`.
+# A sketch may end its rows as statements, as in `0.1,9.8;`, or as the items of a list.
+_ENDED = re.compile(r"((?=.*(\.|,.*,))[^;\t]*,[^;\t]*;|.*[)\]}],)\s*")
 _WORD = re.compile(r"(?i).*[:=>]|[xyz]|m?g|m/s\S+")  # Among spaces, such a word is no label.
 _AXIS = re.compile(r"(?i)(\b|_)[agm]?[xyz]\b")
 # A cell of text may have a name and quotes, as `"label": "idle"}` has.
@@ -51,8 +52,8 @@ class Printout:
         self.is_stamped = 2 * len(stamps) > len(lines) and not _is_a_column(stamps)
         if self.is_stamped:
             lines = [re.sub(f"^{_STAMP}", "", line) for line in lines]
-        self._is_ended = bool(lines and _STATEMENT.fullmatch(_usual(lines)))
-        lines = [line.rstrip("; ") for line in lines] if self._is_ended else lines
+        self._is_ended = bool(lines and _ENDED.fullmatch(_usual(lines)))
+        lines = [line.rstrip(",; ") for line in lines] if self._is_ended else lines
         body = [line for line in lines[len(lines) // 3 :] if re.search(r"\d", line)]
         if body and not all(map(_is_number, cells_of(_usual(body), separator_of(body)))):
             self._learn(lines[: len(lines) // 3], body[-thresholds.PATTERN_LINES :])
@@ -63,7 +64,7 @@ class Printout:
         if self.is_stamped:
             found = re.findall(rf"(?m)^(?:{_STAMP})?(.*)", text)
             stamps, text = [one[0] or one[1] for one in found], "\n".join(one[-1] for one in found)
-        text = re.sub(r";[ \t]*(?=\n|$)", "", text) if self._is_ended else text
+        text = re.sub(r"(?m)[,;][ \t]*$", "", text) if self._is_ended else text
         if not self._row.pattern:
             return text, stamps
         found, strays = self._row.findall(text), defaultdict(list)
@@ -135,7 +136,9 @@ class Printout:
             return False
         if heading:  # A state such as `0.5 hp` seldom changes, and a code's shape often does.
             is_moving = _changes(cells) > 0.25 or _AXIS.search(heading) is not None
-            return is_moving and _changes(shapes) < 0.2 and not re.search("\0[:/-]\0", shape)
+            return (
+                is_moving and _changes(shapes) < 0.2 and not re.search("\0(.*\0|[:/-]\\d)", shape)
+            )
         is_moving = thresholds.ROWS_A_CHANGE * _changes(cells) > 1
         return is_moving or bool(re.search(r"\d\.\d|[^\d][:=] *[-+]?\d+\W*$", _usual(cells)))
 
@@ -152,7 +155,7 @@ def _is_heading(cells: list[str], usual: list[str]) -> bool:
     """Whether these cells are words above the columns, and unlike the `usual` cells there."""
     is_row = list(map(_kind, cells)) == list(map(_kind, usual))
     is_prose = MESSAGE.search(line := ",".join(cells)) or re.search(r"\d\.\d|(^|,)-?\d+(,|$)", line)
-    return len(usual) - 1 <= len(cells) > 1 and not (is_row or is_prose)
+    return max(len(usual) - 1, 2) <= len(trimmed(cells)) <= len(usual) and not (is_row or is_prose)
 
 
 def _is_number(cell: str) -> bool:
