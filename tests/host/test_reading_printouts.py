@@ -33,6 +33,7 @@ UNTIMED = [
     "$ACC,{x},{y},{z}*",
     "X{x}Y{y}Z{z}",
     "A{x},{y},{z}",
+    "{ms:04X}FF{n:02X}C7,{x},{y},{z}",
     "[{x}, {y}, {z}],",
     "a1:{x} a2:{y} a3:{z}",
     "Sample {n}: {x};{y};{z}",
@@ -81,6 +82,19 @@ def test_the_text_gives_names_and_units(read, form, channels, units):
     found, samples = read(printed(form))
     assert (",".join(found.channels), ",".join(found.units)) == (channels, units)
     assert np.array_equal(samples[:, :3], SAMPLES)
+
+
+@pytest.mark.parametrize("form", ["<0,{y},{z}>", "{x},{y},1 g", "[14:02] 0,{y},{z}"])
+def test_an_axis_that_stands_still_is_read_too(read, form):
+    samples = read(printed(form))[1]
+    assert samples.shape == (40, 3) and np.array_equal(samples[:, 1], SAMPLES[:, 1])
+
+
+def test_a_printed_label_may_change(read):
+    lines = printed("x:{x} y:{y} z:{z} label:")
+    found, samples = read([line + ("on", "off")[n > 3] for n, line in enumerate(lines)])
+    assert [span.label for span in found.labels] == ["on", "off"]
+    assert np.array_equal(samples, SAMPLES)
 
 
 def test_commas_may_mark_decimals(read):

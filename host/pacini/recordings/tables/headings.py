@@ -14,7 +14,7 @@ from .names import has_axis, is_label, is_time
 
 _MARK = re.compile(r"^ *(; *headers *,|#+|//|%|;(?=.*,))", re.IGNORECASE)
 _UNIT = re.compile(r" ?[(\[]?([^\s,;|:=\"'()\[\]{}<>]++)[)\]]?( ?[:=])?")
-MESSAGE = re.compile(r"[^\W\d]: ?[\w-]*\d|\b0x\w")  # A board that starts prints such text.
+MESSAGE = re.compile(r"[^\W\d]: ?[\w-]*\d|\b0x\w|>>>")  # A board that starts prints such text.
 _BRACKETED = r"[(\[]([^()\[\]]+)[)\]]"
 
 
@@ -35,7 +35,8 @@ def find_headings(head: list[str], dialect: Dialect) -> list[str]:
             continue
         if (wordy and prose and not familiar) or (at and _is_units(row, rows[at - 1])):
             continue
-        if familiar or not (any(map(NUMBER.fullmatch, row)) or MESSAGE.search(line)):
+        is_message = any(map(NUMBER.fullmatch, row)) or MESSAGE.search(line)
+        if familiar >= (1 if fits else 2) or not is_message:
             ranked.append((fits, min(familiar, 2), not COMMENT.match(line), not wordy, at))
     if not ranked:
         return []
@@ -54,7 +55,11 @@ def find_headings(head: list[str], dialect: Dialect) -> list[str]:
 def _joined(upper: list[str], lower: list[str]) -> list[str]:
     """Two rows of headings as one. An upper heading also spans the empty cells that follow it."""
     spanned = pd.Series([*upper, *[""] * len(lower)]).replace("", None).ffill().fillna("")
-    return [f"{above} {below}".strip() for above, below in zip(spanned, lower, strict=False)]
+    pairs = zip(map(units.split_heading, spanned), map(units.split_heading, lower), strict=False)
+    return [
+        f"{f'{above} {below}'.strip()} ({unit or shared})"
+        for (above, shared), (below, unit) in pairs
+    ]
 
 
 def printed_headings(shape: str) -> list[str]:
@@ -62,12 +67,12 @@ def printed_headings(shape: str) -> list[str]:
     titles, names, found = [""], [""], [""]  # In `Accel X: 1 g`, these are Accel, X and g.
     for text in re.split("[\0\1]", re.sub(r"\\[rnt]", " ", shape)):
         after = _UNIT.match(text) if len(names) > 1 else None
-        if after and not (after[2] and names[-1]) and _is_unit(unit := units.normal(after[1])):
+        if after and not (after[2] and names[-1]) and is_unit(unit := units.normal(after[1])):
             # A unit after three values, as in `1, 2, 3 g`, is that of all three.
             is_of_three = len(found) > 3 and not any(found[-3:]) and not units.factor(unit, "s")
             count, text = 3 if is_of_three else 1, text[after.end() :]
             found[-count:] = [unit] * count
-        stated = [u for u in map(units.normal, re.findall(_BRACKETED, text)) if _is_unit(u)]
+        stated = [u for u in map(units.normal, re.findall(_BRACKETED, text)) if is_unit(u)]
         *_, before, name = ["", "", *re.findall(r"[^\W\d]\w*", re.sub(_BRACKETED, " ", text))]
         goes_on = name.casefold() in ("", "y", "z") and not before
         titles.append(titles[-1] if goes_on else before if name.casefold() in "xyz" else name)
@@ -87,7 +92,8 @@ def printed_headings(shape: str) -> list[str]:
     return [f"{name if is_named else ''} ({unit})" for name, unit in zip(full, found, strict=True)]
 
 
-def _is_unit(unit: str) -> bool:
+def is_unit(unit: str) -> bool:
+    """Whether a word beside a printed number, in its normal spelling, is a unit."""
     return units.is_known(unit) or unit in ("ut", "μt", "gauss")
 
 

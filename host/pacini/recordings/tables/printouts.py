@@ -13,9 +13,10 @@ from pathlib import Path
 from statistics import mode
 
 from ...errors import PaciniError
+from ...model import units
 from . import thresholds
 from .dialect import COMMENT, NUMBER, cells_of, separator_of, trimmed
-from .headings import MESSAGE, printed_headings
+from .headings import MESSAGE, is_unit, printed_headings
 from .names import is_label
 
 _DATE = r"(?:[A-Za-z]{3} +){0,2}(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}|(?<=[a-z ] )\d\d?)[ ,T_-]+"
@@ -24,14 +25,17 @@ _MOMENT = rf"(?:{_DATE})?{_TIME}(?: ?[AP]M|Z|[-+]\d\d:\d\d)?"
 _CODE = rf"{_MOMENT}|0x[\dA-Fa-f]+"  # These have digits, but are no samples.
 # A terminal's time starts the line. Brackets may enclose it, and a mark such as `->` may follow.
 _STAMP = (
-    rf'(?:[\[(<]([^\])>\n]*?{_TIME})[^\])>\n]*[\])>]| *"?({_MOMENT})"?)'
+    rf'(?:[\[(<]([^\])>\n]*?(?:{_TIME}|\d\d:\d\d))[^\])>\n]*[\])>]| *"?({_MOMENT})"?)'
     r"( *(?:-*>+|[:\u2192]|- ))? *([\t,;|]?)"
 )
 _CONTROL = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\0-\x08\x0e-\x1f]")  # The first part is a colour.
 # A sketch may end its rows as statements, as in `0.1,9.8;`, or as the items of a list.
 _ENDED = re.compile(r"((?=.*(\.|,.*,))[^;\t]*,[^;\t]*;|.*[)\]}],)\s*")
-_WORD = re.compile(r"(?i).*[:=>]|[xyz]|m?g|m/s\S+")  # Among spaces, such a word is no label.
+_WORD = re.compile(r"(?i).*[:=>]|[xyz]|m?[gv]|m/s\S+")  # Among spaces, such a word is no label.
 _AXIS = re.compile(r"(?i)(\b|_)[agm]?[xyz]\b")
+_NO_LABEL = re.compile(r"\d\.\d|[][<>(){}*=]|[^\d]: *[-+]?\d+\W*$|^b'|\d ?(m?[gGV]|m/s\S+)$")
+_LAST_WORD = re.compile(r"(?<=[ :=])[^\W\d_]\w*$")
+_HEX = re.compile(r" *[\dA-Fa-f]{6}[-\dA-Fa-f]*")
 # A cell of text may have a name and quotes, as `"label": "idle"}` has.
 _TEXT = r"""[ {{(\[]*(?:["']?\w+["']? *[:=] *(?![\d]))?["']?([^{0}\n]*?)["'}})\] ;]*"""
 
@@ -88,7 +92,7 @@ class Printout:
         columns = _columns([cells_of(line, separator) for line in body])
         mark = "," if _has_decimal_commas("\n".join(body)) else r"\."
         value = rf"(?>[-+]?(?:\d+(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?)"
-        self._numbers = re.compile(rf"(?<![\w.^])(?<![\w^]-){value}(?![A-Za-z]+\d)")
+        self._numbers = re.compile(rf"(?<![\w.^])(?<![\w^]-){value}(?![A-Za-z]+\d|\.\d)")
         rows, usual = (cells_of(line, separator) for line in above), list(map(_usual, columns))
         heading = next((row for row in rows if _is_heading(row, usual)), [])
         if not heading:
@@ -99,12 +103,18 @@ class Printout:
             return
         is_one_cell = separator == " " or separator == mark
         self._separator = ";" if separator == mark else separator
-        slots = {"\0": rf"({value}|[-+]?(?i:nan|inf|ovf|null|none))", "\1": f"({_CODE})"}
+        slots = {
+            "\0": rf"({value}|[-+]?(?i:nan|inf|ovf|null|none))",
+            "\1": f"({_CODE}|[^\\W\\d]\\w*)",
+        }
         space, parts, shapes = " *+" if separator == "\t" else r"[^\S\n]*+", [], []
         columns = _columns([[line] if is_one_cell else line.split(separator) for line in body])
         for cells, above_it in zip(columns, chain(names, repeat("")), strict=False):
             if is_read := is_one_cell or self._wraps(cells, above_it):
                 shapes.append(mode(" ".join(self._shape(cell).split()) for cell in cells))
+                word = _LAST_WORD.search(shapes[-1]) if is_one_cell else None
+                if word and not is_unit(units.normal(word[0])):  # It may be a label, and change.
+                    shapes[-1] = shapes[-1][: word.start()] + "\1"
                 tokens = re.findall(r"\w+|\S", shapes[-1])
                 parts.append(space.join(["", *(slots.get(t) or re.escape(t) for t in tokens), ""]))
             else:
@@ -129,7 +139,7 @@ class Printout:
 
     def _wraps(self, cells: Sequence[str], heading: str) -> bool:
         """Whether a column's cells are numbers amid text, and not labels, codes or times."""
-        if _is_number(_usual(cells)) or is_label(heading):
+        if _is_number(usual := _usual(cells)) or _HEX.fullmatch(usual) or is_label(heading):
             return False
         shapes = [self._shape(cell).replace(" ", "") for cell in cells]
         if "\0" not in (shape := mode(shapes)):
@@ -140,7 +150,7 @@ class Printout:
                 is_moving and _changes(shapes) < 0.2 and not re.search("\0(.*\0|[:/-]\\d)", shape)
             )
         is_moving = thresholds.ROWS_A_CHANGE * _changes(cells) > 1
-        return is_moving or bool(re.search(r"\d\.\d|[^\d][:=] *[-+]?\d+\W*$", _usual(cells)))
+        return is_moving or bool(_NO_LABEL.search(usual))
 
 
 def _is_a_column(stamps: list[re.Match[str]]) -> bool:
@@ -155,7 +165,8 @@ def _is_heading(cells: list[str], usual: list[str]) -> bool:
     """Whether these cells are words above the columns, and unlike the `usual` cells there."""
     is_row = list(map(_kind, cells)) == list(map(_kind, usual))
     is_prose = MESSAGE.search(line := ",".join(cells)) or re.search(r"\d\.\d|(^|,)-?\d+(,|$)", line)
-    return max(len(usual) - 1, 2) <= len(trimmed(cells)) <= len(usual) and not (is_row or is_prose)
+    fewest = min(max(len(usual) - 1, 2), thresholds.SURE_HEADINGS)
+    return fewest <= len(trimmed(cells)) <= len(usual) and not (is_row or is_prose)
 
 
 def _is_number(cell: str) -> bool:

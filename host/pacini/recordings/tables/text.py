@@ -78,7 +78,8 @@ def _table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
     for column in columns:
         column.is_spelled = may_mark(column.at, column.name, options)
     stamps = empty_column(0, room)
-    line, rows, skips, prose, torn = dialect.first_line + 1, 0, [], [], [*dialect.torn_lines]
+    line, rows, skips, torn = dialect.first_line + 1, 0, [], [*dialect.torn_lines]
+    prose = [number for number, text in enumerate(head[: dialect.first_line], 1) if text == "?"]
     for number, (block, is_last) in enumerate(_blocks(file)):
         if columns[0].is_spelled:
             _refuse_commented_labels(path, block, dialect)
@@ -104,7 +105,7 @@ def _table_of(path: Path, file: TextIO, options: ReadOptions) -> Table:
     if prose:
         more = f", as were {len(prose) - 1} more" if len(prose) > 1 else ""
         notes.append(f"line {prose[0]} holds no samples, and was left out{more}.")
-    if not (headings or is_named) and re.search(r"[^\W\d]|\?", "".join(head[: dialect.first_line])):
+    if not (headings or is_named) and re.search(r"[^\W\d]", "".join(head[: dialect.first_line])):
         notes.append("the text above the numbers was taken for a title, not for headings.")
     if columns[-1].codes is None:
         columns.pop()

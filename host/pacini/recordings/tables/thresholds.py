@@ -14,6 +14,7 @@ TURN_ROWS = 2000  # Devices that take turns are looked for in this many rows.
 FEWEST_ROWS = 16  # A pattern in fewer rows than this may be chance.
 LONG_LINE = 200  # A line of more characters may be a whole window, so a few make a table.
 FEWEST_SHORT_ROWS = 50  # This many short rows are data, with an extra column that starts later.
+SURE_HEADINGS = 4  # This many words above the rows are headings, even if the rows are wider.
 STRAY_SHARE, STRAY_LINES = 0.1, 8  # More lines of another shape are a second sensor's.
 
 # The roles of columns. Looser figures leave real channels out, and tighter ones train on counters.
