@@ -28,7 +28,8 @@ _STAMP = (
     rf'(?:[\[(<]([^\])>\n]*?(?:{_TIME}|\d\d:\d\d))[^\])>\n]*[\])>]| *"?({_MOMENT})"?)'
     r"( *(?:-*>+|[:\u2192]|- ))? *([\t,;|]?)"
 )
-_CONTROL = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\0-\x08\x0e-\x1f]")  # The first part is a colour.
+# This matches colours and stray bytes. A long run of zeros stays, since it shows lost data.
+_CONTROL = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\1-\x08\x0e-\x1f]|(?<!\0)\0{1,4}(?!\0)")
 # A sketch may end its rows as statements, as in `0.1,9.8;`, or as the items of a list.
 _ENDED = re.compile(r"((?=.*(\.|,.*,))[^;\t]*,[^;\t]*;|.*[)\]}],)\s*")
 _WORD = re.compile(r"(?i).*[:=>]|[xyz]|m?[gv]|m/s\S+")  # Among spaces, such a word is no label.
@@ -49,7 +50,8 @@ class Printout:
     def __init__(self, path: Path, head: list[str]) -> None:
         self.headings: list[str] = []
         self._path, self._row = path, re.compile("")
-        lines = [line for line in _CONTROL.sub("", "\n".join(head)).split("\n") if line.strip()]
+        text, self._controls = _CONTROL.subn("", "\n".join(head))
+        lines = [line for line in text.split("\n") if line.strip() and "\0" not in line]
         rows = [line for line in lines if not COMMENT.match(line)]
         lines = rows if 10 * len(rows) > len(lines) else lines  # A sketch may start rows with `#`.
         stamps = [found for line in lines if (found := re.match(_STAMP, line))]
@@ -64,7 +66,7 @@ class Printout:
 
     def plain(self, text: str) -> tuple[str, list[str]]:
         """The lines of `text` with only their values, and the terminal's time for each line."""
-        text, stamps = _CONTROL.sub("", text) if "\0" in text or "\x1b" in text else text, []
+        text, stamps = _CONTROL.sub("", text) if self._controls or "\0" in text else text, []
         if self.is_stamped:
             found = re.findall(rf"(?m)^(?:{_STAMP})?(.*)", text)
             stamps, text = [one[0] or one[1] for one in found], "\n".join(one[-1] for one in found)
