@@ -119,6 +119,12 @@ def test_a_list_that_adds_nothing_leaves_the_folders_as_classes(lay_out, name):
     assert labels(read(lay_out("on/a.wav", "off/b.wav", f"on/{name}"))) == ["off", "on"]
 
 
+def test_notes_on_a_recording_leave_its_folder_as_the_class(lay_out):
+    folder = lay_out("on/a.wav")
+    (folder / "on" / "a.json").write_text('{"file": "a.wav", "start": "10:05", "label": "on"}')
+    assert labels(read(folder)) == ["on"]
+
+
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [
@@ -126,6 +132,7 @@ def test_a_list_that_adds_nothing_leaves_the_folders_as_classes(lay_out, name):
         ("yard_2.csv", "start,end,label\n0,1,on\n", "which of the recordings"),
         ("yard_labels.csv", "when,what\n0,on\n", "headings start, end and label"),
         ("list.csv", "yard.wav,on\nshed.wav,off\n", "headings file and label"),
+        ("yard.json", '[{"start": 0, "end": 1, "label": "on"}]', "headings start, end"),
         ("yard.labels.xml", "<on/>", "headings start, end and label"),
         ("yard.csv", "start,end,label\n0,1,on\n1,soon,off\n", "line 3: end holds 'soon'"),
         ("yard.csv", "start,end,label\n0,0,5,on\n", "line 2 has more cells"),

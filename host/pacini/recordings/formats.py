@@ -29,6 +29,7 @@ _READERS = {
 _COPY_OF = {
     **dict.fromkeys((".mp3", ".ogg"), (".wav", ".flac")),
     **dict.fromkeys((".cbor", ".mat", ".xlsx"), (*_TEXTS, ".json", ".npy")),
+    ".log": (".csv", ".tsv", ".txt"),
 }
 
 _TO_WAV = "Convert it to WAV, as with `ffmpeg -i FILE out.wav`."

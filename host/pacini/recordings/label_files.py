@@ -21,6 +21,7 @@ LABELS_REMEDY = (
 )
 BARE_NAME = r"(label|annotation)s?( track)?$"  # Such a file is not named after its recording.
 _FILE_NAME = re.compile(r"[^\s,;]+\.(?:wav|flac|mp3|ogg|csv|tsv|txt|npy|mat|json|cbor)\b", re.I)
+_JSON_LABELS = re.compile(r'(?s)(?!.*"(values|a?x)")(?=.*"(label|class)).*"(start|onset|file)')
 _HEAD_LINES = 100
 # Each of these tools is known by its files' suffix, or by that and their first lines.
 _OTHER_TOOLS = {
@@ -29,7 +30,7 @@ _OTHER_TOOLS = {
     "SensiML": r"\.(dcli|dclproj|dai)\b",
     "Sonic Visualiser": r"\.svl|\.\w+ \d+\.\d{9}[,\t]([\d.]*[,\t])?(\d+\.\d{9}[,\t])?\"?[a-z]",
     "Label Studio": r"\.(json|[ct]sv) .*(/data/(upload|local-files)|from_name|annotation_id)",
-    "another tool": r'\.(lab|jams|rttm)\b|\.json(?!.*"(values|a?x)").*"(start|onset|file_?name)"',
+    "a speech or music tool": r"\.(lab|jams|rttm)\b",
 }
 
 
@@ -39,8 +40,9 @@ def is_label_file(path: Path) -> bool:
         return True
     lines = [line for line in head.splitlines() if line.strip()]
     is_list = 2 * len({tuple(_FILE_NAME.findall(line)) for line in lines} - {()}) > len(lines)
-    is_table = "json" not in path.suffix.lower()
-    return is_table and (is_list or is_track(head, False) or is_label_table(path, head))
+    if "json" in path.suffix.lower():
+        return bool(_JSON_LABELS.match(head))
+    return is_list or is_track(head, False) or is_label_table(path, head)
 
 
 def refuse_label_file(path: Path) -> None:
@@ -75,11 +77,10 @@ def labels_of(
             continue
         is_bare = path.suffix.lower() == ".txt" or is_track(head, False)
         is_bare = is_bare and path.suffix.lower() != ".xlsx" and not is_label_table(path, head)
-        entries = (
-            {"": Listed(path, spans=read_track(path))}
-            if is_bare
-            else read_label_table(path, group_by)
-        )
+        if is_bare:
+            entries = {"": Listed(path, spans=read_track(path))}
+        else:
+            entries = {} if "json" in path.suffix.lower() else read_label_table(path, group_by)
         own = {take: entries[name] for name in entries for take in _named(path, name, by_stem)}
         if len(own) < len(entries) or not own:
             reason = (
