@@ -38,8 +38,23 @@ UNTIMED = [
     "[{x}, {y}, {z}],",
     "a1:{x} a2:{y} a3:{z}",
     "Sample {n}: {x};{y};{z}",
+    "Sensor 1: {x}, {y}, {z}",
+    "IMU 0 -> {x} {y} {z}",
+    "Ch 1: {x} Ch 2: {y} Ch 3: {z}",
+    "acc[0]={x}, acc[1]={y}, acc[2]={z}",
+    "{x},{y},{z},0.5 hp",
     "b'{x}\\t{y}\\t{z}\\r\\n'",
     "x={x} y={y} z={z} raw=0x{n:02X}",
+]
+STILL = [
+    "<0,{y},{z}>",
+    "{x},{y},1 g",
+    "[14:02] 0,{y},{z}",
+    "A512,{y},{z}",
+    "{ms},acc -12,{y},{z}",
+    "<A512,{y},{z}>",
+    "$512,{y},{z}",
+    "A512,B{y},C{z}",
 ]
 
 
@@ -85,7 +100,7 @@ def test_the_text_gives_names_and_units(read, form, channels, units):
     assert np.array_equal(samples[:, :3], SAMPLES)
 
 
-@pytest.mark.parametrize("form", ["<0,{y},{z}>", "{x},{y},1 g", "[14:02] 0,{y},{z}"])
+@pytest.mark.parametrize("form", STILL)
 def test_an_axis_that_stands_still_is_read_too(read, form):
     samples = read(printed(form))[1]
     assert samples.shape == (40, 3) and np.array_equal(samples[:, 1], SAMPLES[:, 1])
@@ -103,7 +118,7 @@ def test_commas_may_mark_decimals(read):
     assert np.array_equal(read(lines)[1], SAMPLES)
 
 
-@pytest.mark.parametrize("name", ["on.log", "on.json", "on.ndjson"])
+@pytest.mark.parametrize("name", ["on.log", "on.jsonl", "on.ndjson"])
 def test_a_log_may_have_its_usual_suffixes(read, name):
     lines = printed('{{"x": {x}, "y": {y}, "z": {z}}}')
     assert np.array_equal(read(lines, name=name)[1], SAMPLES)
@@ -131,3 +146,19 @@ def test_a_side_column_of_two_numbers_moves_no_heading(read):
 def test_a_value_that_is_missing_is_a_fault(read):
     with pytest.raises(PaciniError, match="line 41: y holds 'nan'"):
         read([*printed("x:{x} y:{y} z:{z}"), "x:1.00 y:nan z:1.00", ""])
+
+
+def test_a_letter_and_a_number_are_an_axis_only_where_one_is_missing(read):
+    assert set(read(printed("A512,{y},{z}"))[1][:, 0]) == {512}
+    assert read(["x,y,z", *printed("A512,{y},{z}")])[0].channels == ("x", "y", "z")
+    assert np.array_equal(read(printed("A512,{x},{y},{z}"))[1], SAMPLES)
+    assert read(printed("A512,{y},{z}"), label_column="1")[0].labels[0].label == "A512"
+
+
+def test_numbered_sensors_in_turn_are_refused(read):
+    with pytest.raises(PaciniError, match="in turn"):
+        read(printed("Sensor 1: {x}, {y}, {z}\nSensor 2: {z}, {x}, {y}"))
+
+
+def test_headings_outlast_a_word_beside_a_number(read):
+    assert read(["x,y,z,status", *printed("{x},{y},{z},OK {n}")])[0].channels == ("x", "y", "z")

@@ -11,7 +11,7 @@ from ...errors import PaciniError
 from ..recording import MOST_VALUE
 from . import thresholds, timing
 
-_MOST_WORDS = 1000  # A column keeps this many different texts. Further ones share the last code.
+MOST_WORDS = 1000  # A column keeps this many different texts. Further ones share the last code.
 
 
 @dataclass(eq=False)
@@ -94,9 +94,9 @@ class Column:
         own = np.zeros(len(distinct), np.int16)
         is_text = np.isnan(numbers)
         for at, word in zip(np.flatnonzero(is_text), distinct[is_text], strict=True):
-            if len(self.words) < _MOST_WORDS:
+            if len(self.words) < MOST_WORDS:
                 self.words.setdefault(word, len(self.words))
-            own[at] = self.words.get(word, _MOST_WORDS - 1)
+            own[at] = self.words.get(word, MOST_WORDS - 1)
         if own.any():
             if self.codes is None:
                 self.codes = np.zeros(len(self.values), np.int16)

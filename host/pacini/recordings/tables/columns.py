@@ -8,7 +8,10 @@ from ...errors import PaciniError
 from ...model import units
 from ..recording import GROUP_BY_PATH, NO_LABEL_COLUMN, ReadOptions, UnusableError
 from . import names, thresholds, timing
-from .cells import Column, Table
+from .cells import MOST_WORDS, Column, Table
+
+# `A512` and `acc 512` may be samples, but `run1` and `Sensor 1` are names.
+_LETTERED = re.compile(r"\W*(?:[A-Za-z]|[A-Za-z]+ ?(?=-|[1-9]\d\d))(-?\d+(?:\.\d+)?)\W*")
 
 
 def give_roles(table: Table, options: ReadOptions) -> None:
@@ -16,6 +19,7 @@ def give_roles(table: Table, options: ReadOptions) -> None:
     table.label = _label_column(table, options.label_column)
     if options.group_by not in GROUP_BY_PATH:
         table.group = _chosen(table, options.group_by, "--group-by")
+    texts = []
     for column in (c for c in table.columns if c not in (table.label, table.group)):
         is_wanted = options.wants(column.name)
         may_be_first_clock = not table.clocks and not (table.channels and column.name)
@@ -24,10 +28,7 @@ def give_roles(table: Table, options: ReadOptions) -> None:
         elif column.clock or timing.is_time_column(column.name, column.unit, column.head):
             table.clocks.append(column)
         elif np.isnan(column.values).all() and not (is_wanted or _hides_numbers(column)):
-            if column.name or column.codes is not None:
-                table.leave_out(column, "holds no numbers")
-                if not table.label and 2 < len(column.words) < thresholds.MOST_LABELS:
-                    table.notes[-1] += f" If it holds labels, give --label-column {column.at + 1}."
+            texts += [column] if column.name or column.codes is not None else []
         elif is_wanted or table.rate_hz or len(table.columns) == 1:
             table.channels.append(column)
         elif _counts_rows(column):
@@ -41,6 +42,7 @@ def give_roles(table: Table, options: ReadOptions) -> None:
             table.leave_out(column, "tells who or what was recorded")
         else:
             table.channels.append(column)
+    _settle_texts(table, texts)
     if table.stamps and not table.clocks:
         table.clocks.append(table.stamps)
     if not table.channels:
@@ -122,6 +124,24 @@ def _chosen(table: Table, asked: str, option: str) -> Column:
             f"{len(table.columns)}{f', or one of: {headings}' if headings else ''}."
         )
     return found[0]
+
+
+def _settle_texts(table: Table, texts: list[Column]) -> None:
+    """Leave text out, unless it is an axis that stands still, as `A512` is beside two others."""
+    headings = [column.name for column in table.columns]
+    axes = [c for c in texts if not c.name or names.is_axis(c.name, headings)]
+    axes = [c for c in axes if all(map(_LETTERED.fullmatch, [*c.words][1:] or [""]))]
+    axes = axes if len(axes) == -len(table.channels) % 3 else []
+    for column in texts:
+        if is_axis := column in axes and len(column.words) < MOST_WORDS:
+            numbers = [float(_LETTERED.sub(r"\1", word) or "nan") for word in column.words]
+            column.values, column.codes = np.array(numbers)[column.codes], None
+            table.channels = sorted([*table.channels, column], key=lambda one: one.at)
+            table.notes.append(f"{column.title} was read as an axis, without its letters.")
+        else:
+            table.leave_out(column, "holds no numbers")
+        if not table.label and (is_axis or 2 < len(column.words) < thresholds.MOST_LABELS):
+            table.notes[-1] += f" If it holds labels, give --label-column {column.at + 1}."
 
 
 def _take_as_time(table: Table, column: Column) -> None:

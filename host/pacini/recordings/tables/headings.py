@@ -62,8 +62,8 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     ]
 
 
-def printed_headings(shape: str) -> list[str]:
-    """The heading of each value in a printed line, from the text between the values."""
+def printed_headings(shape: str, is_headed: bool) -> list[str]:
+    """The heading of each value in a printed line, or only its unit if the file has headings."""
     titles, names, found = [""], [""], [""]  # In `Accel X: 1 g`, these are Accel, X and g.
     for text in re.split("[\0\1]", re.sub(r"\\[rnt]", " ", shape)):
         after = _UNIT.match(text) if len(names) > 1 else None
@@ -89,7 +89,8 @@ def printed_headings(shape: str) -> list[str]:
         is_number = re.findall("[\0\1]", shape)[at] == "\0"
         full.append(name or (f"column{at + 1}" if is_number else ""))
     is_named = any(names[len(names) > 1 :]) and all(full.count(n) == 1 for n in full if n)
-    return [f"{name if is_named else ''} ({unit})" for name, unit in zip(full, found, strict=True)]
+    full = full if is_named and not is_headed else [""] * len(full)
+    return [f"{name} ({unit})" for name, unit in zip(full, found, strict=True)]
 
 
 def is_unit(unit: str) -> bool:
@@ -111,11 +112,9 @@ def aligned(path: Path, headings: list[str], head: list[str], dialect: Dialect) 
         return headings
     first = pd.to_numeric(cells[0], errors="coerce").dropna().to_numpy()
     is_timed = is_time(units.split_heading(headings[0])[0])
-    if len(first) and (first % 1 == 0).all() and (np.diff(first) > 0).all():
-        if (np.diff(first) == 1).all():
-            return ["row", *headings]  # R writes row numbers with no heading.
-        if not is_timed:
-            return ["", *headings]  # A logger put its own clock before the board's columns.
+    is_rising = len(first) and (first % 1 == 0).all() and (np.diff(first) > 0).all()
+    if is_rising and (not is_timed or (np.diff(first) == 1).all()):
+        return ["", *headings]  # R puts row numbers before the columns, and a logger its own clock.
     changes = ((column != column.shift()).sum() - 1 for column in spare)
     is_steady = all(thresholds.ROWS_A_CHANGE * count < len(cells) for count in changes)
     if is_steady or (is_timed and len(spare) == 1 and len(headings) > 2):

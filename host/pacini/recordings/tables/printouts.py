@@ -34,7 +34,13 @@ _CONTROL = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\1-\x08\x0e-\x1f]|(?<!\0)\0{1,4}(?
 _ENDED = re.compile(r"((?=.*(\.|,.*,))[^;\t]*,[^;\t]*;|.*[)\]}],)\s*")
 _WORD = re.compile(r"(?i).*[:=>]|[xyz]|m?[gv]|m/s\S+")  # Among spaces, such a word is no label.
 _AXIS = re.compile(r"(?i)(\b|_)[agm]?[xyz]\b")
-_NO_LABEL = re.compile(r"\d\.\d|[][<>(){}*=]|[^\d]: *[-+]?\d+\W*$|^b'|\d ?(m?[gGV]|m/s\S+)$")
+# A steady cell is a number if it has one of these marks. Otherwise it is a state, such as `0.5 hp`.
+_NO_LABEL = re.compile(
+    r"\d\.\d(?!\d* ?(?i:hp|rpm|k?hz|k[gw])$)|[][<>(){}*=$]|[^\d]: *[-+]?\d+\W*$|^b'"
+    r"|^ *[A-Za-z]-?\d+$|\d ?(m?[gGV]|m/s\S+)$"
+)
+# These digits end a name, as in `Sensor 1: 0.5` and `acc[0]=0.5`, unless they keep changing.
+_TAG = r"(?<=[A-Za-z][ \[]| #)\d+\]? ?(?:\(\w+\))?(?:[:=]|->)(?! ?[-+.\d]+:)"
 _LAST_WORD = re.compile(r"(?<=[ :=])[^\W\d_]\w*$")
 _HEX = re.compile(r" *[\dA-Fa-f]{6}[-\dA-Fa-f]*")
 # A cell of text may have a name and quotes, as `"label": "idle"}` has.
@@ -84,7 +90,7 @@ class Printout:
         if len(most) > max(thresholds.STRAY_SHARE * len(lines), thresholds.STRAY_LINES):
             raise PaciniError(
                 f"{self._path}: lines of several kinds come in turn, and {most[0][:60]!r} is not "
-                "like the usual one. Print all the values of one moment on one line."
+                "like the usual one. Print the values of one moment on one line, in one form."
             )
         return "\n".join(lines), stamps
 
@@ -94,7 +100,9 @@ class Printout:
         columns = _columns([cells_of(line, separator) for line in body])
         mark = "," if _has_decimal_commas("\n".join(body)) else r"\."
         value = rf"(?>[-+]?(?:\d+(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?)"
-        self._numbers = re.compile(rf"(?<![\w.^])(?<![\w^]-){value}(?![A-Za-z]+\d|\.\d)")
+        tags = {tuple(re.findall(_TAG, line)) for line in body}
+        no_tag = f"(?!{_TAG})" if len(tags) <= thresholds.MOST_SOURCES else ""
+        self._numbers = re.compile(rf"(?<![\w.^])(?<![\w^]-){no_tag}{value}(?![A-Za-z]+\d|\.\d)")
         rows, usual = (cells_of(line, separator) for line in above), list(map(_usual, columns))
         heading = next((row for row in rows if _is_heading(row, usual)), [])
         if not heading:
@@ -127,7 +135,8 @@ class Printout:
         row = re.escape(separator).join(parts) + (r"[^\d\n]*" if is_read else "")
         self._separator = "\t" if is_one_cell and "\1" in shapes[0] else self._separator
         self._row = re.compile(rf"^(?:{row}|(.*))$", re.MULTILINE)
-        self.headings = printed_headings(",".join(shapes))
+        is_headed = len(heading) == len(usual) and any(map(_is_number, usual[1:]))
+        self.headings = printed_headings(",".join(shapes), is_headed)
 
     def _shape(self, text: str) -> str:
         return self._numbers.sub("\0", re.sub(rf"(?<![\w.]){_CODE}", "\1", text))
