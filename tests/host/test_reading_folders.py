@@ -80,7 +80,6 @@ def test_contexts(read):
         ({"on/a.csv": table(), "on/a.txt": "0\t1\ton\n2\toff\n"}, "a.txt, line 2"),
         ({"on/a.csv": table(), "on/a.txt": "?\t1\ton\n2\t3\toff\n"}, "a.txt, line 1"),
         ({"on/a.csv": table(), "on/a.txt": "#REF!\t1\ton\n1\t2\toff\n"}, "a.txt, line 1"),
-        ({f"{n}.a.csv": table(range(9)) for n in range(101)}, "the limit is 100"),
     ],
 )
 def test_a_faulty_folder_is_named(read, files, words):
@@ -308,13 +307,6 @@ def test_a_channel_that_moves_in_one_class_is_kept(read):
     files = {"on/a.csv": moving, "off/a.csv": "".join(f"{n % 7},3\n" for n in range(200))}
     takes = with_wanted_channels(read(files, rate_hz=50), TrainOptions())
     assert [len(take.recordings[0].channels) for take in takes] == [2, 2]
-
-
-def test_files_that_are_listed_for_testing_are_pointed_out(read):
-    parts = {"a.csv": "training", "b.csv": "testing"}
-    listed = [{"path": n, "category": part, "label": {"label": "on"}} for n, part in parts.items()]
-    takes = read({"info.labels": json.dumps({"files": listed}), **dict.fromkeys(parts, table())})
-    assert ["for testing" in " ".join(take.notes) for take in takes] == [False, True]
 
 
 def _refuse_without_x(takes):

@@ -36,6 +36,7 @@ TURNS = rows("{ms},{},{},{}", "time (ms),gx,gy,gz")
 MARKED = rows("{ms},{},{},{},{half}", "time (ms),x,y,z,gt")
 WIDE = rows(",".join(["{0},{1},{2}"] * 8))
 IN_TURN = rows("ax:{0} ay:{1} az:{2}\ngx:{2} gy:{0} gz:{1}")
+JSON_LINES = rows('{{"x": {}, "y": {}, "z": {}}}')
 TRACK = {"a.csv": PLAIN, "a.txt": "0\t2.4\ton\n"}
 RATE = {"--rate": 50}
 # Each has the files, the options, words of the remedy, and the options or files that follow it.
@@ -60,6 +61,7 @@ REMEDIES = [
     (on(PLAIN), {"--label-column": "gt"}, "position from 1", {"--label-column": "none"}),
     (on(PLAIN), {"--columns": ("w",)}, "from: x, y, z", {"--columns": ("z",)}),
     (on(PLAIN), {"--window": 9}, "a shorter --window", {"--window": 1}),
+    ({"on/a.json": JSON_LINES}, RATE, "rename it to .jsonl", {"on/a.jsonl": JSON_LINES}),
     ({"on/a.dat": PLAIN}, {}, "rename it to .csv", on(PLAIN)),
     (
         {"on/a.mat": {"a_time": NOISE[:, 0], "b_time": NOISE[:, 1]}},
@@ -155,3 +157,15 @@ def test_three_unnamed_axes_beside_a_label_are_an_accelerometers(tmp_path, form)
     (wanted,), (clip,) = prepared(tmp_path, {"a.txt": rows(form)}, flags)
     assert wire([wanted], find_board("pico"), None)[0].places == [0, 1, 2]
     assert np.array_equal(clip.counts[0][0], NOISE[: wanted.hop_frames])
+
+
+@pytest.mark.parametrize("form", ["Sensor 1: {}, {}, {}", "1: {}, {}, {}", "A512.5,{},{}"])
+def test_printed_axes_are_wired_in_order(tmp_path, form):
+    flags = {**RATE, "--unit": "mg", "--window": 1}
+    (wanted,), _ = prepared(tmp_path, on(rows(form)), flags)
+    assert wire([wanted], find_board("pico"), None)[0].places == [0, 1, 2]
+
+
+def test_too_many_classes_are_refused(tmp_path, pacini):
+    (tmp_path / "a.csv").write_text(rows("{ms},{},{},{},{n}", "time (ms),x,y,z,label"))
+    assert pacini("train", tmp_path, "-o", tmp_path / "m.pacini").refused("the limit is 100")

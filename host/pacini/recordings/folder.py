@@ -9,9 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import PaciniError
-from ..model import MOST_CLASSES
 from ..progress import each
-from .clips import labels_in
 from .formats import read_recording, read_start
 from .labelling import Labeller, Read, grouped_alike, spelled_alike, without_numbers
 from .listing import Files, Listing, list_folder
@@ -59,7 +57,6 @@ def read_folder(
     takes = without_numbers(takes) if options.ignores_numbers else takes
     passed_over = frozenset(listing.passed_over)
     takes = [replace(take, passed_over=passed_over) for take in spelled_alike(takes)]
-    _refuse_many_classes(folder, takes)
     _refuse_unpaired_sensors(takes)
     takes = grouped_alike([piece for take in takes for piece in split_at_gaps(take)])
     if options.group_by not in ("", "file"):
@@ -105,17 +102,6 @@ def _passing_over(listing: Listing, files: Files) -> Iterator[None]:
         reason = f"goes with {error.file.path.name}, which cannot be used."
         others = (path for path in files.recordings if path != error.file.path)
         listing.passed_over += [error.file, *(PassedOver(path, reason) for path in others)]
-
-
-def _refuse_many_classes(folder: Path, takes: list[Take]) -> None:
-    labels = labels_in(takes)
-    if len(labels) > MOST_CLASSES:
-        columns = [r.label_column for take in takes for r in take.recordings if r.labels]
-        other = f" If {columns[0]} holds no labels, give --label-column none." if columns else ""
-        raise PaciniError(
-            f"{folder} has {len(labels)} classes, and the limit is {MOST_CLASSES}. "
-            f"Merge some, or leave some out.{other}"
-        )
 
 
 def _refuse_unpaired_sensors(takes: list[Take]) -> None:

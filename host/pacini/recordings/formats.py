@@ -29,7 +29,7 @@ _READERS = {
 _COPY_OF = {
     **dict.fromkeys((".mp3", ".ogg"), (".wav", ".flac")),
     **dict.fromkeys((".cbor", ".mat", ".xlsx"), (*_TEXTS, ".json", ".npy")),
-    ".log": (".csv", ".tsv", ".txt"),
+    **dict.fromkeys((".log", ".jsonl"), (".csv", ".tsv", ".txt", ".wav", ".flac", ".mp3", ".ogg")),
 }
 
 _TO_WAV = "Convert it to WAV, as with `ffmpeg -i FILE out.wav`."
@@ -39,9 +39,7 @@ _OTHERS = {
     "m4a aac mp4 mov 3gp amr wma webm opus caf aif aiff": ("sound in another format", _TO_WAV),
     "xls xlsb xlsm ods numbers": ("a spreadsheet in another format", "Save it as .xlsx or CSV."),
     "lvm tdms": ("a LabVIEW measurement", _TO_CSV),
-    "h5 hdf5": ("an HDF5 file", _TO_CSV),
-    "parquet feather pkl pickle": ("a stored data frame", "Save it with pandas' to_csv."),
-    "npz": ("an archive of arrays", "Save each recording with numpy.save."),
+    "h5 hdf5 npz parquet feather pkl pickle": ("a store of arrays or tables", _TO_CSV),
     "zip gz tgz tar 7z rar": ("an archive", "Unpack it."),
     "dat data": ("of no stated format", "If it is a table in text, rename it to .csv."),
 }
@@ -65,7 +63,7 @@ def read_recording(path: Path, options: ReadOptions) -> Recording:
     if path.stat().st_size > most_mb << 20:
         raise PaciniError(f"{path} is over the limit of {most_mb} MB for its kind. Split it.")
     try:
-        recording = (read_table if _is_json_lines(path) else reader)(path, options)
+        recording = reader(path, options)
     except MemoryError:
         raise PaciniError(
             f"There is not enough memory to read {path}. Split it, or close other programs."
@@ -93,9 +91,7 @@ def recordings_among(namesakes: list[Path]) -> list[Path]:
     """Of files that share a stem, those that are not notes, settings, label tracks or copies."""
     suffixes = {path: path.suffix.lower() for path in namesakes if not _other_format(path)}
     found = [path for path in suffixes if suffixes[path] not in (".json", *_LOGS)]
-    found += [
-        p for p in suffixes if suffixes[p] == ".json" and (is_edge_impulse(p) or _is_json_lines(p))
-    ]
+    found += [path for path in suffixes if suffixes[path] == ".json" and is_edge_impulse(path)]
     heads = {path: head_of(path) for path in suffixes if suffixes[path] in _LOGS}
     found += [p for p, head in heads.items() if is_table(head) and not is_track(head, bool(found))]
     kinds = {suffixes[path] for path in found}
@@ -106,14 +102,10 @@ def why_no_recording(path: Path) -> str:
     """Why `recordings_among` left a file out. The reason is printed after the file's name."""
     reasons = {
         **dict.fromkeys(_LOGS, "is no table of 16 rows or more."),
-        ".json": "is not in Edge Impulse's format.",
+        ".json": "is not in Edge Impulse's format. If each line is a moment, rename it to .jsonl.",
     }
     copy = "has the name of another recording, and was taken for a copy of it."
     return _other_format(path) or reasons.get(path.suffix.lower(), copy)
-
-
-def _is_json_lines(path: Path) -> bool:
-    return path.suffix.lower() == ".json" and bool(re.search(r"(?m)(^\{.*\}\s+){8}", head_of(path)))
 
 
 def _other_format(path: Path) -> str | None:

@@ -1,7 +1,6 @@
 """Tables in which a row is not the next sample: it holds a window, or devices take turns."""
 
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 
@@ -81,7 +80,11 @@ def refuse_alternation(table: Table) -> None:
         if column in (*table.clocks, table.label) or table.rows < thresholds.FEWEST_ROWS:
             continue
         if sources := _sources_in_turn(column, table):
-            raise alternation(table.path, sources, column.title)
+            raise PaciniError(
+                f"{table.path}: its rows are of {', '.join(sources)} in turn, as {column.title} "
+                "shows, and so are not one signal. Save a row for each moment with a column for "
+                "each channel, or each device in a file of its own."
+            )
 
 
 def refuse_unmarked_turns(table: Table) -> None:
@@ -102,15 +105,6 @@ def refuse_unmarked_turns(table: Table) -> None:
                 f"of {count} axes or devices. Save a column for each channel; or, if it is one "
                 "signal, name the channels with --columns."
             )
-
-
-def alternation(path: Path, sources: list[str], sign: str) -> PaciniError:
-    """The error for rows that come from `sources` in turn. `sign` names the evidence."""
-    return PaciniError(
-        f"{path}: its rows are of {', '.join(sources)} in turn, as {sign} shows, and so are not "
-        "one signal. Save a row for each moment with a column for each channel, or each device "
-        "in a file of its own."
-    )
 
 
 def _sources_in_turn(column: Column, table: Table) -> list[str]:
