@@ -17,7 +17,7 @@ HALVES = ((0, 0.5, "hum"), (0.5, 1, "whine"))
 STRETCHES = (
     "yard.txt",
     "yard.csv",
-    "yard-ms.tsv",
+    "yard-labels-ms.tsv",
     "yard_annotations.csv",
     "yard.Table.1.selections.txt",
     "labels.csv",
@@ -137,6 +137,9 @@ def test_notes_on_a_recording_leave_its_folder_as_the_class(lay_out):
         ("yard.csv", "start,end,label\n0,1,on\n1,soon,off\n", "line 3: end holds 'soon'"),
         ("yard.csv", "start,end,label\n0,0,5,on\n", "line 2 has more cells"),
         ("yard.csv", "start,end,label\n1,0,on\n", "line 2: it ends before"),
+        ("yard.csv", "start,end,who,what\n0,1,ann,on\n", "could be in who or what"),
+        ("list.csv", "file,start,end,who\nyard.wav,0,1,ann\n", "headings file and label"),
+        ("list.csv", "id,label\nyard,on\nshed,off\n", "headings file and label"),
         ("shed.csv", "start,end,label\n0,900,on\n", "milliseconds"),
         ("list.csv", "file,label\nyard.wav,on\nshed.wav,on\nyard.wav,off\n", "two labels"),
     ],
@@ -155,9 +158,54 @@ def test_names_of_files_never_replace_labels_that_were_not_read(lay_out, name, t
         ("Start,End,Name\n10:00,10:05,fan\nx,y,z\n", "{a},{b},{a}"),
         ("file,ch1,ch2,label\n", "a.csv,{a},{b},on"),
         ("", "{n}.5,9{a}0,on"),
+        ("time from start,drive end,fan end,label\n", "{n},{a},{b},on"),
+        ("start_time,end_time,ch1,label\n", "0.{n:02},0.{n:02}9,{a},on"),
+        ("audio,label\n", "0.{n}{a},on"),
+        ("profile,ch1,class\n", "-{n}{a},{b},on"),
     ],
 )
 def test_a_recording_is_not_taken_for_labels(tmp_path, head, row):
     rows = (row.format(n=n, a=n % 7, b=n % 5) for n in range(50))
     (tmp_path / "on.csv").write_text(head + "\n".join(rows) + "\n")
     assert labels(read(tmp_path, rate_hz=50)) == ["on"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("metadata.csv", "file,start,end,operator\na.wav,10:00,10:05,ann\n"),
+        ("metadata.csv", "file,annotator,target_rpm,events\na.wav,ann,900,3\nb.wav,bo,900,4\n"),
+        ("metadata.csv", "file,label\na.wav,\nb.wav,\n"),
+        ("metadata.csv", "file,label\na.wav,On\n"),
+        ("labels.csv", "id,label\n0,on\n1,off\n"),
+        ("on/a.csv", "start,end,comment\n0,0.5,a door slams\n"),
+        ("on/a_old.txt", "0\t0.5\thum\n"),
+        ("on/a.log", "14:02:00 wrote a block\n" * 20),
+    ],
+)
+def test_a_file_that_holds_no_labels_changes_no_class(lay_out, name, text):
+    folder = lay_out("on/a.wav", "off/b.wav")
+    (folder / name).write_text(text)
+    assert [label.lower() for label in labels(read(folder))] == ["off", "on"]
+
+
+def test_a_readme_may_name_the_recordings(lay_out):
+    folder = lay_out("on.wav", "off.wav")
+    (folder / "README.txt").write_text("on.wav is loud\noff.wav is quiet\n")
+    assert labels(read(folder)) == ["off", "on"]
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("start,end,annotator,label", "{0},{1},ann,{2}"),
+        ("start,end,category,label", "{0},{1},machine,{2}"),
+        ("start,end,notes,fault", "{0},{1},loud,{2}"),
+        ("start,end,operator name,state", "{0},{1},ann,{2}"),
+        ("start_frame,end_frame,start,end,label", "0,25,{0},{1},{2}"),
+    ],
+)
+def test_other_columns_are_not_taken_for_labels_or_times(lay_out, head, row):
+    folder = lay_out("yard.wav")
+    (folder / "yard.csv").write_text("\n".join([head, *(row.format(*half) for half in HALVES)]))
+    assert read(folder)[0].spans == HALVES

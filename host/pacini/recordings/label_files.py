@@ -22,6 +22,8 @@ LABELS_REMEDY = (
 BARE_NAME = r"(label|annotation)s?( track)?$"  # Such a file is not named after its recording.
 _FILE_NAME = re.compile(r"[^\s,;]+\.(?:wav|flac|mp3|ogg|csv|tsv|txt|npy|mat|json|cbor)\b", re.I)
 _JSON_LABELS = re.compile(r'(?s)(?!.*"(values|a?x)")(?=.*"(label|class)).*"(start|onset|file)')
+# `yard.Table.1.selections.txt` goes with `yard.wav`, but `yard_2.txt` and `yard_old.txt` do not.
+_AFTER_STEM = re.compile(r"[\W_](?=[\W_]*(label|annot|table|selection|region|segment|wav\.))")
 _HEAD_LINES = 100
 # Each of these tools is known by its files' suffix, or by that and their first lines.
 _OTHER_TOOLS = {
@@ -67,7 +69,7 @@ def labels_of(
     for take in takes:
         by_stem[normalize("NFKC", take.stem).casefold()].append(take)
     for path in sorted(sources, key=lambda path: path.suffix.lower() != ".labels"):
-        if path.suffix.lower() == ".labels":
+        if (suffix := path.suffix.lower()) == ".labels":
             found |= (own := listed_labels(path, folder))
             gone = f"is in {path.name}, but not in the folder."
             unused += (PassedOver(file, gone) for file in own if not file.exists())
@@ -75,22 +77,16 @@ def labels_of(
         if tool := tool_of(path, head := _head(path)):
             unused.append(PassedOver(path, f"has labels from {tool}, which Pacini does not read."))
             continue
-        is_bare = path.suffix.lower() == ".txt" or is_track(head, False)
-        is_bare = is_bare and path.suffix.lower() != ".xlsx" and not is_label_table(path, head)
-        if is_bare:
+        is_bare = suffix == ".txt" or (suffix != ".xlsx" and is_track(head, False))
+        if is_bare and not is_label_table(path, head):
             entries = {"": Listed(path, spans=read_track(path))}
         else:
-            entries = {} if "json" in path.suffix.lower() else read_label_table(path, group_by)
+            entries = {} if "json" in suffix else read_label_table(path, group_by)
         own = {take: entries[name] for name in entries for take in _named(path, name, by_stem)}
         if len(own) < len(entries) or not own:
-            reason = (
-                "does not say which of the recordings here it labels."
-                if entries
-                else "lists other files."
-            )
-            unused.append(
-                PassedOver(path, "also lists files that are not here." if own else reason)
-            )
+            reason = "does not say which of the recordings here it labels."
+            reason = "also lists files that are not here." if own else reason
+            unused.append(PassedOver(path, reason if entries else "lists other files or notes."))
         for take, new in own.items():
             old = found.get(take, Listed(path))
             if old.spans and new.spans and old.path.suffix != ".labels" and old.spans != new.spans:
@@ -102,9 +98,8 @@ def labels_of(
 def _named(path: Path, name: str, by_stem: dict[str, list[Path]]) -> Iterator[Path]:
     """The take that a row of the file `path` names, or else that the file is named after."""
     named = PureWindowsPath(normalize("NFKC", name or path.name).casefold())
-    # `yard.Table.1.selections.txt` goes with `yard.wav`, but `yard_2.txt` does not.
-    starts = [named.name[: end.start()] for end in re.finditer(r"[\W_](?![\W_]*\d)", named.name)]
-    stems = [named.name, named.stem] if name else starts[::-1]
+    starts = [named.name[: end.start()] for end in _AFTER_STEM.finditer(named.name)]
+    stems = [named.name, named.stem] if name else [named.stem, *starts[::-1]]
     takes = next((by_stem[stem] for stem in stems if stem in by_stem), [])
     if named.parent.name and takes and (takes[0].parent.parent / named.parent.name).is_dir():
         takes = [take for take in takes if take.parent.name.casefold() == named.parent.name]

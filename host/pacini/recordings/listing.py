@@ -9,20 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import PaciniError
+from .decoding import head_of
 from .formats import FORMS, recordings_among, why_no_recording
-from .label_files import (
-    BARE_NAME,
-    LABELS_REMEDY,
-    is_label_file,
-    labels_of,
-    refuse_label_file,
-    tool_of,
-)
+from .label_files import BARE_NAME, LABELS_REMEDY, is_label_file, labels_of, tool_of
+from .labels import plain
 from .recording import PassedOver, UnusableError
 from .tracks import Listed
 
-_HIDDEN = (".", "__MACOSX", "~$", "$RECYCLE.BIN", "System Volume Information")
-_HIDDEN_ON_WINDOWS = ("Thumbs.db", "desktop.ini")
+_HIDDEN = re.compile(r"(?i)\.|__MACOSX|~\$|\$RECYCLE|System Volume|Thumbs\.db|desktop\.ini|readme")
 _SPLITS = ({"training", "testing"}, {"train", "test"}, {"training"})
 _THIRD_PARTS = {"val", "valid", "validation"}
 _NO_CLASS = re.compile(r"audio|clips|wavs?|data|recordings|fold ?\d+", re.IGNORECASE)
@@ -75,7 +69,7 @@ class Listing:
         if is_coded and len(pairs) == len(dict(pairs)) == len(set(dict(pairs).values())):
             # The list only numbers the folders, which keep their names.
             self.takes = [f._replace(listed=None) if f.path in clips else f for f in self.takes]
-        elif any(top != (label,) for top, label in pairs):
+        elif any([*map(plain, top)] != [plain(label)] for top, label in pairs):
             # The folders are no classes. So they label nothing, and need hold no clips.
             left, first = [path for path in paths if path not in found], min(clips)
             reason = f"is not in {found[first].path.name}. Give it a row there."
@@ -86,10 +80,14 @@ class Listing:
 
     def refuse_lost_labels(self) -> None:
         """Refuse labels that were not read, where a file's or folder's name would replace them."""
-        bare = [files for files in self.takes if not files.listed]
+        unused = dict(self.passed_over)
+        bare = [files for files in self.takes if not files.listed and files.path not in unused]
         has_no_class = any(not f.folders or _NO_CLASS.fullmatch(f.folders[0]) for f in bare)
         for path, reason in self.passed_over if bare else ():
             is_known, is_named = path in self.label_files, re.search("(?i)label|annot", path.stem)
+            if path.suffix == ".csv" != bare[0].path.suffix and path.is_file():
+                # Among sounds, such a table probably labels them, as under the headings `id,label`.
+                is_named = is_named or re.match("(?i).*(label|class)", head_of(path))
             is_sure = is_known and (tool_of(path) or re.match(BARE_NAME, path.stem, re.I))
             if is_sure or (has_no_class and (is_known or is_named)):
                 raise PaciniError(f"{path} {reason} {LABELS_REMEDY}")
@@ -99,12 +97,9 @@ class Listing:
         holding = {parent for path in used for parent in path.parents}
         for folder in self.must_hold:
             if folder not in holding:
-                unused = [file for file in self.passed_over if folder in file.path.parents]
-                remedy = (
-                    f"{unused[0].path.relative_to(folder)} {unused[0].reason}"
-                    if unused
-                    else self.if_empty
-                )
+                unused = ((path, why) for path, why in self.passed_over if folder in path.parents)
+                reasons = (f"{path.relative_to(folder)} {why}" for path, why in unused)
+                remedy = next(reasons, self.if_empty)
                 raise PaciniError(f"{folder} holds no usable {FORMS} file. {remedy}")
 
 
@@ -137,8 +132,8 @@ def _one_file(path: Path) -> Listing:
     groups = (files for stem, files in namesakes_in(path.parent).items() if re.match(near, stem))
     listing.takes = [Files(files, "", (), True) for files in _takes_among(groups, listing)]
     if not any(path in files.recordings for files in listing.takes):
-        refuse_label_file(path)
-        raise UnusableError(path, why_no_recording(path))
+        reasons = dict(listing.passed_over)
+        raise UnusableError(path, reasons.get(path, "holds labels or notes. Name a recording."))
     listing.read_labels(path.parent)
     own = [files for files in listing.takes if path in files.recordings]
     return Listing(own or [Files([path], "", (), True)], must_hold=[path.parent])
@@ -193,8 +188,7 @@ def namesakes_in(folder: Path) -> dict[str, list[Path]]:
 
 
 def _visible_in(folder: Path) -> list[Path]:
-    hidden = _HIDDEN + _HIDDEN_ON_WINDOWS
-    return sorted(path for path in folder.iterdir() if not path.name.startswith(hidden))
+    return sorted(path for path in folder.iterdir() if not _HIDDEN.match(path.name))
 
 
 def _subfolders(folder: Path) -> list[Path]:
@@ -210,7 +204,7 @@ def _takes_among(groups: Iterable[list[Path]], listing: Listing) -> Iterator[lis
         for path in (path for path in others if path not in recordings):
             if recordings and path.suffix.lower() == ".txt":
                 labels.append(path)
-            elif not path.name.casefold().startswith("readme"):
+            else:
                 listing.passed_over.append(PassedOver(path, why_no_recording(path)))
         listing.label_files += labels
         if recordings:
