@@ -309,6 +309,13 @@ def test_a_channel_that_moves_in_one_class_is_kept(read):
     assert [len(take.recordings[0].channels) for take in takes] == [2, 2]
 
 
+def test_files_that_are_listed_for_testing_are_pointed_out(read):
+    parts = {"a.csv": "training", "b.csv": "testing"}
+    listed = [{"path": n, "category": part, "label": {"label": "on"}} for n, part in parts.items()]
+    takes = read({"info.labels": json.dumps({"files": listed}), **dict.fromkeys(parts, table())})
+    assert ["for testing" in " ".join(take.notes) for take in takes] == [False, True]
+
+
 def _refuse_without_x(takes):
     if not any("x" in take.recordings[0].channels for take in takes):
         raise PaciniError("No take has x.")

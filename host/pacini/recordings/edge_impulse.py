@@ -43,6 +43,7 @@ class _Label(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True):
 
 class _Entry(BaseModel):
     path: str
+    category: str = ""
     label: _Label = _Label()
 
 
@@ -65,7 +66,9 @@ def listed_labels(path: Path, folder: Path) -> dict[Path, Listed]:
     folder = path.parent if is_own else folder
     for entry in (*listing.files, *entries):
         spans = tuple(sorted(Span(s.first, s.last + 1, s.label) for s in entry.label.labels))
-        own = Listed(path, entry.label.label, spans, True)
+        own = Listed(
+            path, entry.label.label, spans, True, is_for_testing=entry.category == "testing"
+        )
         parts = PureWindowsPath(entry.path).parts  # A Windows path accepts both slashes.
         part = parts[0] if parts and parts[0] in ("training", "testing") else ""
         if part and (part == folder.resolve().name or (is_own and not (folder / part).is_dir())):

@@ -30,6 +30,7 @@ class Labeller:
         sources = filter(None, (_labelling(take) for _, take in read))
         self._marks = {plain(span.label) for source in sources for span in source.labels}
         self._list = next((f.listed.path for f, _ in read if f.listed and f.listed.label), None)
+        self._has_training = any(f.listed and not f.listed.is_for_testing for f, _ in read)
         # A bare file name is not used as a label if other files have label tracks or label columns,
         # because a file that lacks them there is probably an oversight.
         has_track = any(f.listed and f.listed.path.suffix != ".labels" for f, _ in read)
@@ -65,6 +66,8 @@ class Labeller:
         if listed := files.listed:
             end_s = max(recording.end_s for recording in take.recordings)
             spans, found = listed.fitted(take.recordings[0].rate_hz, end_s)
+            if listed.is_for_testing and self._has_training:
+                found += (f"{listed.path.name} has it for testing, and it was used like the rest.",)
             if listed.is_of_list:
                 found += (f"it was labelled by {listed.path.name}.",)
             if spans:

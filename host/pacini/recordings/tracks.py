@@ -31,6 +31,7 @@ class Listed(NamedTuple):
     in_samples: bool = False  # If so, `spans` count samples and not seconds.
     group: str = ""
     is_of_list: bool = False  # It is from a table with a column of file names.
+    is_for_testing: bool = False
 
     def fitted(self, rate_hz: float, seconds: float) -> tuple[tuple[Span, ...], tuple[str, ...]]:
         """The stretches of a take that lasts `seconds`, and notes. Refuses those that misfit."""
