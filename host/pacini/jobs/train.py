@@ -112,7 +112,8 @@ def _check_counts(labels: Sequence[str], contexts: Sequence[str]) -> None:
     if len(labels) > MOST_CLASSES:
         raise PaciniError(
             f"The recordings have {len(labels)} classes, and the limit is {MOST_CLASSES}. "
-            "Put all recordings of one class in one subfolder."
+            "Put all recordings of one class in one subfolder; or, if a column was wrongly taken "
+            "for labels, give --label-column none."
         )
     if len(contexts) > MOST_CONTEXTS:
         raise PaciniError(f"There are {len(contexts)} contexts; the limit is {MOST_CONTEXTS}.")
