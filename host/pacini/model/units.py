@@ -29,7 +29,7 @@ Quantity = Literal["sound", "acceleration", "rotation"]
 _QUANTITIES: dict[str, Quantity] = {"m/s2": "acceleration", "rad/s": "rotation"}
 _SPELLINGS = {
     "": r"n/a|none|-",
-    "m/s2": r"m/s(\^?2|/s|s|\ufffd)|ms\^?-2",
+    "m/s2": r"m/s(\^?2|/s|s|\ufffd)|ms\^?-?2",
     "mg": r"milli-?g",
     "deg/s": r"dps|[°\ufffd]/s|degrees?/s(ec)?",
     "g": r"g's|g-?force",

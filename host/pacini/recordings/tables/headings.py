@@ -79,6 +79,8 @@ def printed_headings(shape: str, is_headed: bool) -> list[str]:
         is_shared = goes_on and bool(titles[-1]) and not units.factor(found[-1], "s")
         found.append(stated[0] if stated else found[-1] if is_shared else "")
         names.append(name)
+    if not names[1] and all(map(has_axis, names[-2:])):  # In `1 X, 2 Y`, names follow the values.
+        titles, names = [*titles[1:], ""], [*names[1:], ""]
     titles, names, found, full = titles[1:-1], names[1:-1], found[1:-1], []
     for at, (title, name) in enumerate(zip(titles, names, strict=True)):
         group = [other for other, own in enumerate(titles) if own == title]

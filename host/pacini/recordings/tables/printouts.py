@@ -41,6 +41,8 @@ _NO_LABEL = re.compile(
 )
 # These digits end a name, as in `Sensor 1: 0.5` and `acc[0]=0.5`, unless they keep changing.
 _TAG = r"(?<=[A-Za-z][ \[]| #)\d+\]? ?(?:\(\w+\))?(?:[:=]|->)(?! ?[-+.\d]+:)"
+_REST_OF_CODE = r"(?!ms2)[A-Za-z]+\d|\.\d"  # `3A7` and `1.2.3` hold no number, but `9.8ms2` does.
+_NO_POWER = r"(?<![\d^])(?<!/s)(?<![\d ]ms(?=2\b))"  # The 2 of `m/s2` is no number.
 _LAST_WORD = re.compile(r"(?<=[ :=])[^\W\d_]\w*$")
 _HEX = re.compile(r" *[\dA-Fa-f]{6}[-\dA-Fa-f]*")
 # A cell of text may have a name and quotes, as `"label": "idle"}` has.
@@ -102,11 +104,11 @@ class Printout:
         value = rf"(?>[-+]?(?:\d+(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?)"
         tags = {tuple(re.findall(_TAG, line)) for line in body}
         no_tag = f"(?!{_TAG})" if len(tags) <= thresholds.MOST_SOURCES else ""
-        self._numbers = re.compile(rf"(?<![\w.^])(?<![\w^]-){no_tag}{value}(?![A-Za-z]+\d|\.\d)")
+        self._numbers = re.compile(rf"(?<![\w.^])(?<![\w^]-){no_tag}{value}(?!{_REST_OF_CODE})")
         rows, usual = (cells_of(line, separator) for line in above), list(map(_usual, columns))
         heading = next((row for row in rows if _is_heading(row, usual)), [])
         if not heading:
-            self._count_glued_digits(body, re.compile(rf"(?<![\d^])(?<!/s){value}(?!\w*\"?[:=])"))
+            self._count_glued_digits(body, re.compile(rf"{_NO_POWER}{value}(?!\w*\"?[:=])"))
         names = [*heading, *["?" if heading else ""] * len(columns)]
         is_worded = separator == " " and any(map(_WORD.fullmatch, usual))
         if not is_worded and not any(map(self._wraps, columns, names)):
