@@ -51,17 +51,12 @@ def voice(workloads: Workloads) -> Figures:
     board = BenchBoard(package(bundle) | {"second": second.tobytes()})
     board.run("import pacini_fw\npacini = pacini_fw.load()\nsecond = shorts('second')")
     board.run("stream = pacini.pipeline.streams[0]")
-    figures, first = {}, 1 + len(model.frontend.streams[0].keeps)
-    for key in ("voice", "voice_all_bands"):
-        board.run("pacini.feed_counts(second)")
-        figures[key] = board.cycles("pacini.feed_counts(second)")
-        bank = f"stream.feed(second, item, item + {second[0].size})"
-        figures[key + "_bank"] = 10 * board.cycles(
-            bank, over=f"range(0, {second.size}, {second[0].size})"
-        )
-        figures[key + "_on"] = float(str(board.value("pacini.last.bands_on")))
-        board.run(f"for band in range({first}, {first + 16}): pacini.set_band(band, True)")
-    return figures
+    board.run("pacini.feed_counts(second)")
+    whole = board.cycles("pacini.feed_counts(second)")
+    bank = f"stream.feed(second, item, item + {second[0].size})"
+    hop = board.cycles(bank, over=f"range(0, {second.size}, {second[0].size})")
+    bands_on = float(str(board.value("pacini.last.bands_on")))
+    return {"voice": whole, "voice_bank": 10 * hop, "voice_on": bands_on}
 
 
 def forest(workloads: Workloads) -> Figures:
