@@ -209,3 +209,14 @@ def test_other_columns_are_not_taken_for_labels_or_times(lay_out, head, row):
     folder = lay_out("yard.wav")
     (folder / "yard.csv").write_text("\n".join([head, *(row.format(*half) for half in HALVES)]))
     assert read(folder)[0].spans == HALVES
+
+
+def test_a_track_labels_the_recording_beside_it_whatever_the_folders_are_named(lay_out):
+    names = (f"train/{place}/yard.{kind}" for place in ("bus", "train") for kind in ("wav", "txt"))
+    takes = read_folder(lay_out(*names) / "train", ReadOptions(), contexts=True)
+    assert [(take.context, take.spans) for take in takes] == [("bus", HALVES), ("train", HALVES)]
+
+
+def test_a_track_that_lost_its_recording_labels_no_namesake_in_another_class(lay_out):
+    takes = read_folder(lay_out("off/yard.wav", "on/shed.wav", "on/yard.txt"), ReadOptions())
+    assert [span.label for take in takes for span in take.spans] == ["off", "on"]

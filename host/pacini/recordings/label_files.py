@@ -65,9 +65,10 @@ def labels_of(
     """What the files `sources` say of each take, and which files were of no use."""
     found: dict[Path, Listed] = {}
     unused: list[PassedOver] = []
-    by_stem = defaultdict(list)
+    everywhere, by_folder = _by_stem(takes), defaultdict(list)
     for take in takes:
-        by_stem[normalize("NFKC", take.stem).casefold()].append(take)
+        by_folder[take.parent].append(take)
+    beside = {parent: _by_stem(own) for parent, own in by_folder.items()}
     for path in sorted(sources, key=lambda path: path.suffix.lower() != ".labels"):
         if (suffix := path.suffix.lower()) == ".labels":
             found |= (own := listed_labels(path, folder))
@@ -82,6 +83,8 @@ def labels_of(
             entries = {"": Listed(path, spans=read_track(path))}
         else:
             entries = {} if "json" in suffix else read_label_table(path, group_by)
+        # Classes often share names such as take1, so a track among recordings labels only those.
+        by_stem = beside.get(path.parent, everywhere) if "" in entries else everywhere
         own = {take: entries[name] for name in entries for take in _named(path, name, by_stem)}
         if len(own) < len(entries) or not own:
             reason = "does not say which of the recordings here it labels."
@@ -93,6 +96,13 @@ def labels_of(
                 raise PaciniError(f"{old.path} and {path} both label {take.name}. Remove one.")
             found[take] = new if new.spans or not (old.spans or old.label) else old
     return found, unused
+
+
+def _by_stem(takes: list[Path]) -> dict[str, list[Path]]:
+    found = defaultdict(list)
+    for take in takes:
+        found[normalize("NFKC", take.stem).casefold()].append(take)
+    return found
 
 
 def _named(path: Path, name: str, by_stem: dict[str, list[Path]]) -> Iterator[Path]:
@@ -109,8 +119,11 @@ def _named(path: Path, name: str, by_stem: dict[str, list[Path]]) -> Iterator[Pa
         takes = takes if len(alike - {path}) == 1 else []
     # Of several takes with one name, the one in the folders that are named is meant.
     folders = {*named.parts[:-1], *(part.casefold() for part in path.parent.parts)}
-    ranks = [sum(part.casefold() not in folders for part in take.parent.parts) for take in takes]
-    if ranks.count(min(ranks, default=0)) == 1:
+    ranks = [
+        (sum(part.casefold() not in folders for part in parent.parts), parent != path.parent)
+        for parent in (take.parent for take in takes)
+    ]
+    if ranks and ranks.count(min(ranks)) == 1:
         yield takes[ranks.index(min(ranks))]
     elif takes and name:
         raise PaciniError(f"{path}: {name} could be {takes[0]} or {takes[1]}. Give its folder.")
