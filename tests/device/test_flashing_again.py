@@ -26,6 +26,7 @@ def settings_on(port):
     return on_board(port, f"[{MODEL}['sensitivity']] + {watch}")
 
 
+@pytest.mark.slow
 def test_settings_outlast_a_new_model_for_as_long_as_they_apply(
     pacini, pump_alarm_file, model_file, tmp_path
 ):

@@ -11,6 +11,7 @@ from pacini.errors import PaciniError
 from support.machines import pump, write
 
 
+@pytest.mark.slow
 def test_what_a_board_learned_goes_to_other_boards_and_into_a_model(
     pacini, model_file, tmp_path, monkeypatch
 ):

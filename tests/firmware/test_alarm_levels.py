@@ -28,6 +28,7 @@ class Watching:
         return [(one["event"], one["raised"]) for one in notices]
 
 
+@pytest.mark.slow
 def test_wear_gives_a_warning_before_the_alarm(pump_alarm):
     board = Watching(pump_alarm)
     found = board.feel(pump(300, gain=np.linspace(1, 1.35, 60_000)))

@@ -64,6 +64,7 @@ def test_pins_can_be_given(on, wired, tmp_path):
     assert "Found the MPU-6050" in on(*record, "--pins", "sda=6, scl=7").out
 
 
+@pytest.mark.slow
 def test_a_model_moves_to_another_chip(pacini, tmp_path):
     data, model = tmp_path / "data", tmp_path / "m.pacini"
     with breadboard(tmp_path) as wired:

@@ -278,6 +278,7 @@ def test_an_unknown_board_is_checked_on_the_pins_that_it_was_flashed_with(
     assert found.says("ok", "Gravity")
 
 
+@pytest.mark.slow
 def test_a_new_board_with_only_a_microphone(pacini, tmp_path, monkeypatch):
     with breadboard(tmp_path) as wired:
         wired.sound = HUM

@@ -51,6 +51,7 @@ def news_of(wired, frames, count, on_result="None"):
         return repl.value("news")
 
 
+@pytest.mark.slow
 def test_gestures_are_named_from_a_few_of_the_samples(board, wand):
     put(board, wand, battery=True)
     board.interrupt = "6"
@@ -67,6 +68,7 @@ def test_a_pin_that_is_not_wired_is_reported_and_not_awaited(board, wand):
     assert (event["event"], label) == ("cannot sleep", "left")
 
 
+@pytest.mark.slow
 def test_an_alarm_is_raised_at_the_first_look_after_a_fault(board):
     healthy = library.from_array(pump(60), 200, "healthy", channels="xyz", unit="m/s2")
     put(board, library.train([healthy], library.TrainOptions(alarm=True)).model, look_s=60)

@@ -176,6 +176,7 @@ def test_record_tells_of_late_samples(record):
     assert saved(done).rate_hz == pytest.approx(30) and "polled late for 2 samples" in done.err
 
 
+@pytest.mark.slow
 def test_flash_checks_the_rate_and_sends_an_edited_file_again(pacini, model_file, tmp_path):
     with breadboard(tmp_path) as wired:
 

@@ -55,6 +55,7 @@ def test_the_lsm6ds_outlasts_an_erase_of_the_flash_at_its_top_rate(wired, kind):
     assert is_run_of(before + after, ramp()) and (events, chip.lost) == ([], 0)
 
 
+@pytest.mark.slow
 def test_record_train_flash_and_check_need_only_its_pins(wired, pacini, tmp_path):
     shaking = np.add(build.hum(49, 3, 0.3, rate_hz=3330), (0, 0, 1))
     wired.fit_on_spi(Lsm6dsox, shaking)
