@@ -132,7 +132,7 @@ def test_kernels_that_are_expected_not_to_fit_are_not_tried(model):
     on_the_heap = {"native_kb": None, "radio_kb": 0}  # as on a RISC-V board
     roomy = plan_for(model, "esp32", heap_kb=1000, **on_the_heap)
     viper_kb = roomy.deployment.footprint.most_ram_bytes // 1000
-    plan = plan_for(model, "esp32", heap_kb=viper_kb + 18, **on_the_heap)
+    plan = plan_for(model, "esp32", heap_kb=viper_kb + 14, **on_the_heap)
     assert plan.deployment.bundle.target.kernel == "portable"
     assert "the viper kernel would not fit" in plan.news()[0]
 
