@@ -25,6 +25,7 @@ def test_board_and_host_agree(pacini, wand_file, sounds_file, tmp_path, classifi
         assert (done.json["windows"], done.json["mismatches"]) == (events, 0)
 
 
+@pytest.mark.slow
 def test_what_is_taught_is_kept_and_goes_into_the_next_model(
     pacini, wand_file, wand_data, tmp_path, monkeypatch
 ):

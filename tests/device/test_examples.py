@@ -58,6 +58,7 @@ def test_what_was_taught_survives_power_and_flashing(pacini, taught, eco_file, g
     assert seen(pacini, taught, grinding) == {None}
 
 
+@pytest.mark.slow
 def test_what_one_board_learned_reaches_others(pacini, taught, fan, grinding, tmp_path):
     assert pacini("examples", "pull", "e.json", *taught, "--json").json == {"examples": 4}
     other = ("--port", f"virtual:{tmp_path / 'other'}")

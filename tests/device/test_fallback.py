@@ -52,6 +52,7 @@ def test_an_active_tree_passes_the_self_test_beside_a_bytecode_forest(
 
 
 @native
+@pytest.mark.slow
 def test_native_code_that_computes_wrongly_becomes_bytecode(
     pacini, model, model_file, tmp_path, monkeypatch
 ):
@@ -90,6 +91,7 @@ Console.run = run
 """
 
 
+@pytest.mark.slow
 def test_a_program_that_would_start_with_nothing_to_spare_does_not_pass(
     pacini, model_file, tmp_path, monkeypatch
 ):

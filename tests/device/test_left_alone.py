@@ -77,6 +77,7 @@ def test_the_documented_keywords_work(pacini, eco_file, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["model.mpy", "engine.mpy", "__init__.py"])
+@pytest.mark.slow
 def test_flash_repairs_a_truncated_file_and_keeps_the_examples(
     pacini, model_file, fan, tmp_path, name
 ):
@@ -117,6 +118,7 @@ def test_a_blank_board_that_knows_nothing_is_not_locked(pacini):
     assert pacini("flash", "--lock-learning", "--port", "virtual").refused("learned nothing")
 
 
+@pytest.mark.slow
 def test_the_pins_of_the_last_release_are_kept_too(pacini, pump_alarm_file, tmp_path):
     """That release has no record, so they are read from its model."""
     panel = {"button": 15, "pressed_level": 0, "led": 25, "alarm": 16, "alarm_level": 0}

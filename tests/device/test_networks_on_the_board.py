@@ -21,6 +21,7 @@ def labels(outcome):
     return [result["label"] for result in outcome.lines]
 
 
+@pytest.mark.slow
 def test_words_amid_talk_are_the_hosts_and_a_new_one_can_be_taught(pacini, spotting_file, tmp_path):
     port = "--port", f"virtual:{tmp_path / 'board'}"
     talk = write(tmp_path / "data" / "up" / "talk.wav", amid_chatter(["up", "down", "up"])[0])

@@ -55,6 +55,7 @@ def port(tmp_path):
     return "--port", f"virtual:{tmp_path / 'board'}"
 
 
+@pytest.mark.slow
 def test_a_blank_board_learns_postures_and_they_serve_in_training(pacini, tmp_path, port):
     data, later = postures(tmp_path / "data", [0]), tmp_path / "later.csv"
     assert pacini("flash", "--offset", *port).status == 0

@@ -109,6 +109,7 @@ def test_recordings_that_clipped_are_met_with_the_same_clipping(cut_at_g):
 
 
 @pytest.mark.parametrize("recorded_g", [2, 4, 16])
+@pytest.mark.slow
 def test_the_chip_that_recorded_keeps_the_range_that_it_had(model, tmp_path, recorded_g):
     board = board_at(tmp_path, "lis3dh", recorded_g)
     recorder = recorder_of(wire([native_input("lis3dh", 100, 1, board)], board, None), board)

@@ -85,6 +85,7 @@ def test_events_lose_their_forest():
     assert list(held_by(done.model)) == ["knn"] and done.right > 0.9
 
 
+@pytest.mark.slow
 def test_it_fits_a_board_with_less_heap_and_says_what_that_cost(tmp_path):
     needed = train_for(PICO, takes(), QUICK)[1].most_ram_bytes
     small = PICO.model_copy(update={"heap_kb": (needed - 6000) // 870})
